@@ -1,0 +1,1 @@
+"""The disposable SQLite cache: schema, sync and all SQL."""

@@ -1,0 +1,1 @@
+"""Where the repository is, and what git knows about it."""

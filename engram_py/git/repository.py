@@ -1,0 +1,119 @@
+"""Finding the repository by reading `.git`, since starting git costs as much as a query."""
+
+import os
+from typing import NamedTuple
+
+from engram_py.model.errors import EngramError, EnvironmentProblem
+from engram_py.model.memory import MEMORIES_DIR
+
+# Stands in for the git directory in a folder that has none.
+PLAIN_STATE_DIR = ".agents/.engram"
+
+
+class Repository(NamedTuple):
+    """Absolute paths. `git_dir` is this worktree's own; `common_dir` is the whole clone's."""
+
+    root: str
+    git_dir: str
+    common_dir: str
+    is_git: bool = True
+
+    def path(self, name: str) -> str:
+        return os.path.join(self.root, name)
+
+    def worktree_state(self, *names: str) -> str:
+        return os.path.join(self.git_dir, "engram", *names)
+
+    def clone_state(self, *names: str) -> str:
+        return os.path.join(self.common_dir, "engram", *names)
+
+    def relative(self, path: str, start: str | None = None) -> str | None:
+        """`path` from the root, with forward slashes; None when it lies outside."""
+        absolute = os.path.normpath(os.path.join(start or self.root, path))
+        # The second try covers a root that was reached through a symlink.
+        inside = self._beneath(absolute)
+        if inside is None and "\0" not in absolute:
+            return self._beneath(os.path.realpath(absolute))
+        return inside
+
+    def _beneath(self, absolute: str) -> str | None:
+        prefix = os.path.join(self.root, "")
+        if os.path.normcase(os.path.join(absolute, "")).startswith(os.path.normcase(prefix)):
+            return absolute[len(prefix) :].replace(os.sep, "/")
+        return None
+
+
+def discover(start: str | os.PathLike[str]) -> Repository:
+    """The repository around `start`, or else the nearest plain folder that has memories."""
+    folder = os.path.realpath(start)
+    if not os.path.isdir(folder):
+        raise EngramError(f"{os.fspath(start)} is not a folder", hint="Check the path.")
+    ceilings = os.environ.get("GIT_CEILING_DIRECTORIES", "").split(os.pathsep)
+    plain = None
+    while True:
+        if git_dir := _git_dir_of(folder):
+            return _repository(folder, git_dir)
+        if plain is None and os.path.isdir(os.path.join(folder, MEMORIES_DIR)):
+            plain = folder
+        parent = os.path.dirname(folder)
+        if parent == folder or parent in ceilings:
+            break
+        folder = parent
+    if os.environ.get("GIT_DIR") and os.environ.get("GIT_WORK_TREE"):
+        return _repository(*(os.path.realpath(os.environ[v]) for v in ("GIT_WORK_TREE", "GIT_DIR")))
+    if plain:
+        return plain_folder(plain)
+    raise EnvironmentProblem(
+        f"{os.path.abspath(start)} is not in a git repository",
+        hint="Run `git init` first, or `engram init --no-git` to use a plain folder.",
+    )
+
+
+def plain_folder(folder: str | os.PathLike[str]) -> Repository:
+    root = os.path.realpath(folder)
+    state = os.path.join(root, *PLAIN_STATE_DIR.split("/"))
+    return Repository(root, state, state, is_git=False)
+
+
+def current_branch(repository: Repository) -> str | None:
+    """None on a detached HEAD. During a rebase, the branch being rebased."""
+    if not repository.is_git:
+        return None
+    head = _first_line(repository.git_dir, "HEAD").removeprefix("ref: ")
+    if head == "refs/heads/.invalid":  # a reftable repository keeps HEAD elsewhere
+        from engram_py.git.command import ask_git
+
+        head = ask_git(repository, "symbolic-ref", "-q", "HEAD") or ""
+    if not head.startswith("refs/heads/"):
+        head = _first_line(repository.git_dir, "rebase-merge", "head-name") or _first_line(
+            repository.git_dir, "rebase-apply", "head-name"
+        )
+    return head.removeprefix("refs/heads/") if head.startswith("refs/heads/") else None
+
+
+def _repository(root: str, git_dir: str) -> Repository:
+    common = _first_line(git_dir, "commondir")
+    common_dir = os.path.realpath(os.path.join(git_dir, common)) if common else git_dir
+    return Repository(root, git_dir, common_dir)
+
+
+def _git_dir_of(folder: str) -> str | None:
+    dot_git = os.path.join(folder, ".git")
+    if not os.path.isfile(dot_git):
+        return dot_git if os.path.lexists(os.path.join(dot_git, "HEAD")) else None
+    named = _first_line(dot_git).removeprefix("gitdir: ")
+    git_dir = os.path.realpath(os.path.join(folder, named))
+    if not os.path.lexists(os.path.join(git_dir, "HEAD")):
+        raise EnvironmentProblem(
+            f"{dot_git} points to {named}, which is not a git directory",
+            hint="If this worktree or its clone has moved, run `git worktree repair`.",
+        )
+    return git_dir
+
+
+def _first_line(*parts: str) -> str:
+    try:
+        with open(os.path.join(*parts), "rb") as file:
+            return os.fsdecode(file.readline(4096).rstrip(b"\r\n"))
+    except OSError:
+        return ""

@@ -1,0 +1,95 @@
+"""The words for each way in which files can disagree."""
+
+from collections.abc import Iterable, Sequence
+
+from engram_py.model.finding import ERROR, WARNING, Finding
+from engram_py.model.memory import Memory
+from engram_py.model.text import clip
+
+_MOST_NAMED = 5
+
+
+def named(memory: Memory) -> str:
+    return f'#{memory.id} "{clip(memory.title, 80)}"'
+
+
+def _all_named(memories: Sequence[Memory]) -> str:
+    more = len(memories) - _MOST_NAMED
+    return " and ".join([*map(named, memories[:_MOST_NAMED]), *([f"{more} more"] * (more > 0))])
+
+
+def _about(
+    memories: Sequence[Memory], code: str, severity: str, message: str, hint: str
+) -> Finding:
+    # A finding that involves a private file belongs to that file, and so stays private.
+    owner = max(reversed(memories), key=lambda memory: memory.private)
+    ids = tuple(dict.fromkeys(memory.id for memory in memories))
+    return Finding(code, severity, message, hint, owner.file_path, 1, ids)
+
+
+def duplicate_id(same: Sequence[Memory]) -> Finding:
+    files = " and ".join(memory.file_path for memory in same)
+    return _about(
+        same,
+        "duplicate-id",
+        ERROR,
+        f"{files} share the id {same[0].id}",
+        "Run `engram renumber FILE` on one, or delete it if they say the same thing.",
+    )
+
+
+def self_reference(memory: Memory) -> Finding:
+    message = f"{named(memory)} refers to itself, which has no effect"
+    return _about([memory], "self-reference", ERROR, message, "Remove its own id from the file.")
+
+
+def ambiguous_reference(memory: Memory, other_id: int) -> Finding:
+    return _about(
+        [memory],
+        "ambiguous-reference",
+        ERROR,
+        f"{named(memory)} refers to {other_id}, which several files use",
+        "Run `engram renumber FILE`, naming this file after --refs if it means that one.",
+    )
+
+
+def cycle(members: Sequence[Memory]) -> Finding:
+    return _about(
+        members,
+        "cycle",
+        ERROR,
+        f"{_all_named(members)} supersede each other, so none is hidden",
+        "Remove the newer id from the older file's `supersedes`.",
+    )
+
+
+def rival_changes(target: Memory, live: Sequence[Memory], statuses: Iterable[str]) -> Finding:
+    return _about(
+        [target, *live],
+        "conflict",
+        ERROR,
+        f"changes to {named(target)} disagree: {' or '.join(sorted(statuses))}",
+        f"Settle it with `engram mark {target.id} STATUS --reason WHY`.",
+    )
+
+
+def rival_successors(rivals: Sequence[Memory], origin: Memory | None) -> Finding:
+    cause = f": each replaces {named(origin)}" if origin else ""
+    return _about(
+        rivals,
+        "conflict",
+        ERROR,
+        f"{_all_named(rivals)} disagree{cause}",
+        "Pick one with `engram resolve ID --accept --reason WHY`, or use --keep-both.",
+    )
+
+
+def parked(memory: Memory, frozen: Sequence[Memory]) -> Finding:
+    return _about(
+        [*frozen, memory],
+        "parked",
+        WARNING,
+        f"{named(memory)} is parked: it goes against frozen {_all_named(frozen)}",
+        f"A person decides: `engram resolve {memory.id} --reject --reason WHY`, "
+        "or --accept --unfreeze.",
+    )

@@ -1,0 +1,120 @@
+"""A memory together with what the other files make of it."""
+
+from datetime import date
+from typing import Any, NamedTuple
+
+from engram_py.model.ids import date_of, moment_of
+from engram_py.model.memory import FORMAT, Memory
+from engram_py.model.text import one_line
+
+SNIPPET_WIDTH = 160
+
+
+class Standing(NamedTuple):
+    """Computed from all the files. It leaves expiry out, so that it never depends on the clock."""
+
+    status: str = "active"
+    superseded_by: int | None = None
+    # Live memories that disagree with this one.
+    rivals: tuple[int, ...] = ()
+    # Frozen memories that keep this one parked.
+    opposes: tuple[int, ...] = ()
+    # Changes to this memory that no later change has seen.
+    live_changes: tuple[int, ...] = ()
+    changes_disagree: bool = False
+    # Fresher values than the file's own, from a change.
+    evidence: tuple[str, ...] = ()
+    expires: str = ""
+
+
+def status_on(today: date | None, memory: Memory, standing: Standing) -> str:
+    expires = standing.expires or memory.expires
+    lapsed = today and expires and expires < today.isoformat()
+    outranks_expiry = standing.status in ("needs_review", "superseded", "frozen")
+    return "expired" if lapsed and not outranks_expiry else standing.status
+
+
+class Entry(NamedTuple):
+    """What every read returns. `status` is the effective one."""
+
+    memory: Memory
+    standing: Standing
+    status: str
+    score: float = 0.0
+    # The passage that matched a search, and the (start, end) of each match in it.
+    passage: str = ""
+    highlights: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def id(self) -> int:
+        return self.memory.id
+
+    @property
+    def title(self) -> str:
+        return self.memory.title
+
+    @property
+    def kind(self) -> str:
+        return self.memory.kind
+
+    @property
+    def file_path(self) -> str:
+        return self.memory.file_path
+
+    @property
+    def topics(self) -> list[str]:
+        return list(dict.fromkeys(topic.lower() for topic in self.memory.topics))
+
+    @property
+    def snippet(self) -> str:
+        return self.passage or one_line(self.memory.body, SNIPPET_WIDTH)
+
+    @property
+    def evidence(self) -> tuple[str, ...]:
+        return self.standing.evidence or self.memory.evidence
+
+    @property
+    def expires(self) -> str:
+        return self.standing.expires or self.memory.expires
+
+    @property
+    def in_conflict(self) -> bool:
+        return bool(self.standing.rivals) or self.standing.changes_disagree
+
+    def summary(self) -> dict[str, Any]:
+        day = date_of(self.id)
+        return {
+            "id": self.id,
+            "title": self.title,
+            "topics": self.topics,
+            "snippet": self.snippet,
+            "score": self.score,
+            "kind": self.kind,
+            "status": self.status,
+            "file_path": self.file_path,
+            "source": self.memory.source or None,
+            "date": day.isoformat() if day else None,
+            "private": self.memory.private,
+            "conflict": self.in_conflict,
+        }
+
+    def details(self) -> dict[str, Any]:
+        written = {
+            name: list(value) if isinstance(value, tuple) else None if value == "" else value
+            for name, value in self.memory._asdict().items()
+        }
+        moment = moment_of(self.id)
+        return {
+            **written,
+            **self.summary(),
+            "format": FORMAT,
+            "slug": self.memory.slug,
+            "body": self.memory.body,
+            "target": self.memory.target or None,
+            "evidence": list(self.evidence),
+            "expires": self.expires or None,
+            "superseded_by": self.standing.superseded_by,
+            "rivals": list(self.standing.rivals),
+            "opposes": list(self.standing.opposes),
+            "applied_at": moment.isoformat().replace("+00:00", "Z") if moment else None,
+        }

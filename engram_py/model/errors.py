@@ -1,0 +1,27 @@
+"""Expected failures. Each says what happened and what to do; a front end renders it once."""
+
+
+class EngramError(Exception):
+    """A usage or data error."""
+
+    exit_code = 1
+
+    def __init__(self, message: str, *, hint: str) -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+
+
+class EnvironmentProblem(EngramError):
+    """The machine is at fault: no repository, no git, no FTS5, nowhere to write."""
+
+    exit_code = 2
+
+
+class UnreadableFile(EngramError):
+    """One file cannot be understood. The caller knows its name and carries on without it."""
+
+    def __init__(self, code: str, message: str, *, hint: str, line: int = 1) -> None:
+        super().__init__(message, hint=hint)
+        self.code = code
+        self.line = line

@@ -1,0 +1,88 @@
+"""One memory file, as it is written."""
+
+from typing import NamedTuple
+
+FORMAT = 1
+MEMORIES_DIR = ".agents/memories"
+
+KINDS = (
+    "decision",
+    "constraint",
+    "rejection",
+    "attempt",
+    "trap",
+    "question",
+    "risk",
+    "idea",
+    "verification",
+    "goal",
+    "handoff",
+    "change",
+)
+# What a file may say. `needs_review` and `expired` are only ever computed.
+STATUSES = (
+    "active",
+    "proposed",
+    "frozen",
+    "disputed",
+    "stale",
+    "deprecated",
+    "rejected",
+    "resolved",
+    "superseded",
+)
+EFFECTIVE_STATUSES = (*STATUSES, "needs_review", "expired")
+HIDDEN_STATUSES = ("superseded", "stale", "deprecated", "expired")
+OUTCOMES = ("fixed", "open", "regressed", "not_applicable", "inconclusive")
+
+
+# Values on the query path are NamedTuples: importing dataclasses costs a third of a query.
+class Memory(NamedTuple):
+    """A memory with `id` 0 is a draft. Text that a file leaves out is the empty string."""
+
+    title: str
+    body: str = ""
+    id: int = 0
+    kind: str = "decision"
+    status: str = ""
+    topics: tuple[str, ...] = ()
+    supersedes: tuple[int, ...] = ()
+    confidence: str = ""
+    paths: tuple[str, ...] = ()
+    triggers: tuple[str, ...] = ()
+    retry_unless: str = ""
+    instead: str = ""
+    outcome: str = ""
+    method: str = ""
+    next: str = ""
+    evidence: tuple[str, ...] = ()
+    expires: str = ""
+    depends_on: tuple[int, ...] = ()
+    conflicts_with: tuple[int, ...] = ()
+    target: int = 0
+    unfreeze: bool = False
+    keeps: tuple[int, ...] = ()
+    author: str = ""
+    agent: str = ""
+    branch: str = ""
+    commit: str = ""
+    source: str = ""
+    source_id: str = ""
+    source_hash: str = ""
+    # These two say where the file is, and are not written in it.
+    file_path: str = ""
+    private: bool = False
+
+    @property
+    def slug(self) -> str:
+        return self.file_path.rpartition("/")[2].partition("_")[2][: -len(".md")]
+
+    @property
+    def links(self) -> tuple[int, ...]:
+        """The ids whose status this file can affect."""
+        target = (self.target,) if self.target else ()
+        return (*self.supersedes, *self.conflicts_with, *self.keeps, *target)
+
+    @property
+    def cited_ids(self) -> tuple[int, ...]:
+        return (*self.links, *self.depends_on)

@@ -1,0 +1,256 @@
+"""Effective status: a pure function of the set of files, whatever their order.
+
+docs/file-format.md states the rules. Files are keyed by path here, since ids can be duplicated.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import combinations
+from typing import NamedTuple
+
+from engram_py.model import disagreements
+from engram_py.model.entry import Standing
+from engram_py.model.finding import Finding
+from engram_py.model.graph import without_cycles
+from engram_py.model.memory import Memory
+
+_NEVER_SUPERSEDE = ("needs_review", "proposed", "rejected")
+_LIVE = ("active", "frozen", "disputed")
+
+
+class Assessment(NamedTuple):
+    standings: dict[str, Standing]
+    findings: list[Finding]
+
+
+def assess(memories: Iterable[Memory]) -> Assessment:
+    everything = sorted(memories, key=lambda memory: (memory.id, memory.file_path))
+    shared = _Rules([memory for memory in everything if not memory.private]).apply()
+    private = {memory.file_path for memory in everything if memory.private}
+    if not private:
+        return shared
+    # A second pass for private files alone, so that they cannot alter a shared status.
+    whole = _Rules(everything).apply()
+    return Assessment(
+        shared.standings | {path: whole.standings[path] for path in private},
+        shared.findings + [found for found in whole.findings if found.file_path in private],
+    )
+
+
+class _Said(NamedTuple):
+    """What a change, with those that it saw, says about its target."""
+
+    statuses: frozenset[str] = frozenset()
+    released_at: int = 0
+    evidence: tuple[str, ...] = ()
+    expires: str = ""
+
+
+def _together(voices: list[_Said]) -> _Said:
+    return _Said(
+        frozenset().union(*(said.statuses for said in voices)),
+        max((said.released_at for said in voices), default=0),
+        next((said.evidence for said in reversed(voices) if said.evidence), ()),
+        next((said.expires for said in reversed(voices) if said.expires), ""),
+    )
+
+
+class _Rules:
+    def __init__(self, memories: list[Memory]) -> None:
+        self.files = {memory.file_path: memory for memory in memories}
+        self.by_id: dict[int, list[Memory]] = defaultdict(list)
+        for memory in memories:
+            self.by_id[memory.id].append(memory)
+        self.standings = {path: Standing(m.status or "active") for path, m in self.files.items()}
+        self.released_at: dict[str, int] = {}
+        self.findings = [
+            disagreements.duplicate_id(same) for same in self.by_id.values() if len(same) > 1
+        ]
+
+    def apply(self) -> Assessment:
+        self._report_bad_references()
+        self._apply_changes()
+        replaces = self._acyclic(
+            {path: self._replaced_by(m) for path, m in self.files.items() if m.kind != "change"}
+        )
+        self._park(replaces)
+        self._mark_conflicts(self._supersede(replaces))
+        return Assessment(self.standings, self.findings)
+
+    def _update(self, path: str, **values: object) -> None:
+        self.standings[path] = self.standings[path]._replace(**values)  # type: ignore[arg-type]
+
+    def _named(self, memory: Memory, other_id: int) -> list[Memory]:
+        if other_id == memory.id:
+            return []
+        return [m for m in self.by_id.get(other_id, ()) if memory.private or not m.private]
+
+    def _only(self, memory: Memory, ids: Iterable[int]) -> list[Memory]:
+        """What the ids name beyond doubt."""
+        return [same[0] for id_ in sorted(ids) if len(same := self._named(memory, id_)) == 1]
+
+    def _report_bad_references(self) -> None:
+        for memory in self.files.values():
+            for other_id in dict.fromkeys(memory.links):
+                if other_id == memory.id:
+                    self.findings.append(disagreements.self_reference(memory))
+                elif len(self._named(memory, other_id)) > 1:
+                    self.findings.append(disagreements.ambiguous_reference(memory, other_id))
+
+    def _acyclic(self, edges: dict[str, list[str]]) -> dict[str, list[str]]:
+        kept, cycles = without_cycles(edges)
+        self.findings += [disagreements.cycle([self.files[p] for p in c]) for c in cycles]
+        return kept
+
+    def _apply_changes(self) -> None:
+        changes: dict[str, list[Memory]] = defaultdict(list)
+        for change in self.files.values():
+            if change.kind == "change":
+                for target in self._named(change, change.target):
+                    if target.kind != "change" and target.private == change.private:
+                        changes[target.file_path].append(change)
+        for path, about_it in changes.items():
+            self._change(self.files[path], about_it)
+
+    def _change(self, target: Memory, changes: list[Memory]) -> None:
+        paths = {change.file_path for change in changes}
+        saw = self._acyclic(
+            {
+                c.file_path: [
+                    m.file_path for m in self._only(c, c.supersedes) if m.file_path in paths
+                ]
+                for c in changes
+            }
+        )
+        said: dict[str, _Said] = {}
+        for path, earlier in saw.items():
+            said[path] = self._carry(target, self.files[path], [said[p] for p in earlier])
+        seen = {path for earlier in saw.values() for path in earlier}
+        live = [change for change in changes if change.file_path not in seen]
+        now = _together([said[change.file_path] for change in live])
+        self._update(target.file_path, live_changes=tuple(change.id for change in live))
+        if "frozen" in now.statuses:
+            self._update(target.file_path, status="frozen")
+        if len(self._named(changes[0], target.id)) > 1:
+            return
+        self.released_at[target.file_path] = now.released_at
+        self._update(target.file_path, evidence=now.evidence, expires=now.expires)
+        if len(now.statuses) > 1:
+            self._update(target.file_path, changes_disagree=True)
+            self.findings.append(disagreements.rival_changes(target, live, now.statuses))
+        if now.statuses and "frozen" not in now.statuses:
+            agreed = min(now.statuses) if len(now.statuses) == 1 else "disputed"
+            self._update(target.file_path, status=agreed)
+
+    @staticmethod
+    def _carry(target: Memory, change: Memory, earlier: list[_Said]) -> _Said:
+        before = _together(earlier)
+        frozen = "frozen" in (before.statuses or {target.status})
+        statuses = before.statuses
+        if frozen and change.unfreeze:
+            statuses = frozenset({change.status or "active"})
+        elif change.status:
+            statuses = frozenset({"frozen" if frozen else change.status})
+        releases = change.unfreeze and change.status == "active"
+        return _Said(
+            statuses,
+            before.released_at or (change.id if releases else 0),
+            change.evidence or before.evidence,
+            change.expires or before.expires,
+        )
+
+    def _is_frozen(self, memory: Memory) -> bool:
+        return memory.kind != "change" and self.standings[memory.file_path].status == "frozen"
+
+    def _replaced_by(self, memory: Memory) -> list[str]:
+        older = self._only(memory, memory.supersedes)
+        # Opposing a frozen memory is a bid to replace it.
+        released = self.released_at.get(memory.file_path)
+        older += [
+            m for m in self._only(memory, memory.conflicts_with) if released or self._is_frozen(m)
+        ]
+        if memory.kind == "handoff":
+            older = [m for m in older if m.kind == "handoff" and m.branch == memory.branch]
+        return [m.file_path for m in older if m.kind != "change"]
+
+    def _park(self, replaces: dict[str, list[str]]) -> None:
+        # For each file, the frozen ids beneath it, each with the time from which a release
+        # on the way down covers new successors (0: never).
+        beneath: dict[str, dict[int, int]] = {}
+        parked = {}
+        for path, older in replaces.items():
+            memory = self.files[path]
+            frozen = [
+                (other_id, 0)
+                for other_id in (*memory.supersedes, *memory.conflicts_with)
+                if memory.kind != "handoff"
+                and len(same := self._named(memory, other_id)) > 1
+                and any(map(self._is_frozen, same))
+            ]
+            for other in older:
+                if self._is_frozen(self.files[other]):
+                    frozen.append((self.files[other].id, 0))
+                frozen += beneath[other].items()
+            opposed = sorted({id_ for id_, since in frozen if not since or memory.id < since})
+            released = self.released_at.get(path, 0)
+            beneath[path] = dict.fromkeys(opposed, released)
+            if opposed and not released and self.standings[path].status != "rejected":
+                parked[path] = tuple(opposed)
+        for path, opposes in parked.items():
+            self._update(path, status="needs_review", opposes=opposes)
+            held = [self.by_id[frozen_id][0] for frozen_id in opposes]
+            self.findings.append(disagreements.parked(self.files[path], held))
+
+    def _supersede(self, replaces: dict[str, list[str]]) -> dict[str, set[str]]:
+        """Returns, for each file, the live tips that it leads to (itself, if it is one)."""
+        tips: dict[str, set[str]] = {path: set() for path in replaces}
+        successor: dict[str, int] = {}
+        for path in reversed(replaces):
+            memory, status = self.files[path], self.standings[path].status
+            if path in successor:
+                self._update(path, superseded_by=successor[path])
+                if status != "needs_review":
+                    self._update(path, status="superseded")
+            elif status in _LIVE and memory.kind != "handoff":
+                tips[path].add(path)
+            heir = successor.get(path) if status in _NEVER_SUPERSEDE else memory.id
+            for older in replaces[path]:
+                tips[older] |= tips[path]
+                if heir is not None:
+                    successor[older] = max(heir, successor.get(older, 0))
+        return tips
+
+    def _mark_conflicts(self, tips: dict[str, set[str]]) -> None:
+        contested = {frozenset(heirs): path for path, heirs in tips.items() if len(heirs) > 1}
+        declared = {
+            frozenset((path, other.file_path))
+            for path in tips
+            if path in tips[path]
+            for other in self._only(self.files[path], self.files[path].conflicts_with)
+            if other.file_path in tips.get(other.file_path, ())
+        }
+        truces = [
+            [tips.get(kept.file_path, set()) for kept in self._only(change, change.keeps)]
+            for change in self.files.values()
+            if change.kind == "change" and change.keeps
+        ]
+        reported: list[frozenset[str]] = []
+        for group in sorted(contested.keys() | declared, key=lambda g: (-len(g), sorted(g))):
+            if any(group <= larger for larger in reported) or all(
+                any(_kept_apart(pair, sides) for sides in truces) for pair in combinations(group, 2)
+            ):
+                continue
+            reported.append(group)
+            rivals = sorted((self.files[path] for path in group), key=lambda m: (m.id, m.file_path))
+            for memory in rivals:
+                others = {m.id for m in rivals if m is not memory}
+                known = self.standings[memory.file_path].rivals
+                self._update(memory.file_path, rivals=tuple(sorted(others.union(known))))
+            origin = self.files[contested[group]] if group in contested else None
+            self.findings.append(disagreements.rival_successors(rivals, origin))
+
+
+def _kept_apart(pair: tuple[str, str], sides: list[set[str]]) -> bool:
+    """Whether two tips descend from different memories that one change agreed to keep."""
+    first, second = ({n for n, side in enumerate(sides) if tip in side} for tip in pair)
+    return bool(first and second and first.isdisjoint(second))

@@ -1,0 +1,36 @@
+"""Fitting a stranger's text into a line of output."""
+
+# C0 and C1 controls drive terminals; the others reorder or break the text around them.
+_CONTROLS = dict.fromkeys(
+    [
+        *range(0x09),
+        *range(0x0B, 0x20),
+        *range(0x7F, 0xA0),
+        *range(0x2028, 0x202F),
+        *range(0x2066, 0x206A),
+    ],
+    "\ufffd",
+)
+
+
+def inert(text: str) -> str:
+    return text.translate(_CONTROLS)
+
+
+def one_line(text: str, width: int) -> str:
+    line = " ".join(text[: width * 8].split())
+    return line if len(line) <= width else line[:width] + "..."
+
+
+def clip(text: str, width: int) -> str:
+    """One line of at most `width` characters, cut between words."""
+    line = " ".join(text[: width * 8].split())
+    if len(line) <= width:
+        return line
+    cut = line[: width - 3]
+    whole_words = cut.rpartition(" ")[0]
+    return (whole_words if len(whole_words) > width // 2 else cut).rstrip(" ,;:.") + "..."
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count} {singular if count == 1 else plural or singular + 's'}"

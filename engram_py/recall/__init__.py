@@ -1,0 +1,1 @@
+"""Answers from memory: search, guard and resume."""

@@ -1,0 +1,1 @@
+"""Recording memories and changing their status."""

@@ -1,0 +1,1 @@
+"""Checks and reports over the whole store."""

@@ -1,0 +1,1 @@
+"""Memory files and configuration on disk."""

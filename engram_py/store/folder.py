@@ -1,0 +1,107 @@
+"""The memory files of one worktree: the shared folder and the clone's private one."""
+
+import os
+import stat
+import time
+
+from engram_py.git.repository import Repository
+from engram_py.model import limits
+from engram_py.model.errors import EngramError, UnreadableFile
+from engram_py.model.memory import MEMORIES_DIR
+
+# An edit in the same clock tick as our read keeps its timestamps, so a file this young is
+# hashed again next time. Two seconds covers the coarsest file systems.
+_SETTLE_NS = 2_000_000_000
+UNSETTLED = "?"
+
+
+class Folder:
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        private = repository.clone_state("private")
+        self.private_dir = repository.relative(private) or private.replace(os.sep, "/")
+
+    def listing(self) -> list[str]:
+        """`PATH|STAMP` for every file. An equal stamp means equal content, unless UNSETTLED."""
+        settled_before = time.time_ns() - _SETTLE_NS
+        link = self.linked_parent()
+        lines = [f"{link}|link"] if link else self._list(MEMORIES_DIR, settled_before)
+        return lines + self._list(self.private_dir, settled_before)
+
+    def paths(self) -> list[str]:
+        return [line.rpartition("|")[0] for line in self.listing()]
+
+    def read(self, file_path: str) -> bytes:
+        return read_regular_file(self.repository.path(file_path), limits.FILE_BYTES + 1)
+
+    def linked_parent(self) -> str | None:
+        for name in (os.path.dirname(MEMORIES_DIR), MEMORIES_DIR):
+            if os.path.islink(self.repository.path(name)):
+                return name
+        return None
+
+    def _list(self, folder: str, settled_before: int) -> list[str]:
+        lines: list[str] = []
+        descriptor = None
+        try:
+            path = self.repository.path(folder)
+            # With a descriptor, each stat skips walking the folder's path again.
+            if os.scandir in os.supports_fd:
+                descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
+            with os.scandir(path if descriptor is None else descriptor) as entries:
+                for entry in entries:
+                    name = entry.name
+                    if name[0] == "." or not (name.endswith(".md") or _also_listed(entry)):
+                        continue
+                    try:
+                        status = entry.stat(follow_symlinks=False)
+                    except FileNotFoundError:
+                        continue
+                    modified, changed = status.st_mtime_ns, status.st_ctime_ns
+                    if modified < settled_before > changed:
+                        stamp = hash((modified, changed, status.st_size, status.st_ino))
+                        lines.append(f"{folder}/{name}|{stamp}")
+                    else:
+                        lines.append(f"{folder}/{name}|{UNSETTLED}")
+                    if len(lines) > limits.STORE_MEMORIES:
+                        raise EngramError(
+                            f"{folder} is over the limit of {limits.STORE_MEMORIES:,} memories",
+                            hint="Move old memories out of the folder; git history keeps them.",
+                        )
+        except FileNotFoundError:
+            return []
+        except OSError:
+            return [f"{folder}|{UNSETTLED}"]  # reading it will say what is wrong
+        finally:
+            if descriptor is not None:
+                os.close(descriptor)
+        return lines
+
+
+def _also_listed(entry: os.DirEntry[str]) -> bool:
+    """Folders and links are listed so that they can be reported."""
+    return entry.name.lower().endswith(".md") or not entry.is_file(follow_symlinks=False)
+
+
+def read_regular_file(path: str, most: int) -> bytes:
+    """At most `most` bytes. A branch can plant links and a pipe would hang, so neither is read."""
+    try:
+        status = os.lstat(path)
+        if stat.S_ISREG(status.st_mode):
+            flags = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+            with open(os.open(path, os.O_RDONLY | flags), "rb", buffering=0) as file:
+                return file.readall() if status.st_size < most else file.read(most)
+        if stat.S_ISDIR(status.st_mode):
+            os.listdir(path)
+    except FileNotFoundError:
+        raise
+    except OSError as error:
+        message = f"it cannot be read ({error.strerror})"
+        raise UnreadableFile("unreadable", message, hint="Check its permissions.") from None
+    if stat.S_ISDIR(status.st_mode):
+        hint = "Move its memories up beside the others."
+        raise UnreadableFile("not-a-file", "this is a folder, and the store is flat", hint=hint)
+    what = "a symlink" if stat.S_ISLNK(status.st_mode) else "a special file"
+    raise UnreadableFile(
+        "not-a-file", f"this is {what}, never followed", hint="Put the real content in its place."
+    )

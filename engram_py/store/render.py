@@ -1,0 +1,52 @@
+"""From a Memory to a file that both YAML and the Crystal engram read the same way."""
+
+import re
+import unicodedata
+
+from engram_py.model.errors import EngramError
+from engram_py.model.fields import FIELDS
+from engram_py.model.memory import Memory
+
+SLUG_LENGTH = 60
+_ALWAYS_WRITTEN = ("topics", "supersedes")
+_BARE = re.compile(r"[^\W\d][\w ./()+=-]*(?:[,';?!][\w ./()+=-]*)*")
+_BARE_ITEM = re.compile(r"[^\W\d][\w ./()+=-]*")
+_YAML_WORDS = ("null", "true", "false", "yes", "no", "on", "off", "y", "n")
+_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def render(memory: Memory) -> str:
+    lines = [
+        f"{name}: {_value(name, value)}\n"
+        for name in FIELDS
+        if (value := getattr(memory, name)) or name in _ALWAYS_WRITTEN
+    ]
+    body = f"\n{memory.body}\n" if memory.body else ""
+    return f"---\n{''.join(lines)}---\n{body}"
+
+
+def file_name(memory: Memory) -> str:
+    plain = unicodedata.normalize("NFKD", memory.title).lower()
+    letters = "".join(c for c in plain if not unicodedata.combining(c))
+    slug = re.sub(r"[^a-z0-9]+", "-", letters).strip("-")[:SLUG_LENGTH].strip("-")
+    return f"{memory.id:014d}_{slug or 'memory'}.md"
+
+
+def _value(name: str, value: object) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(_scalar(name, item, _BARE_ITEM) for item in value)}]"
+    return str(value) if name == "expires" else _scalar(name, value, _BARE)
+
+
+def _scalar(name: str, value: object, bare: re.Pattern[str]) -> str:
+    if isinstance(value, int):
+        return "true" if value is True else f"{value:014d}"
+    text = str(value)
+    if odd := _UNWRITABLE.search(text):
+        raise EngramError(
+            f"{name} holds the control character U+{ord(odd[0]):04X}", hint="Remove it."
+        )
+    if bare.fullmatch(text) and text.lower() not in _YAML_WORDS:
+        return text
+    # Backslash and quote are the only escapes on which the two dialects agree.
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -1,0 +1,120 @@
+"""Every write to the store goes through here: checked first, under one lock, all or nothing."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+
+from engram_py.git.repository import Repository
+from engram_py.model.errors import EngramError, EnvironmentProblem, UnreadableFile
+from engram_py.model.ids import DIGITS, following, id_at, is_id
+from engram_py.model.memory import MEMORIES_DIR, Memory
+from engram_py.store.atomic import write_atomically
+from engram_py.store.folder import Folder
+from engram_py.store.parse import parse_memory
+from engram_py.store.render import file_name, render
+
+_LOCK_SECONDS = 60
+
+
+@contextmanager
+def writing(repository: Repository) -> Iterator["Writer"]:
+    """Holds the clone's lock, so that no two branches or worktrees are given one id."""
+    from filelock import FileLock, Timeout
+
+    folder = Folder(repository)
+    if link := folder.linked_parent():
+        raise EngramError(
+            f"{link} is a symlink, and engram writes nothing through one",
+            hint="Put a real folder in its place.",
+        )
+    try:
+        prepare_state(repository)
+        with FileLock(repository.clone_state("write.lock"), timeout=_LOCK_SECONDS):
+            yield Writer(folder)
+    except Timeout:
+        raise EnvironmentProblem(
+            "another engram has been writing for over a minute", hint="Let it finish, then retry."
+        ) from None
+    except OSError as error:
+        raise EnvironmentProblem(
+            f"cannot write {error.filename2 or error.filename or MEMORIES_DIR}: {error.strerror}",
+            hint="Check permissions and free space. In a sandbox that protects .agents and .git, "
+            "use the MCP tool `remember`.",
+        ) from None
+
+
+def prepare_state(repository: Repository) -> None:
+    os.makedirs(repository.clone_state(), exist_ok=True)
+    if not repository.is_git:
+        # Keeps the cache out of any repository that this folder joins later.
+        write_atomically(os.path.join(repository.git_dir, ".gitignore"), b"*\n")
+
+
+class Writer:
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        self.repository = folder.repository
+        self.taken_ids: set[int] = set()
+        for name in (MEMORIES_DIR, folder.private_dir):
+            with suppress(FileNotFoundError):
+                prefixes = (file[:DIGITS] for file in os.listdir(self.repository.path(name)))
+                self.taken_ids.update(map(int, filter(is_id, prefixes)))
+
+    def issue_ids(self, count: int) -> list[int]:
+        """Each the later of now and one second after the last id issued in this clone."""
+        counter = self.repository.clone_state("last-id")
+        candidate = id_at(datetime.now(UTC))
+        with suppress(FileNotFoundError), open(counter, encoding="latin-1") as file:
+            if is_id(last := file.read(DIGITS)):
+                candidate = max(candidate, following(int(last)))
+        issued: list[int] = []
+        while len(issued) < count:
+            if candidate not in self.taken_ids:
+                issued.append(candidate)
+            candidate = following(candidate)
+        if issued:
+            write_atomically(counter, b"%d\n" % issued[-1])
+        self.taken_ids.update(issued)
+        return issued
+
+    def prepare(self, memory: Memory) -> tuple[Memory, bytes]:
+        """The memory as it will be read back, and its bytes; raises if it may not be written.
+
+        A memory that has a `file_path` keeps it.
+        """
+        if not memory.title:
+            raise EngramError("a memory needs a title", hint="State the fact in one line.")
+        parent = self.folder.private_dir if memory.private else MEMORIES_DIR
+        file_path = memory.file_path or f"{parent}/{file_name(memory)}"
+        try:
+            data = render(memory).encode()
+            return parse_memory(file_path, data)[0], data
+        except UnicodeEncodeError:
+            raise EngramError("the body is not valid Unicode", hint="Send it as UTF-8.") from None
+        except UnreadableFile as error:
+            raise EngramError(f"not saved: {error.message}", hint=error.hint) from None
+
+    def add(self, memories: Sequence[Memory]) -> list[Memory]:
+        """Write new files for memories that have ids. If one fails, none is left."""
+        prepared = [self.prepare(memory._replace(file_path="")) for memory in memories]
+        written: list[str] = []
+        try:
+            for memory, data in prepared:
+                if os.path.lexists(self.repository.path(memory.file_path)):
+                    raise EngramError(f"{memory.file_path} exists", hint="Try again.")
+                self.put(memory.file_path, data)
+                written.append(memory.file_path)
+        except BaseException:
+            for file_path in written:
+                with suppress(OSError):
+                    self.remove(file_path)
+            raise
+        return [memory for memory, _ in prepared]
+
+    def put(self, file_path: str, data: bytes) -> None:
+        scratch = self.repository.clone_state()
+        write_atomically(self.repository.path(file_path), data, scratch=scratch)
+
+    def remove(self, file_path: str) -> None:
+        os.unlink(self.repository.path(file_path))
