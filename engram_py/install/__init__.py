@@ -1,0 +1,1 @@
+"""Planning, applying and undoing edits to files that engram shares with others."""

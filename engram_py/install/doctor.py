@@ -1,0 +1,76 @@
+"""Checking an installation. To add a check, write a generator and list it in CHECKS."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+
+from engram_py.cache.access import read
+from engram_py.cache.health import cache_damage, has_fts5
+from engram_py.git.repository import Repository
+from engram_py.install.diagnosis import FAILED, OK, Diagnosis, Observation
+from engram_py.install.folder_check import check_folder
+from engram_py.install.hook_checks import check_executable, check_hooks
+from engram_py.model.errors import EngramError, EnvironmentProblem
+from engram_py.model.finding import ERROR, WARNING
+from engram_py.store.config import load_config
+
+Check = Callable[[Repository], Iterator[Observation]]
+
+
+def check_fts5(repository: Repository) -> Iterator[Observation]:
+    if has_fts5():
+        yield Observation(OK, f"SQLite {sqlite3.sqlite_version} has FTS5")
+    else:
+        hint = "Reinstall engram under a Python that has it, such as python.org's or uv's."
+        yield Observation(FAILED, f"SQLite {sqlite3.sqlite_version} lacks FTS5", hint)
+
+
+def check_configuration(repository: Repository) -> Iterator[Observation]:
+    findings = load_config(repository).findings
+    yield from map(Observation.of, findings)
+    if not findings:
+        yield Observation(OK, "no problems")
+
+
+def check_cache(repository: Repository) -> Iterator[Observation]:
+    if not has_fts5():
+        yield Observation(WARNING, "not checked", "It needs FTS5.")
+    elif damage := cache_damage(repository):
+        hint = "Run `engram sync --rebuild`. Nothing is lost: the files are the truth."
+        yield Observation(FAILED, f"failed its integrity check: {damage}", hint)
+    else:
+        yield Observation(OK, "no damage")
+
+
+def check_memories(repository: Repository) -> Iterator[Observation]:
+    # Reading would rebuild a damaged cache, behind the report that it is damaged.
+    if not has_fts5() or cache_damage(repository):
+        yield Observation(WARNING, "not checked", "Mend the failure above first.")
+        return
+    findings = read(repository, lambda index: index.findings())
+    yield from map(Observation.of, findings)
+    if not findings:
+        yield Observation(OK, "no problems")
+
+
+CHECKS: dict[str, Check] = {
+    "fts5": check_fts5,
+    "folder": check_folder,
+    "configuration": check_configuration,
+    "hooks": check_hooks,
+    "executable": check_executable,
+    "cache": check_cache,
+    "memories": check_memories,
+}
+
+
+def diagnose(repository: Repository) -> Diagnosis:
+    """A check that cannot finish is reported, and the others still run."""
+    checks = []
+    for name, check in CHECKS.items():
+        try:
+            for observation in check(repository):
+                checks.append((name, observation))
+        except EngramError as error:
+            status = FAILED if isinstance(error, EnvironmentProblem) else ERROR
+            checks.append((name, Observation(status, error.message, error.hint)))
+    return Diagnosis(tuple(checks))

@@ -1,0 +1,1 @@
+f() {{ {call}; return 0; }}; f
