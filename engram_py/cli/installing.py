@@ -2,7 +2,15 @@
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, pass_project, say, start_folder, warn
+from engram_py.cli.common import (
+    emit_json,
+    finish,
+    json_option,
+    pass_project,
+    say,
+    start_folder,
+    warn,
+)
 from engram_py.install.git_hooks import HookReport
 from engram_py.install.hook_command import EVENTS
 from engram_py.project import Project
@@ -46,7 +54,7 @@ def install(project: Project, as_json: bool) -> None:
         emit_json(report.to_json())
     else:
         _describe_installation(report)
-    click.get_current_context().exit(0 if report.method else 1)
+    finish(0 if report.method else 1)
 
 
 @hook.command()
@@ -79,7 +87,7 @@ def doctor(project: Project, as_json: bool) -> None:
             say(f"{seen.status:<8} {name}: {seen.message}")
             if seen.hint:
                 say(f"{'':<8} {seen.hint}")
-    click.get_current_context().exit(diagnosis.exit_code)
+    finish(diagnosis.exit_code)
 
 
 def _describe_installation(report: HookReport) -> None:

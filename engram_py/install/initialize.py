@@ -8,9 +8,9 @@ from engram_py.git.repository import Repository, discover
 from engram_py.install.git_hooks import HookReport, install_hooks
 from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.memory import MEMORIES_DIR
+from engram_py.store.config import CONFIG_PATH
 from engram_py.store.writer import writing
 
-_CONFIG_FILE = ".agents/engram.yml"
 _CONFIG_STUB = b"""\
 # engram's settings for this repository. All are optional.
 
@@ -51,9 +51,9 @@ def initialize(repository: Repository, *, hooks: bool) -> InitReport:
         if not os.path.isdir(repository.path(MEMORIES_DIR)):
             os.makedirs(repository.path(MEMORIES_DIR))
             created.append(f"{MEMORIES_DIR}/")
-        if not os.path.lexists(repository.path(_CONFIG_FILE)):
-            writer.put(_CONFIG_FILE, _CONFIG_STUB)
-            created.append(_CONFIG_FILE)
+        if not os.path.lexists(repository.path(CONFIG_PATH)):
+            writer.put(CONFIG_PATH, _CONFIG_STUB)
+            created.append(CONFIG_PATH)
     report = install_hooks(repository) if hooks and repository.is_git else None
     return InitReport(repository.root, tuple(created), report)
 
