@@ -1,0 +1,54 @@
+"""What the reader of any foreign format hands over."""
+
+from datetime import date
+from typing import Literal, NamedTuple
+
+from engram_py.model.memory import Memory
+
+
+class Origin(NamedTuple):
+    """Identifies a record across imports."""
+
+    source: str
+    source_id: str
+
+
+def origin_of(memory: Memory) -> Origin:
+    return Origin(memory.source, memory.source_id)
+
+
+class Link(NamedTuple):
+    """The id of `other` belongs in this field of `holder`, once both are in the store.
+
+    Links stand apart from drafts because either end may state one, or be imported first.
+    """
+
+    holder: Origin
+    field: Literal["supersedes", "depends_on", "conflicts_with"]
+    other: Origin
+
+
+class Draft(NamedTuple):
+    """A memory with `source` and `source_id` but no id. `stated` may be a datetime."""
+
+    memory: Memory
+    stated: date | None = None
+    # Whatever had to be assumed or left out, for the person importing.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def origin(self) -> Origin:
+        return origin_of(self.memory)
+
+
+class Skipped(NamedTuple):
+    source: str
+    reason: str
+    # Empty when there is nothing to put right, as with a template.
+    hint: str = ""
+
+
+class Batch(NamedTuple):
+    drafts: list[Draft]
+    links: list[Link]
+    skipped: list[Skipped]

@@ -1,0 +1,29 @@
+"""`source_hash`: how a later import tells that someone has edited what an earlier one wrote."""
+
+import hashlib
+import re
+
+from engram_py.model.memory import Memory
+from engram_py.store.decoding import decode
+from engram_py.store.render import render
+
+_DIGITS = 12
+# The id is left out, so that renumbering a file is no edit.
+_UNHASHED = re.compile(r"^(?:id|source_hash):.*\n", re.MULTILINE)
+
+
+def with_fingerprint(memory: Memory) -> Memory:
+    return memory._replace(source_hash=_fingerprint(render(memory)))
+
+
+def is_edited(memory: Memory, data: bytes) -> bool:
+    """Judged by the file's text, which also shows keys and comments that a Memory drops."""
+    return _fingerprint(decode(data)[0]) != memory.source_hash
+
+
+def _fingerprint(text: str) -> str:
+    header, closing, body = text.partition("\n---\n")
+    kept = _UNHASHED.sub("", header + closing) + body
+    # Editors and commit hooks trim trailing space without anyone meaning a change.
+    trimmed = "\n".join(line.rstrip() for line in kept.rstrip().split("\n"))
+    return hashlib.sha256(trimmed.encode(errors="replace")).hexdigest()[:_DIGITS]

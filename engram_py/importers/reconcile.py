@@ -1,0 +1,166 @@
+"""From drafts of any format to the files to write, given what earlier imports left."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from engram_py.importers.draft import Batch, Draft, Link, Origin, Skipped, origin_of
+from engram_py.importers.fingerprint import is_edited, with_fingerprint
+from engram_py.importers.report import ImportReport, Note
+from engram_py.importers.sources import EXTERNAL
+from engram_py.model.errors import EngramError, UnreadableFile
+from engram_py.model.ids import DIGITS, date_of, following, imported_id
+from engram_py.model.memory import MEMORIES_DIR, Memory
+from engram_py.model.status import assess
+from engram_py.store.parse import parse_memory
+from engram_py.store.writer import Writer
+
+
+class Plan(NamedTuple):
+    report: ImportReport
+    # The bytes for each file path.
+    files: dict[str, bytes]
+
+
+def reconcile(batch: Batch, existing: Sequence[Memory], writer: Writer) -> Plan:
+    """Checks everything and writes nothing."""
+    return _Reconciler(existing, writer).plan(batch)
+
+
+class _Reconciler:
+    def __init__(self, existing: Sequence[Memory], writer: Writer) -> None:
+        self.writer = writer
+        self.unreadable: dict[str, str] = {}
+        shared = self._caught_up(existing)
+        self.standings = assess(shared).standings
+        oldest_last = sorted(shared, key=lambda m: (m.id, m.file_path), reverse=True)
+        self.imported = {origin_of(memory): memory for memory in oldest_last if memory.source}
+        self.skipped: list[Skipped] = []
+
+    def plan(self, batch: Batch) -> Plan:
+        drafts = self._admitted(batch.drafts)
+        ready: dict[Origin, tuple[Memory, bytes]] = {}
+        for memory in self._with_ids(drafts):
+            self._prepare(memory, ready)
+        self._link(batch.links, {draft.origin for draft in batch.drafts}, ready)
+
+        report = ImportReport([], [], [], [], [])
+        files = {}
+        for origin, (memory, data) in sorted(ready.items()):
+            before = self.imported.get(origin)
+            if before and before.source_hash == memory.source_hash:
+                report.unchanged.append(before)
+            elif before and (refusal := self._why_kept(before)):
+                self.skipped.append(refusal)
+            else:
+                (report.updated if before else report.added).append(memory)
+                files[memory.file_path] = data
+                notes = drafts[origin].notes if origin in drafts else ()
+                report.notes.extend(Note(origin.source, note) for note in notes)
+        report.skipped.extend(sorted(batch.skipped + self.skipped))
+        return Plan(report, files)
+
+    def _caught_up(self, existing: Sequence[Memory]) -> list[Memory]:
+        """The shared memories now: another import may have run before we got the lock."""
+        known = {memory.file_path: memory for memory in existing}
+        shared = []
+        for path in self.writer.folder.paths():
+            if not path.startswith(f"{MEMORIES_DIR}/"):
+                continue
+            try:
+                memory = known.get(path) or parse_memory(path, self.writer.folder.read(path))[0]
+                shared.append(memory)
+            except (UnreadableFile, FileNotFoundError):
+                self.unreadable[path.rpartition("/")[2][:DIGITS]] = path
+        return shared
+
+    def _admitted(self, drafts: list[Draft]) -> dict[Origin, Draft]:
+        """Leaves out drafts that would double, or overwrite, some other record."""
+        admitted: dict[Origin, Draft] = {}
+        for draft in drafts:
+            origin, natural = draft.origin, _natural_id(draft)
+            before = self.imported.get(origin)
+            if origin in admitted:
+                reason = f"another record here has the same source and the id {origin.source_id}"
+                self.skipped.append(Skipped(origin.source, reason, "Rename one of them."))
+            elif not before and (broken := self.unreadable.get(f"{natural:014d}")):
+                reason = f"{broken} has its id but cannot be read"
+                self.skipped.append(Skipped(origin.source, reason, "Mend or delete that file."))
+            elif (
+                before
+                and origin.source.startswith(EXTERNAL)
+                and date_of(before.id) != date_of(natural)
+            ):
+                # Every project has an adr/0001-record-architecture-decisions.md.
+                reason = f"#{before.id} came from an outside file of this name with another date"
+                hint = "Forget that memory, or copy this folder into the repository."
+                self.skipped.append(Skipped(origin.source, reason, hint))
+            else:
+                admitted[origin] = draft
+        return admitted
+
+    def _with_ids(self, drafts: dict[Origin, Draft]) -> list[Memory]:
+        taken = set(self.writer.taken_ids)
+        memories, displaced = [], []
+        for origin, draft in sorted(drafts.items()):
+            if before := self.imported.get(origin):
+                memories.append(draft.memory._replace(id=before.id, file_path=before.file_path))
+            elif (natural := _natural_id(draft)) in taken:
+                displaced.append(draft.memory._replace(id=natural))
+            else:
+                taken.add(natural)
+                memories.append(draft.memory._replace(id=natural))
+        # Last, so that one collision does not push a third record off its own id.
+        last_given: dict[int, int] = {}
+        for memory in displaced:
+            free = last_given.get(memory.id, memory.id)
+            while free in taken:
+                free = following(free)
+            taken.add(free)
+            last_given[memory.id] = free
+            memories.append(memory._replace(id=free))
+        return memories
+
+    def _prepare(self, memory: Memory, ready: dict[Origin, tuple[Memory, bytes]]) -> None:
+        try:
+            ready[origin_of(memory)] = self.writer.prepare(with_fingerprint(memory))
+        except EngramError as error:
+            ready.pop(origin_of(memory), None)
+            self.skipped.append(Skipped(memory.source, error.message, error.hint))
+
+    def _link(
+        self, links: list[Link], offered: set[Origin], ready: dict[Origin, tuple[Memory, bytes]]
+    ) -> None:
+        """Runs after the refusals are known, so that nothing cites a file never written."""
+        memories = self.imported | {origin: memory for origin, (memory, _) in ready.items()}
+        wanted: dict[Origin, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+        for holder, field, other in links:
+            # A record imported earlier gains a link when its other end arrives.
+            arrives = holder in memories and holder not in offered and other in ready
+            if holder != other and other in memories and (holder in ready or arrives):
+                wanted[holder][field].add(memories[other].id)
+        for holder, fields in wanted.items():
+            memory = memories[holder]
+            gained: dict[str, Any] = {
+                field: tuple(sorted(ids.union(getattr(memory, field))))
+                for field, ids in fields.items()
+                if not ids.issubset(getattr(memory, field))
+            }
+            if gained:
+                self._prepare(memory._replace(**gained), ready)
+
+    def _why_kept(self, before: Memory) -> Skipped | None:
+        if self.standings[before.file_path].status == "frozen":
+            hint = "Lift the freeze to take the new text."
+            return Skipped(before.source, f"#{before.id} is frozen", hint)
+        try:
+            if not is_edited(before, self.writer.folder.read(before.file_path)):
+                return None
+        except UnreadableFile as error:
+            return Skipped(before.source, f"{before.file_path}: {error.message}", error.hint)
+        reason = f"{before.file_path} was edited after it was imported"
+        return Skipped(before.source, reason, "Delete that file to take the original's text.")
+
+
+def _natural_id(draft: Draft) -> int:
+    return imported_id(draft.stated, *draft.origin)
