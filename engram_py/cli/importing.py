@@ -1,0 +1,55 @@
+"""`engram import`."""
+
+import sys
+
+import click
+
+from engram_py.cli.common import emit_json, json_option, pass_project, say, user_path, warn
+from engram_py.importers.report import ImportReport
+from engram_py.model.text import clip
+from engram_py.project import Project
+
+# Fewer files than this are read before a counter could be seen.
+_WORTH_COUNTING = 50
+
+
+@click.command("import")
+@click.argument("path")
+@click.option("--dry-run", is_flag=True, help="Say what would be imported, and write nothing.")
+@json_option
+@pass_project
+def import_(project: Project, path: str, dry_run: bool, as_json: bool) -> None:
+    """Turn a folder of decision records, or one Markdown file, into memories.
+
+    The originals are left as they are. Run it again to pick up what has changed in them.
+    """
+    progress = _count if sys.stderr.isatty() else None
+    report = project.import_path(user_path(path), dry_run=dry_run, progress=progress)
+    if as_json:
+        emit_json(report.to_json())
+    else:
+        _describe(report)
+
+
+def _count(done: int, total: int) -> None:
+    if total >= _WORTH_COUNTING:
+        line = f"Reading {done} of {total} files"
+        click.echo(f"\r{line}" if done < total else f"\r{' ' * len(line)}\r", nl=False, err=True)
+
+
+def _describe(report: ImportReport) -> None:
+    add, update = ("would add", "would update") if report.dry_run else ("added", "updated")
+    for verb, memories in ((add, report.added), (update, report.updated)):
+        for memory in memories:
+            status = f" [{memory.status}]" if memory.status else ""
+            say(f"{verb} #{memory.id} {clip(memory.title, 80)}{status}")
+    for skipped in report.skipped:
+        advice = f". {skipped.hint}" if skipped.hint else ""
+        say(f"skipped {skipped.source}: {skipped.reason}{advice}")
+    for note in report.notes:
+        warn(f"{note.source}: {note.message}")
+    counts = (
+        f"{len(report.added)} added, {len(report.updated)} updated, "
+        f"{len(report.unchanged)} unchanged, {len(report.skipped)} skipped."
+    )
+    say(f"Dry run, nothing written: {counts}" if report.dry_run else counts)
