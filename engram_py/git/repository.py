@@ -18,6 +18,11 @@ class Repository(NamedTuple):
     common_dir: str
     is_git: bool = True
 
+    @property
+    def keeps_state(self) -> bool:
+        """A plain folder gets no cache until someone runs `init` or writes there."""
+        return self.is_git or os.path.isdir(self.git_dir)
+
     def path(self, name: str) -> str:
         return os.path.join(self.root, name)
 

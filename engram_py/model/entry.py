@@ -81,6 +81,15 @@ class Entry(NamedTuple):
     def in_conflict(self) -> bool:
         return bool(self.standing.rivals) or self.standing.changes_disagree
 
+    @property
+    def labels(self) -> list[str]:
+        """What a reader must know before relying on it."""
+        labels = [self.status.replace("_", " ")] if self.status != "active" else []
+        labels += [self.memory.outcome.replace("_", " ")] if self.memory.outcome else []
+        if self.memory.confidence in ("tentative", "unverified"):
+            labels.append(self.memory.confidence)
+        return labels + ["in conflict"] * self.in_conflict + ["private"] * self.memory.private
+
     def summary(self) -> dict[str, Any]:
         day = date_of(self.id)
         return {

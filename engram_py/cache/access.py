@@ -1,0 +1,132 @@
+"""The one way into the cache: catch up with the files, then answer, whatever state it is in."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import TypeVar
+
+from engram_py.cache import rows, schema
+from engram_py.cache.index import Index
+from engram_py.cache.source import Delta, Source, as_blob
+from engram_py.git.repository import Repository
+from engram_py.store.folder import UNSETTLED, Folder
+
+T = TypeVar("T")
+PATIENCE_SECONDS = 5.0
+_UNAVAILABLE = ("BUSY", "LOCKED", "READONLY", "CANTOPEN", "FULL", "IOERR", "PERM", "PROTOCOL")
+
+
+def cache_path(repository: Repository) -> str:
+    return os.path.join(repository.git_dir, "engram.db")
+
+
+def read(
+    repository: Repository, ask: Callable[[Index], T], *, patience: float = PATIENCE_SECONDS
+) -> T:
+    """`ask` may be called again if the cache proves damaged, so it must only read."""
+    path = cache_path(repository) if repository.keeps_state else None
+    return read_source(path, Folder(repository), ask, patience)
+
+
+def read_source(
+    path: str | None, source: Source, ask: Callable[[Index], T], patience: float = PATIENCE_SECONDS
+) -> T:
+    for _ in range(2):
+        if path is None or os.path.islink(path):
+            break
+        identity = _identity(path)
+        try:
+            with closing(_connect(path, patience)) as connection:
+                return _answer(connection, source, ask)
+        # Damaged rows can also surface as bad JSON or bad text, which are ValueErrors.
+        except (sqlite3.DatabaseError, ValueError) as error:
+            if _is_unavailable(error):
+                break
+            schema.require_fts5()
+            # Another process may have replaced the damaged file already.
+            if identity == _identity(path):
+                discard(path)
+    return _answer_from_memory(path, source, ask)
+
+
+def discard(path: str) -> None:
+    for suffix in ("-journal", "-wal", "-shm", ""):
+        with suppress(OSError):
+            os.unlink(path + suffix)
+
+
+def _identity(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns
+
+
+def _is_unavailable(error: Exception) -> bool:
+    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    return name.startswith(_UNAVAILABLE)
+
+
+def _connect(path: str, patience: float) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=patience, isolation_level=None)
+
+
+def _answer_from_memory(path: str | None, source: Source, ask: Callable[[Index], T]) -> T:
+    if path and os.path.isfile(path):
+        # Starting from a copy spares parsing every file.
+        with (
+            suppress(sqlite3.DatabaseError, ValueError),
+            closing(_connect(":memory:", 0)) as copy,
+        ):
+            with closing(_connect(path, 0)) as stored:
+                # A backup waits for a lock for ever, so take it first.
+                stored.execute("begin")
+                _has_schema(stored)
+                stored.backup(copy)
+            return _answer(copy, source, ask)
+    with closing(_connect(":memory:", 0)) as connection:
+        return _answer(connection, source, ask)
+
+
+def _has_schema(connection: sqlite3.Connection) -> bool:
+    """False for a new database; raises for one that another version or program wrote."""
+    [(version,)] = connection.execute("pragma user_version").fetchall()
+    if version == schema.VERSION:
+        return True
+    if connection.execute("select 1 from sqlite_master limit 1").fetchall():
+        raise sqlite3.DatabaseError("another schema")
+    return False
+
+
+def _answer(connection: sqlite3.Connection, source: Source, ask: Callable[[Index], T]) -> T:
+    listing = source.listing()
+    # One read transaction from the check to the answer, so that no sync comes between.
+    connection.execute("begin")
+    if _has_schema(connection) and _is_fresh(connection, source, listing):
+        return ask(Index(connection, Delta()))
+    from engram_py.cache import sync
+
+    del listing
+    connection.execute("rollback")
+    connection.execute("pragma synchronous = normal")
+    connection.execute("begin immediate")
+    if not _has_schema(connection):
+        schema.create(connection)
+    delta = sync.apply(connection, source)
+    connection.execute("commit")
+    connection.execute("begin")
+    return ask(Index(connection, delta))
+
+
+def _is_fresh(connection: sqlite3.Connection, source: Source, listing: list[str]) -> bool:
+    blob = as_blob(listing)
+    if rows.get_meta(connection, "listing") != blob:
+        return False
+    if f"|{UNSETTLED}".encode() not in blob:
+        return True
+    from engram_py.cache import sync
+
+    unsettled = [line[:-2] for line in listing if line[-1] == UNSETTLED]
+    return sync.contents_match(connection, source, unsettled)

@@ -1,0 +1,195 @@
+"""Every question that is asked of a fresh cache."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from engram_py.cache import rows
+from engram_py.cache.source import Delta
+from engram_py.model.entry import Entry, status_on
+from engram_py.model.finding import Finding
+from engram_py.model.ids import utc_today
+from engram_py.model.memory import HIDDEN_STATUSES
+
+_STATUS = """case when expires != '' and expires < :today
+    and status not in ('needs_review', 'superseded', 'frozen') then 'expired' else status end"""
+_NEWEST_FIRST = "id desc, file_path"
+# Marks a match in highlighted text; it is no character that text files hold.
+MARK = "\ufdd0"
+
+
+class Filter(NamedTuple):
+    """Changes are left out unless asked for by kind, hidden statuses unless asked for at all."""
+
+    kinds: Sequence[str] = ()
+    statuses: Sequence[str] = ()
+    include_hidden: bool = False
+    include_changes: bool = False
+    shared_only: bool = False
+    topic: str = ""
+    outcomes: Sequence[str] = ()
+    rows: Sequence[int] | None = None
+    # An id that every result is older than.
+    before: int = 0
+
+
+EVERYTHING = Filter(include_hidden=True, include_changes=True)
+VISIBLE = Filter()
+
+
+class Anchor(NamedTuple):
+    row: int
+    type: str
+    key: str
+    value: str
+
+
+class Index:
+    """A `row` names one file within this Index only; ids can be duplicated."""
+
+    def __init__(self, connection: sqlite3.Connection, delta: Delta) -> None:
+        self._connection = connection
+        self.delta = delta
+        # None reads the store as if nothing ever expired.
+        self.today: date | None = utc_today()
+
+    def _all(self, sql: str, **values: object) -> list[Any]:
+        values["today"] = self.today.isoformat() if self.today else ""
+        return self._connection.execute(sql, values).fetchall()
+
+    def _where(self, only: Filter) -> tuple[str, dict[str, object]]:
+        clauses, values = ["1"], {}
+
+        def among(column: str, name: str, choices: Sequence[object]) -> None:
+            clauses.append(f"{column} in (select value from json_each(:{name}))")
+            values[name] = json.dumps(list(choices))
+
+        if only.kinds:
+            among("kind", "kinds", only.kinds)
+        elif not only.include_changes:
+            clauses.append("kind != 'change'")
+        if only.statuses:
+            among(_STATUS, "statuses", only.statuses)
+        elif not only.include_hidden:
+            clauses.append(f"{_STATUS} not in {HIDDEN_STATUSES}")
+        if only.shared_only:
+            clauses.append("not private")
+        if only.topic:
+            clauses.append("instr(entries.topics, :topic)")
+            values["topic"] = f"\n{only.topic.lower().strip()}\n"
+        if only.outcomes:
+            among("outcome", "outcomes", only.outcomes)
+        if only.rows is not None:
+            among("entries.row", "rows", only.rows)
+        if only.before:
+            clauses.append(f"id < {only.before:d}")
+        return " and ".join(clauses), dict(values)
+
+    def _entries(self, condition: str, **values: object) -> dict[int, Entry]:
+        found = self._all(
+            "select row, title, body, fields, standing, status "
+            f"from entries join texts using (row) where {condition} order by {_NEWEST_FIRST}",
+            **values,
+        )
+        entries = {}
+        for row, title, body, fields, stored, status in found:
+            memory = rows.memory_from(title, body, fields)
+            standing = rows.standing_from(stored, status)
+            entries[row] = Entry(memory, standing, status_on(self.today, memory, standing))
+        return entries
+
+    def at(self, chosen: Iterable[int]) -> dict[int, Entry]:
+        listed = json.dumps(list(chosen))
+        return self._entries("row in (select value from json_each(:rows))", rows=listed)
+
+    def rows(self, only: Filter = VISIBLE, limit: int | None = None) -> list[int]:
+        """Newest first."""
+        where, values = self._where(only)
+        sql = f"select row from entries where {where} order by {_NEWEST_FIRST} limit :limit"
+        return [row for (row,) in self._all(sql, **values, limit=-1 if limit is None else limit)]
+
+    def entries(self, only: Filter = VISIBLE, limit: int | None = None) -> list[Entry]:
+        """Newest first."""
+        return list(self.at(self.rows(only, limit)).values())
+
+    def count(self, only: Filter = VISIBLE) -> int:
+        where, values = self._where(only)
+        return int(self._all(f"select count(*) from entries where {where}", **values)[0][0])
+
+    def with_ids(self, ids: Iterable[int]) -> list[Entry]:
+        listed = json.dumps(list(ids))
+        return list(self._entries("id in (select value from json_each(:ids))", ids=listed).values())
+
+    def rows_of_files(self, file_paths: Iterable[str]) -> list[int]:
+        sql = "select row from entries where file_path in (select value from json_each(:paths))"
+        return [row for (row,) in self._all(sql, paths=json.dumps(list(file_paths)))]
+
+    def linking_to(self, ids: Iterable[int]) -> list[Entry]:
+        found = self.anchors(["link"], map(str, ids))
+        return list(self.at(anchor.row for anchor in found).values())
+
+    def names(self) -> list[tuple[int, int, str, str, str]]:
+        """Row, id, kind, title and lower-cased source id of everything."""
+        return self._all(
+            "select row, id, kind, title, source_id from entries join texts using (row)"
+        )
+
+    def anchors(self, types: Sequence[str], keys: Iterable[str] | None = None) -> list[Anchor]:
+        sql = "select row, type, key, value from anchors where type in (select value from json_each(:t))"
+        if keys is not None:
+            sql += " and key in (select value from json_each(:keys))"
+        found = self._all(sql, t=json.dumps(types), keys=json.dumps(list(keys or ())))
+        return list(map(Anchor._make, found))
+
+    def anchors_within(self, types: Sequence[str], folder: str) -> list[Anchor]:
+        sql = """select row, type, key, value from anchors
+            where type in (select value from json_each(:types)) and key >= :low and key < :high"""
+        low, high = (f"{folder}/", f"{folder}0") if folder else ("", "\U0010ffff")
+        return list(map(Anchor._make, self._all(sql, types=json.dumps(types), low=low, high=high)))
+
+    def best_matches(
+        self, expression: str, weights: Sequence[float], only: Filter, limit: int
+    ) -> list[int]:
+        """Rows by FTS5's bm25, with a weight for each text column."""
+        where, values = self._where(only)
+        sql = f"""
+            select row from texts_fts cross join entries on entries.row = texts_fts.rowid
+            where texts_fts match :expression and {where}
+            order by bm25(texts_fts, {", ".join(map(str, weights))}), {_NEWEST_FIRST} limit :limit
+        """
+        return [row for (row,) in self._all(sql, **values, expression=expression, limit=limit)]
+
+    def matching_rows(self, expression: str) -> list[int]:
+        sql = "select rowid from texts_fts where texts_fts match :expression"
+        return [row for (row,) in self._all(sql, expression=expression)]
+
+    def match_count(self, expression: str) -> int:
+        sql = "select count(*) from texts_fts where texts_fts match :expression"
+        return int(self._all(sql, expression=expression)[0][0])
+
+    def highlighted(self, expression: str, chosen: Sequence[int]) -> list[tuple[int, list[str]]]:
+        """Each chosen row that matches, with its text columns and MARK around each match."""
+        columns = ", ".join(f"highlight(texts_fts, {n}, :mark, :mark)" for n in range(4))
+        # The plus keeps FTS5 from running the match again for every row.
+        sql = f"""select rowid, {columns} from texts_fts
+            where texts_fts match :expression and +rowid in (select value from json_each(:rows))"""
+        found = self._all(sql, expression=expression, rows=json.dumps(chosen), mark=MARK)
+        return [(row, texts) for row, *texts in found]
+
+    def totals(self) -> tuple[int, float, int]:
+        """How many files, their mean length, and the newest id."""
+        count, length, newest = self._all("select count(*), avg(length), max(id) from entries")[0]
+        return count, length or 1.0, newest or 0
+
+    def findings(self) -> list[Finding]:
+        """Files that could not be read whole, then disagreements between files."""
+        faulty = self._all(
+            "select findings from files where findings is not null order by file_path"
+        )
+        stored = [text for (text,) in faulty] + [rows.get_meta(self._connection, "disagreements")]
+        return [finding for text in stored if text for finding in rows.findings_from(text)]
+
+    def synced_at(self) -> str | None:
+        return rows.get_meta(self._connection, "synced_at")  # type: ignore[no-any-return]

@@ -1,0 +1,89 @@
+"""How a memory is laid out in the cache's tables, and read back."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from engram_py.model.entry import Standing
+from engram_py.model.finding import Finding
+from engram_py.model.memory import Memory
+
+_COLUMNS = "title, topics, body, terms"
+
+
+def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
+    from engram_py.model.terms import derived_terms
+
+    (last,) = connection.execute("select coalesce(max(row), 0) from entries").fetchone()
+    entries, texts = [], []
+    anchors: list[tuple[int, str, str, str]] = []
+    for row, m in enumerate(memories, last + 1):
+        topics = "\n".join(m.topics).lower()
+        status = m.status or "active"
+        narrow = (row, m.id, m.kind, status, m.expires, m.private, len(m.body), m.file_path)
+        entries.append((*narrow, f"\n{topics}\n", m.source_id.lower(), m.outcome))
+        fields = " ".join((*m.paths, *m.triggers, m.instead, m.retry_unless, m.next, m.source_id))
+        terms = f"{fields} {derived_terms(f'{m.title} {topics} {fields} {m.body}')}"
+        texts.append((row, json.dumps(m[2:]), m.title, topics, m.body, terms))
+        anchors += [(row, *anchor) for anchor in _anchors(m)]
+    connection.executemany("insert into entries values (?,?,?,?,?,?,?,?,?,?,?,null)", entries)
+    connection.executemany("insert into texts values (?,?,?,?,?,?)", texts)
+    connection.executemany("insert into anchors values (?,?,?,?)", anchors)
+    connection.execute(
+        f"insert into texts_fts(rowid, {_COLUMNS}) select row, {_COLUMNS} from texts where row > ?",
+        (last,),
+    )
+
+
+def delete(connection: sqlite3.Connection, rows: list[int]) -> None:
+    chosen = "where row in (select value from json_each(?))"
+    connection.execute(
+        f"insert into texts_fts(texts_fts, rowid, {_COLUMNS}) "
+        f"select 'delete', row, {_COLUMNS} from texts {chosen} order by row",
+        (json.dumps(rows),),
+    )
+    for table in ("entries", "texts", "anchors"):
+        connection.execute(f"delete from {table} {chosen}", (json.dumps(rows),))
+
+
+def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
+    from engram_py.model.paths import fixed_part
+
+    for other in memory.links:
+        yield "link", str(other), ""
+    for path in memory.paths:
+        yield "path", fixed_part(path), path
+    for cited in memory.evidence:
+        if cited.startswith("file:"):
+            yield "cited", fixed_part(cited[5:]), cited[5:]
+
+
+def _tuples(values: list[Any]) -> list[Any]:
+    return [tuple(value) if isinstance(value, list) else value for value in values]
+
+
+def memory_from(title: str, body: str, fields: str) -> Memory:
+    return Memory(title, body, *_tuples(json.loads(fields)))
+
+
+def standing_from(stored: str | None, status: str) -> Standing:
+    return Standing(*_tuples(json.loads(stored))) if stored else Standing(status)
+
+
+def findings_from(stored: str) -> list[Finding]:
+    return [Finding(*_tuples(finding)) for finding in json.loads(stored)]
+
+
+def findings_text(findings: Iterable[Finding]) -> str | None:
+    listed = list(findings)
+    return json.dumps(listed) if listed else None
+
+
+def get_meta(connection: sqlite3.Connection, key: str) -> Any:
+    found = connection.execute("select value from meta where key = ?", (key,)).fetchall()
+    return found[0][0] if found else None
+
+
+def set_meta(connection: sqlite3.Connection, key: str, value: bytes | str | None) -> None:
+    connection.execute("insert or replace into meta values (?, ?)", (key, value))

@@ -1,0 +1,77 @@
+"""The cache's tables."""
+
+import sqlite3
+import zlib
+
+from engram_py.model.errors import EnvironmentProblem
+from engram_py.version import __version__
+
+# Raise this when the tables, or what is derived into them, change within a version.
+_REVISION = 1
+VERSION = zlib.crc32(f"{__version__}/{_REVISION}".encode()) >> 1
+TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
+TEXT_COLUMNS = ("title", "topics", "body", "terms")
+
+
+def create(connection: sqlite3.Connection) -> None:
+    """Call inside a transaction."""
+    require_fts5()
+    import sqlite_utils
+
+    db = sqlite_utils.Database(connection, execute_plugins=False)
+    db.create_table("meta", {"key": str, "value": bytes}, pk="key")
+    # Every file, readable or not.
+    db.create_table("files", {"file_path": str, "digest": bytes, "findings": str}, pk="file_path")
+    db.execute("create index faulty on files(file_path) where findings is not null")
+    # Kept narrow, since filters scan it; `row` is also the key of `texts`.
+    entries = db.create_table(
+        "entries",
+        {
+            "row": int,
+            "id": int,
+            "kind": str,
+            "status": str,
+            "expires": str,
+            "private": int,
+            "length": int,
+            "file_path": str,
+            "topics": str,
+            "source_id": str,
+            "outcome": str,
+            "standing": str,
+        },
+        pk="row",
+    )
+    entries.create_index(["id"])
+    entries.create_index(["file_path"])
+    entries.create_index(["kind", "status", "expires", "private", "id"])
+    # No triggers: they make FTS5 flush after every row. cache/rows.py keeps the index in step.
+    texts = db.create_table(
+        "texts", {"row": int, "fields": str} | dict.fromkeys(TEXT_COLUMNS, str), pk="row"
+    )
+    texts.enable_fts(TEXT_COLUMNS, tokenize=TOKENIZER)
+    db.execute("create virtual table vocabulary using fts5vocab(texts_fts, row)")
+    # What a memory points at: `link` (an id), `path`, or a trigger's type.
+    anchors = db.create_table("anchors", {"row": int, "type": str, "key": str, "value": str})
+    anchors.create_index(["type", "key"])
+    anchors.create_index(["row"])
+    db.execute(f"pragma user_version = {VERSION}")
+
+
+def has_fts5() -> bool:
+    probe = sqlite3.connect(":memory:")
+    try:
+        probe.execute("create virtual table probe using fts5(text)")
+    except sqlite3.OperationalError:
+        return False
+    finally:
+        probe.close()
+    return True
+
+
+def require_fts5() -> None:
+    if not has_fts5():
+        raise EnvironmentProblem(
+            "this Python's SQLite was built without FTS5",
+            hint="Install engram under a Python that has it, such as python.org's or uv's.",
+        )

@@ -1,0 +1,161 @@
+"""The set-diff between the files and the cache."""
+
+import hashlib
+import json
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from engram_py.cache import rows
+from engram_py.cache.source import Delta, Source, as_blob
+from engram_py.model.errors import UnreadableFile
+from engram_py.model.memory import Memory
+from engram_py.store.folder import UNSETTLED
+
+# Bounds the memory that a rebuild holds.
+_BATCH = 2000
+
+
+def differing(stored: bytes | None, listing: list[str]) -> tuple[list[str], list[str]]:
+    """The paths that may have changed, and those that are gone."""
+    before = set(stored.decode(errors="surrogatepass").split("\0")) if stored else set()
+    doubtful = [
+        line.rpartition("|")[0] for line in listing if line not in before or line[-1] == UNSETTLED
+    ]
+    gone = {line.rpartition("|")[0] for line in before.difference(listing)}
+    return doubtful, sorted(gone.difference(doubtful))
+
+
+def contents_match(connection: sqlite3.Connection, source: Source, paths: list[str]) -> bool:
+    return next(_changed(connection, source, paths), None) is None
+
+
+def apply(connection: sqlite3.Connection, source: Source) -> Delta:
+    """Bring the cache level with the source. Call inside a write transaction."""
+    listing = source.listing()
+    doubtful, gone = differing(rows.get_meta(connection, "listing"), listing)
+    before: dict[str, int] = {}
+    after: dict[str, int] = {}
+    reassess = _remove(connection, gone, before)
+    changed = _changed(connection, source, doubtful)
+    vanished = set()
+    while batch := list(islice(changed, _BATCH)):
+        reassess |= _remove(connection, [path for path, _, _ in batch], before)
+        vanished |= {path for path, _, content in batch if content is None}
+        memories = _add(connection, batch)
+        after |= {memory.file_path: memory.id for memory in memories}
+        reassess = reassess or _involved(connection, memories)
+    if reassess:
+        _reassess(connection)
+    if vanished:
+        listing = [line for line in listing if line.rpartition("|")[0] not in vanished]
+    rows.set_meta(connection, "listing", as_blob(listing))
+    rows.set_meta(connection, "synced_at", time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+    return Delta(
+        applied=tuple(sorted(after[path] for path in after.keys() - before.keys())),
+        rolled_back=tuple(sorted(before[path] for path in before.keys() - after.keys())),
+        updated=tuple(sorted(after[path] for path in after.keys() & before.keys())),
+    )
+
+
+# A path, its digest, and its content; None if it has gone since it was listed.
+_Change = tuple[str, bytes, bytes | UnreadableFile | None]
+
+
+def _storable(path: str) -> str:
+    """A name that is not UTF-8 cannot be bound as text."""
+    return path if path.isascii() else path.encode(errors="backslashreplace").decode()
+
+
+def _changed(connection: sqlite3.Connection, source: Source, paths: list[str]) -> Iterator[_Change]:
+    """The stamp only spares us reading a file; its content decides."""
+    query = (
+        "select file_path, digest from files where file_path in (select value from json_each(?))"
+    )
+    known = dict(connection.execute(query, (json.dumps(list(map(_storable, paths))),)))
+    for path in paths:
+        if path.lower().endswith("/readme.md"):
+            continue
+        content: bytes | UnreadableFile | None
+        try:
+            content = source.read(path)
+            digest = hashlib.blake2b(content, digest_size=16).digest()
+        except UnreadableFile as error:
+            content, digest = error, error.message.encode()
+        except FileNotFoundError:
+            content, digest = None, b""
+        if digest != known.get(_storable(path)):
+            yield path, digest, content
+
+
+def _remove(connection: sqlite3.Connection, paths: list[str], removed: dict[str, int]) -> bool:
+    """Returns whether any of them took part in another's status."""
+    chosen = "where file_path in (select value from json_each(?))"
+    names = (json.dumps(list(map(_storable, paths))),)
+    connection.execute(f"delete from files {chosen}", names)
+    found = connection.execute(
+        f"select row, file_path, id, standing from entries {chosen}", names
+    ).fetchall()
+    if found:
+        rows.delete(connection, [row for row, *_ in found])
+    removed |= {path: memory_id for _, path, memory_id, _ in found}
+    return any(standing for *_, standing in found)
+
+
+def _add(connection: sqlite3.Connection, batch: Iterable[_Change]) -> list[Memory]:
+    from engram_py.store.parse import parse_file, unreadable
+
+    memories, files = [], []
+    for path, digest, content in batch:
+        name = _storable(path)
+        if isinstance(content, bytes):
+            memory, findings = parse_file(name, content)
+            memories += [memory] if memory else []
+        elif content:
+            findings = [unreadable(name, content)]
+        else:
+            continue
+        files.append((name, digest, rows.findings_text(findings)))
+    connection.executemany("insert into files values (?, ?, ?)", files)
+    rows.insert(connection, memories)
+    return memories
+
+
+def _involved(connection: sqlite3.Connection, memories: list[Memory]) -> bool:
+    query = """
+        select 1 from json_each(?) as new
+        where exists (select 1 from anchors where type = 'link' and key = cast(new.value as text))
+           or (select count(*) from entries where id = new.value) > 1
+    """
+    return any(memory.links for memory in memories) or bool(
+        connection.execute(query, (json.dumps([memory.id for memory in memories]),)).fetchall()
+    )
+
+
+def _reassess(connection: sqlite3.Connection) -> None:
+    """Only memories that link, are linked to or share an id can differ from their own file."""
+    from engram_py.model.status import assess
+
+    found = connection.execute("""
+        select row, standing, title, fields from entries join texts using (row)
+        where row in (
+            select row from entries where standing is not null
+            union select row from anchors where type = 'link'
+            union select row from entries where id in (
+                select cast(key as integer) from anchors where type = 'link'
+                union select id from entries group by id having count(*) > 1
+            )
+        )
+    """).fetchall()
+    memories = [rows.memory_from(title, "", fields) for _, _, title, fields in found]
+    standings, findings = assess(memories)
+    updates = []
+    for (row, stored, _, _), memory in zip(found, memories, strict=True):
+        standing = standings[memory.file_path]
+        if (text := json.dumps(standing)) != stored:
+            updates.append((standing.status, standing.expires or memory.expires, text, row))
+    connection.executemany(
+        "update entries set status = ?, expires = ?, standing = ? where row = ?", updates
+    )
+    rows.set_meta(connection, "disagreements", rows.findings_text(findings))

@@ -1,0 +1,105 @@
+"""What every command shares: finding the project, and printing safely."""
+
+import functools
+import json
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import click
+
+from engram_py.model import limits
+from engram_py.model.errors import EngramError, UnreadableFile
+from engram_py.model.finding import Finding
+from engram_py.model.text import inert
+from engram_py.project import Project
+
+_MOST_WARNINGS = 5
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class Location(NamedTuple):
+    folder: str | None
+    project_name: str | None
+
+
+def location() -> Location:
+    return click.get_current_context().find_object(Location) or Location(None, None)
+
+
+def start_folder() -> str:
+    return os.path.abspath(location().folder or os.curdir)
+
+
+def user_path(text: str) -> str:
+    return os.path.normpath(os.path.join(start_folder(), text))
+
+
+def open_project() -> Project:
+    return Project.open(start_folder())
+
+
+def pass_project(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command its Project, and afterwards prints what the project warned of."""
+
+    @functools.wraps(command)
+    def with_project(**options: Any) -> None:
+        project = open_project()
+        try:
+            command(project, **options)
+        finally:
+            warn_of(project.warnings)
+
+    return with_project
+
+
+def say(text: str = "") -> None:
+    """Control characters from a memory's text never reach the terminal."""
+    click.echo(inert(text))
+
+
+def styled(text: str, **style: Any) -> str:
+    """For click.echo, which drops the style when stdout is no terminal."""
+    return inert(text) if os.environ.get("NO_COLOR") else click.style(inert(text), **style)
+
+
+def warn(text: str) -> None:
+    click.echo(f"warning: {inert(text)}", err=True)
+
+
+def warn_of(findings: Sequence[Finding]) -> None:
+    for finding in findings[:_MOST_WARNINGS]:
+        warn(str(finding))
+    if len(findings) > _MOST_WARNINGS:
+        warn(f"{len(findings) - _MOST_WARNINGS} more; `engram validate` lists them all.")
+
+
+def complain(message: str, hint: str) -> None:
+    click.echo(f"error: {inert(message)}\nhint: {inert(hint)}", err=True)
+
+
+def emit_json(value: object) -> None:
+    text = json.dumps(value, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None)
+    click.echo(inert(text) if sys.stdout.isatty() else text)
+
+
+def finish(exit_code: int) -> None:
+    click.get_current_context().exit(exit_code)
+
+
+def on_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def read_stdin() -> str:
+    from engram_py.store.decoding import decode
+
+    data = sys.stdin.buffer.read(limits.PAYLOAD_BYTES + 1) if sys.stdin else b""
+    if len(data) > limits.PAYLOAD_BYTES:
+        raise EngramError("standard input is over the limit of 10 MB", hint="Send less.")
+    try:
+        return decode(data)[0]
+    except UnreadableFile:
+        raise EngramError("standard input is not text", hint="Send UTF-8.") from None

@@ -1,0 +1,54 @@
+"""Memories as a person reads them on a terminal."""
+
+from collections.abc import Sequence
+
+import click
+
+from engram_py.cli.common import emit_json, say, styled
+from engram_py.model.entry import Entry
+from engram_py.model.fields import FIELDS
+from engram_py.model.ids import age, utc_today
+from engram_py.model.text import inert
+
+_SHOWN_IN_HEADLINE = ("id", "kind", "title", "status", "topics", "source_hash")
+
+
+def headline(entry: Entry) -> str:
+    labels = [entry.kind, *entry.labels, age(entry.id, utc_today())]
+    topics = f"  [{', '.join(entry.topics)}]" if entry.topics else ""
+    return f"{styled(f'#{entry.id}', fg='yellow')}  {styled(entry.title, bold=True)}" + styled(
+        f"{topics}  ({', '.join(labels)})", dim=True
+    )
+
+
+def print_entries(entries: Sequence[Entry], *, as_json: bool, snippets: bool, empty: str) -> None:
+    if as_json:
+        emit_json([entry.summary() for entry in entries])
+        return
+    for entry in entries:
+        click.echo(headline(entry))
+        if snippets and entry.snippet:
+            click.echo(f"    {_highlighted(entry)}")
+    if not entries:
+        say(empty)
+
+
+def print_memory(entry: Entry) -> None:
+    click.echo(headline(entry))
+    details = entry.details()
+    names = [name for name in FIELDS if name not in _SHOWN_IN_HEADLINE]
+    for name in [*names, "superseded_by", "rivals", "opposes", "file_path"]:
+        if value := details[name]:
+            text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+            label = "do not retry unless" if name == "retry_unless" else name.replace("_", " ")
+            click.echo(f"{styled(f'{label}:', dim=True)} {inert(text)}")
+    if entry.memory.body:
+        say(f"\n{entry.memory.body}")
+
+
+def _highlighted(entry: Entry) -> str:
+    text, position, pieces = entry.snippet, 0, []
+    for start, end in entry.highlights:
+        pieces += [inert(text[position:start]), styled(text[start:end], fg="cyan", bold=True)]
+        position = end
+    return "".join(pieces) + inert(text[position:])

@@ -1,0 +1,87 @@
+"""search, recent, list and show."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from engram_py.cli.common import emit_json, json_option, pass_project
+from engram_py.cli.entries import print_entries, print_memory
+from engram_py.project import Project
+
+_NONE_YET = "No memories here. Record one with `engram new TITLE`."
+
+
+def _filters(limit: int | None) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    options = [
+        click.option("--topic", help="Only this topic."),
+        click.option("--kind", help="Only these kinds, such as attempt,trap."),
+        click.option("--status", help="Only these statuses, or verifications' outcomes."),
+        click.option("--file", metavar="PATH", help="Only memories about this file or folder."),
+        click.option(
+            "--limit",
+            "-n",
+            type=click.IntRange(0, 10**9),
+            metavar="N",
+            default=limit,
+            help=f"At most N; {limit or 'all'} by default.",
+        ),
+        click.option(
+            "--all",
+            "include_hidden",
+            is_flag=True,
+            help="Include superseded, stale, deprecated and expired memories.",
+        ),
+        json_option,
+    ]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _nothing(filters: dict[str, Any]) -> str:
+    narrowed = any(filters[name] for name in ("topic", "kind", "status", "file"))
+    return "No memories match those filters." if narrowed else _NONE_YET
+
+
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@_filters(10)
+@pass_project
+def search(project: Project, query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
+    """Find memories on this branch. QUERY can be any text."""
+    found = project.search(" ".join(query), **filters)
+    print_entries(found, as_json=as_json, snippets=True, empty="No memories match.")
+
+
+@click.command()
+@_filters(10)
+@pass_project
+def recent(project: Project, as_json: bool, **filters: Any) -> None:
+    """Show the newest memories, each with its opening."""
+    print_entries(project.list(**filters), as_json=as_json, snippets=True, empty=_nothing(filters))
+
+
+@click.command("list")
+@_filters(None)
+@pass_project
+def list_(project: Project, as_json: bool, **filters: Any) -> None:
+    """List memories, newest first, a line each."""
+    print_entries(project.list(**filters), as_json=as_json, snippets=False, empty=_nothing(filters))
+
+
+@click.command()
+@click.argument("ref")
+@json_option
+@pass_project
+def show(project: Project, ref: str, as_json: bool) -> None:
+    """Show one memory. REF is an id, part of one, or part of a title."""
+    entry = project.show(ref)
+    if as_json:
+        emit_json(entry.details())
+    else:
+        print_memory(entry)

@@ -1,0 +1,117 @@
+"""The command group, and the one place where a failure becomes a message and an exit code."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from engram_py.cli.common import Location, complain
+from engram_py.model.errors import EngramError
+from engram_py.version import __version__
+
+# Each command's module, by the heading under which help lists it. A module is imported only
+# when one of its commands runs.
+_COMMANDS = {
+    "Set up": {
+        "init": "installing",
+        "hook": "installing",
+        "doctor": "installing",
+        "version": "plumbing",
+    },
+    "Record": {"new": "recording", "import": "importing"},
+    "Change": {"renumber": "changing"},
+    "Recall": {
+        "search": "finding",
+        "recent": "finding",
+        "list": "finding",
+        "show": "finding",
+        "resume": "briefing",
+        "guard": "guarding",
+    },
+    "Plumbing": {"sync": "plumbing", "completion": "plumbing", "git-hook": "plumbing"},
+}
+_MODULES = {name: module for section in _COMMANDS.values() for name, module in section.items()}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        members = vars(import_module(f"engram_py.cli.{_MODULES[cmd_name]}")).values()
+        return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            close = get_close_matches(args[0], _MODULES, 1)
+            hint = f"Did you mean `engram {close[0]}`?" if close else "`engram --help` lists them."
+            raise EngramError(f"there is no command {args[0]!r}", hint=hint)
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in _COMMANDS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(f"{c.name:<12}", c.get_short_help_str(64)) for c in commands if not c.hidden]
+                )
+
+
+@click.group(
+    "engram",
+    cls=_LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option("-C", "folder", metavar="DIR", help="Run as if started in DIR.")
+@click.version_option(__version__, message="engram %(version)s")
+@click.pass_context
+def cli(context: click.Context, folder: str | None) -> None:
+    """Project memory that follows the branch: Markdown files in .agents/memories/."""
+    context.obj = Location(folder, None)
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return cli.main(arguments, "engram", standalone_mode=False) or 0
+    except EngramError as error:
+        complain(error.message, error.hint)
+        return error.exit_code
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        command = context.command_path if context else "engram"
+        complain(error.format_message().partition("\n")[0], f"See `{command} --help`.")
+        return 1
+    except click.Abort:
+        return 130
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        complain(f"{place}{error.strerror or error}", "Check the path, permissions and free space.")
+        return 2
+    except Exception as error:
+        if os.environ.get("ENGRAM_DEBUG"):
+            raise
+        complain(
+            f"unexpected {type(error).__name__}: {error}",
+            "This is a fault in engram. Run again with ENGRAM_DEBUG=1 and report the output.",
+        )
+        return 1
+    finally:
+        _flush()
+
+
+def _flush() -> None:
+    """A reader such as `head` may have closed the pipe; that is no failure."""
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,110 @@
+"""What is going on in the working tree and on the branch. Git's own CLI answers, since libgit2
+is wrong about sparse checkouts and LFS files."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engram_py.git.command import GitProcess, ask_git
+from engram_py.git.repository import Repository, current_branch
+from engram_py.model.errors import EnvironmentProblem
+from engram_py.model.memory import MEMORIES_DIR
+
+_USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
+# Where the path stands in each type of `status --porcelain=v2` record.
+_PATH_FIELD = {"1": 8, "u": 10, "?": 1}
+_STATUS = ("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z")
+# Without a bound, a folder of build output could fill every answer.
+_MOST_PATHS = 5000
+
+
+class WorkState(NamedTuple):
+    branch: str | None = None
+    commit: str | None = None
+    uncommitted: tuple[str, ...] = ()
+    # Committed on this branch since it left the default one.
+    branch_files: tuple[str, ...] = ()
+    unpushed_memories: int = 0
+
+
+def work_state(repository: Repository) -> WorkState:
+    branch = current_branch(repository)
+    try:
+        return _work_state(repository, branch) if repository.is_git else WorkState()
+    except EnvironmentProblem:
+        return WorkState(branch)
+
+
+def _work_state(repository: Repository, branch: str | None) -> WorkState:
+    status = GitProcess(repository, *_STATUS, "--untracked-files=all", "--ignore-submodules=dirty")
+    refs = _landmarks(repository)
+    unpushed = None
+    if any(ref.startswith("refs/remotes/") for ref in refs):
+        log = ("log", "--format=", "--name-only", "-z", "--diff-filter=AM", "--no-renames")
+        unpushed = GitProcess(repository, *log, "HEAD", "--not", "--remotes", "--", MEMORIES_DIR)
+    defaults = _default_refs(refs)
+    branch_files = None
+    if f"refs/heads/{branch}" not in defaults and (base := fork_point(repository, defaults)):
+        diff = ("diff-tree", "-r", "--name-only", "-z", "--no-renames")
+        branch_files = ask_git(repository, *diff, base, "HEAD")
+    commit, uncommitted = None, []
+    for record in _split(status.answer()):
+        if record.startswith("# branch.oid ") and "(" not in record:
+            commit = record.split()[2][:12]
+        elif record[0] in _PATH_FIELD:
+            uncommitted.append(record.split(" ", _PATH_FIELD[record[0]])[-1])
+    return WorkState(
+        branch,
+        commit,
+        tuple(uncommitted),
+        tuple(_split(branch_files)),
+        len(set(_split(unpushed.answer()))) if unpushed else 0,
+    )
+
+
+def code_files(paths: Sequence[str]) -> list[str]:
+    return [path for path in paths if not path.startswith(".agents/")][:_MOST_PATHS]
+
+
+def default_refs(repository: Repository) -> list[str]:
+    """The default branch, local and remote, where each exists."""
+    return _default_refs(_landmarks(repository))
+
+
+def fork_point(repository: Repository, bases: Sequence[str], head: str = "HEAD") -> str | None:
+    return ask_git(repository, "merge-base", head, *bases) if bases else None
+
+
+def commits_since(repository: Repository, commit: str) -> int | None:
+    """Commits that changed more than memory; None when `commit` is unknown here."""
+    if not is_hash(commit):
+        return None
+    count = ask_git(repository, "rev-list", "--count", f"{commit}..HEAD", "--", ":!.agents")
+    return int(count) if count else None
+
+
+def is_hash(text: str) -> bool:
+    """A commit named in a memory is a stranger's text, and must not reach git as an option."""
+    return bool(re.fullmatch(r"[0-9a-f]{4,64}", text))
+
+
+def _landmarks(repository: Repository) -> dict[str, str]:
+    """The refs that could be the default branch, each with its target if it is symbolic."""
+    names = [f"refs/{at}/{name}" for name in _USUAL_DEFAULTS for at in ("heads", "remotes/*")]
+    listed = ask_git(
+        repository, "for-each-ref", "--format=%(refname) %(symref)", "refs/remotes/*/HEAD", *names
+    )
+    return dict(line.partition(" ")[::2] for line in (listed or "").splitlines())
+
+
+def _default_refs(refs: dict[str, str]) -> list[str]:
+    declared = refs.get("refs/remotes/origin/HEAD", "")
+    for name in (declared.removeprefix("refs/remotes/origin/"), *_USUAL_DEFAULTS):
+        places = (f"refs/heads/{name}", f"refs/remotes/origin/{name}")
+        if found := [ref for ref in places if ref in refs or ref == declared]:
+            return found
+    return []
+
+
+def _split(output: str | None) -> list[str]:
+    return [record for record in (output or "").split("\0") if record]

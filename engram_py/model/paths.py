@@ -1,0 +1,55 @@
+"""Matching a memory's `paths` against a file, always from the repository's root."""
+
+import re
+
+_WILDCARDS = "*?["
+
+
+def bare_path(path: str) -> str:
+    """Without line numbers, a fingerprint, or leading and trailing separators."""
+    path = path.strip().replace("\\", "/")
+    if ":" in path or "@" in path:
+        path = re.sub(r"(?::\d+(?:-\d+)?)?(?:@[0-9a-f]{12})?$", "", path)
+    path = path.removeprefix("./").strip("/")
+    return "" if path == "." else path
+
+
+def is_glob(pattern: str) -> bool:
+    return any(wildcard in pattern for wildcard in _WILDCARDS)
+
+
+def fixed_part(pattern: str) -> str:
+    """The leading folders that hold no wildcard: the key under which a pattern is looked up."""
+    parts = bare_path(pattern).split("/")
+    wild = next((n for n, part in enumerate(parts) if is_glob(part)), len(parts))
+    return "/".join(parts[:wild])
+
+
+def lookup_keys(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[:end]) for end in range(len(parts) + 1)]
+
+
+def covers(pattern: str, path: str) -> bool:
+    """Whether the pattern names the path or a folder above it. `*.sql` matches at any depth."""
+    pattern = bare_path(pattern)
+    if not pattern or path == pattern or path.startswith(pattern + "/"):
+        return True
+    if not is_glob(pattern):
+        return False
+    from fnmatch import fnmatchcase
+
+    names = path.split("/")
+    reached = {0}
+    for part in pattern.split("/") if "/" in pattern else ["**", pattern]:
+        if part == "**":
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            reached = {
+                n + 1
+                for n in reached
+                if n < len(names) and (names[n] == part or fnmatchcase(names[n], part))
+            }
+        if not reached:
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""Judging an action against memory before it is taken."""

@@ -1,0 +1,125 @@
+"""Scoring the candidates that FTS5 found.
+
+FTS5's own bm25 gives no weight to a word that half of a small store holds, and knows nothing of
+passages, so the final score is computed here from where each term matched.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engram_py.cache.index import MARK, Index
+from engram_py.model.entry import SNIPPET_WIDTH, Entry
+from engram_py.model.ids import moment_of
+from engram_py.recall.query import Term
+
+# Title, topics, body, derived terms.
+COLUMN_WEIGHTS = (4.0, 2.0, 1.0, 0.5)
+_BODY = 2
+_SATURATION = 1.2
+_LENGTH_EFFECT = 0.75
+_PASSAGE_CHARACTERS = 700
+_MOST_MATCHES_PER_TERM = 400
+# The newest memory gains this share of its score; the gain halves with each half year of age.
+_RECENCY_GAIN = 0.03
+_HALF_LIFE_DAYS = 180
+
+
+class _Match(NamedTuple):
+    start: int
+    end: int
+    term: int
+
+
+def rank(index: Index, terms: Sequence[Term], rows: Sequence[int]) -> list[Entry]:
+    """Best first. Scores are negative, and lower is better."""
+    total, mean_length, newest = index.totals()
+    worth: list[float] = []
+    counts: dict[int, dict[int, list[int]]] = defaultdict(dict)
+    matches: dict[int, list[_Match]] = defaultdict(list)
+    for number, term in enumerate(terms):
+        holders = index.match_count(term.expression)
+        worth.append(term.weight * math.log(1 + (total - holders + 0.5) / (holders + 0.5)))
+        for row, columns in index.highlighted(term.expression, rows) if holders else ():
+            counts[row][number] = [column.count(MARK) // 2 for column in columns]
+            matches[row] += _positions(columns[_BODY], number)
+    ranked = []
+    for row, entry in index.at(rows).items():
+        in_body = sorted(matches[row])
+        stretch = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(entry.memory.body) / mean_length
+        whole, headline = 0.0, {}
+        for number, found in counts[row].items():
+            weighted = [count * weight for count, weight in zip(found, COLUMN_WEIGHTS, strict=True)]
+            headline[number] = weighted[0] + weighted[1]
+            whole += worth[number] * _saturated(headline[number] + sum(weighted[_BODY:]) / stretch)
+        passage, _ = _best_window(in_body, worth, _PASSAGE_CHARACTERS, headline)
+        score = -(whole + passage) * _recency(entry.id, newest)
+        ranked.append(_with_passage(entry._replace(score=round(score, 6)), in_body, worth))
+    return sorted(ranked, key=lambda entry: (entry.score, -entry.id, entry.file_path))
+
+
+def _saturated(count: float) -> float:
+    return count * (_SATURATION + 1) / (count + _SATURATION)
+
+
+def _recency(memory_id: int, newest_id: int) -> float:
+    """Measured from the newest memory and not from the clock, so that scores are repeatable."""
+    moment, newest = moment_of(memory_id), moment_of(newest_id)
+    if not moment or not newest:
+        return 1.0
+    return float(1 + _RECENCY_GAIN * 0.5 ** ((newest - moment).days / _HALF_LIFE_DAYS))
+
+
+def _positions(highlighted: str, term: int) -> list[_Match]:
+    found, position = [], 0
+    for number, piece in enumerate(highlighted.split(MARK, 2 * _MOST_MATCHES_PER_TERM)):
+        if number % 2:
+            found.append(_Match(position, position + len(piece), term))
+        position += len(piece)
+    return found
+
+
+def _best_window(
+    matches: list[_Match], worth: list[float], width: int, headline: dict[int, float]
+) -> tuple[float, int]:
+    """The score and start of the best stretch of the body, read together with the headline."""
+    inside: Counter[int] = Counter()
+
+    def share(term: int) -> float:
+        return worth[term] * _saturated(inside[term] + headline.get(term, 0))
+
+    score = sum(map(share, headline))
+    best, first = (score, 0), 0
+    for match in matches:
+        steps = [(match.term, 1)]
+        while matches[first].start < min(match.start, match.end - width):
+            steps.append((matches[first].term, -1))
+            first += 1
+        for term, step in steps:
+            score -= share(term)
+            inside[term] += step
+            score += share(term)
+        if score > best[0] + 1e-9:
+            best = (score, matches[first].start)
+    return best
+
+
+def _with_passage(entry: Entry, matches: list[_Match], worth: list[float]) -> Entry:
+    if not matches:
+        return entry
+    body = entry.memory.body
+    _, start = _best_window(matches, worth, SNIPPET_WIDTH - 40, {})
+    # Begin a little before the first match, at the start of a word.
+    lead = max(0, start - 30)
+    start = 0 if start <= 40 else body.find(" ", lead, start) + 1 or lead
+    end = start + SNIPPET_WIDTH
+    pieces, position = [], start
+    for match in matches:
+        if position <= match.start and match.end <= end:
+            pieces += [body[position : match.start], body[match.start : match.end]]
+            position = match.end
+    marked = MARK.join([*pieces, body[position:end]])
+    marked = "..." * bool(start) + " ".join(marked.split()) + "..." * (end < len(body))
+    highlights = tuple((match.start, match.end) for match in _positions(marked, 0))
+    return entry._replace(passage=marked.replace(MARK, ""), highlights=highlights)

@@ -1,0 +1,1 @@
+"""The briefing: what to know before working here, within a budget."""

@@ -1,0 +1,58 @@
+"""Sharing a budget so that no section starves the others."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engram_py.recall.resume.briefing import Briefing, Item, Section
+
+CHARACTERS_PER_TOKEN = 4
+
+
+class Offer(NamedTuple):
+    """A section with nothing in it yet, and what it could hold, best first."""
+
+    section: Section
+    items: Iterator[Item]
+    # How many of the first items bear on the work in hand.
+    pressing: int
+    # Items taken in each round.
+    share: int
+
+
+def cost(text: str) -> int:
+    """In quarters of a token. Outside ASCII, a character is counted as a whole token."""
+    wide = len(text) - len(text.encode("ascii", "ignore"))
+    return len(text) + wide * (CHARACTERS_PER_TOKEN - 1)
+
+
+def fill(frame: Briefing, offers: list[Offer], tokens: int) -> Briefing:
+    """Every section gets one item, then pressing items go in, then the rest, in rounds."""
+    sections = [offer.section for offer in offers]
+
+    def spare() -> int:
+        return tokens * CHARACTERS_PER_TOKEN - cost(f"{frame._replace(sections=sections)}\n")
+
+    while frame.warnings and spare() < 0:
+        frame = frame._replace(warnings=frame.warnings[:-1])
+    room = spare()
+    open_offers = list(offers)
+
+    def take(offer: Offer, count: int) -> None:
+        nonlocal room
+        for _ in range(count):
+            item = next(offer.items, None)
+            if item is None or cost(f"- {item.text}\n") > room:
+                open_offers.remove(offer)
+                return
+            room -= cost(f"- {item.text}\n")
+            offer.section.items.append(item)
+
+    for offer in offers:
+        take(offer, 1)
+    while pressing := [o for o in open_offers if len(o.section.items) < o.pressing]:
+        for offer in pressing:
+            take(offer, min(offer.share, offer.pressing - len(offer.section.items)))
+    while open_offers:
+        for offer in list(open_offers):
+            take(offer, offer.share)
+    return frame._replace(sections=[s._replace(omitted=s.omitted - len(s.items)) for s in sections])

@@ -1,0 +1,204 @@
+"""Choosing what goes into a briefing, and in what order."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from engram_py.cache.index import Filter, Index
+from engram_py.git.repository import Repository
+from engram_py.git.state import WorkState, code_files
+from engram_py.model.entry import Entry
+from engram_py.model.errors import EngramError
+from engram_py.model.paths import bare_path
+from engram_py.model.quoting import quote
+from engram_py.model.text import clip, counted
+from engram_py.recall.resume import warnings
+from engram_py.recall.resume.briefing import DEFAULT_BUDGET, NOTHING_YET, Briefing, Item, Section
+from engram_py.recall.resume.budget import Offer, fill
+from engram_py.recall.resume.lines import line
+from engram_py.recall.search import rows_about, search
+
+SMALLEST_BUDGET = 300
+_MOST_HANDOFFS = 3
+_MOST_FILES = 6
+_TASK_MATCHES = 30
+_BATCH = 12
+_OPEN = ("active", "disputed", "proposed")
+
+
+class _Plan(NamedTuple):
+    name: str
+    heading: str
+    filters: tuple[Filter, ...]
+    command: str
+    share: int = 1
+
+
+def _kinds(name: str, heading: str, kinds: str, share: int = 1) -> _Plan:
+    only = Filter(kinds=kinds.split(","), statuses=_OPEN)
+    return _Plan(name, heading, (only,), f"engram list --kind {kinds}", share)
+
+
+_PLANS = (
+    _kinds("goal", "Goal", "goal"),
+    _Plan(
+        "frozen",
+        "Frozen: only a person may change these",
+        (Filter(statuses=["frozen"]),),
+        "engram list --status frozen",
+        share=4,
+    ),
+    _Plan("conflicts", "Conflicts and parked memories", (), "engram validate", share=2),
+    _kinds("next", "Next", "handoff"),
+    _Plan(
+        "failed",
+        "Failed or rejected",
+        (
+            Filter(kinds=["attempt", "rejection"], statuses=[*_OPEN, "rejected"]),
+            Filter(kinds=["decision", "constraint"], statuses=["rejected"]),
+        ),
+        "engram list --kind attempt,rejection`, `engram list --status rejected",
+        share=2,
+    ),
+    _kinds("traps", "Traps", "trap"),
+    _kinds("decisions", "Decisions and constraints", "decision,constraint", share=2),
+    _kinds("questions", "Open questions and risks", "question,risk"),
+    _Plan(
+        "verifications",
+        "Verifications that need action",
+        (Filter(["verification"], _OPEN, outcomes=["open", "regressed", "inconclusive"]),),
+        "engram list --kind verification",
+    ),
+)
+
+
+class Request(NamedTuple):
+    task: str = ""
+    budget: int = DEFAULT_BUDGET
+    fast: bool = False
+    stale_days: int = 21
+
+
+def local_briefing(
+    index: Index, repository: Repository, work: WorkState, request: Request, notes: Sequence[str]
+) -> Briefing:
+    """`notes` are warnings that the caller worked out."""
+    changed = code_files([*work.uncommitted, *work.branch_files])
+    added = index.rows_of_files([*work.uncommitted, *work.branch_files])
+    relevance = Counter(added) + Counter(rows_about(index, changed))
+    said = list(warnings.fault_warnings(index))
+    if request.task:
+        matches = search(index, request.task, Filter(), _TASK_MATCHES)
+        row_of = index.rows_of_files(entry.file_path for entry in matches)
+        places = {entry.file_path: place for place, entry in enumerate(reversed(matches), 3)}
+        relevance = Counter({row: places[e.file_path] for row, e in index.at(row_of).items()})
+        if not matches:
+            said.append("No memory matches the task, so this is the general briefing.")
+    chosen = _choose(index, relevance, shared_only=False)
+    handoffs = index.at(chosen["next"][:20])
+    # This branch's own handoff leads, whatever was merged in since.
+    chosen["next"].sort(key=lambda r: r not in handoffs or handoffs[r].memory.branch != work.branch)
+    if chosen["next"]:
+        said += warnings.handoff_warnings(repository, work, handoffs[chosen["next"][0]])
+    said += [*notes, *warnings.store_warnings(index, work, request.stale_days)]
+    if request.fast:
+        if chosen["conflicts"]:
+            said.append(f"{counted(len(chosen['conflicts']), 'conflict')}: `engram validate`.")
+        chosen = {"next": chosen["next"]}
+    place = _place(work) + ("" if index.count() else f" {NOTHING_YET}")
+    frame = Briefing(work.branch, work.commit, quote(place.strip()), [], list(map(quote, said)))
+    return _filled(index, frame, chosen, relevance, request.budget, with_files=not request.fast)
+
+
+def portable_briefing(index: Index, budget: int) -> Briefing:
+    """The same on every clone: nothing private, nothing from git, nothing from the clock."""
+    index.today = None
+    chosen = _choose(index, Counter(), shared_only=True)
+    frame = Briefing(None, None, "", [], [])
+    return _filled(index, frame, chosen, Counter(), budget, with_files=True)
+
+
+def _choose(index: Index, relevance: Counter[int], *, shared_only: bool) -> dict[str, list[int]]:
+    """Each section's rows: the most relevant first, then the newest."""
+    chosen = {}
+    for plan in _PLANS:
+        rows = [r for f in plan.filters for r in index.rows(f._replace(shared_only=shared_only))]
+        if plan.name == "conflicts":
+            rows = _disputed_rows(index, shared_only)
+        chosen[plan.name] = sorted(rows, key=lambda r: -relevance.get(r, 0)) if relevance else rows
+    return chosen
+
+
+def _disputed_rows(index: Index, shared_only: bool) -> list[int]:
+    """One memory for each disagreement; its line names the others."""
+    paths = [f.file_path or "" for f in index.findings() if f.code in ("conflict", "parked")]
+    # A finding belongs to the newest file in it, which may be a change and not its target.
+    targets = {e.memory.target for e in index.at(index.rows_of_files(paths)).values()}
+    paths += [entry.file_path for entry in index.with_ids(targets)]
+    rows = index.rows_of_files(paths)
+    return index.rows(Filter(rows=rows, include_hidden=True, shared_only=shared_only))
+
+
+def _filled(
+    index: Index,
+    frame: Briefing,
+    chosen: dict[str, list[int]],
+    relevance: Counter[int],
+    budget: int,
+    *,
+    with_files: bool,
+) -> Briefing:
+    if budget < SMALLEST_BUDGET:
+        raise EngramError(
+            f"a budget of {budget} tokens cannot hold a briefing",
+            hint=f"Give at least {SMALLEST_BUDGET}, or use --fast.",
+        )
+    offers = []
+    for plan in _PLANS:
+        if rows := chosen.get(plan.name):
+            section = Section(plan.name, plan.heading, [], len(rows), plan.command)
+            shown = rows[:_MOST_HANDOFFS] if plan.name == "next" else rows
+            pressing = sum(row in relevance for row in shown) if relevance else 0
+            if plan.name in ("next", "conflicts", "frozen"):
+                pressing = max(pressing, _MOST_HANDOFFS)
+            offers.append(Offer(section, _items(index, shown, plan.name), pressing, plan.share))
+    if with_files and (files := _likely_files(index, chosen, relevance)):
+        section = Section("files", "Likely files", [], len(files), "engram resume --budget 5000")
+        offers.append(Offer(section, iter(files), 0, 2))
+    return fill(frame, offers, budget)
+
+
+def _items(index: Index, rows: list[int], section: str) -> Iterator[Item]:
+    """Lazily: a store may hold thousands, and a briefing shows a few dozen."""
+    for start in range(0, len(rows), _BATCH):
+        batch = rows[start : start + _BATCH]
+        entries = index.at(batch)
+        for row in batch:
+            yield Item(entries[row], line(index, entries[row], section))
+
+
+def _likely_files(
+    index: Index, chosen: dict[str, list[int]], relevance: Counter[int]
+) -> list[Item]:
+    """The paths named by the latest handoff and by the memories that bear on the work."""
+    current = {row for rows in chosen.values() for row in rows[:_TASK_MATCHES]}
+    leading = sorted(index.at(current & relevance.keys()), key=lambda row: -relevance[row])
+    rows = chosen["next"][:1] + (leading or [rows[0] for rows in chosen.values() if rows])
+    entries = index.at(rows)
+    named: dict[str, Entry] = {}
+    for entry in (entries[row] for row in rows):
+        for path in filter(None, map(bare_path, entry.memory.paths)):
+            named.setdefault(path, entry)
+    items = [
+        Item(entry, quote(f"{clip(path, 120)} (#{entry.id})")) for path, entry in named.items()
+    ]
+    return items[:_MOST_FILES]
+
+
+def _place(work: WorkState) -> str:
+    if not work.branch and not work.commit:
+        return ""
+    where = f"On {clip(work.branch, 80)}" if work.branch else "Detached"
+    at = f" at {work.commit[:7]}" if work.commit else ""
+    dirty = f", {counted(len(work.uncommitted), 'uncommitted file')}" if work.uncommitted else ""
+    return f"{where}{at}{dirty}."

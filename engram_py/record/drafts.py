@@ -1,0 +1,99 @@
+"""Checking and completing what someone asked to record."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from engram_py.cache.index import Index
+from engram_py.git.repository import Repository
+from engram_py.model.errors import EngramError
+from engram_py.model.fields import EVIDENCE_TYPES, FIELDS, TRIGGER_TYPES, coerce, draft_from
+from engram_py.model.memory import Memory
+from engram_py.model.text import clip
+from engram_py.recall.refs import find_one
+from engram_py.store.config import Config
+
+_REFERENCES = tuple(name for name, field in FIELDS.items() if field.shape == "ids")
+_NOT_GIVEN = ("id", "source", "source_id", "source_hash", "target", "unfreeze", "keeps")
+_NEED_EVIDENCE = ("decision", "attempt", "verification")
+
+
+def make_draft(index: Index | None, given: Mapping[str, Any]) -> Memory:
+    """Other memories may be named by any REF. Without an index, only by id."""
+    values = dict(given)
+    for name in _NOT_GIVEN:
+        if values.get(name):
+            raise EngramError(f"{name} is not for a new memory", hint="Leave it out.")
+    for name in _REFERENCES:
+        if index and values.get(name):
+            named = [find_one(index, ref) for ref in coerce("topics", values[name])]
+            values[name] = [f"{entry.id:014d}" for entry in named]
+    draft = draft_from(values)
+    if not draft.title:
+        raise EngramError("a memory needs a title", hint="State the fact in one line.")
+    if draft.kind == "change":
+        raise EngramError(
+            "a change is not recorded by hand", hint="Use `engram mark`, `freeze` or `resolve`."
+        )
+    if index:
+        _check_references(index, draft)
+    return draft._replace(triggers=typed_rules("trigger", draft.triggers, TRIGGER_TYPES))
+
+
+def _check_references(index: Index, draft: Memory) -> None:
+    for other in index.with_ids(draft.cited_ids):
+        if other.memory.private and not draft.private:
+            raise EngramError(
+                f"#{other.id} is private, and a shared memory may not cite it",
+                hint="Leave it out, or record this one with --private.",
+            )
+        if other.kind == "change":
+            raise EngramError(
+                f"#{other.id} is a change", hint=f"Name its target, {other.memory.target}."
+            )
+
+
+def typed_rules(name: str, rules: tuple[str, ...], types: tuple[str, ...]) -> tuple[str, ...]:
+    tidied = []
+    for rule in rules:
+        kind, _, value = rule.partition(":")
+        if name == "evidence" and kind in ("http", "https"):
+            kind, value = "url", rule
+        if kind.lower() not in types or not value.strip():
+            raise EngramError(
+                f"the {name} {clip(rule, 16)!r} has no type, or nothing after it",
+                hint=f"Start it with one of: {', '.join(f'{t}:' for t in types)}",
+            )
+        tidied.append(f"{kind.lower()}:{value.strip()}")
+    return tuple(tidied)
+
+
+def from_root(repository: Repository, start: str, path: str) -> str:
+    """A path as typed: from `start` if it exists there, else from the root."""
+    here = os.path.join(start, path)
+    exists_here = os.path.lexists(here) or os.path.lexists(here.partition(":")[0])
+    inside = repository.relative(here if exists_here or path.startswith("..") else path)
+    if inside is None:
+        raise EngramError(
+            f"{clip(path, 80)} is outside the repository", hint="Give a path from its root."
+        )
+    return (inside or ".") + "/" * (path.endswith("/") and bool(inside))
+
+
+def anchored(repository: Repository, start: str, draft: Memory) -> Memory:
+    """With every path from the root."""
+    evidence = [
+        f"file:{from_root(repository, start, cited[5:])}" if cited.startswith("file:") else cited
+        for cited in typed_rules("evidence", draft.evidence, EVIDENCE_TYPES)
+    ]
+    paths = tuple(from_root(repository, start, path) for path in draft.paths)
+    return draft._replace(paths=paths, evidence=tuple(evidence))
+
+
+def check_evidence(config: Config, draft: Memory) -> None:
+    backed = draft.evidence or draft.confidence in ("tentative", "unverified")
+    if config.require_evidence and draft.kind in _NEED_EVIDENCE and not backed:
+        raise EngramError(
+            f"this project requires evidence for each {draft.kind}",
+            hint="Add --evidence (file:, commit:, command: or url:), or --confidence tentative.",
+        )

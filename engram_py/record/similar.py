@@ -1,0 +1,47 @@
+"""Noticing that something has been recorded before."""
+
+from engram_py.cache.index import Filter, Index
+from engram_py.model.entry import Entry
+from engram_py.model.memory import Memory
+from engram_py.model.prose import sections
+from engram_py.model.terms import STOP_WORDS
+from engram_py.recall.query import quoted, words_of
+
+_MOST_SHOWN = 3
+_CANDIDATES = 15
+_SAME_TITLE = 0.6
+_SAME_TEXT = 0.7
+_FEWEST_TEXT_WORDS = 8
+
+
+def similar_to(index: Index, draft: Memory) -> list[Entry]:
+    if draft.kind in ("handoff", "change"):
+        return []
+    words = [
+        w for w in words_of(f"{draft.title} {draft.body[:2000]}") if w.lower() not in STOP_WORDS
+    ]
+    expression = " OR ".join(map(quoted, list(dict.fromkeys(words))[:24]))
+    rows = index.best_matches(expression, (4, 1, 1, 0), Filter(), _CANDIDATES) if words else []
+    scored = [
+        (likeness(draft, entry.memory), entry)
+        for entry in index.at(rows).values()
+        if entry.id not in draft.supersedes and entry.kind != "handoff"
+    ]
+    scored.sort(key=lambda pair: -pair[0])
+    return [entry for score, entry in scored if score >= 1][:_MOST_SHOWN]
+
+
+def likeness(new: Memory, old: Memory) -> float:
+    """1 or more when the titles mostly agree, or one text mostly contains the other."""
+    titles = key_words(new.title), key_words(old.title)
+    texts = [key_words(" ".join([m.title, *sections(m.body).values()])) for m in (new, old)]
+    same_title = len(titles[0] & titles[1]) / max(1, len(titles[0] | titles[1]))
+    smaller = max(_FEWEST_TEXT_WORDS, min(map(len, texts)))
+    quotes_title = len(titles[1]) >= 3 and old.title in new.body
+    return max(
+        same_title / _SAME_TITLE, len(texts[0] & texts[1]) / smaller / _SAME_TEXT, quotes_title
+    )
+
+
+def key_words(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words_of(text.lower()) if word not in STOP_WORDS}
