@@ -16,7 +16,10 @@ from engram_py.store.config import Config, load_config
 
 if TYPE_CHECKING:
     from engram_py.cache.report import SyncReport
-    from engram_py.importers.run import ImportReport
+    from engram_py.importers.report import ImportReport
+    from engram_py.install.diagnosis import Diagnosis
+    from engram_py.install.git_hooks import HookReport
+    from engram_py.install.initialize import InitReport
     from engram_py.recall.guard.judgement import Judgement
     from engram_py.recall.resume.briefing import Briefing
     from engram_py.record.recorder import Recorded, Recorder
@@ -73,8 +76,9 @@ class Project:
     def _filter(self, index: Index, filters: dict[str, Any]) -> Filter:
         from engram_py.recall.search import make_filter
 
-        file = filters.get("file")
-        return make_filter(index, **filters | {"file": file and self._from_root(file)})
+        if filters.get("file"):
+            filters = filters | {"file": self._from_root(filters["file"])}
+        return make_filter(index, **filters)
 
     # Recall
 
@@ -171,22 +175,22 @@ class Project:
 
     # Set up
 
-    def init(self, *, hooks: bool = True) -> Any:
+    def init(self, *, hooks: bool = True) -> InitReport:
         from engram_py.install.initialize import initialize
 
         return initialize(self.repository, hooks=hooks)
 
-    def install_hooks(self) -> Any:
+    def install_hooks(self) -> HookReport:
         from engram_py.install.git_hooks import install_hooks
 
         return install_hooks(self.repository)
 
-    def uninstall_hooks(self) -> Any:
+    def uninstall_hooks(self) -> HookReport:
         from engram_py.install.git_hooks import uninstall_hooks
 
         return uninstall_hooks(self.repository)
 
-    def doctor(self) -> Any:
+    def doctor(self) -> Diagnosis:
         from engram_py.install.doctor import diagnose
 
         return diagnose(self.repository)

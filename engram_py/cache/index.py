@@ -137,7 +137,8 @@ class Index:
         )
 
     def anchors(self, types: Sequence[str], keys: Iterable[str] | None = None) -> list[Anchor]:
-        sql = "select row, type, key, value from anchors where type in (select value from json_each(:t))"
+        sql = """select row, type, key, value from anchors
+            where type in (select value from json_each(:t))"""
         if keys is not None:
             sql += " and key in (select value from json_each(:keys))"
         found = self._all(sql, t=json.dumps(types), keys=json.dumps(list(keys or ())))

@@ -71,7 +71,7 @@ def warn(text: str) -> None:
 
 def warn_of(findings: Sequence[Finding]) -> None:
     for finding in findings[:_MOST_WARNINGS]:
-        warn(str(finding))
+        warn(finding.brief)
     if len(findings) > _MOST_WARNINGS:
         warn(f"{len(findings) - _MOST_WARNINGS} more; `engram validate` lists them all.")
 

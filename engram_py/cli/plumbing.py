@@ -39,7 +39,7 @@ def git_hook(event: tuple[str, ...]) -> None:
         report = open_project().sync()
         if event[:1] != ("post-checkout",):
             for problem in report.problems[:5]:
-                say(f"engram: {problem.message if problem.ids else problem}. {problem.hint}")
+                say(f"engram: {problem.brief}")
 
 
 @click.command()

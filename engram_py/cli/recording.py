@@ -71,7 +71,7 @@ def report(recorded: Recorded, as_json: bool) -> None:
     for entry in recorded.similar:
         warn(f'similar to #{entry.id} "{entry.title}"; if it replaces that, use --supersedes.')
     for finding in recorded.disagreements:
-        warn(f"{finding.message}. {finding.hint}")
+        warn(finding.brief)
 
 
 @click.command()

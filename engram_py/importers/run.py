@@ -1,11 +1,10 @@
 """An import from start to finish."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from engram_py.git.repository import Repository
 from engram_py.importers.adr.reader import read_records
-from engram_py.importers.reconcile import Plan, reconcile
+from engram_py.importers.reconcile import reconcile
 from engram_py.importers.report import ImportReport
 from engram_py.importers.sources import located
 from engram_py.model.memory import Memory
@@ -30,22 +29,5 @@ def import_path(
         return reconcile(batch, existing, Writer(Folder(repository))).report._replace(dry_run=True)
     with writing(repository) as writer:
         plan = reconcile(batch, existing, writer)
-        _write_all_or_none(plan, writer)
+        writer.put_all(plan.files)
     return plan.report
-
-
-def _write_all_or_none(plan: Plan, writer: Writer) -> None:
-    earlier = {m.file_path: writer.folder.read(m.file_path) for m in plan.report.updated}
-    written = []
-    try:
-        for file_path, data in plan.files.items():
-            writer.put(file_path, data)
-            written.append(file_path)
-    except BaseException:
-        for file_path in written:
-            with suppress(OSError):
-                if file_path in earlier:
-                    writer.put(file_path, earlier[file_path])
-                else:
-                    writer.remove(file_path)
-        raise

@@ -14,7 +14,7 @@ from engram_py.store.writer import writing
 _CONFIG_STUB = b"""\
 # engram's settings for this repository. All are optional.
 
-# Days after which a briefing calls a handoff stale.
+# Days after which a briefing warns of a question that is still open.
 # stale_days: 21
 
 # Words that a search treats as one.

@@ -19,5 +19,10 @@ class Finding(NamedTuple):
         place = ":".join(str(part) for part in (self.file_path, self.line) if part)
         return f"{place + ': ' if place else ''}{self.message}. {self.hint}"
 
+    @property
+    def brief(self) -> str:
+        """Without the file, where the message already names the memories."""
+        return f"{self.message}. {self.hint}" if self.ids else str(self)
+
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {"ids": list(self.ids)}

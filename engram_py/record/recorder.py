@@ -44,7 +44,7 @@ class Recorded(NamedTuple):
             "similar": [entry.summary() for entry in self.similar],
             "status": self.entry.status,
             "committed": self.committed,
-            "warnings": [f"{found.message}. {found.hint}" for found in self.disagreements],
+            "warnings": [found.brief for found in self.disagreements],
         }
 
 

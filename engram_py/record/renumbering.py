@@ -52,8 +52,7 @@ def renumber(repository: Repository, start: str, file: str, refs: Sequence[str])
                     f"{path}:{error.line}: {error.message}", hint=error.hint
                 ) from None
         # The old file goes last, so an interruption leaves a spare copy and never none.
-        for path, data in rewritten.items():
-            writer.put(path, data)
+        writer.put_all(rewritten)
         writer.remove(old_path)
     return Renumbered(new_id, new_path, old_path, list(rewritten)[1:])
 

@@ -114,6 +114,8 @@ def _plain_value(text: str) -> str | list[str] | None:
     if text[0] == '"':
         found = _PLAIN_ITEM.fullmatch(text)
         return _unquoted(text) if found and text[-1] == '"' else None
+    if text[0] == "*" and " " in _without_comment(text):
+        return _without_comment(text)  # prose such as `*args are slow`, and no alias
     return None if text[0] in "'{&*!|>" else _without_comment(text)
 
 

@@ -29,6 +29,8 @@ def load_mapping(text: str, first_line: int = 1) -> dict[str, Any]:
         loaded = frontmatter.parse("#\n" + text, handler=_StringHandler())[0]["document"]
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
+        if "nesting" in str(error):  # the scanner looks ahead, and has a limit of its own
+            raise _too_deep(first_line + (mark.line if mark else 0)) from None
         raise UnreadableFile(
             SYNTAX,
             f"this is not valid YAML ({getattr(error, 'problem', None) or 'bad character'})",
@@ -42,7 +44,7 @@ def load_mapping(text: str, first_line: int = 1) -> dict[str, Any]:
             hint="Write each field as `key: value`, with a space after the colon.",
             line=first_line,
         )
-    return loaded or {}
+    return loaded if isinstance(loaded, dict) else {}
 
 
 def _check_events(text: str, first_line: int) -> None:
@@ -51,7 +53,7 @@ def _check_events(text: str, first_line: int) -> None:
     open_nodes: list[list[object] | None] = []
     keys: list[set[object]] = []
     for event in yaml.parse(text, Loader=_Loader):
-        line = first_line + event.start_mark.line
+        line = first_line + (event.start_mark.line if event.start_mark else 0)
         if isinstance(event, yaml.AliasEvent):
             hint = "Write the value out, in double quotes if it starts with *."
             raise UnreadableFile("limit", "YAML aliases are not allowed", hint=hint, line=line)
@@ -69,11 +71,15 @@ def _check_events(text: str, first_line: int) -> None:
             open_nodes.append([] if isinstance(event, yaml.MappingStartEvent) else None)
             keys.append(set())
             if len(open_nodes) > limits.FRONTMATTER_DEPTH:
-                message = f"values are nested more than {limits.FRONTMATTER_DEPTH} levels deep"
-                raise UnreadableFile("limit", message, hint="Flatten them.", line=line)
+                raise _too_deep(line)
         elif isinstance(event, yaml.CollectionEndEvent):
             open_nodes.pop()
             keys.pop()
+
+
+def _too_deep(line: int) -> UnreadableFile:
+    message = f"values are nested more than {limits.FRONTMATTER_DEPTH} levels deep"
+    return UnreadableFile("limit", message, hint="Flatten them.", line=line)
 
 
 def repeated_key(key: str, line: int) -> UnreadableFile:

@@ -1,7 +1,7 @@
 """Every write to the store goes through here: checked first, under one lock, all or nothing."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
@@ -10,9 +10,11 @@ from engram_py.model.errors import EngramError, EnvironmentProblem, UnreadableFi
 from engram_py.model.ids import DIGITS, following, id_at, is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.store.atomic import write_atomically
+from engram_py.store.config import load_config
 from engram_py.store.folder import Folder
 from engram_py.store.parse import parse_memory
 from engram_py.store.render import file_name, render
+from engram_py.store.secrets import refuse_secrets
 
 _LOCK_SECONDS = 60
 
@@ -55,6 +57,7 @@ class Writer:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.repository = folder.repository
+        self.allowed_secrets = load_config(self.repository).secrets_allow
         self.taken_ids: set[int] = set()
         for name in (MEMORIES_DIR, folder.private_dir):
             with suppress(FileNotFoundError):
@@ -88,7 +91,9 @@ class Writer:
         parent = self.folder.private_dir if memory.private else MEMORIES_DIR
         file_path = memory.file_path or f"{parent}/{file_name(memory)}"
         try:
-            data = render(memory).encode()
+            text = render(memory)
+            refuse_secrets(text, self.allowed_secrets)
+            data = text.encode()
             return parse_memory(file_path, data)[0], data
         except UnicodeEncodeError:
             raise EngramError("the body is not valid Unicode", hint="Send it as UTF-8.") from None
@@ -98,19 +103,25 @@ class Writer:
     def add(self, memories: Sequence[Memory]) -> list[Memory]:
         """Write new files for memories that have ids. If one fails, none is left."""
         prepared = [self.prepare(memory._replace(file_path="")) for memory in memories]
-        written: list[str] = []
-        try:
-            for memory, data in prepared:
-                if os.path.lexists(self.repository.path(memory.file_path)):
-                    raise EngramError(f"{memory.file_path} exists", hint="Try again.")
-                self.put(memory.file_path, data)
-                written.append(memory.file_path)
-        except BaseException:
-            for file_path in written:
-                with suppress(OSError):
-                    self.remove(file_path)
-            raise
+        for memory, _ in prepared:
+            if os.path.lexists(self.repository.path(memory.file_path)):
+                raise EngramError(f"{memory.file_path} exists", hint="Try again.")
+        self.put_all({memory.file_path: data for memory, data in prepared})
         return [memory for memory, _ in prepared]
+
+    def put_all(self, files: Mapping[str, bytes]) -> None:
+        """If one write fails, the files already written are put back as they were."""
+        earlier: dict[str, bytes | None] = {}
+        try:
+            for file_path, data in files.items():
+                exists = os.path.lexists(self.repository.path(file_path))
+                earlier[file_path] = self.folder.read(file_path) if exists else None
+                self.put(file_path, data)
+        except BaseException:
+            for file_path, old in earlier.items():
+                with suppress(OSError):
+                    self.remove(file_path) if old is None else self.put(file_path, old)
+            raise
 
     def put(self, file_path: str, data: bytes) -> None:
         scratch = self.repository.clone_state()

@@ -1,0 +1,106 @@
+"""Finding credentials in text, offline. Only their shape counts: never a keyword on its own."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from engram_py.model.errors import EngramError
+from engram_py.model.finding import ERROR, Finding
+
+_START = r"(?<![A-Za-z0-9])"
+# What it is; text that it always holds, which spares running the pattern; the pattern.
+_SHAPES = (
+    ("a GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_(?P<s>\w{30,})"),
+    ("a GitHub token", ("github_pat_",), r"github_pat_(?P<s>\w{40,})"),
+    ("a GitLab token", ("glpat-",), r"glpat-(?P<s>[\w-]{20,})"),
+    ("an AWS access key", ("AKIA", "ASIA"), r"A[KS]IA(?P<s>[A-Z0-9]{16})\b"),
+    ("an API key", ("sk-",), r"sk-(?=[\w-]{0,200}?[A-Za-z0-9]{20})(?P<s>[\w-]{32,})"),
+    ("a Stripe key", ("k_live_", "k_test_"), r"[sr]k_(?:live|test)_(?P<s>[A-Za-z0-9]{20,})"),
+    ("a webhook secret", ("whsec_",), r"whsec_(?P<s>[A-Za-z0-9]{24,})"),
+    ("a Slack token", ("xox", "xapp-"), r"(?:xox[abeprs]|xapp)-(?P<s>\d[\w-]{18,})"),
+    ("a Slack webhook", ("hooks.slack",), r"hooks\.slack\.com/services/\w+/\w+/(?P<s>\w{20,})"),
+    ("a Google key", ("AIza",), r"AIza(?P<s>[\w-]{35})"),
+    ("an npm token", ("npm_",), r"npm_(?P<s>[A-Za-z0-9]{36})"),
+    ("a PyPI token", ("pypi-Ag",), r"pypi-Ag(?P<s>[\w-]{50,})"),
+    ("a Hugging Face token", ("hf_",), r"hf_(?P<s>[A-Za-z0-9]{34,})"),
+    ("a SendGrid key", ("SG.",), r"SG\.(?P<s>[\w-]{22}\.[\w-]{43})"),
+    ("an Azure key", ("AccountKey=",), r"AccountKey=(?P<s>[A-Za-z0-9+/]{60,})"),
+    ("a signed token (JWT)", (".eyJ",), r"eyJ[\w-]{8,500}\.eyJ[\w-]{8,4000}\.(?P<s>[\w-]{20,})"),
+    (
+        "a private key",
+        ("PRIVATE KEY",),
+        r"BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,8}-+[\s\S]{0,200}?(?P<s>[A-Za-z0-9+/]{20,})",
+    ),
+    ("a password in a URL", ("@",), r"(?<=://)[^\s/:@]{0,100}:(?P<s>[^\s/@]{1,200})@[\w\[]"),
+)
+# A long random value assigned to a name such as `api_key`.
+_ASSIGNED_NAMES = ("secret", "token", "password", "passwd", "api_key", "apikey", "api-key")
+_ASSIGNED = (
+    rf"(?i:{'|'.join(_ASSIGNED_NAMES)})\w{{0,30}}[\"']?[ \t]{{0,3}}[:=][ \t]{{0,3}}[\"']?"
+    r"(?P<s>[A-Za-z0-9+/_-]{24,200})"
+)
+_PLACEHOLDER = (
+    r"(?i)^[$<{%*\[.]|example|xxxxxx|redacted|changeme|placeholder|^your|^(.)\1*$"
+    r"|^(?:my|db)?_?(?:pass(?:word|wd)?|pwd?|secret|token|postgres|guest)$"
+)
+
+
+class Secret(NamedTuple):
+    """Says where a secret is without holding it."""
+
+    what: str
+    line: int
+    fingerprint: str
+
+    @property
+    def hint(self) -> str:
+        return (
+            "Remove it, and revoke it if it was shared. If it is no secret, add "
+            f"{self.fingerprint} to `secrets: allow:` in .agents/engram.yml."
+        )
+
+    def finding(self, file_path: str) -> Finding:
+        message = f"this looks like {self.what}"
+        return Finding("secret", ERROR, message, self.hint, file_path, self.line)
+
+
+def find_secrets(text: str, allowed: Sequence[str] = ()) -> list[Secret]:
+    """`allowed` holds fingerprints, or the harmless values themselves, or globs for them."""
+    import hashlib
+    from fnmatch import fnmatchcase
+
+    secrets: dict[int, Secret] = {}
+    line, counted_to = 1, 0
+    for what, match in sorted(_matches(text), key=lambda found: found[1].start()):
+        line, counted_to = line + text.count("\n", counted_to, match.start()), match.start()
+        fingerprint = hashlib.sha256(match["s"].encode(errors="replace")).hexdigest()[:12]
+        forms = (fingerprint, match["s"], match[0])
+        if not any(fnmatchcase(form, entry) for entry in allowed for form in forms):
+            secrets[match.end("s")] = Secret(what, line, fingerprint)
+    return list(secrets.values())
+
+
+def refuse_secrets(text: str, allowed: Sequence[str]) -> None:
+    for secret in find_secrets(text, allowed):
+        raise EngramError(
+            f"not saved: the text holds what looks like {secret.what}", hint=secret.hint
+        )
+
+
+def _matches(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    for what, clues, pattern in _SHAPES:
+        if any(clue in text for clue in clues):
+            for match in re.finditer(_START + pattern, text):
+                if not re.search(_PLACEHOLDER, match["s"]):
+                    yield what, match
+    lowered = text.lower()
+    if any(name in lowered for name in _ASSIGNED_NAMES):
+        for match in re.finditer(_ASSIGNED, text):
+            if _looks_random(match["s"]) and not re.search(_PLACEHOLDER, match["s"]):
+                yield "a credential", match
+
+
+def _looks_random(value: str) -> bool:
+    classes = [0 if c.islower() else 1 if c.isupper() else 2 for c in value if c.isalnum()]
+    switches = sum(classes[n] != classes[n - 1] for n in range(1, len(classes)))
+    return len(set(classes)) == 3 and switches > len(value) * 0.45
