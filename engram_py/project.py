@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import builtins
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engram_py.cache import access
 from engram_py.cache.index import EVERYTHING, Filter, Index
 from engram_py.git.repository import Repository, discover, plain_folder
 from engram_py.model.entry import Entry
-from engram_py.model.finding import ERROR, Finding
+from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.store.config import Config, load_config
 
 if TYPE_CHECKING:
@@ -21,9 +21,18 @@ if TYPE_CHECKING:
     from engram_py.install.git_hooks import HookReport
     from engram_py.install.initialize import InitReport
     from engram_py.recall.guard.judgement import Judgement
+    from engram_py.recall.history import Event
     from engram_py.recall.resume.briefing import Briefing
+    from engram_py.record.capture import Captured
+    from engram_py.record.changes import Changed
+    from engram_py.record.editing import Editable
+    from engram_py.record.forgetting import Forgotten
     from engram_py.record.recorder import Recorded, Recorder
     from engram_py.record.renumbering import Renumbered
+    from engram_py.review.report import Report
+    from engram_py.review.unreviewed import Review
+
+    Events = builtins.list[Event]
 
 T = TypeVar("T")
 Entries = builtins.list[Entry]
@@ -48,6 +57,19 @@ class Project:
     def plain(cls, path: StrPath = ".") -> Project:
         """A folder that git does not track."""
         return cls(plain_folder(path))
+
+    @classmethod
+    def named(cls, name: str, *, create: bool = False) -> Project:
+        """A store in the user's data folder: its own repository, committed on every write."""
+        from engram_py.store.named import open_named
+
+        return cls(open_named(name, create=create))
+
+    @staticmethod
+    def names() -> builtins.list[str]:
+        from engram_py.store.named import project_names
+
+        return project_names()
 
     def __enter__(self) -> Project:
         return self
@@ -123,42 +145,91 @@ class Project:
     ) -> Briefing:
         """`budget` is in tokens. `str()` of the result is the text for an agent."""
         from engram_py.git.state import work_state
-        from engram_py.recall.resume.briefing import DEFAULT_BUDGET
         from engram_py.recall.resume.compose import Request, local_briefing
+        from engram_py.review.unreviewed import review_warnings
 
-        config = self.config
+        config, work = self.config, work_state(self.repository)
         request = Request(
-            task,
-            DEFAULT_BUDGET if budget is None else budget,
-            fast,
-            config.stale_days if stale_days is None else stale_days,
-        )
-        work = work_state(self.repository)
-        notes = [str(finding) for finding in config.findings[:1]]
-        return self._read(
-            lambda index: local_briefing(index, self.repository, work, request, notes)
+            task, budget, fast, config.stale_days if stale_days is None else stale_days
         )
 
-    # Record
+        def brief(index: Index) -> Briefing:
+            notes = [*map(str, config.findings[:1]), *review_warnings(index, self.repository)]
+            return local_briefing(index, self.repository, work, request, notes)
 
-    @property
-    def _recorder(self) -> Recorder:
+        return self._read(brief)
+
+    def write_briefing(self, path: StrPath, *, budget: int | None = None) -> Briefing:
+        """Save a briefing with nothing local in it. `validate` reports when it is out of date."""
+        from engram_py.recall.resume import compose, written
+
+        stamp, briefing = self._read(
+            lambda index: (written.stamp_line(index), compose.portable_briefing(index, budget))
+        )
+        written.write_briefing(os.path.join(self._start, path), stamp, briefing)
+        return briefing
+
+    def why(self, subject: str | int) -> Events:
+        """A REF's lineage, or what is known about a path. Oldest first."""
+        from engram_py.recall.history import why
+
+        path = self._from_root(str(subject))
+        return self._read(lambda index: why(index, str(subject), path, self.repository.root))
+
+    def log(self, *, limit: int | None = None) -> Events:
+        from engram_py.recall.history import log
+
+        return self._read(lambda index: log(index, limit))
+
+    def changes_to(self, memory_id: int) -> Events:
+        from engram_py.recall.history import changes_to
+
+        return self._read(lambda index: changes_to(index, memory_id))
+
+    # Record. `commit` commits the new files, and no others.
+
+    def _recorder(self, commit: bool = False) -> Recorder:
         from engram_py.record.recorder import Recorder
 
-        return Recorder(self.repository, self._start)
+        return Recorder(self.repository, self._start, commit=commit)
 
-    def new(self, title: str, **fields: Any) -> Recorded:
-        """Takes `body` and the fields of docs/file-format.md; other memories by any REF."""
-        return self._recorder.new({"title": title, **fields})
+    def _auto_commit(self, file_paths: Sequence[str], subject: str) -> None:
+        _, failures = self._recorder().commit(file_paths, subject)
+        self.warnings += [Finding("commit", WARNING, f, "Commit it yourself.") for f in failures]
+
+    def new(self, title: str, *, commit: bool = False, **fields: Any) -> Recorded:
+        """Takes `body`, `private` and the fields of a file; other memories by any REF."""
+        return self._recorder(commit).new({"title": title, **fields})
 
     def check_draft(self, title: str, **fields: Any) -> None:
         """Raise what `new` would raise for these fields, and write nothing."""
-        self._recorder.check({"title": title, **fields})
+        self._recorder().check({"title": title, **fields})
 
-    def renumber(self, file: str, *, refs: Sequence[str] = ()) -> Renumbered:
-        from engram_py.record.renumbering import renumber
+    def verify(
+        self, subject: str, outcome: str, *, commit: bool = False, **fields: Any
+    ) -> Recorded:
+        from engram_py.record.verification import verify
 
-        return renumber(self.repository, self._start, file, refs)
+        return verify(self._recorder(commit), subject, outcome, fields)
+
+    def handoff(
+        self,
+        next_action: str,
+        *,
+        focus: str = "",
+        actions: Sequence[str] = (),
+        commit: bool = False,
+        **fields: Any,
+    ) -> Recorded:
+        from engram_py.record.handoff import hand_off
+
+        return hand_off(self._recorder(commit), next_action, focus, actions, fields)
+
+    def capture(self, items: Sequence[Mapping[str, Any]], *, commit: bool = False) -> Captured:
+        """Each item holds what `new` takes. All are written, or none."""
+        from engram_py.record.capture import capture
+
+        return capture(self._recorder(commit), items)
 
     def import_path(
         self,
@@ -171,7 +242,86 @@ class Project:
 
         existing = [entry.memory for entry in self._read(lambda index: index.entries(EVERYTHING))]
         source = os.path.normpath(os.path.join(self._start, path))
-        return import_path(self.repository, source, existing, dry_run=dry_run, progress=progress)
+        report = import_path(self.repository, source, existing, dry_run=dry_run, progress=progress)
+        if not dry_run:
+            self._auto_commit([m.file_path for m in (*report.added, *report.updated)], "import")
+        return report
+
+    # Change. Overriding a frozen memory needs `unfreeze`.
+
+    def mark(
+        self,
+        ref: str | int,
+        status: str = "",
+        *,
+        reason: str = "",
+        evidence: Sequence[str] = (),
+        expires: str | None = None,
+        unfreeze: bool = False,
+        commit: bool = False,
+    ) -> Changed:
+        """Without a status, `evidence` or `expires` re-confirms the memory."""
+        from engram_py.record.changes import Marking, mark
+
+        marking = Marking(status, reason, unfreeze, evidence, expires or "")
+        return mark(self._recorder(commit), ref, marking)
+
+    def freeze(self, ref: str | int, *, reason: str = "", commit: bool = False) -> Changed:
+        return self.mark(ref, "frozen", reason=reason, commit=commit)
+
+    def resolve(
+        self, ref: str | int, how: str, *, reason: str, unfreeze: bool = False, commit: bool = False
+    ) -> Changed:
+        """`how` is accept, reject, close or keep-both."""
+        from engram_py.record.changes import resolve
+
+        return resolve(self._recorder(commit), ref, how, reason, unfreeze)
+
+    def open_for_edit(self, ref: str | int, *, unfreeze: bool = False) -> Editable:
+        from engram_py.record.editing import open_for_edit
+
+        return open_for_edit(self._recorder(), ref, unfreeze)
+
+    def save_edit(self, opened: Editable, text: str) -> builtins.list[str]:
+        """Returns warnings."""
+        from engram_py.record.editing import save_edit
+
+        return save_edit(self._recorder(), opened, text)
+
+    def forget(self, ref: str | int, *, unfreeze: bool = False, commit: bool = False) -> Forgotten:
+        from engram_py.record.forgetting import forget
+
+        return forget(self._recorder(commit), ref, unfreeze)
+
+    def renumber(self, file: str, *, refs: Sequence[str] = ()) -> Renumbered:
+        from engram_py.record.renumbering import renumber
+
+        done = renumber(self.repository, self._start, file, refs)
+        self._auto_commit([done.old_file_path, done.file_path, *done.updated], "renumber")
+        return done
+
+    # Review
+
+    def validate(self) -> Report:
+        from engram_py.review.validate import validate
+
+        return self._read(lambda index: validate(index, self.repository, self.config))
+
+    def scan_secrets(self) -> Report:
+        from engram_py.review.report import Report
+        from engram_py.review.secret_scan import scan
+        from engram_py.store.folder import Folder
+
+        folder = Folder(self.repository)
+        return Report.of(scan(folder, folder.paths(), self.config.secrets_allow))
+
+    def review(self, *, accept: bool = False) -> Review:
+        from engram_py.review.unreviewed import accept_review, review
+
+        found, snapshot = self._read(lambda index: review(index, self.repository))
+        if accept:
+            accept_review(self.repository, snapshot)
+        return found
 
     # Set up
 

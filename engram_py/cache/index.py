@@ -136,6 +136,11 @@ class Index:
             "select row, id, kind, title, source_id from entries join texts using (row)"
         )
 
+    def file_states(self) -> list[tuple[str, int, str, str, str]]:
+        """Path, id, digest, status (expiry aside) and title of everything."""
+        return self._all("""select file_path, id, hex(digest), status, title
+            from entries join texts using (row) join files using (file_path)""")
+
     def anchors(self, types: Sequence[str], keys: Iterable[str] | None = None) -> list[Anchor]:
         sql = """select row, type, key, value from anchors
             where type in (select value from json_each(:t))"""

@@ -2,7 +2,7 @@
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, open_project, say
+from engram_py.cli.common import emit_json, json_option, open_project, say, user_path
 
 
 @click.command()
@@ -15,13 +15,25 @@ from engram_py.cli.common import emit_json, json_option, open_project, say
     metavar="N",
     help="Warn of questions open for longer than this.",
 )
+@click.option("--write", metavar="FILE", help="Save a briefing that is the same on every clone.")
 @json_option
 def resume(
-    task: str, budget: int | None, fast: bool, stale_days: int | None, as_json: bool
+    task: str,
+    budget: int | None,
+    fast: bool,
+    stale_days: int | None,
+    write: str | None,
+    as_json: bool,
 ) -> None:
     """Brief yourself: what holds, what failed and what comes next."""
-    briefing = open_project().resume(task=task, budget=budget, fast=fast, stale_days=stale_days)
+    project = open_project()
+    if write and (task or fast or stale_days is not None):
+        raise click.UsageError("--write goes with --budget alone")
+    if write:
+        briefing = project.write_briefing(user_path(write), budget=budget)
+    else:
+        briefing = project.resume(task=task, budget=budget, fast=fast, stale_days=stale_days)
     if as_json:
         emit_json(briefing.to_json())
     else:
-        say(str(briefing))
+        say(f"Wrote {write}" if write else str(briefing))

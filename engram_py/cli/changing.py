@@ -1,8 +1,123 @@
 """Commands that change a memory's status or its file."""
 
+import os
+from typing import Any
+
 import click
 
-from engram_py.cli.common import emit_json, json_option, open_project, say
+from engram_py.cli.common import emit_json, json_option, on_terminal, open_project, say, warn
+from engram_py.cli.editor import edit_until_saved
+from engram_py.cli.options import commit_option, field_options, unfreeze_option
+from engram_py.model.errors import EngramError
+from engram_py.record.changes import Changed
+
+_reason_option = click.option("--reason", default="", help="Why; needed to close anything.")
+
+
+def _report(changed: Changed, as_json: bool) -> None:
+    if as_json:
+        emit_json(changed.to_json())
+        return
+    target = changed.target
+    say(f'#{target.id} "{target.title}" is {target.status.replace("_", " ")}.')
+    for change in changed.changes:
+        say(change.file_path)
+    for warning in changed.warnings:
+        warn(warning)
+
+
+@click.command()
+@click.argument("ref")
+@click.argument("status", default="")
+@_reason_option
+@field_options("evidence", "expires")
+@unfreeze_option
+@commit_option
+@json_option
+def mark(ref: str, status: str, as_json: bool, **options: Any) -> None:
+    """Change a memory's status, by adding a file.
+
+    STATUS is active, proposed, frozen, disputed, stale, deprecated, rejected, resolved or
+    superseded. Without one, --evidence or --expires re-confirms the memory.
+    """
+    _report(open_project().mark(ref, status, **options), as_json)
+
+
+@click.command()
+@click.argument("ref")
+@_reason_option
+@commit_option
+@json_option
+def freeze(ref: str, as_json: bool, **options: Any) -> None:
+    """Lock a memory: whatever goes against it waits for a person."""
+    _report(open_project().freeze(ref, **options), as_json)
+
+
+@click.command()
+@click.argument("ref")
+@click.option("--accept", is_flag=True, help="REF stands, and its rivals are rejected.")
+@click.option("--reject", is_flag=True, help="REF stays only as a guardrail.")
+@click.option("--close", is_flag=True, help="REF is settled: a question, risk or handoff.")
+@click.option("--keep-both", is_flag=True, help="REF and its rivals stand side by side.")
+@_reason_option
+@unfreeze_option
+@commit_option
+@json_option
+def resolve(ref: str, as_json: bool, **options: Any) -> None:
+    """Settle a conflict, a parked memory or an open question."""
+    chosen = [how for how in ("accept", "reject", "close", "keep_both") if options.pop(how)]
+    if len(chosen) != 1:
+        raise click.UsageError("give one of --accept, --reject, --close and --keep-both")
+    _report(open_project().resolve(ref, chosen[0].replace("_", "-"), **options), as_json)
+
+
+@click.command()
+@click.argument("ref")
+@unfreeze_option
+@json_option
+def edit(ref: str, unfreeze: bool, as_json: bool) -> None:
+    """Edit a memory's file in $EDITOR; it is saved only if it is valid.
+
+    This is for wording. For a change of mind, use `new --supersedes` or `mark`.
+    """
+    project = open_project()
+    opened = project.open_for_edit(ref, unfreeze=unfreeze)
+    path = opened.entry.file_path
+    if not (on_terminal() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
+        hint = f"Edit {path} directly, then run `engram validate`."
+        raise EngramError("there is no terminal for an editor", hint=hint)
+    warnings = edit_until_saved(
+        opened.text, lambda text: None if text == opened.text else project.save_edit(opened, text)
+    )
+    if as_json:
+        emit_json({"id": opened.entry.id, "file_path": path, "changed": warnings is not None})
+    else:
+        say(f"{'Unchanged' if warnings is None else 'Saved'}: {path}")
+    for warning in warnings or ():
+        warn(warning)
+
+
+@click.command()
+@click.argument("ref")
+@unfreeze_option
+@commit_option
+@json_option
+def forget(ref: str, as_json: bool, **options: Any) -> None:
+    """Delete a memory and the changes made to it."""
+    done = open_project().forget(ref, **options)
+    if as_json:
+        emit_json(done.to_json())
+        return
+    for path in done.removed:
+        say(f"Deleted {path}")
+    for entry in done.revived:
+        say(f'#{entry.id} "{entry.title}" is {entry.status} again.')
+    if done.still_in:
+        say(f"Git history still holds it: git show {done.still_in}:{done.entry.file_path}")
+    else:
+        say("It was never committed, so git history holds no copy.")
+    for warning in done.warnings:
+        warn(warning)
 
 
 @click.command()
@@ -14,10 +129,13 @@ def renumber(file: str, referrers: tuple[str, ...], refs: bool, as_json: bool) -
     """Give a file a new id, to repair a duplicate or a bad name."""
     if refs != bool(referrers):
         raise click.UsageError("give one FILE, then --refs and the files that refer to it")
-    done = open_project().renumber(file, refs=referrers)
+    project = open_project()
+    done = project.renumber(file, refs=referrers)
+    for finding in project.warnings:
+        warn(finding.brief)
     if as_json:
         emit_json(done.to_json())
         return
     say(f"{done.old_file_path} is now {done.file_path}")
     for path in done.updated:
-        say(f"updated {path}")
+        say(f"Updated {path}")

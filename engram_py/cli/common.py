@@ -38,7 +38,8 @@ def user_path(text: str) -> str:
 
 
 def open_project() -> Project:
-    return Project.open(start_folder())
+    name = location().project_name
+    return Project.named(name) if name else Project.open(start_folder())
 
 
 def pass_project(command: Callable[..., None]) -> Callable[..., None]:

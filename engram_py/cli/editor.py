@@ -1,25 +1,29 @@
 """The user's editor."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import click
 
+from engram_py.cli.common import complain, on_terminal
 from engram_py.model.errors import EngramError
 
-
-def edit_text(text: str) -> str:
-    try:
-        return click.edit(text + "\n", extension=".md", require_save=False) or ""
-    except click.ClickException as error:
-        raise _editor_failed(error) from None
+T = TypeVar("T")
 
 
-def edit_file(path: str) -> None:
-    try:
-        click.edit(filename=path)
-    except click.ClickException as error:
-        raise _editor_failed(error) from None
-
-
-def _editor_failed(error: click.ClickException) -> EngramError:
-    return EngramError(
-        error.message, hint="Set $EDITOR to an editor that waits until you close it."
-    )
+def edit_until_saved(text: str, save: Callable[[str], T]) -> T:
+    """Text that is refused goes back into the editor, so that nothing typed is lost."""
+    while True:
+        try:
+            text = click.edit(text, extension=".md", require_save=False) or ""
+        except click.ClickException as error:
+            hint = "Set $EDITOR to an editor that waits until you close it."
+            raise EngramError(error.message, hint=hint) from None
+        try:
+            return save(text)
+        except EngramError as error:
+            if not on_terminal():
+                raise
+            complain(error.message, error.hint)
+            if not click.confirm("Edit it again?", default=True, err=True):
+                raise click.exceptions.Exit(error.exit_code) from None

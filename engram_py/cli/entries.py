@@ -14,7 +14,9 @@ _SHOWN_IN_HEADLINE = ("id", "kind", "title", "status", "topics", "source_hash")
 
 
 def headline(entry: Entry) -> str:
-    labels = [entry.kind, *entry.labels, age(entry.id, utc_today())]
+    # A change's status is its target's, and its title says so already.
+    states = ["private"] * entry.memory.private if entry.kind == "change" else entry.labels
+    labels = [entry.kind, *states, age(entry.id, utc_today())]
     topics = f"  [{', '.join(entry.topics)}]" if entry.topics else ""
     return f"{styled(f'#{entry.id}', fg='yellow')}  {styled(entry.title, bold=True)}" + styled(
         f"{topics}  ({', '.join(labels)})", dim=True
@@ -33,7 +35,7 @@ def print_entries(entries: Sequence[Entry], *, as_json: bool, snippets: bool, em
         say(empty)
 
 
-def print_memory(entry: Entry) -> None:
+def print_memory(entry: Entry, changes: Sequence[Entry]) -> None:
     click.echo(headline(entry))
     details = entry.details()
     names = [name for name in FIELDS if name not in _SHOWN_IN_HEADLINE]
@@ -44,6 +46,10 @@ def print_memory(entry: Entry) -> None:
             click.echo(f"{styled(f'{label}:', dim=True)} {inert(text)}")
     if entry.memory.body:
         say(f"\n{entry.memory.body}")
+    for change in changes:
+        click.echo(f"\n{headline(change)}")
+        if change.snippet:
+            say(f"    {change.snippet}")
 
 
 def _highlighted(entry: Entry) -> str:

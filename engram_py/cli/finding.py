@@ -81,7 +81,8 @@ def list_(project: Project, as_json: bool, **filters: Any) -> None:
 def show(project: Project, ref: str, as_json: bool) -> None:
     """Show one memory. REF is an id, part of one, or part of a title."""
     entry = project.show(ref)
+    changes = project.changes_to(entry.id)
     if as_json:
-        emit_json(entry.details())
+        emit_json(entry.details() | {"changes": [change.to_json() for change in changes]})
     else:
-        print_memory(entry)
+        print_memory(entry, [change.entry for change in changes])

@@ -8,30 +8,30 @@ import click
 
 from engram_py.cli.common import Location, complain
 from engram_py.model.errors import EngramError
+from engram_py.project import Project
 from engram_py.version import __version__
 
 # Each command's module, by the heading under which help lists it. A module is imported only
 # when one of its commands runs.
 _COMMANDS = {
-    "Set up": {
-        "init": "installing",
-        "hook": "installing",
-        "doctor": "installing",
-        "version": "plumbing",
-    },
-    "Record": {"new": "recording", "import": "importing"},
-    "Change": {"renumber": "changing"},
+    "Set up": {"installing": "init hook doctor", "plumbing": "version"},
+    "Record": {"recording": "new verify handoff capture", "importing": "import"},
+    "Change": {"changing": "mark freeze resolve edit forget renumber"},
     "Recall": {
-        "search": "finding",
-        "recent": "finding",
-        "list": "finding",
-        "show": "finding",
-        "resume": "briefing",
-        "guard": "guarding",
+        "finding": "search recent list show",
+        "history": "why log",
+        "briefing": "resume",
+        "guarding": "guard",
     },
-    "Plumbing": {"sync": "plumbing", "completion": "plumbing", "git-hook": "plumbing"},
+    "Review": {"checking": "review validate scan-secrets"},
+    "Plumbing": {"plumbing": "sync projects completion git-hook", "reference": "schema"},
 }
-_MODULES = {name: module for section in _COMMANDS.values() for name, module in section.items()}
+_MODULES = {
+    name: module
+    for section in _COMMANDS.values()
+    for module, names in section.items()
+    for name in names.split()
+}
 
 
 class _LazyGroup(click.Group):
@@ -56,7 +56,8 @@ class _LazyGroup(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, names in _COMMANDS.items():
+        for heading, section in _COMMANDS.items():
+            names = " ".join(section.values()).split()
             commands = filter(None, (self.get_command(ctx, name) for name in names))
             with formatter.section(heading):
                 formatter.write_dl(
@@ -71,11 +72,16 @@ class _LazyGroup(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.option("-C", "folder", metavar="DIR", help="Run as if started in DIR.")
+@click.option("--project", metavar="NAME", help="Use a named store; see `engram projects`.")
 @click.version_option(__version__, message="engram %(version)s")
 @click.pass_context
-def cli(context: click.Context, folder: str | None) -> None:
+def cli(context: click.Context, folder: str | None, project: str | None) -> None:
     """Project memory that follows the branch: Markdown files in .agents/memories/."""
-    context.obj = Location(folder, None)
+    if folder and project:
+        raise click.UsageError("give -C or --project, not both")
+    if project and context.invoked_subcommand == "init":
+        Project.named(project, create=True)
+    context.obj = Location(folder, project)
     if context.invoked_subcommand is None:
         click.echo(context.get_help())
 

@@ -6,6 +6,7 @@ import click
 
 from engram_py.cli.common import emit_json, finish, json_option, open_project, say, warn_of
 from engram_py.model.memory import FORMAT
+from engram_py.project import Project
 from engram_py.version import __version__
 
 
@@ -65,3 +66,20 @@ def completion(context: click.Context, shell: str) -> None:
     from click.shell_completion import shell_complete
 
     shell_complete(context.find_root().command, {}, "engram", "_ENGRAM_COMPLETE", f"{shell}_source")
+
+
+@click.command()
+@click.option("--create", metavar="NAME", help="Make a named project.")
+@json_option
+def projects(create: str | None, as_json: bool) -> None:
+    """List named stores, which `engram --project NAME` uses from anywhere."""
+    if create:
+        Project.named(create, create=True)
+    found = [{"name": n, "path": Project.named(n).repository.root} for n in Project.names()]
+    if as_json:
+        emit_json(found)
+        return
+    for project in found:
+        say(f"{project['name']}  {project['path']}")
+    if not found:
+        say("No named projects. Make one with `engram projects --create NAME`.")

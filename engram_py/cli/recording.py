@@ -1,12 +1,11 @@
 """Commands that add memories."""
 
-from collections.abc import Callable
+import json
 from typing import Any
 
 import click
 
 from engram_py.cli.common import (
-    complain,
     emit_json,
     json_option,
     on_terminal,
@@ -15,93 +14,131 @@ from engram_py.cli.common import (
     say,
     warn,
 )
-from engram_py.cli.editor import edit_text
+from engram_py.cli.editor import edit_until_saved
+from engram_py.cli.options import body_option, commit_option, field_options, private_option
 from engram_py.model.errors import EngramError
-from engram_py.model.fields import FIELDS
+from engram_py.model.memory import OUTCOMES
 from engram_py.model.prose import TEMPLATES, template
 from engram_py.project import Project
 from engram_py.record.recorder import Recorded
 
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
-_FLAGS = {
-    "topics": ("--topics", "--topic", "--tags"),
-    "paths": ("--paths", "--path"),
-    "triggers": ("--trigger", "--triggers"),
-}
-_METAVARS = {"list": "A,B", "ids": "REF,REF", "rules": "TYPE:VALUE", "date": "DATE"}
+
+def _text(body: str | None) -> str | None:
+    return read_stdin() if body == "-" else body
 
 
-def field_options(*names: str) -> Decorator:
-    """A flag for each field, described by the same table that the files are read with."""
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        for name in reversed(names):
-            field = FIELDS[name]
-            choices = f": {', '.join(field.choices)}" if field.choices else ""
-            many = field.shape in ("list", "ids", "rules")
-            command = click.option(
-                *_FLAGS.get(name, (f"--{name.replace('_', '-')}",)),
-                name,
-                multiple=many,
-                callback=_flattened if many else None,
-                metavar=_METAVARS.get(field.shape, "TEXT"),
-                help=f"{field.meaning[0].upper()}{field.meaning[1:]}{choices}.",
-            )(command)
-        return command
-
-    return decorate
-
-
-def _flattened(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[str]:
-    from engram_py.model.fields import coerce
-
-    shape_of = "triggers" if FIELDS[option.name or ""].shape == "rules" else "topics"
-    return [item for value in values for item in coerce(shape_of, value)]
-
-
-def text_or_stdin(text: str | None) -> str | None:
-    return read_stdin() if text == "-" else text
-
-
-def report(recorded: Recorded, as_json: bool) -> None:
+def _report(recorded: Recorded, as_json: bool) -> None:
     if as_json:
         emit_json(recorded.to_json())
         return
     say(recorded.file_path)
     for entry in recorded.similar:
-        warn(f'similar to #{entry.id} "{entry.title}"; if it replaces that, use --supersedes.')
-    for finding in recorded.disagreements:
-        warn(finding.brief)
+        warn(f'similar to #{entry.id} "{entry.title}". Both are kept; `engram forget` drops one.')
+    for warning in recorded.warnings:
+        warn(warning)
 
 
 @click.command()
 @click.argument("title")
 @click.option("--kind", default="decision", metavar="KIND", help=f"{', '.join(TEMPLATES)}.")
-@click.option("--body", help="Markdown; - reads standard input.")
+@body_option
 @field_options(
     *("topics", "supersedes", "paths", "triggers", "instead", "retry_unless", "evidence"),
     *("confidence", "status", "expires", "depends_on", "conflicts_with", "outcome", "method"),
     *("next", "author", "agent"),
 )
+@private_option
+@commit_option
 @json_option
 @pass_project
-def new(project: Project, title: str, body: str | None, as_json: bool, **fields: Any) -> None:
+def new(
+    project: Project, title: str, body: str | None, commit: bool, as_json: bool, **fields: Any
+) -> None:
     """Record a memory, and print its file's path.
 
     Without --body, a terminal gets your $EDITOR, and a script gets the kind's template.
     """
-    body = text_or_stdin(body)
-    editing = body is None and on_terminal() and not as_json
-    text = template(fields["kind"].lower()) if body is None else body
-    if editing:
+
+    def save(text: str | None) -> Recorded:
+        return project.new(title, body=text, commit=commit, **fields)
+
+    blank = template(fields["kind"].lower())
+    if body is None and on_terminal() and not as_json:
         project.check_draft(title, **fields)
-    while True:
-        text = edit_text(text) if editing else text
-        try:
-            report(project.new(title, body=text, **fields), as_json)
-            return
-        except EngramError as error:
-            if not editing:
-                raise
-            complain(error.message, error.hint)
-            click.confirm("Edit it again?", default=True, abort=True, err=True)
+        _report(edit_until_saved(blank + "\n", save), as_json)
+    else:
+        _report(save(blank if body is None else _text(body)), as_json)
+
+
+@click.command()
+@click.argument("subject")
+@click.option("--outcome", required=True, metavar="TEXT", help=f"{', '.join(OUTCOMES)}.")
+@body_option
+@field_options(
+    "method",
+    "evidence",
+    "topics",
+    "paths",
+    "confidence",
+    "expires",
+    "supersedes",
+    "author",
+    "agent",
+)
+@private_option
+@commit_option
+@json_option
+@pass_project
+def verify(project: Project, subject: str, body: str | None, as_json: bool, **fields: Any) -> None:
+    """Record what a check found. It replaces earlier checks of SUBJECT."""
+    _report(project.verify(subject, body=_text(body), **fields), as_json)
+
+
+@click.command()
+@click.option("--next", "next_action", required=True, help="What to do first.")
+@click.option("--focus", default="", help="What the work is about.")
+@click.option(
+    "--action",
+    "actions",
+    multiple=True,
+    metavar="TEXT[=N]",
+    help="Something done, with your confidence as a percentage or a band. Repeatable.",
+)
+@body_option
+@field_options("depends_on", "paths", "topics", "author", "agent")
+@private_option
+@commit_option
+@json_option
+@pass_project
+def handoff(
+    project: Project, next_action: str, body: str | None, as_json: bool, **fields: Any
+) -> None:
+    """Leave the next action, with the commits and changes since the last handoff."""
+    _report(project.handoff(next_action, body=_text(body), **fields), as_json)
+
+
+@click.command()
+@commit_option
+@json_option
+@pass_project
+def capture(project: Project, commit: bool, as_json: bool) -> None:
+    """Record a batch: a JSON array of memories on standard input.
+
+    Each object has a title, a body and any field of `engram schema`. Exact duplicates are
+    dropped. If one object is invalid, nothing is written.
+    """
+    hint = """Pipe it in: echo '[{"title": "...", "body": "..."}]' | engram capture"""
+    if on_terminal():
+        raise EngramError("capture reads JSON from standard input", hint=hint)
+    try:
+        items = json.loads(read_stdin())
+    except (ValueError, RecursionError) as error:
+        raise EngramError(f"standard input is not JSON: {error}", hint=hint) from None
+    captured = project.capture(items, commit=commit)
+    if as_json:
+        emit_json(captured.to_json())
+        return
+    for recorded in captured.written:
+        _report(recorded, as_json)
+    for duplicate in captured.duplicates:
+        say(f'already recorded as #{duplicate.id}: "{duplicate.title}"')

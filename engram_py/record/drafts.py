@@ -1,7 +1,7 @@
 """Checking and completing what someone asked to record."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engram_py.cache.index import Index
@@ -18,16 +18,23 @@ _NOT_GIVEN = ("id", "source", "source_id", "source_hash", "target", "unfreeze", 
 _NEED_EVIDENCE = ("decision", "attempt", "verification")
 
 
-def make_draft(index: Index | None, given: Mapping[str, Any]) -> Memory:
-    """Other memories may be named by any REF. Without an index, only by id."""
+def make_draft(
+    index: Index | None, given: Mapping[str, Any], batch: Sequence[Memory] = ()
+) -> Memory:
+    """Other memories may be named by any REF, and those of `batch` by title.
+
+    Without an index, only ids are understood.
+    """
     values = dict(given)
     for name in _NOT_GIVEN:
         if values.get(name):
             raise EngramError(f"{name} is not for a new memory", hint="Leave it out.")
+    cited: list[Memory] = []
     for name in _REFERENCES:
         if index and values.get(name):
-            named = [find_one(index, ref) for ref in coerce("topics", values[name])]
-            values[name] = [f"{entry.id:014d}" for entry in named]
+            named = [_named(index, batch, ref) for ref in coerce("topics", values[name])]
+            values[name] = [f"{memory.id:014d}" for memory in named]
+            cited += named
     draft = draft_from(values)
     if not draft.title:
         raise EngramError("a memory needs a title", hint="State the fact in one line.")
@@ -35,22 +42,24 @@ def make_draft(index: Index | None, given: Mapping[str, Any]) -> Memory:
         raise EngramError(
             "a change is not recorded by hand", hint="Use `engram mark`, `freeze` or `resolve`."
         )
-    if index:
-        _check_references(index, draft)
+    for other in cited:
+        _check_reference(draft, other)
     return draft._replace(triggers=typed_rules("trigger", draft.triggers, TRIGGER_TYPES))
 
 
-def _check_references(index: Index, draft: Memory) -> None:
-    for other in index.with_ids(draft.cited_ids):
-        if other.memory.private and not draft.private:
-            raise EngramError(
-                f"#{other.id} is private, and a shared memory may not cite it",
-                hint="Leave it out, or record this one with --private.",
-            )
-        if other.kind == "change":
-            raise EngramError(
-                f"#{other.id} is a change", hint=f"Name its target, {other.memory.target}."
-            )
+def _named(index: Index, batch: Sequence[Memory], ref: str) -> Memory:
+    earlier = [memory for memory in batch if memory.title.casefold() == ref.casefold()]
+    return earlier[-1] if earlier else find_one(index, ref).memory
+
+
+def _check_reference(draft: Memory, other: Memory) -> None:
+    if other.private and not draft.private:
+        raise EngramError(
+            f"#{other.id} is private, and a shared memory may not cite it",
+            hint="Leave it out, or record this one with --private.",
+        )
+    if other.kind == "change":
+        raise EngramError(f"#{other.id} is a change", hint=f"Name its target, {other.target}.")
 
 
 def typed_rules(name: str, rules: tuple[str, ...], types: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,22 +1,25 @@
-"""Adding memories to the store."""
+"""The path that every new file takes: checked, numbered, written, and committed if asked."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from engram_py.cache import access
-from engram_py.cache.index import Index
+from engram_py.cache.index import Filter, Index
 from engram_py.cache.schema import has_fts5
-from engram_py.git.repository import Repository
+from engram_py.git.commit import commit_only
+from engram_py.git.repository import Repository, current_branch
 from engram_py.model.entry import Entry, Standing, status_on
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import Finding
 from engram_py.model.ids import utc_today
-from engram_py.model.memory import Memory
+from engram_py.model.memory import MEMORIES_DIR, Memory
+from engram_py.model.text import clip
 from engram_py.record.drafts import anchored, check_evidence, make_draft
 from engram_py.record.provenance import provenance
 from engram_py.record.similar import similar_to
 from engram_py.store.config import load_config
+from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import Writer, writing
 
 T = TypeVar("T")
@@ -25,8 +28,8 @@ T = TypeVar("T")
 class Recorded(NamedTuple):
     entry: Entry
     similar: Sequence[Entry] = ()
-    # Conflicts and parking that this memory is part of.
-    disagreements: Sequence[Finding] = ()
+    # Conflicts and parking that it is part of, or why it could not be committed.
+    warnings: Sequence[str] = ()
     committed: bool = False
 
     @property
@@ -44,17 +47,18 @@ class Recorded(NamedTuple):
             "similar": [entry.summary() for entry in self.similar],
             "status": self.entry.status,
             "committed": self.committed,
-            "warnings": [found.brief for found in self.disagreements],
+            "warnings": list(self.warnings),
         }
 
 
 class Recorder:
     """`start` is the folder from which the user typed paths."""
 
-    def __init__(self, repository: Repository, start: str) -> None:
+    def __init__(self, repository: Repository, start: str, *, commit: bool = False) -> None:
         self.repository = repository
         self.start = start
         self.config = load_config(repository)
+        self._commit_asked = commit
 
     def read(self, ask: Callable[[Index], T]) -> T:
         return access.read(self.repository, ask)
@@ -66,36 +70,71 @@ class Recorder:
 
     def check(self, given: Mapping[str, Any]) -> tuple[Memory, list[Entry]]:
         def look(index: Index) -> tuple[Memory, list[Entry]]:
-            draft = make_draft(index, given)
+            draft = self.draft(index, given)
             return draft, similar_to(index, draft)
 
         # The files are the truth, so a broken SQLite must not lose a note.
-        draft, similar = self.read(look) if has_fts5() else (make_draft(None, given), [])
-        return self.completed(draft), similar
+        return self.read(look) if has_fts5() else (self.draft(None, given), [])
 
-    def completed(self, draft: Memory) -> Memory:
+    def draft(
+        self, index: Index | None, given: Mapping[str, Any], batch: Sequence[Memory] = ()
+    ) -> Memory:
+        # First of all, since a later complaint might quote the value.
+        refuse_secrets("\n".join(map(str, given.values())), self.config.secrets_allow)
+        draft = make_draft(index, given, batch)
         if draft.private and not self.repository.is_git:
             raise EngramError(
                 "private memories are kept in the git directory, and this folder has none",
                 hint="Leave out --private, or run `git init`.",
             )
         check_evidence(self.config, draft)
+        if draft.kind == "handoff" and index:
+            draft = self._following_handoffs(index, draft)
         return anchored(self.repository, self.start, draft)
 
+    def handoffs(self, index: Index) -> list[Entry]:
+        """This branch's live ones, newest first."""
+        branch = current_branch(self.repository) or ""
+        live = index.entries(Filter(kinds=["handoff"], statuses=["active"]))
+        return [entry for entry in live if entry.memory.branch == branch]
+
+    def _following_handoffs(self, index: Index, draft: Memory) -> Memory:
+        earlier = [e.id for e in self.handoffs(index) if e.memory.private == draft.private]
+        return draft._replace(supersedes=tuple(sorted({*draft.supersedes, *earlier})))
+
     def numbered(self, writer: Writer, drafts: Sequence[Memory]) -> list[Memory]:
+        ids = writer.issue_ids(len(drafts))
+        return self.signed([d._replace(id=id_) for d, id_ in zip(drafts, ids, strict=True)])
+
+    def signed(self, drafts: Sequence[Memory]) -> list[Memory]:
         origin: dict[str, Any] = provenance(self.repository)
-        return [
-            draft._replace(id=id_, **{k: getattr(draft, k) or v for k, v in origin.items()})
-            for draft, id_ in zip(drafts, writer.issue_ids(len(drafts)), strict=True)
-        ]
+        return [d._replace(**{k: getattr(d, k) or v for k, v in origin.items()}) for d in drafts]
 
     def save(self, make: Callable[[Writer], Sequence[Memory]]) -> list[Recorded]:
         """Write what `make` returns. It runs under the lock, so what it read still holds."""
         with writing(self.repository) as writer:
             written = writer.add(make(writer))
-        return self._as_recorded(written)
+            shared = [memory for memory in written if not memory.private]
+            subject = shared[0].title if len(shared) == 1 else f"record {len(shared)} memories"
+            committed, failure = self.commit([memory.file_path for memory in shared], subject)
+        return [
+            Recorded(entry, (), [*warnings, *failure], committed and not entry.memory.private)
+            for entry, warnings in self._assessed(written)
+        ]
 
-    def _as_recorded(self, written: list[Memory]) -> list[Recorded]:
+    def commit(self, file_paths: Sequence[str], subject: str) -> tuple[bool, list[str]]:
+        """Whether it committed, and a warning if it failed: the files are saved either way."""
+        shared = [path for path in file_paths if path.startswith(MEMORIES_DIR + "/")]
+        wanted = self._commit_asked or (self.config.auto_commit and self.repository.is_git)
+        if not wanted or not shared:
+            return False, []
+        try:
+            commit_only(self.repository, shared, f"memory: {clip(subject, 64)}")
+        except EngramError as error:
+            return False, [f"saved but not committed: {error.message}"]
+        return True, []
+
+    def _assessed(self, written: list[Memory]) -> list[tuple[Entry, list[str]]]:
         entries = {}
         for memory in written:
             standing = Standing(memory.status or "active")
@@ -106,6 +145,6 @@ class Recorder:
                 now, findings = self.read(lambda index: (index.with_ids(entries), index.findings()))
                 entries |= {entry.id: entry for entry in now}
         return [
-            Recorded(entry, (), [f for f in findings if {id_, entry.memory.target} & set(f.ids)])
+            (entry, [f.brief for f in findings if {id_, entry.memory.target} & set(f.ids)])
             for id_, entry in entries.items()
         ]

@@ -27,7 +27,8 @@ def test_any_title_topics_and_body_round_trip(title, topics, body):
     memory = draft_from({"title": title, "topics": topics, "body": body})._replace(
         id=20260101120000
     )
-    assume(memory.title and "\0" not in body and "\x1a" not in body)
+    # Conflict markers are refused, and a DOS end-of-file mark is dropped.
+    assume(memory.title and not re.search("<{7}|>{7}|[\0\x1a]", body))
     try:
         text = render(memory)
     except EngramError as refusal:

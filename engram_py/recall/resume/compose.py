@@ -74,7 +74,7 @@ _PLANS = (
 
 class Request(NamedTuple):
     task: str = ""
-    budget: int = DEFAULT_BUDGET
+    budget: int | None = None
     fast: bool = False
     stale_days: int = 21
 
@@ -110,7 +110,7 @@ def local_briefing(
     return _filled(index, frame, chosen, relevance, request.budget, with_files=not request.fast)
 
 
-def portable_briefing(index: Index, budget: int) -> Briefing:
+def portable_briefing(index: Index, budget: int | None) -> Briefing:
     """The same on every clone: nothing private, nothing from git, nothing from the clock."""
     index.today = None
     chosen = _choose(index, Counter(), shared_only=True)
@@ -144,10 +144,11 @@ def _filled(
     frame: Briefing,
     chosen: dict[str, list[int]],
     relevance: Counter[int],
-    budget: int,
+    budget: int | None,
     *,
     with_files: bool,
 ) -> Briefing:
+    budget = DEFAULT_BUDGET if budget is None else budget
     if budget < SMALLEST_BUDGET:
         raise EngramError(
             f"a budget of {budget} tokens cannot hold a briefing",

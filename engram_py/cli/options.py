@@ -1,0 +1,50 @@
+"""Flags for the fields of a memory, shared by the commands that write one."""
+
+from collections.abc import Callable
+
+import click
+
+from engram_py.model.fields import FIELDS, coerce
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+_FLAGS = {
+    "topics": ("--topics", "--topic", "--tags"),
+    "paths": ("--paths", "--path"),
+    "triggers": ("--trigger", "--triggers"),
+    "depends_on": ("--depends-on", "--relied-on"),
+}
+_METAVARS = {"list": "A,B", "ids": "REF,REF", "rules": "TYPE:VALUE", "date": "DATE"}
+
+commit_option = click.option("--commit", is_flag=True, help="Commit the new files, and no others.")
+private_option = click.option("--private", is_flag=True, help="Keep it in this clone, out of git.")
+body_option = click.option("--body", help="Markdown; - reads standard input.")
+unfreeze_option = click.option(
+    "--unfreeze", is_flag=True, help="A person has decided to override the freeze."
+)
+
+
+def field_options(*names: str) -> Decorator:
+    """A flag for each field, described by the same table that the files are read with."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        for name in reversed(names):
+            field = FIELDS[name]
+            choices = f": {', '.join(field.choices)}" if field.choices else ""
+            many = field.shape in ("list", "ids", "rules")
+            command = click.option(
+                *_FLAGS.get(name, (f"--{name.replace('_', '-')}",)),
+                name,
+                multiple=many,
+                callback=_flattened if many else None,
+                metavar=_METAVARS.get(field.shape, "TEXT"),
+                help=f"{field.meaning[0].upper()}{field.meaning[1:]}{choices}.",
+            )(command)
+        return command
+
+    return decorate
+
+
+def _flattened(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    # A REF is still text at this point, and splits as topics do.
+    splits_as = "triggers" if FIELDS[option.name or ""].shape == "rules" else "topics"
+    return [item for value in values for item in coerce(splits_as, value)]

@@ -1,0 +1,43 @@
+"""What has been committed since a given commit, for a handoff."""
+
+from typing import NamedTuple
+
+from engram_py.git.command import ask_git
+from engram_py.git.repository import Repository
+from engram_py.git.state import default_refs, fork_point, is_hash
+
+MOST_COMMITS = 20
+
+
+class RecentWork(NamedTuple):
+    # Which commits these are, in words.
+    window: str
+    commits: list[str]
+    summary: str
+    files: list[str]
+
+
+def recent_work(repository: Repository, last_handoff_commit: str) -> RecentWork:
+    since, window = _window(repository, last_handoff_commit)
+    span = f"{since}..HEAD" if since else "HEAD"
+    listed = ask_git(repository, "log", f"-{MOST_COMMITS + 1}", "--format=%h %s", span, "--")
+    commits = (listed or "").splitlines()
+    if len(commits) > MOST_COMMITS:
+        since, window = commits.pop().split()[0], f"the last {MOST_COMMITS}"
+    if not commits:
+        return RecentWork(window, [], "", [])
+    since = since or ask_git(repository, "hash-object", "-t", "tree", "--stdin") or "HEAD"
+    diff = ("diff-tree", "-r", since, "HEAD")
+    summary = ask_git(repository, *diff, "--shortstat") or ""
+    files = ask_git(repository, *diff, "--name-only", "-z", "--diff-filter=d") or ""
+    return RecentWork(window, commits, summary.strip(), list(filter(None, files.split("\0"))))
+
+
+def _window(repository: Repository, last: str) -> tuple[str | None, str]:
+    # After a rebase the handoff's commit is no longer behind us.
+    if is_hash(last) and ask_git(repository, "merge-base", "--is-ancestor", last, "HEAD") == "":
+        return last, f"since the last handoff, at {last[:7]}"
+    fork = fork_point(repository, default_refs(repository))
+    if fork and fork != ask_git(repository, "rev-parse", "HEAD"):
+        return fork, f"since the branch began, at {fork[:7]}"
+    return None, "all so far"

@@ -1,0 +1,43 @@
+"""The file contract as JSON Schema, from the table that the reader and writer use."""
+
+from typing import Any
+
+from engram_py.model.fields import FIELDS, coerce
+from engram_py.model.memory import FORMAT
+
+_ID = {"type": "integer", "minimum": 0, "maximum": 99999999999999}
+_SHAPES: dict[str, dict[str, Any]] = {
+    "text": {"type": "string"},
+    "date": {"type": "string", "format": "date"},
+    "flag": {"type": "boolean"},
+    "id": _ID,
+    "ids": {"type": "array", "items": _ID},
+    "list": {"type": "array", "items": {"type": "string"}},
+    "rules": {"type": "array", "items": {"type": "string"}},
+}
+_ONLY_FOR = {
+    **dict.fromkeys(("outcome", "method"), "verification"),
+    **dict.fromkeys(("target", "unfreeze", "keeps"), "change"),
+    "next": "handoff",
+}
+
+
+def fields_of(kind: str | None) -> list[str]:
+    kind = kind and coerce("kind", kind)
+    return [name for name in FIELDS if not kind or _ONLY_FOR.get(name, kind) == kind]
+
+
+def json_schema(kind: str | None = None) -> dict[str, Any]:
+    properties = {}
+    for name in fields_of(kind):
+        field = FIELDS[name]
+        choices = [coerce(name, kind)] if name == "kind" and kind else list(field.choices)
+        properties[name] = _SHAPES[field.shape] | {"description": field.meaning}
+        properties[name] |= {"enum": choices} if choices else {}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"The frontmatter of an engram memory, format {FORMAT}",
+        "type": "object",
+        "properties": properties | {"format": {"const": FORMAT}},
+        "required": ["title"],
+    }

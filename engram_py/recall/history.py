@@ -1,0 +1,68 @@
+"""`why` and `log`: memories and their changes in order of time, each with its reason."""
+
+import os
+from typing import Any, NamedTuple
+
+from engram_py.cache.index import EVERYTHING, Index
+from engram_py.model.entry import Entry
+from engram_py.model.ids import is_id
+from engram_py.model.prose import gist, sections
+from engram_py.model.text import clip
+from engram_py.recall.lineage import family
+from engram_py.recall.refs import UnknownRef, find_one
+from engram_py.recall.search import rows_about
+
+_REASON_WIDTH = 400
+
+
+class Event(NamedTuple):
+    entry: Entry
+
+    @property
+    def reason(self) -> str:
+        return gist(self.entry.memory.body, _REASON_WIDTH)
+
+    @property
+    def rejected(self) -> str:
+        """The alternatives that the memory itself says were turned down."""
+        labelled = sections(self.entry.memory.body)
+        return clip(
+            labelled.get("rejected") or labelled.get("what not to retry", ""), _REASON_WIDTH
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        memory = self.entry.memory
+        return self.entry.summary() | {
+            "reason": self.reason,
+            "rejected": self.rejected or None,
+            "supersedes": list(memory.supersedes),
+            "target": memory.target or None,
+        }
+
+
+def why(index: Index, subject: str, path: str, root: str) -> list[Event]:
+    """Oldest first. `subject` is a REF, or else the `path` from `root`."""
+    about_path = rows_about(index, [path], within=True)
+    exists = not is_id(subject) and os.path.lexists(os.path.join(root, path))
+    looks_like_path = " " not in subject and ("/" in subject or "." in subject)
+    names_memory = is_id(os.path.basename(subject).partition("_")[0])
+    if names_memory or not (about_path and (exists or looks_like_path)):
+        try:
+            return list(map(Event, family(index, [find_one(index, subject).id])))
+        except UnknownRef:
+            if not exists and not looks_like_path:
+                raise
+    known = [entry for entry in index.at(about_path).values() if entry.kind != "change"]
+    changes = [e for e in index.linking_to(e.id for e in known) if e.kind == "change"]
+    return list(map(Event, sorted(known + changes, key=lambda entry: entry.id)))
+
+
+def changes_to(index: Index, memory_id: int) -> list[Event]:
+    """Oldest first."""
+    linking = reversed(index.linking_to([memory_id]))
+    return [Event(e) for e in linking if e.kind == "change" and e.memory.target == memory_id]
+
+
+def log(index: Index, limit: int | None) -> list[Event]:
+    """Newest first."""
+    return list(map(Event, index.entries(EVERYTHING, limit)))

@@ -1,0 +1,39 @@
+"""A briefing saved for agents that cannot run engram, stamped with what it was made from."""
+
+import hashlib
+import json
+import os
+
+from engram_py.cache.index import EVERYTHING, Index
+from engram_py.model.errors import EngramError
+from engram_py.recall.resume.briefing import Briefing
+from engram_py.store.atomic import write_atomically
+
+STAMP_OPENING = "<!-- Written by `engram resume --write`; stamp "
+
+
+def stamp_line(index: Index) -> str:
+    """From the memories and not the text, so that an upgrade of engram is no drift."""
+    digest = hashlib.sha256()
+    for entry in index.entries(EVERYTHING._replace(shared_only=True)):
+        stated = {name: value for name, value in entry.memory._asdict().items() if value}
+        digest.update(json.dumps(stated, sort_keys=True).encode())
+    return f"{STAMP_OPENING}{digest.hexdigest()[:16]} -->"
+
+
+def write_briefing(path: str, stamp: str, briefing: Briefing) -> None:
+    if os.path.islink(path) or (os.path.lexists(path) and not _may_replace(path)):
+        raise EngramError(
+            f"{path} exists, and is not a briefing that engram wrote",
+            hint="Choose another file, such as .agents/BRIEFING.md.",
+        )
+    write_atomically(path, f"{stamp}\n{briefing}\n".encode())
+
+
+def _may_replace(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        opening = file.read(200)
+    # After a merge conflict the stamp is on the second line.
+    return not opening or STAMP_OPENING in opening

@@ -1,0 +1,102 @@
+"""Recording a batch, reconciled as a whole."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from engram_py.cache.index import Index
+from engram_py.model.entry import Entry
+from engram_py.model.errors import EngramError
+from engram_py.model.memory import Memory
+from engram_py.record.recorder import Recorded, Recorder
+from engram_py.record.similar import similar_to
+from engram_py.store.writer import Writer
+
+_SHAPE = 'Give a JSON array such as [{"title": "...", "kind": "decision", "body": "..."}].'
+
+
+class Duplicate(NamedTuple):
+    title: str
+    # The memory that already says it.
+    id: int
+
+
+class Captured(NamedTuple):
+    written: list[Recorded]
+    duplicates: list[Duplicate]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "written": [r.to_json() | {"title": r.entry.title} for r in self.written],
+            "parked": [r.id for r in self.written if r.entry.status == "needs_review"],
+            "duplicates": [duplicate._asdict() for duplicate in self.duplicates],
+        }
+
+
+class _Reconciled(NamedTuple):
+    fresh: list[Memory]
+    similar: list[list[Entry]]
+    duplicates: list[Duplicate]
+
+
+def capture(recorder: Recorder, items: Sequence[Mapping[str, Any]]) -> Captured:
+    """An item may name an earlier one of the batch by its exact title."""
+    if not isinstance(items, list | tuple):
+        raise EngramError("a batch must be an array", hint=_SHAPE)
+    outcome = _Reconciled([], [], [])
+
+    def make(writer: Writer) -> list[Memory]:
+        nonlocal outcome
+        ids = writer.issue_ids(len(items))
+        outcome = recorder.read(lambda index: _reconcile(recorder, writer, index, items, ids))
+        return recorder.signed(outcome.fresh)
+
+    written = zip(recorder.save(make), outcome.similar, strict=True)
+    return Captured([r._replace(similar=similar) for r, similar in written], outcome.duplicates)
+
+
+def _reconcile(
+    recorder: Recorder,
+    writer: Writer,
+    index: Index,
+    items: Sequence[Mapping[str, Any]],
+    ids: list[int],
+) -> _Reconciled:
+    outcome = _Reconciled([], [], [])
+    rows_by_title: dict[str, list[int]] = {}
+    for row, _, _, title, _ in index.names():
+        rows_by_title.setdefault(title.casefold(), []).append(row)
+    in_batch: dict[Memory, int] = {}
+    for number, (item, memory_id) in enumerate(zip(items, ids, strict=True), 1):
+        try:
+            if not isinstance(item, Mapping):
+                raise EngramError("it is not an object", hint=_SHAPE)
+            draft = recorder.draft(index, item, outcome.fresh)._replace(id=memory_id)
+            writer.prepare(draft)
+        except EngramError as error:
+            message = f"item {number}: {error.message}; nothing was written"
+            raise EngramError(message, hint=error.hint) from None
+        namesakes = index.at(rows_by_title.get(draft.title.casefold(), ())).values()
+        known = {_substance(entry.memory): entry.id for entry in namesakes} | in_batch
+        if _substance(draft) in known:
+            outcome.duplicates.append(Duplicate(draft.title, known[_substance(draft)]))
+            continue
+        in_batch[_substance(draft)] = memory_id
+        outcome.fresh.append(draft)
+        outcome.similar.append(similar_to(index, draft))
+    return outcome
+
+
+def _substance(memory: Memory) -> Memory:
+    """Without what differs each time that the same thing is recorded."""
+    return memory._replace(
+        title=memory.title.casefold(),
+        body=" ".join(memory.body.split()),
+        status=memory.status or "active",
+        supersedes=() if memory.kind == "handoff" else memory.supersedes,
+        id=0,
+        author="",
+        agent="",
+        branch="",
+        commit="",
+        file_path="",
+    )

@@ -1,0 +1,233 @@
+"""Changing a memory's status by adding a file. Each change is tried on paper first."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from engram_py.cache.index import Index
+from engram_py.model.entry import Entry, status_on
+from engram_py.model.errors import EngramError
+from engram_py.model.fields import coerce, tidy_body
+from engram_py.model.memory import Memory
+from engram_py.model.status import assess
+from engram_py.model.text import clip
+from engram_py.recall.lineage import family
+from engram_py.recall.refs import find_one
+from engram_py.record.drafts import anchored
+from engram_py.record.recorder import Recorded, Recorder
+
+RESOLUTIONS = ("accept", "reject", "close", "keep-both")
+_NEED_NO_REASON = ("", "active", "frozen", "proposed")
+# Later than any real id, as the change will be.
+_PAPER_ID = 99_999_999_000_000
+
+
+class Changed(NamedTuple):
+    """`target` is the memory as it now stands."""
+
+    target: Entry
+    changes: list[Recorded]
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(dict.fromkeys(text for change in self.changes for text in change.warnings))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.changes[0].id,
+            "file_path": self.changes[0].file_path,
+            "target": self.target.summary(),
+            "changes": [change.entry.summary() for change in self.changes],
+            "committed": self.changes[0].committed,
+            "warnings": self.warnings,
+        }
+
+
+class Marking(NamedTuple):
+    """Without a status, fresh evidence or a new expiry date re-confirms the memory."""
+
+    status: str = ""
+    reason: str = ""
+    unfreeze: bool = False
+    evidence: Sequence[str] = ()
+    expires: str = ""
+
+
+def change_to(target: Entry, status: str, reason: str, *, unfreeze: bool = False) -> Memory:
+    verb = {"": "Re-confirmed", "active": "Activated"}.get(status, status.capitalize())
+    return Memory(
+        clip(f"{verb}: {target.title}", 120),
+        tidy_body(reason),
+        kind="change",
+        status=status,
+        target=target.id,
+        supersedes=target.standing.live_changes,
+        unfreeze=unfreeze and target.status in ("frozen", "needs_review"),
+        private=target.memory.private,
+    )
+
+
+def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
+    status = coerce("status", marking.status)
+    if status not in _NEED_NO_REASON or marking.unfreeze:
+        _require_reason(marking.reason)
+
+    def plan(index: Index, target: Entry) -> list[Memory]:
+        if not (status or marking.evidence or marking.expires):
+            raise EngramError(
+                "there is nothing to change", hint="Give a status, --evidence or --expires."
+            )
+        if status and target.standing.superseded_by and target.status == "superseded":
+            raise _no_effect(target)
+        _require_unfreeze(target, status, marking.unfreeze)
+        change = change_to(
+            target, status, marking.reason, unfreeze=marking.unfreeze and bool(status)
+        )
+        change = change._replace(
+            evidence=coerce("evidence", marking.evidence),
+            expires=marking.expires and coerce("expires", marking.expires),
+        )
+        change = anchored(recorder.repository, recorder.start, change)
+        if _visible(on_paper(index, [change])[target.file_path]) == _visible(target):
+            raise _no_effect(target)
+        return [change]
+
+    return _carry_out(recorder, ref, plan)
+
+
+def resolve(recorder: Recorder, ref: str | int, how: str, reason: str, unfreeze: bool) -> Changed:
+    if how not in RESOLUTIONS:
+        raise EngramError(
+            f"{how!r} is no resolution", hint=f"Use one of: {', '.join(RESOLUTIONS)}."
+        )
+    _require_reason(reason)
+    if how == "accept":
+        return _carry_out(recorder, ref, lambda index, e: _accepting(index, e, reason, unfreeze))
+    if how == "keep-both":
+        return _carry_out(recorder, ref, lambda index, e: _keeping(e, reason))
+    parked = recorder.read(lambda index: find_one(index, ref)).status == "needs_review"
+    status = "rejected" if how == "reject" or parked else "resolved"
+    return mark(recorder, ref, Marking(status, reason, unfreeze and not parked))
+
+
+def on_paper(index: Index, changes: Sequence[Memory]) -> dict[str, Entry]:
+    """The memories that these changes bear on, by path, as they would stand afterwards."""
+    drafts = [c._replace(id=_PAPER_ID + n, file_path=str(n)) for n, c in enumerate(changes)]
+    return standing_among(
+        index, [e.memory for e in family(index, (c.target for c in changes))] + drafts
+    )
+
+
+def standing_among(index: Index, memories: list[Memory]) -> dict[str, Entry]:
+    standings = assess(memories).standings
+    return {
+        m.file_path: Entry(
+            m, standings[m.file_path], status_on(index.today, m, standings[m.file_path])
+        )
+        for m in memories
+    }
+
+
+def _carry_out(
+    recorder: Recorder, ref: str | int, plan: Callable[[Index, Entry], list[Memory]]
+) -> Changed:
+    target_ids = []
+
+    def planned(index: Index) -> list[Memory]:
+        target = find_one(index, ref)
+        if target.kind == "change":
+            raise EngramError(
+                f"#{target.id} is a change", hint=f"Name its target, {target.memory.target}."
+            )
+        if len(index.with_ids([target.id])) > 1:
+            raise EngramError(
+                f"several files share the id {target.id}", hint="Run `engram renumber FILE` first."
+            )
+        target_ids.append(target.id)
+        return plan(index, target)
+
+    changes = recorder.save(lambda writer: recorder.numbered(writer, recorder.read(planned)))
+    return Changed(recorder.read(lambda index: find_one(index, target_ids[0])), changes)
+
+
+def _accepting(index: Index, target: Entry, reason: str, unfreeze: bool) -> list[Memory]:
+    changes = []
+    undecided = target.status in ("needs_review", "proposed", "disputed")
+    if undecided or target.standing.changes_disagree:
+        status = "frozen" if target.status == "frozen" else "active"
+        _require_unfreeze(target, status, unfreeze)
+        changes.append(change_to(target, status, reason, unfreeze=unfreeze and status == "active"))
+    # Rejecting a rival can bring back the one that it replaced, which is then a rival too.
+    while True:
+        now = on_paper(index, changes or [change_to(target, "", "")])
+        done = {change.target for change in changes}
+        rivals = [e for e in now.values() if e.id in now[target.file_path].standing.rivals]
+        rivals = [
+            e for e in rivals if e.id not in done and e.memory.private == target.memory.private
+        ]
+        if not rivals:
+            break
+        for rival in rivals:
+            _require_unfreeze(rival, "rejected", unfreeze)
+            changes.append(change_to(rival, "rejected", reason, unfreeze=unfreeze))
+    if not changes:
+        raise EngramError(
+            f"#{target.id} is {target.status}, and has no rival to reject",
+            hint="`engram validate` lists what needs resolving.",
+        )
+    return changes
+
+
+def _keeping(target: Entry, reason: str) -> list[Memory]:
+    if not target.standing.rivals:
+        raise EngramError(
+            f"#{target.id} has no rival", hint="`engram validate` lists what needs resolving."
+        )
+    keeps = tuple(sorted({target.id, *target.standing.rivals}))
+    title = clip(f"Kept beside its rivals: {target.title}", 120)
+    return [change_to(target, "", reason)._replace(keeps=keeps, title=title)]
+
+
+def _visible(entry: Entry) -> tuple[object, ...]:
+    return entry.status, entry.evidence, entry.expires, entry.standing.changes_disagree
+
+
+def _require_reason(reason: str) -> None:
+    if not reason.strip():
+        raise EngramError(
+            "this change needs a reason", hint='Add --reason "why", for whoever finds it later.'
+        )
+
+
+def _require_unfreeze(target: Entry, status: str, unfreeze: bool) -> None:
+    if not unfreeze and target.status == "frozen" and status not in ("", "frozen"):
+        raise frozen_error(target)
+    if not unfreeze and target.status == "needs_review" and status == "active":
+        frozen = ", ".join(f"#{frozen_id}" for frozen_id in target.standing.opposes)
+        raise EngramError(
+            f"accepting #{target.id} overrides frozen {frozen}",
+            hint="That is a person's decision. If it has been made, add --unfreeze.",
+        )
+
+
+def frozen_error(target: Entry) -> EngramError:
+    return EngramError(
+        f'#{target.id} "{clip(target.title, 60)}" is frozen',
+        hint="Overriding it is a person's decision. If it has been made, add --unfreeze.",
+    )
+
+
+def _no_effect(target: Entry) -> EngramError:
+    hints = {
+        "superseded": f"Change its successor, {target.standing.superseded_by}, instead.",
+        "needs_review": "Use `engram resolve` with --reject, or with --accept --unfreeze.",
+        "expired": "Renew it with --expires DATE.",
+    }
+    hint = (
+        hints.get(target.status)
+        if target.standing.superseded_by or target.status != "superseded"
+        else None
+    )
+    return EngramError(
+        f"that would change nothing: #{target.id} is {target.status.replace('_', ' ')}",
+        hint=hint or f"`engram why {target.id}` shows how it came to be so.",
+    )

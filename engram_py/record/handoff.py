@@ -1,0 +1,87 @@
+"""Leaving the next session what it needs, with git filling in what was done."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engram_py.git.recent_work import RecentWork, recent_work
+from engram_py.git.state import code_files, work_state
+from engram_py.model.confidence import BANDS, band_of
+from engram_py.model.errors import EngramError
+from engram_py.model.memory import Memory
+from engram_py.model.text import clip
+from engram_py.record.changes import change_to
+from engram_py.record.recorder import Recorded, Recorder
+from engram_py.store.secrets import find_secrets, refuse_secrets
+
+_MOST_FILES_LISTED = 20
+_MOST_PATHS = 8
+
+
+def hand_off(
+    recorder: Recorder,
+    next_action: str,
+    focus: str,
+    actions: Sequence[str],
+    more: Mapping[str, Any],
+) -> Recorded:
+    """`more` holds further fields; its `body` goes after what is filled in."""
+    if not next_action.strip():
+        raise EngramError("a handoff needs a next action", hint='Give --next "what to do first".')
+    refuse_secrets("\n".join([focus, *actions]), recorder.config.secrets_allow)
+    earlier = recorder.read(recorder.handoffs)
+    visible = [e for e in earlier if more.get("private") or not e.memory.private]
+    work = recent_work(recorder.repository, visible[0].memory.commit if visible else "")
+    uncommitted = code_files(work_state(recorder.repository).uncommitted)
+    parts = [
+        f"**Focus:** {focus.strip()}" if focus.strip() else "",
+        _listed("Actions", [_action(action) for action in actions]),
+        *_from_git(work, uncommitted),
+        f"**Notes:** {more['body']}" if more.get("body") else "",
+    ]
+    given = {
+        **more,
+        "kind": "handoff",
+        "title": clip(f"Handoff: {next_action}", 100),
+        "next": next_action,
+        "body": "\n\n".join(filter(None, parts)),
+    }
+    draft, _ = recorder.check(given)
+    touched = [path for path in (*uncommitted, *code_files(work.files)) if path.isprintable()]
+    paths = draft.paths or tuple(dict.fromkeys(touched))[:_MOST_PATHS]
+    # A shared file may not cite a private one, so private handoffs are closed in private.
+    closing: list[Memory] = [
+        change_to(entry, "resolved", "A later handoff follows it.")
+        for entry in earlier
+        if entry.memory.private and not draft.private
+    ]
+    drafts = [draft._replace(paths=paths), *closing]
+    return recorder.save(lambda writer: recorder.numbered(writer, drafts))[0]
+
+
+def _from_git(work: RecentWork, uncommitted: list[str]) -> list[str]:
+    # The person handing off cannot take a secret out of an old commit's subject.
+    commits = [f"{c.split()[0]} (subject withheld)" if find_secrets(c) else c for c in work.commits]
+    files = [clip(path, 200) for path in uncommitted[:_MOST_FILES_LISTED]]
+    if len(uncommitted) > len(files):
+        files.append(f"and {len(uncommitted) - len(files)} more")
+    return [
+        _listed("Commits", [clip(commit, 120) for commit in commits], work.window),
+        f"**Changes:** {work.summary}" if work.summary else "",
+        _listed("Uncommitted", files),
+    ]
+
+
+def _listed(label: str, items: Sequence[str], remark: str = "") -> str:
+    lines = [f"**{label}:** {remark}".rstrip(), "", *(f"- {item}" for item in items)]
+    return "\n".join(lines) if items else ""
+
+
+def _action(text: str) -> str:
+    """`what was done=85` or `what was done=confident`; the confidence is optional."""
+    done, _, stated = (part.strip() for part in " ".join(text.split()).rpartition("="))
+    percent = stated.removesuffix("%")
+    if done and percent.isdecimal() and len(percent) <= 3 and int(percent) <= 100:
+        return f"{done} ({band_of(int(percent)).lower()}, {percent}%)"
+    return (
+        f"{done} ({stated.lower()})" if done and stated.upper() in BANDS else " ".join(text.split())
+    )

@@ -1,0 +1,160 @@
+import sys
+
+import pytest
+
+from engram_py import EngramError
+from tests.support.repo import MEMORIES
+
+A, B, C, D = (20260101120000 + n * 1_000_000 for n in range(4))
+
+
+def statuses(repo):
+    return {entry.id: entry.status for entry in repo.project.list(include_hidden=True)}
+
+
+@pytest.fixture
+def rivals(repo):
+    repo.memory(A, "Redirect with 301", "**Why:** Cacheable.")
+    repo.memory(
+        B, "Redirect with 302", "**Why:** Counts clicks.\n\n**Rejected:** 307.", supersedes=[A]
+    )
+    repo.memory(C, "Redirect with 308", supersedes=[A])
+    return repo
+
+
+def test_a_status_change_leaves_the_files_bytes_alone(repo):
+    original = b"---\r\n# mine\r\ntitle: Old way\r\nodd_key: 1\r\n---\r\nBody"
+    path = repo.write(f"{MEMORIES}/{A}_old.md", original)
+    changed = repo.json("mark", "old way", "stale", "--reason", "The API moved.")
+    assert changed["target"]["status"] == "stale"
+    assert path.read_bytes() == original
+    assert repo.titles("list") == repo.search("API moved", "--all") == []
+    assert "The API moved." in repo.engram("show", A).stdout
+    assert [event["reason"] for event in repo.json("log")] == ["The API moved.", "Body"]
+
+
+def test_a_change_of_mind_rolls_back_with_its_branch(repo):
+    repo.memory(A, "Rule")
+    repo.commit()
+    repo.git("switch", "-qc", "doubt")
+    repo.project.mark(A, "disputed", reason="Unsure.")
+    repo.project.mark(A, "deprecated", reason="Sure now.", commit=False)
+    repo.commit()
+    assert (statuses(repo), repo.project.validate().findings) == ({A: "deprecated"}, [])
+    repo.git("switch", "-q", "main")
+    assert statuses(repo) == {A: "active"}
+
+
+@pytest.mark.parametrize(
+    ("ref", "status", "options", "complaint"),
+    [
+        (B, "stale", {}, "needs a reason"),
+        (B, "active", {}, "change nothing"),
+        (A, "stale", {"reason": "x"}, "change nothing"),
+        (A, "frozen", {}, "change nothing"),
+        (B, "expired", {"reason": "x"}, "not a known status"),
+        (B, "", {}, "nothing to change"),
+    ],
+)
+def test_a_mark_that_cannot_work_is_refused(rivals, ref, status, options, complaint):
+    with pytest.raises(EngramError, match=complaint):
+        rivals.project.mark(ref, status, **options)
+    assert len(rivals.files()) == 3
+
+
+def test_an_expired_memory_is_renewed_by_a_change(repo):
+    repo.memory(A, "Pin it", expires="2020-01-01")
+    assert statuses(repo) == {A: "expired"}
+    assert repo.json("mark", A, "--expires=2999-01-01")["target"]["status"] == "active"
+
+
+def test_overriding_a_freeze_takes_a_second_deliberate_step(repo):
+    repo.memory(A, "Codes are 7 characters")
+    repo.engram("freeze", "7 characters")
+    parked = repo.engram("new", "Codes are 8 characters", "--supersedes", A)
+    assert "is parked" in parked.stderr
+    for words in (
+        ["mark", A, "stale", "--reason=x"],
+        ["resolve", A, "--close", "--reason=x"],
+        ["resolve", "8 characters", "--accept", "--reason=x"],
+        ["forget", A],
+        ["forget", repo.project.changes_to(A)[0].entry.id],
+        ["edit", A],
+    ):
+        assert "--unfreeze" in repo.engram(*words, code=1).stderr
+    repo.engram("resolve", "8 characters", "--accept", "--unfreeze", "--reason=Ran out.")
+    assert list(statuses(repo).values()) == ["active", "superseded"]
+
+
+def test_a_rejected_challenger_stays_as_a_guardrail(repo):
+    repo.memory(A, "Rule", status="frozen")
+    repo.memory(B, "Challenger", conflicts_with=[A])
+    repo.project.resolve(B, "reject", reason="No.")
+    assert [(e.id, e.status) for e in repo.project.list()] == [(B, "rejected"), (A, "frozen")]
+
+
+def test_accepting_one_rival_rejects_the_other_and_all_that_it_replaced(rivals):
+    rivals.memory(D, "Redirect with 307", supersedes=[C])
+    assert not rivals.project.validate().ok
+    rivals.project.resolve(B, "accept", reason="Clicks matter.")
+    assert statuses(rivals) == {A: "superseded", B: "active", C: "rejected", D: "rejected"}
+    assert rivals.project.validate().findings == []
+
+
+def test_keep_both(rivals):
+    rivals.engram("resolve", B, "--keep-both", "--reason=One for each API.")
+    assert [(e.status, e.in_conflict) for e in rivals.project.list()] == [("active", False)] * 2
+    assert "no rival" in rivals.engram("resolve", B, "--keep-both", "--reason=x", code=1).stderr
+
+
+def test_a_mark_settles_changes_that_disagree(repo):
+    repo.memory(A, "Rule")
+    repo.memory(B, "Stale", kind="change", target=A, status="stale")
+    repo.memory(C, "Rejected", kind="change", target=A, status="rejected")
+    assert "disagree on its status" in str(repo.project.resume())
+    repo.project.mark(A, "active")
+    assert (statuses(repo), repo.project.validate().findings) == ({A: "active"}, [])
+
+
+def test_why_tells_the_lineage(rivals):
+    rivals.project.resolve(B, "accept", reason="Clicks matter.")
+    events = rivals.json("why", "302")
+    assert [e["reason"] for e in events] == ["Cacheable.", "Counts clicks.", "", "Clicks matter."]
+    told = rivals.engram("why", "302").stdout
+    assert 'Replaced: "Redirect with 301"' in told and "Rejected: 307." in told
+
+
+def test_why_lists_what_is_known_about_a_file(repo):
+    repo.write("src/pool.py", "")
+    repo.memory(A, "Small pool", paths=["src/"])
+    repo.memory(B, "Elsewhere, see pool.py", paths=["lib/pool.py"])
+    assert [event["id"] for event in repo.json("why", "pool.py", cwd="src")] == [A]
+    assert repo.json("why", "other/file.py") == []
+
+
+def test_log_recap_groups_by_day(rivals):
+    lines = rivals.engram("log", "--recap", "-n2").stdout.splitlines()
+    assert lines[::2] == ["2026-01-03", "2026-01-02"] and "308" in lines[1]
+
+
+def test_forget_takes_the_changes_and_names_what_revives_and_what_git_keeps(repo):
+    repo.memory(A, "Old")
+    repo.memory(B, "New", supersedes=[A])
+    repo.project.mark(B, "disputed", reason="Hm.")
+    repo.commit()
+    said = repo.engram("forget", B).stdout
+    assert list(repo.files()) == [f"{A}_memory.md"]
+    assert '"Old" is active again' in said
+    assert "New" in repo.git(*said.rpartition(": git ")[2].split())
+
+
+@pytest.mark.parametrize(("new_text", "code", "title"), [("After", 0, "After"), ("", 1, "Before")])
+def test_edit_saves_only_what_is_valid(repo, tmp_path, new_text, code, title):
+    repo.memory(A, "Before")
+    editor = tmp_path / "editor.py"
+    editor.write_text(
+        "import pathlib, sys; p = pathlib.Path(sys.argv[1]);"
+        f"p.write_text(p.read_text().replace('Before', {new_text!r}))"
+    )
+    repo.engram("edit", A, env={"EDITOR": f"{sys.executable} {editor}"}, code=code)
+    assert repo.titles("list") == [title]
