@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from engram_py.install.diagnosis import Diagnosis
     from engram_py.install.git_hooks import HookReport
     from engram_py.install.initialize import InitReport
+    from engram_py.recall.guard.action import Action
     from engram_py.recall.guard.judgement import Judgement
     from engram_py.recall.history import Event
     from engram_py.recall.resume.briefing import Briefing
@@ -130,10 +131,34 @@ class Project:
 
         return self._read(lambda index: find_one(index, ref))
 
-    def guard(self, text: str = "", *, files: Sequence[str] = ()) -> Judgement:
+    def guard(
+        self,
+        text: str = "",
+        *,
+        command: str = "",
+        edit: str | None = None,
+        files: Sequence[str] = (),
+        confidence: int | None = None,
+    ) -> Judgement:
+        """Judge a sentence, a shell command, or the new text of `files`. Nothing is run."""
+        from engram_py.recall.guard.action import Action, Edit
+
+        paths = [self._from_root(file) for file in files]
+        edits = [] if edit is None else [Edit(path, edit) for path in paths or [""]]
+        action = Action(text, command, edits, () if edits else paths, self._start)
+        judgement = self.judge(action)
+        if confidence is None:
+            return judgement
+        from engram_py.recall.guard.factors import with_confidence
+
+        return with_confidence(judgement, confidence, action, self.repository)
+
+    def judge(self, action: Action) -> Judgement:
         from engram_py.recall.guard.engine import judge
 
-        return self._read(lambda index: judge(index, text, [self._from_root(f) for f in files]))
+        config = self.config
+        judgement = self._read(lambda index: judge(index, self.repository, config, action))
+        return judgement._replace(warnings=[finding.brief for finding in self.warnings[:5]])
 
     def resume(
         self,
@@ -166,7 +191,7 @@ class Project:
         stamp, briefing = self._read(
             lambda index: (written.stamp_line(index), compose.portable_briefing(index, budget))
         )
-        written.write_briefing(os.path.join(self._start, path), stamp, briefing)
+        written.write_briefing(self.repository, os.path.join(self._start, path), stamp, briefing)
         return briefing
 
     def why(self, subject: str | int) -> Events:
@@ -208,9 +233,8 @@ class Project:
     def verify(
         self, subject: str, outcome: str, *, commit: bool = False, **fields: Any
     ) -> Recorded:
-        from engram_py.record.verification import verify
-
-        return verify(self._recorder(commit), subject, outcome, fields)
+        """It supersedes earlier checks of the same subject."""
+        return self.new(subject, kind="verification", outcome=outcome, commit=commit, **fields)
 
     def handoff(
         self,
@@ -306,6 +330,16 @@ class Project:
         from engram_py.review.validate import validate
 
         return self._read(lambda index: validate(index, self.repository, self.config))
+
+    def check(self, *, base: str | None = None) -> Report:
+        """The commits since `base`, or without one what is staged, against the rules."""
+        from engram_py.git.objects import reading
+        from engram_py.review.check import check
+        from engram_py.review.span import branch_span, staged_span
+
+        with reading(self.repository) as objects:
+            span = staged_span(objects) if base is None else branch_span(objects, [base])
+            return check(objects, span)
 
     def scan_secrets(self) -> Report:
         from engram_py.review.report import Report

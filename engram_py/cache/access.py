@@ -10,6 +10,7 @@ from engram_py.cache import rows, schema
 from engram_py.cache.index import Index
 from engram_py.cache.source import Delta, Source, as_blob
 from engram_py.git.repository import Repository
+from engram_py.model.errors import EngramError
 from engram_py.store.folder import UNSETTLED, Folder
 
 T = TypeVar("T")
@@ -115,9 +116,14 @@ def _answer(connection: sqlite3.Connection, source: Source, ask: Callable[[Index
     if not _has_schema(connection):
         schema.create(connection)
     delta = sync.apply(connection, source)
+    # Answered before the lock is given up, since the next process may sync to another commit.
+    try:
+        answer = ask(Index(connection, delta))
+    except EngramError:
+        connection.execute("commit")
+        raise
     connection.execute("commit")
-    connection.execute("begin")
-    return ask(Index(connection, delta))
+    return answer
 
 
 def _is_fresh(connection: sqlite3.Connection, source: Source, listing: list[str]) -> bool:

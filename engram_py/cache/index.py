@@ -184,6 +184,9 @@ class Index:
         found = self._all(sql, expression=expression, rows=json.dumps(chosen), mark=MARK)
         return [(row, texts) for row, *texts in found]
 
+    def size(self) -> int:
+        return int(self._all("select count(*) from entries")[0][0])
+
     def totals(self) -> tuple[int, float, int]:
         """How many files, their mean length, and the newest id."""
         count, length, newest = self._all("select count(*), avg(length), max(id) from entries")[0]

@@ -23,7 +23,10 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
         status = m.status or "active"
         narrow = (row, m.id, m.kind, status, m.expires, m.private, len(m.body), m.file_path)
         entries.append((*narrow, f"\n{topics}\n", m.source_id.lower(), m.outcome))
-        fields = " ".join((*m.paths, *m.triggers, m.instead, m.retry_unless, m.next, m.source_id))
+        commands = [cited[8:] for cited in m.evidence if cited.startswith("command:")]
+        fields = " ".join(
+            (*m.paths, *m.triggers, m.instead, m.retry_unless, m.next, m.source_id, *commands)
+        )
         terms = f"{fields} {derived_terms(f'{m.title} {topics} {fields} {m.body}')}"
         texts.append((row, json.dumps(m[2:]), m.title, topics, m.body, terms))
         anchors += [(row, *anchor) for anchor in _anchors(m)]
@@ -54,6 +57,8 @@ def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
         yield "link", str(other), ""
     for path in memory.paths:
         yield "path", fixed_part(path), path
+    for trigger in memory.triggers:
+        yield "trigger", trigger.partition(":")[0].strip().lower(), trigger
     for cited in memory.evidence:
         if cited.startswith("file:"):
             yield "cited", fixed_part(cited[5:]), cited[5:]

@@ -138,7 +138,8 @@ def _reassess(connection: sqlite3.Connection) -> None:
     from engram_py.model.status import assess
 
     found = connection.execute("""
-        select row, standing, title, fields from entries join texts using (row)
+        select row, standing, title, iif(kind = 'change', body, ''), fields
+        from entries join texts using (row)
         where row in (
             select row from entries where standing is not null
             union select row from anchors where type = 'link'
@@ -148,10 +149,10 @@ def _reassess(connection: sqlite3.Connection) -> None:
             )
         )
     """).fetchall()
-    memories = [rows.memory_from(title, "", fields) for _, _, title, fields in found]
+    memories = [rows.memory_from(*texts) for _, _, *texts in found]
     standings, findings = assess(memories)
     updates = []
-    for (row, stored, _, _), memory in zip(found, memories, strict=True):
+    for (row, stored, *_), memory in zip(found, memories, strict=True):
         standing = standings[memory.file_path]
         if (text := json.dumps(standing)) != stored:
             updates.append((standing.status, standing.expires or memory.expires, text, row))

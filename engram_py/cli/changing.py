@@ -19,7 +19,7 @@ def _report(changed: Changed, as_json: bool) -> None:
         emit_json(changed.to_json())
         return
     target = changed.target
-    say(f'#{target.id} "{target.title}" is {target.status.replace("_", " ")}.')
+    say(f'#{target.id} "{target.title}" is {target.status.replace("needs_review", "parked")}.')
     for change in changed.changes:
         say(change.file_path)
     for warning in changed.warnings:

@@ -2,9 +2,11 @@
 
 import click
 
+from engram_py.cli.annotations import annotation
 from engram_py.cli.common import emit_json, finish, json_option, open_project, pass_project, say
 from engram_py.cli.entries import headline
 from engram_py.model.finding import ERROR
+from engram_py.model.prose import gist
 from engram_py.model.text import counted
 from engram_py.project import Project
 from engram_py.review.report import Report
@@ -17,7 +19,7 @@ def print_report(report: Report, as_json: bool, all_clear: str) -> None:
         say(all_clear)
     else:
         for finding in report.findings:
-            say(f"{finding.severity}: {finding}")
+            say(f"{finding.severity}: {finding}".replace("\n", " "))
         errors = sum(finding.severity == ERROR for finding in report.findings)
         say(f"{counted(errors, 'error')}, {counted(len(report.findings) - errors, 'warning')}.")
     finish(0 if report.ok else 1)
@@ -49,8 +51,8 @@ def review(project: Project, accept: bool, as_json: bool) -> None:
         return
     for entry in found.added:
         click.echo(f"new      {headline(entry)}")
-        if entry.snippet:
-            say(f"         {entry.snippet}")
+        if reason := gist(entry.memory.body, 160):
+            say(f"         {reason}")
     for change in found.changed:
         click.echo(f"changed  {headline(change.entry)}")
         say(f"         {change.was} -> {change.entry.status}. {change.reason}".rstrip())
@@ -62,3 +64,26 @@ def review(project: Project, accept: bool, as_json: bool) -> None:
         say(f"Accepted {counted(found.total, 'change')}.")
     else:
         say("Accept these with `engram review --accept`." if found.total else "Nothing to review.")
+
+
+@click.command()
+@click.option("--staged", is_flag=True, help="Check what is staged, for pre-commit. The default.")
+@click.option("--base", metavar="REV", help="Check the commits since REV, for CI.")
+@click.option(
+    "--format",
+    "layout",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    help="github prints annotations for GitHub Actions.",
+)
+@json_option
+def check(staged: bool, base: str | None, layout: str, as_json: bool) -> None:
+    """Check a diff against frozen rules. Exits 1 when it breaks one."""
+    if staged and base is not None:
+        raise click.UsageError("give --staged or --base, not both")
+    report = open_project().check(base=base)
+    if layout == "github" and not as_json:
+        for finding in report.findings:
+            say(annotation(finding))
+        finish(0 if report.ok else 1)
+    print_report(report, as_json or layout == "json", "The change breaks no rule.")

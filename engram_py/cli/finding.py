@@ -21,7 +21,7 @@ def _filters(limit: int | None) -> Callable[[Callable[..., None]], Callable[...,
         click.option(
             "--limit",
             "-n",
-            type=click.IntRange(0, 10**9),
+            type=click.IntRange(1, 10**9),
             metavar="N",
             default=limit,
             help=f"At most N; {limit or 'all'} by default.",

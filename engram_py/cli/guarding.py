@@ -1,26 +1,58 @@
 """guard."""
 
+from typing import Any
+
 import click
 
-from engram_py.cli.common import emit_json, finish, json_option, pass_project, say
+from engram_py.cli.common import emit_json, finish, json_option, pass_project, read_stdin, say
 from engram_py.project import Project
+from engram_py.recall.guard.judgement import Judgement
 
 
 @click.command()
 @click.argument("text", nargs=-1)
-@click.option("--files", default="", metavar="A,B", help="The files that the action changes.")
-@click.option("--exit-code", is_flag=True, help="Exit 0, 10, 15 or 20 by verdict.")
+@click.option("--command", help="A shell command. It is read, and never run.")
+@click.option("--edit", metavar="NEW_TEXT", help="The lines added to --files; - reads stdin.")
+@click.option("--files", multiple=True, metavar="A,B", help="The files that it changes.")
+@click.option("--confidence", type=int, metavar="N", help="Your confidence, to adjust for risk.")
+@click.option("--exit-code", is_flag=True, help="Exit 0, 10, 15 or 20, by verdict.")
 @json_option
 @pass_project
-def guard(
-    project: Project, text: tuple[str, ...], files: str, exit_code: bool, as_json: bool
-) -> None:
-    """Check an action against memory before you take it."""
-    judgement = project.guard(" ".join(text), files=[f for f in files.split(",") if f])
+def guard(project: Project, exit_code: bool, as_json: bool, **given: Any) -> None:
+    """Check an action against memory before you take it.
+
+    The verdict is PROCEED, READ_FIRST, PAUSE or ASK_HUMAN.
+    """
+    files = [name.strip() for names in given["files"] for name in names.split(",") if name.strip()]
+    if not (given["text"] or files) and given["command"] is None and given["edit"] is None:
+        raise click.UsageError("describe the action, or give --command, --edit or --files")
+    judgement = project.guard(
+        " ".join(given["text"]),
+        command=given["command"] or "",
+        edit=read_stdin() if given["edit"] == "-" else given["edit"],
+        files=files,
+        confidence=given["confidence"],
+    )
     if as_json:
         emit_json(judgement.to_json())
     else:
-        say(f"{judgement.verdict.name}: {judgement.recommended_action}")
-        for match in judgement.matches:
-            say(f"- {match}\n  Matched because {match.reason}.")
+        _print(judgement)
     finish(judgement.verdict if exit_code else 0)
+
+
+def _print(judgement: Judgement) -> None:
+    say(f"{judgement.verdict.name}: {judgement.recommended_action}")
+    for match in judgement.matches:
+        say(f"- {match}\n  Why: {match.reason}.")
+    for risk in judgement.risks:
+        if risk not in judgement.stops[:1]:
+            say(f"Risk ({risk.category}): {risk.message}.")
+    for match in judgement.history:
+        say(f"History: {match.entry.title} (#{match.entry.id}, {', '.join(match.entry.labels)})")
+    if confidence := judgement.confidence:
+        steps = "".join(f" {points:+d} {name}" for name, points in confidence.adjustments.items())
+        working = f" ({confidence.stated}{steps})" if steps else ""
+        say(
+            f"Confidence {confidence.effective}%{working}, {confidence.band}: "
+            f"{confidence.behaviour}"
+        )

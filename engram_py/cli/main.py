@@ -23,7 +23,7 @@ _COMMANDS = {
         "briefing": "resume",
         "guarding": "guard",
     },
-    "Review": {"checking": "review validate scan-secrets"},
+    "Review": {"checking": "check review validate scan-secrets"},
     "Plumbing": {"plumbing": "sync projects completion git-hook", "reference": "schema"},
 }
 _MODULES = {

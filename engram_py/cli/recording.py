@@ -19,6 +19,7 @@ from engram_py.cli.options import body_option, commit_option, field_options, pri
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import OUTCOMES
 from engram_py.model.prose import TEMPLATES, template
+from engram_py.model.text import inert
 from engram_py.project import Project
 from engram_py.record.recorder import Recorded
 
@@ -36,6 +37,9 @@ def _report(recorded: Recorded, as_json: bool) -> None:
         warn(f'similar to #{entry.id} "{entry.title}". Both are kept; `engram forget` drops one.')
     for warning in recorded.warnings:
         warn(warning)
+    if triggers := recorded.suggested_triggers:
+        line = f"triggers: {json.dumps(triggers, ensure_ascii=False)}"
+        click.echo(f"hint: for an exact guard rule, add to its header: {inert(line)}", err=True)
 
 
 @click.command()
@@ -141,4 +145,6 @@ def capture(project: Project, commit: bool, as_json: bool) -> None:
     for recorded in captured.written:
         _report(recorded, as_json)
     for duplicate in captured.duplicates:
-        say(f'already recorded as #{duplicate.id}: "{duplicate.title}"')
+        say(f'already recorded as #{duplicate.id} ({duplicate.status}): "{duplicate.title}"')
+    if not items:
+        say("The batch is empty.")

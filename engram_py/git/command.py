@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from typing import IO
 
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, EnvironmentProblem
@@ -58,6 +59,13 @@ class GitProcess:
                 f"git {self._name} failed: {said}", hint="Mend what git reports and try again."
             )
         return stdout
+
+    def send(self, request: bytes) -> IO[bytes]:
+        """For a git that answers request by request. Returns the stream to read from."""
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.write(request)
+        self._process.stdin.flush()
+        return self._process.stdout
 
     def text(self) -> str:
         return self.output().decode(errors="replace").rstrip("\n")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from engram_py.git.command import ask_git
+from engram_py.git.patches import empty_tree
 from engram_py.git.repository import Repository
 from engram_py.git.state import default_refs, fork_point, is_hash
 
@@ -26,9 +27,9 @@ def recent_work(repository: Repository, last_handoff_commit: str) -> RecentWork:
         since, window = commits.pop().split()[0], f"the last {MOST_COMMITS}"
     if not commits:
         return RecentWork(window, [], "", [])
-    since = since or ask_git(repository, "hash-object", "-t", "tree", "--stdin") or "HEAD"
+    since = since or empty_tree(repository)
     diff = ("diff-tree", "-r", since, "HEAD")
-    summary = ask_git(repository, *diff, "--shortstat") or ""
+    summary = ask_git(repository, *diff, "--shortstat", "--", ":!.agents") or ""
     files = ask_git(repository, *diff, "--name-only", "-z", "--diff-filter=d") or ""
     return RecentWork(window, commits, summary.strip(), list(filter(None, files.split("\0"))))
 

@@ -25,6 +25,8 @@ class Standing(NamedTuple):
     # Fresher values than the file's own, from a change.
     evidence: tuple[str, ...] = ()
     expires: str = ""
+    # What the change that set the status gave as its reason.
+    reason: str = ""
 
 
 def status_on(today: date | None, memory: Memory, standing: Standing) -> str:

@@ -29,9 +29,13 @@ _TELLING = (
     "found",
     "decision outcome",
     "decision",
+    "focus",
     "",
 )
-_BOOKKEEPING = ("status", "date", "deciders", "authors", "tags", "category", "last modified")
+_BOOKKEEPING = (
+    *("status", "date", "deciders", "author", "tags", "category", "last ", "related", "issue"),
+    *("commits", "changes", "uncommitted", "technical story"),
+)
 
 
 def template(kind: str) -> str:
@@ -44,7 +48,7 @@ def sections(body: str) -> dict[str, str]:
     lines = found[""]
     fenced = False
     for line in body[:_MOST_READ].split("\n"):
-        start = line.lstrip("- ")
+        start = line.lstrip("- ").removeprefix("* ")
         fenced ^= start.startswith(("```", "~~~"))
         label = None
         if not fenced and line.startswith("#") and line.lstrip("#").startswith(" "):
@@ -68,12 +72,13 @@ def gist(body: str, width: int) -> str:
         for label, text in labelled.items()
         if label == wanted or (wanted and label.startswith(wanted + " it"))
     ]
-    others = [text for label, text in labelled.items() if label not in _BOOKKEEPING]
+    others = [text for label, text in labelled.items() if not label.startswith(_BOOKKEEPING)]
     text = next(filter(None, map(_prose, ranked + others)), "")
     if len(text) <= width:
         return text
     sentences = text[: width + 1].rpartition(". ")[0]
-    return sentences + "." if len(sentences) > width * 0.6 else clip(text, width)
+    is_whole = len(sentences) > width * 0.6 and not sentences[-2:].strip().isdigit()
+    return sentences + "." if is_whole else clip(text, width)
 
 
 def _prose(text: str) -> str:
@@ -83,7 +88,9 @@ def _prose(text: str) -> str:
         fenced ^= line.startswith(("```", "~~~"))
         furniture = line.startswith(("```", "~~~", "|", "<", "![", "---", "==="))
         line = line[2:] if line.startswith(("- ", "* ", "> ")) else line
-        if not fenced and not furniture and line.partition(":")[0].lower() not in _BOOKKEEPING:
+        label, colon, _ = line.lstrip("*_").lower().partition(":")
+        is_bookkeeping = colon and len(label) < 20 and label.startswith(_BOOKKEEPING)
+        if not fenced and not furniture and not is_bookkeeping:
             kept.append(line)
     joined = " ".join(" ".join(kept).replace("**", "").split())
     return re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", joined) if "](" in joined else joined

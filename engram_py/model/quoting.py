@@ -27,13 +27,18 @@ def quote(line: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return text if not text or text[-1] in ".?!。" else text + "."
+    return text if not text or text[-1] in ".?!。" else text.rstrip(":;,") + "."
 
 
 def fact(entry: Entry, width: int = 160, more: Sequence[str] = ()) -> str:
     """What happened, the safe way and the condition for a retry."""
     memory = entry.memory
     parts = [clip(memory.title, 160), gist(memory.body, width), *more]
+    ruling = f"{entry.status.capitalize()}: {clip(entry.standing.reason, width)}"
+    if entry.standing.reason and entry.status == "rejected":
+        parts[1] = ruling  # its own body argues for it
+    elif entry.standing.reason and entry.status == "disputed":
+        parts.append(ruling)
     if memory.instead:
         parts.append(f"Instead: {clip(memory.instead, _CONDITION_WIDTH)}")
     if len(memory.retry_unless) > _CONDITION_WIDTH:

@@ -13,6 +13,7 @@ from engram_py.model.entry import Standing
 from engram_py.model.finding import Finding
 from engram_py.model.graph import without_cycles
 from engram_py.model.memory import Memory
+from engram_py.model.text import one_line
 
 _NEVER_SUPERSEDE = ("needs_review", "proposed", "rejected")
 _LIVE = ("active", "frozen", "disputed")
@@ -44,6 +45,7 @@ class _Said(NamedTuple):
     released_at: int = 0
     evidence: tuple[str, ...] = ()
     expires: str = ""
+    reason: str = ""
 
 
 def _together(voices: list[_Said]) -> _Said:
@@ -52,6 +54,7 @@ def _together(voices: list[_Said]) -> _Said:
         max((said.released_at for said in voices), default=0),
         next((said.evidence for said in reversed(voices) if said.evidence), ()),
         next((said.expires for said in reversed(voices) if said.expires), ""),
+        next((said.reason for said in reversed(voices) if said.reason), ""),
     )
 
 
@@ -134,7 +137,9 @@ class _Rules:
         if len(self._named(changes[0], target.id)) > 1:
             return
         self.released_at[target.file_path] = now.released_at
-        self._update(target.file_path, evidence=now.evidence, expires=now.expires)
+        self._update(
+            target.file_path, evidence=now.evidence, expires=now.expires, reason=now.reason
+        )
         if len(now.statuses) > 1:
             self._update(target.file_path, changes_disagree=True)
             self.findings.append(disagreements.rival_changes(target, live, now.statuses))
@@ -157,6 +162,7 @@ class _Rules:
             before.released_at or (change.id if releases else 0),
             change.evidence or before.evidence,
             change.expires or before.expires,
+            one_line(change.body, 300) if change.status in statuses else before.reason,
         )
 
     def _is_frozen(self, memory: Memory) -> bool:
@@ -240,14 +246,22 @@ class _Rules:
                 any(_kept_apart(pair, sides) for sides in truces) for pair in combinations(group, 2)
             ):
                 continue
-            reported.append(group)
             rivals = sorted((self.files[path] for path in group), key=lambda m: (m.id, m.file_path))
+            if _same_finding(rivals):
+                continue
+            reported.append(group)
             for memory in rivals:
                 others = {m.id for m in rivals if m is not memory}
                 known = self.standings[memory.file_path].rivals
                 self._update(memory.file_path, rivals=tuple(sorted(others.union(known))))
             origin = self.files[contested[group]] if group in contested else None
             self.findings.append(disagreements.rival_successors(rivals, origin))
+
+
+def _same_finding(rivals: list[Memory]) -> bool:
+    """Two branches that checked the same thing and found the same do not disagree."""
+    found = {(memory.kind, memory.title.casefold(), memory.outcome) for memory in rivals}
+    return len(found) == 1 and rivals[0].kind == "verification"
 
 
 def _kept_apart(pair: tuple[str, str], sides: list[set[str]]) -> bool:

@@ -7,7 +7,7 @@ from engram_py.cache.index import Index
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.record.recorder import Recorded, Recorder
+from engram_py.record.recorder import RECURRING, Recorded, Recorder
 from engram_py.record.similar import similar_to
 from engram_py.store.writer import Writer
 
@@ -18,6 +18,7 @@ class Duplicate(NamedTuple):
     title: str
     # The memory that already says it.
     id: int
+    status: str
 
 
 class Captured(NamedTuple):
@@ -65,7 +66,7 @@ def _reconcile(
     rows_by_title: dict[str, list[int]] = {}
     for row, _, _, title, _ in index.names():
         rows_by_title.setdefault(title.casefold(), []).append(row)
-    in_batch: dict[Memory, int] = {}
+    in_batch: dict[Memory, tuple[int, str]] = {}
     for number, (item, memory_id) in enumerate(zip(items, ids, strict=True), 1):
         try:
             if not isinstance(item, Mapping):
@@ -76,11 +77,13 @@ def _reconcile(
             message = f"item {number}: {error.message}; nothing was written"
             raise EngramError(message, hint=error.hint) from None
         namesakes = index.at(rows_by_title.get(draft.title.casefold(), ())).values()
-        known = {_substance(entry.memory): entry.id for entry in namesakes} | in_batch
+        # A fault can come back and work can be taken up again, so those may be said anew.
+        current = [e for e in namesakes if e.kind not in RECURRING or e.status == "active"]
+        known = {_substance(e.memory): (e.id, e.status) for e in reversed(current)} | in_batch
         if _substance(draft) in known:
-            outcome.duplicates.append(Duplicate(draft.title, known[_substance(draft)]))
+            outcome.duplicates.append(Duplicate(draft.title, *known[_substance(draft)]))
             continue
-        in_batch[_substance(draft)] = memory_id
+        in_batch[_substance(draft)] = memory_id, draft.status or "active"
         outcome.fresh.append(draft)
         outcome.similar.append(similar_to(index, draft))
     return outcome
@@ -92,7 +95,7 @@ def _substance(memory: Memory) -> Memory:
         title=memory.title.casefold(),
         body=" ".join(memory.body.split()),
         status=memory.status or "active",
-        supersedes=() if memory.kind == "handoff" else memory.supersedes,
+        supersedes=() if memory.kind in RECURRING else memory.supersedes,
         id=0,
         author="",
         agent="",

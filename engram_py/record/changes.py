@@ -53,7 +53,7 @@ class Marking(NamedTuple):
 
 
 def change_to(target: Entry, status: str, reason: str, *, unfreeze: bool = False) -> Memory:
-    verb = {"": "Re-confirmed", "active": "Activated"}.get(status, status.capitalize())
+    verb = {"": "Updated", "active": "Accepted"}.get(status, status.capitalize())
     return Memory(
         clip(f"{verb}: {target.title}", 120),
         tidy_body(reason),
@@ -169,6 +169,9 @@ def _accepting(index: Index, target: Entry, reason: str, unfreeze: bool) -> list
         for rival in rivals:
             _require_unfreeze(rival, "rejected", unfreeze)
             changes.append(change_to(rival, "rejected", reason, unfreeze=unfreeze))
+    if changes and changes[0].target != target.id:
+        # Said outright, so that the opposite choice on another branch is seen to disagree.
+        changes.insert(0, change_to(target, target.standing.status, reason))
     if not changes:
         raise EngramError(
             f"#{target.id} is {target.status}, and has no rival to reject",

@@ -44,6 +44,9 @@ def make_draft(
         )
     for other in cited:
         _check_reference(draft, other)
+        if draft.kind == "handoff" != other.kind and other.id in draft.supersedes:
+            hint = "Record the replacement as a memory of its own."
+            raise EngramError("a handoff supersedes only handoffs", hint=hint)
     return draft._replace(triggers=typed_rules("trigger", draft.triggers, TRIGGER_TYPES))
 
 

@@ -18,11 +18,14 @@ from engram_py.model.text import clip
 from engram_py.record.drafts import anchored, check_evidence, make_draft
 from engram_py.record.provenance import provenance
 from engram_py.record.similar import similar_to
+from engram_py.record.suggestions import suggested_triggers
 from engram_py.store.config import load_config
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import Writer, writing
 
 T = TypeVar("T")
+# A new one of these follows on from the last, and supersedes it unasked.
+RECURRING = ("handoff", "verification")
 
 
 class Recorded(NamedTuple):
@@ -40,11 +43,16 @@ class Recorded(NamedTuple):
     def file_path(self) -> str:
         return self.entry.file_path
 
+    @property
+    def suggested_triggers(self) -> list[str]:
+        return suggested_triggers(self.entry.memory)
+
     def to_json(self) -> dict[str, Any]:
         return {
             "id": self.id,
             "file_path": self.file_path,
             "similar": [entry.summary() for entry in self.similar],
+            "suggested_triggers": self.suggested_triggers,
             "status": self.entry.status,
             "committed": self.committed,
             "warnings": list(self.warnings),
@@ -88,8 +96,8 @@ class Recorder:
                 hint="Leave out --private, or run `git init`.",
             )
         check_evidence(self.config, draft)
-        if draft.kind == "handoff" and index:
-            draft = self._following_handoffs(index, draft)
+        if draft.kind in RECURRING and index:
+            draft = self._following_on(index, draft)
         return anchored(self.repository, self.start, draft)
 
     def handoffs(self, index: Index) -> list[Entry]:
@@ -98,9 +106,14 @@ class Recorder:
         live = index.entries(Filter(kinds=["handoff"], statuses=["active"]))
         return [entry for entry in live if entry.memory.branch == branch]
 
-    def _following_handoffs(self, index: Index, draft: Memory) -> Memory:
-        earlier = [e.id for e in self.handoffs(index) if e.memory.private == draft.private]
-        return draft._replace(supersedes=tuple(sorted({*draft.supersedes, *earlier})))
+    def _following_on(self, index: Index, draft: Memory) -> Memory:
+        if draft.kind == "handoff":
+            earlier = self.handoffs(index)
+        else:
+            checks = index.entries(Filter(["verification"], ["active", "frozen", "disputed"]))
+            earlier = [e for e in checks if e.title.casefold() == draft.title.casefold()]
+        ids = [entry.id for entry in earlier if entry.memory.private == draft.private]
+        return draft._replace(supersedes=tuple(sorted({*draft.supersedes, *ids})))
 
     def numbered(self, writer: Writer, drafts: Sequence[Memory]) -> list[Memory]:
         ids = writer.issue_ids(len(drafts))
@@ -117,6 +130,7 @@ class Recorder:
             shared = [memory for memory in written if not memory.private]
             subject = shared[0].title if len(shared) == 1 else f"record {len(shared)} memories"
             committed, failure = self.commit([memory.file_path for memory in shared], subject)
+        failure += [finding.brief for finding in self.config.findings]
         return [
             Recorded(entry, (), [*warnings, *failure], committed and not entry.memory.private)
             for entry, warnings in self._assessed(written)
@@ -128,6 +142,8 @@ class Recorder:
         wanted = self._commit_asked or (self.config.auto_commit and self.repository.is_git)
         if not wanted or not shared:
             return False, []
+        if not self.repository.is_git:
+            return False, ["saved but not committed: this folder is not a git repository"]
         try:
             commit_only(self.repository, shared, f"memory: {clip(subject, 64)}")
         except EngramError as error:

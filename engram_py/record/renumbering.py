@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engram_py.git.repository import Repository
@@ -29,13 +30,17 @@ class Renumbered(NamedTuple):
 
 
 def renumber(repository: Repository, start: str, file: str, refs: Sequence[str]) -> Renumbered:
-    """`refs` are the files whose mentions of the old id mean this file."""
+    """`refs` are the files whose mentions of the old id mean this file.
+
+    If no other file has that id, every mention does.
+    """
     folder = Folder(repository)
     old_path, *referrers = (_in_store(folder, start, name) for name in (file, *refs))
     parent, _, name = old_path.rpartition("/")
     old_id = name[:DIGITS] if is_id(name[:DIGITS]) else ""
     slug = name[len(old_id) : -len(".md")].strip("_- ") or "memory"
     with writing(repository) as writer:
+        referrers = list(dict.fromkeys(referrers + _sure_referrers(folder, old_id)))
         [new_id] = writer.issue_ids(1)
         new_path = f"{parent}/{new_id}_{slug}.md"
         rewritten = {}
@@ -55,6 +60,18 @@ def renumber(repository: Repository, start: str, file: str, refs: Sequence[str])
         writer.put_all(rewritten)
         writer.remove(old_path)
     return Renumbered(new_id, new_path, old_path, list(rewritten)[1:])
+
+
+def _sure_referrers(folder: Folder, old_id: str) -> list[str]:
+    paths = folder.paths()
+    if not old_id or sum(f"/{old_id}_" in path for path in paths) > 1:
+        return []
+    referrers = []
+    for path in paths:
+        with suppress(UnreadableFile):
+            if int(old_id) in parse_memory(path, folder.read(path))[0].cited_ids:
+                referrers.append(path)
+    return referrers
 
 
 def _in_store(folder: Folder, start: str, name: str) -> str:

@@ -13,6 +13,14 @@ from engram_py.store.decoding import decode
 from engram_py.store.header import Header, split_frontmatter
 
 UNREADABLE_SUFFIX = "; the file is left out"
+# Unknown keys are ignored in silence, except near misses that would lose a rule.
+_MISSPELT = {
+    **dict.fromkeys(("supercedes", "supersede", "superseeds"), "supersedes"),
+    "trigger": "triggers",
+    "path": "paths",
+    "topic": "topics",
+    "expire": "expires",
+}
 
 
 def parse_file(file_path: str, data: bytes) -> tuple[Memory | None, list[Finding]]:
@@ -73,6 +81,11 @@ def _known_fields(header: Header, file_path: str) -> tuple[dict[str, Any], list[
     findings = []
     for key, value in header.values.items():
         name = "topics" if key == "tags" else key
+        if name in _MISSPELT:
+            message, hint = f"`{key}` is no field, and is ignored", f"Write `{_MISSPELT[name]}`."
+            findings.append(
+                Finding("misspelt", WARNING, message, hint, file_path, header.lines[key])
+            )
         if not value or name == "id" or name not in FIELDS:
             continue
         try:

@@ -33,6 +33,8 @@ _SHAPES = (
     ),
     ("a password in a URL", ("@",), r"(?<=://)[^\s/:@]{0,100}:(?P<s>[^\s/@]{1,200})@[\w\[]"),
 )
+# Told by their place in the text, and not by a provider's own shape.
+GUESSED = ("a password in a URL", "a credential", "a signed token (JWT)")
 # A long random value assigned to a name such as `api_key`.
 _ASSIGNED_NAMES = ("secret", "token", "password", "passwd", "api_key", "apikey", "api-key")
 _ASSIGNED = (
@@ -96,7 +98,12 @@ def _matches(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     lowered = text.lower()
     if any(name in lowered for name in _ASSIGNED_NAMES):
         for match in re.finditer(_ASSIGNED, text):
-            if _looks_random(match["s"]) and not re.search(_PLACEHOLDER, match["s"]):
+            is_cut_short = text.startswith(("...", "…"), match.end())
+            if (
+                _looks_random(match["s"])
+                and not is_cut_short
+                and not re.search(_PLACEHOLDER, match["s"])
+            ):
                 yield "a credential", match
 
 

@@ -165,6 +165,11 @@ CASES = {
         ["superseded", "active", "active", "active"],
         ["conflict"],
     ),
+    "checks that found the same do not conflict": (
+        [m(1), *(m(n, supersedes=[1], kind="verification")._replace(title="T") for n in (2, 3))],
+        ["superseded", "active", "active"],
+        [],
+    ),
     "a declared contradiction between live memories is a conflict": (
         [m(1), m(2, conflicts_with=[1])],
         ["active", "active"],

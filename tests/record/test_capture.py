@@ -54,3 +54,9 @@ def test_repeats_and_recalled_text_are_pointed_out_and_nothing_is_overwritten(re
     assert len(repo.project.new("Notes", body=str(repo.project.resume())).similar) == 3
     assert repo.project.new("Pin the office map to the wall").similar == []
     assert len(repo.files()) == 5
+
+
+def test_a_fault_that_comes_back_is_recorded_again(repo):
+    for outcome in ("open", "fixed", "open"):
+        capture(repo, [{"title": "Flaky", "kind": "verification", "outcome": outcome}])
+    assert [entry.memory.outcome for entry in repo.project.list()] == ["open"]

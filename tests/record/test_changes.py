@@ -101,6 +101,18 @@ def test_accepting_one_rival_rejects_the_other_and_all_that_it_replaced(rivals):
     assert rivals.project.validate().findings == []
 
 
+def test_opposite_resolutions_on_two_branches_are_reported(rivals):
+    rivals.commit()
+    for branch, winner in (("other", B), ("main", C)):
+        rivals.git("checkout", "-qB", branch, "main")
+        rivals.project.resolve(winner, "accept", reason=f"Chosen on {branch}.", commit=True)
+    assert "302. Rejected: Chosen on main." in str(rivals.project.resume())
+    rivals.git("merge", "-q", "--no-edit", "other")
+    assert statuses(rivals) == {A: "superseded", B: "disputed", C: "disputed"}
+    rivals.project.resolve(B, "accept", reason="Settled.")
+    assert rivals.project.validate().findings == []
+
+
 def test_keep_both(rivals):
     rivals.engram("resolve", B, "--keep-both", "--reason=One for each API.")
     assert [(e.status, e.in_conflict) for e in rivals.project.list()] == [("active", False)] * 2
@@ -119,7 +131,12 @@ def test_a_mark_settles_changes_that_disagree(repo):
 def test_why_tells_the_lineage(rivals):
     rivals.project.resolve(B, "accept", reason="Clicks matter.")
     events = rivals.json("why", "302")
-    assert [e["reason"] for e in events] == ["Cacheable.", "Counts clicks.", "", "Clicks matter."]
+    assert [e["reason"] for e in events] == [
+        "Cacheable.",
+        "Counts clicks.",
+        "",
+        *["Clicks matter."] * 2,
+    ]
     told = rivals.engram("why", "302").stdout
     assert 'Replaced: "Redirect with 301"' in told and "Rejected: 307." in told
 

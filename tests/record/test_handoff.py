@@ -20,7 +20,7 @@ def test_git_fills_in_what_happened_since_the_last_handoff(repo):
         *("--action=Wrote it=85", "--action=Set x=y"),
     )
     memory = repo.project.show(made["id"]).memory
-    for expected in ("since the last handoff", "Add the parser", "2 files changed", "- draft.py"):
+    for expected in ("since the last handoff", "Add the parser", "1 file changed", "- draft.py"):
         assert expected in memory.body
     assert "- Wrote it (confident, 85%)\n- Set x=y" in memory.body
     assert "Before" not in memory.body and TOKEN not in memory.body

@@ -131,6 +131,18 @@ def test_renumber_repairs_a_duplicate_and_changes_no_other_byte(repo):
     assert repo.titles("list") == ["Successor", "Ours"]
 
 
+def test_renumbering_a_unique_id_takes_its_links_along(repo):
+    repo.memory(A, "Rule", status="frozen")
+    repo.memory(B, "Challenger", supersedes=[A])
+    repo.project.renumber(f"{A}_memory.md")
+    assert repo.project.show(B).status == "needs_review"
+
+
+def test_a_write_warns_when_the_configuration_is_not_in_force(repo):
+    repo.write(".agents/engram.yml", "require_evidence: [\n")
+    assert "default settings are used" in repo.engram("new", "T").stderr
+
+
 def test_renumber_names_a_misnamed_file_and_touches_nothing_outside(repo):
     repo.write(f"{MEMORIES}/notes.md", "# Misnamed")
     outside = repo.write("notes.md", "# Outside")

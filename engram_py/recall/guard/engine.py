@@ -1,39 +1,130 @@
 """From an action to a verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from engram_py.cache.index import Filter, Index
+from engram_py.cache.index import Index
+from engram_py.git.repository import Repository
+from engram_py.model import limits
 from engram_py.model.entry import Entry
+from engram_py.model.errors import EngramError
 from engram_py.model.memory import HIDDEN_STATUSES
-from engram_py.model.terms import STOP_WORDS
 from engram_py.model.verdict import Verdict
+from engram_py.recall.guard import freezes
+from engram_py.recall.guard.action import Action
+from engram_py.recall.guard.command_risks import command_risks
+from engram_py.recall.guard.inference import inferred
+from engram_py.recall.guard.intent import Intent, Understood, intents_of, understand
 from engram_py.recall.guard.judgement import Judgement, Match
-from engram_py.recall.query import words_of
-from engram_py.recall.search import rows_about, search
+from engram_py.recall.guard.matching import REPEATS, Bearing
+from engram_py.recall.guard.risk import Risk, irreversible
+from engram_py.recall.guard.text_risks import edit_risks, sentence_risks, topic_risks
+from engram_py.recall.guard.triggers import Firing, Rules, command_matches
+from engram_py.store.config import Config
 
-_WARNING_KINDS = ("decision", "constraint", "rejection", "attempt", "trap", "question", "risk")
-
-
-def judge(index: Index, text: str, files: Sequence[str]) -> Judgement:
-    only = Filter(kinds=_WARNING_KINDS, include_hidden=True)
-    found = {}
-    for entry in search(index, text, only, 20) if text else ():
-        title = set(words_of(entry.title.lower())) - STOP_WORDS
-        shared = title.intersection(words_of(text.lower()))
-        if shared and len(shared) >= min(2, len(title)):
-            found[entry.file_path] = _match(entry, f"it mentions {', '.join(sorted(shared))}")
-    for entry in index.entries(only._replace(rows=rows_about(index, files))):
-        found.setdefault(entry.file_path, _match(entry, "it concerns a file that this changes"))
-    ranked = sorted(found.values(), key=lambda match: -match.verdict)
-    matches = [match for match in ranked if match.verdict][:5]
-    history = [match for match in ranked if not match.verdict][:3]
-    return Judgement(matches[0].verdict if matches else Verdict.PROCEED, matches, history)
+_MOST_MATCHES = 5
+_MOST_HISTORY = 3
+_PAST = (*HIDDEN_STATUSES, "resolved", "needs_review")
+_CERTAIN = 100.0
+# Beside a strong match, a far weaker one is noise.
+_WEAKEST_SHARE = 0.5
 
 
-def _match(entry: Entry, reason: str) -> Match:
-    if entry.status in (*HIDDEN_STATUSES, "resolved", "needs_review"):
-        return Match(entry, Verdict.PROCEED, reason)
-    if entry.status == "frozen":
-        return Match(entry, Verdict.ASK_HUMAN, reason)
+def judge(index: Index, repository: Repository, config: Config, action: Action) -> Judgement:
+    _check_size(action)
+    whole = understand(action, repository)
+    # Allowing a command silences what is inferred about it, and never an explicit rule.
+    steps = [
+        step
+        for step in whole.steps
+        if not any(command_matches(glob, s) for glob in config.guard_allow for s in step.spellings)
+    ]
+    understood = whole._replace(steps=steps)
+    intents = intents_of(understood)
+    found = list(inferred_matches(index, intents))
+    for entry, firing in fired(index, whole):
+        found.append(
+            _match(entry, Verdict.PAUSE, f"it fires the trigger {firing.trigger}", _CERTAIN)
+        )
+    for entry in freezes.tampered(index, whole):
+        found.append(
+            Match(entry, Verdict.ASK_HUMAN, "it changes a file that holds this freeze", _CERTAIN)
+        )
+    best = {m.entry.file_path: m for m in sorted(found, key=lambda m: (m.verdict, m.strength))}
+    ranked = sorted(best.values(), key=lambda m: (-m.strength, -m.entry.id, m.entry.file_path))
+    current = sorted((m for m in ranked if m.verdict), key=lambda match: -match.verdict)
+    risks = [
+        risk._replace(stop=risk.stop or risk.category in config.guard_stop)
+        for risk in dict.fromkeys(_risks(understood, intents, repository))
+    ]
+    if freezes.unfreezes(whole):
+        risks.insert(0, irreversible("frozen", "it lifts a freeze, which is a person's decision"))
+    history = [match for match in ranked if not match.verdict]
+    return Judgement(current[:_MOST_MATCHES], history[:_MOST_HISTORY], risks[:10])
+
+
+def fired(index: Index, understood: Understood) -> Iterator[tuple[Entry, Firing]]:
+    rules = Rules(understood)
+    kinds = ["package", "text", "edit"] + ["command"] * bool(understood.steps)
+    suspects = {
+        a.row for a in index.anchors(["trigger"], kinds) if next(rules.firings(a.value), None)
+    }
+    for entry in index.at(suspects).values() if suspects else ():
+        for trigger in entry.memory.triggers if entry.kind not in ("idea", "change") else ():
+            yield from ((entry, firing) for firing in rules.firings(trigger, entry.memory))
+
+
+def _check_size(action: Action) -> None:
+    if len(action.text) > limits.QUERY_CHARACTERS:
+        message = f"the text is over the limit of {limits.QUERY_CHARACTERS:,} characters"
+        raise EngramError(
+            message, hint="Describe the action in a sentence, or pass code as --edit."
+        )
+    if len(action.command) + sum(len(e.added or "") for e in action.edits) > limits.PAYLOAD_BYTES:
+        raise EngramError("the action is over the limit of 10 MB", hint="Check it in parts.")
+
+
+def inferred_matches(index: Index, intents: list[Intent]) -> Iterator[Match]:
+    found = list(inferred(index, intents))
+    strongest = max((b.strength for entry, b in found if entry.status not in _PAST), default=0)
+    for entry, bearing in found:
+        if bearing.strength >= strongest * _WEAKEST_SHARE or entry.status in ("frozen", *_PAST):
+            yield _inferred_match(entry, bearing)
+        if entry.standing.superseded_by and bearing.by_content and bearing.strength >= 2 * REPEATS:
+            for successor in index.with_ids([entry.standing.superseded_by]):
+                if successor.status not in _PAST:
+                    yield Match(
+                        successor, Verdict.READ_FIRST, "it returns to what this replaced", 1
+                    )
+
+
+def _inferred_match(entry: Entry, bearing: Bearing) -> Match:
+    if entry.kind == "verification" and entry.memory.outcome not in ("open", "regressed"):
+        return Match(entry, Verdict.PROCEED, bearing.reason, bearing.strength)
     failed = entry.kind in ("attempt", "rejection") or entry.status == "rejected"
-    return Match(entry, Verdict.PAUSE if failed else Verdict.READ_FIRST, reason)
+    repeats = failed and bearing.by_content and bearing.strength >= REPEATS
+    match = _match(
+        entry, Verdict.PAUSE if repeats else Verdict.READ_FIRST, bearing.reason, bearing.strength
+    )
+    return (
+        match
+        if bearing.by_content
+        else match._replace(verdict=min(match.verdict, Verdict.READ_FIRST))
+    )
+
+
+def _match(entry: Entry, verdict: Verdict, reason: str, strength: float) -> Match:
+    if entry.status in _PAST:
+        verdict = Verdict.PROCEED
+    elif entry.status == "frozen":
+        verdict = Verdict.ASK_HUMAN
+    return Match(entry, verdict, reason, strength)
+
+
+def _risks(understood: Understood, intents: list[Intent], repository: Repository) -> Iterator[Risk]:
+    for step in understood.steps:
+        yield from command_risks(step, repository)
+    for clause in understood.proposals:
+        yield from sentence_risks(clause)
+    for edit in understood.edits:
+        yield from edit_risks(edit)
+    yield from topic_risks(w for i in intents if not i.minor for w in (*i.words, *i.context))

@@ -6,7 +6,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.quoting import data_block
 
 DEFAULT_BUDGET = 1500
-NOTHING_YET = 'No memories yet. Record one with `engram new "TITLE" --body WHY`.'
+NOTHING_YET = 'Nothing to brief on yet. Record a memory with `engram new "TITLE" --body WHY`.'
 
 
 class Item(NamedTuple):

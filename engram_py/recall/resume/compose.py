@@ -1,7 +1,8 @@
 """Choosing what goes into a briefing, and in what order."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from engram_py.cache.index import Filter, Index
@@ -9,6 +10,7 @@ from engram_py.git.repository import Repository
 from engram_py.git.state import WorkState, code_files
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
+from engram_py.model.memory import KINDS
 from engram_py.model.paths import bare_path
 from engram_py.model.quoting import quote
 from engram_py.model.text import clip, counted
@@ -21,9 +23,10 @@ from engram_py.recall.search import rows_about, search
 SMALLEST_BUDGET = 300
 _MOST_HANDOFFS = 3
 _MOST_FILES = 6
-_TASK_MATCHES = 30
+_TASK_MATCHES = 40
 _BATCH = 12
 _OPEN = ("active", "disputed", "proposed")
+_Wording = Callable[[int, Entry, str], Item]
 
 
 class _Plan(NamedTuple):
@@ -88,13 +91,15 @@ def local_briefing(
     relevance = Counter(added) + Counter(rows_about(index, changed))
     said = list(warnings.fault_warnings(index))
     if request.task:
-        matches = search(index, request.task, Filter(), _TASK_MATCHES)
+        briefed = Filter([kind for kind in KINDS if kind not in ("idea", "change")])
+        matches = search(index, request.task, briefed, _TASK_MATCHES)
         row_of = index.rows_of_files(entry.file_path for entry in matches)
         places = {entry.file_path: place for place, entry in enumerate(reversed(matches), 3)}
         relevance = Counter({row: places[e.file_path] for row, e in index.at(row_of).items()})
         if not matches:
             said.append("No memory matches the task, so this is the general briefing.")
     chosen = _choose(index, relevance, shared_only=False)
+    on_task = relevance.keys() if request.task else ()
     handoffs = index.at(chosen["next"][:20])
     # This branch's own handoff leads, whatever was merged in since.
     chosen["next"].sort(key=lambda r: r not in handoffs or handoffs[r].memory.branch != work.branch)
@@ -105,9 +110,11 @@ def local_briefing(
         if chosen["conflicts"]:
             said.append(f"{counted(len(chosen['conflicts']), 'conflict')}: `engram validate`.")
         chosen = {"next": chosen["next"]}
-    place = _place(work) + ("" if index.count() else f" {NOTHING_YET}")
+    place = _place(work) + ("" if request.fast or any(chosen.values()) else f" {NOTHING_YET}")
     frame = Briefing(work.branch, work.commit, quote(place.strip()), [], list(map(quote, said)))
-    return _filled(index, frame, chosen, relevance, request.budget, with_files=not request.fast)
+    wording = partial(_item, index, work.branch, on_task)
+    files = [] if request.fast else _likely_files(index, chosen, relevance)
+    return _filled(frame, _offers(index, chosen, relevance, wording), files, request.budget)
 
 
 def portable_briefing(index: Index, budget: int | None) -> Briefing:
@@ -115,7 +122,8 @@ def portable_briefing(index: Index, budget: int | None) -> Briefing:
     index.today = None
     chosen = _choose(index, Counter(), shared_only=True)
     frame = Briefing(None, None, "", [], [])
-    return _filled(index, frame, chosen, Counter(), budget, with_files=True)
+    offers = _offers(index, chosen, Counter(), partial(_item, index, None, ()))
+    return _filled(frame, offers, _likely_files(index, chosen, Counter()), budget)
 
 
 def _choose(index: Index, relevance: Counter[int], *, shared_only: bool) -> dict[str, list[int]]:
@@ -140,13 +148,7 @@ def _disputed_rows(index: Index, shared_only: bool) -> list[int]:
 
 
 def _filled(
-    index: Index,
-    frame: Briefing,
-    chosen: dict[str, list[int]],
-    relevance: Counter[int],
-    budget: int | None,
-    *,
-    with_files: bool,
+    frame: Briefing, offers: list[Offer], files: list[Item], budget: int | None
 ) -> Briefing:
     budget = DEFAULT_BUDGET if budget is None else budget
     if budget < SMALLEST_BUDGET:
@@ -154,6 +156,15 @@ def _filled(
             f"a budget of {budget} tokens cannot hold a briefing",
             hint=f"Give at least {SMALLEST_BUDGET}, or use --fast.",
         )
+    if files:
+        section = Section("files", "Likely files", [], len(files), "engram resume --budget 5000")
+        offers = [*offers, Offer(section, iter(files), 0, 2)]
+    return fill(frame, offers, budget)
+
+
+def _offers(
+    index: Index, chosen: dict[str, list[int]], relevance: Counter[int], wording: _Wording
+) -> list[Offer]:
     offers = []
     for plan in _PLANS:
         if rows := chosen.get(plan.name):
@@ -162,20 +173,23 @@ def _filled(
             pressing = sum(row in relevance for row in shown) if relevance else 0
             if plan.name in ("next", "conflicts", "frozen"):
                 pressing = max(pressing, _MOST_HANDOFFS)
-            offers.append(Offer(section, _items(index, shown, plan.name), pressing, plan.share))
-    if with_files and (files := _likely_files(index, chosen, relevance)):
-        section = Section("files", "Likely files", [], len(files), "engram resume --budget 5000")
-        offers.append(Offer(section, iter(files), 0, 2))
-    return fill(frame, offers, budget)
+            items = _items(index, shown, plan.name, wording)
+            offers.append(Offer(section, items, pressing, plan.share))
+    return offers
 
 
-def _items(index: Index, rows: list[int], section: str) -> Iterator[Item]:
+def _items(index: Index, rows: list[int], section: str, wording: _Wording) -> Iterator[Item]:
     """Lazily: a store may hold thousands, and a briefing shows a few dozen."""
     for start in range(0, len(rows), _BATCH):
         batch = rows[start : start + _BATCH]
         entries = index.at(batch)
-        for row in batch:
-            yield Item(entries[row], line(index, entries[row], section))
+        yield from (wording(row, entries[row], section) for row in batch)
+
+
+def _item(
+    index: Index, branch: str | None, on_task: Container[int], row: int, entry: Entry, section: str
+) -> Item:
+    return Item(entry, "For the task: " * (row in on_task) + line(index, entry, section, branch))
 
 
 def _likely_files(

@@ -11,12 +11,14 @@ _OBVIOUS_KINDS = ("decision", "goal", "handoff", "trap", "verification", "questi
 _AGE_SHOWN_FROM_DAYS = 14
 
 
-def line(index: Index, entry: Entry, section: str) -> str:
+def line(index: Index, entry: Entry, section: str, branch: str | None) -> str:
     text = _WRITERS.get(section, _plain)(index, entry)
+    if section == "next" and entry.memory.branch not in ("", branch):
+        text += f" Left on {clip(entry.memory.branch, 60)}."
     labels = [entry.kind] if entry.kind not in _OBVIOUS_KINDS and section != "frozen" else []
     labels += [label for label in entry.labels if label != "frozen" or section != "frozen"]
     day = date_of(entry.id)
-    if index.today and day and (index.today - day).days >= _AGE_SHOWN_FROM_DAYS:
+    if index.today and (not day or (index.today - day).days >= _AGE_SHOWN_FROM_DAYS):
         labels.append(age(entry.id, index.today))
     return quote(f"{text} {cite(entry, labels)}")
 
@@ -25,16 +27,14 @@ def _plain(index: Index, entry: Entry) -> str:
     return fact(entry)
 
 
-def _titles(index: Index, ids: tuple[int, ...], *, with_ids: bool) -> str:
-    others = [e for e in index.with_ids(ids[:3]) if e.kind != "change"]
-    return " and ".join(f'"{clip(e.title, 60)}"' + f" (#{e.id})" * with_ids for e in others)
+def _titles(index: Index, ids: tuple[int, ...]) -> str:
+    return " and ".join(f'"{clip(e.title, 60)}" (#{e.id})' for e in index.with_ids(ids[:3]))
 
 
 def _decision(index: Index, entry: Entry) -> str:
-    replaced = entry.status != "proposed" and _titles(
-        index, entry.memory.supersedes, with_ids=False
-    )
-    return fact(entry, 120, [f"Replaced {replaced}"] if replaced else [])
+    older = index.with_ids(entry.memory.supersedes[:3]) if entry.status != "proposed" else []
+    replaced = [f'"{clip(e.title, 60)}"' for e in older if e.status == "superseded"]
+    return fact(entry, 120, [f"Replaced {' and '.join(replaced)}"] if replaced else [])
 
 
 def _conflict(index: Index, entry: Entry) -> str:
@@ -42,13 +42,13 @@ def _conflict(index: Index, entry: Entry) -> str:
     if standing.opposes:
         return (
             f"{title} is parked, not in force: it goes against frozen "
-            f"{_titles(index, standing.opposes, with_ids=True)}. A person decides: "
-            f"`engram resolve {entry.id} --reject --reason WHY`."
+            f"{_titles(index, standing.opposes)}. A person decides: "
+            f"`engram resolve {entry.id} --reject --reason WHY`, or --accept --unfreeze."
         )
     if standing.rivals:
         return (
-            f"{title} disagrees with {_titles(index, standing.rivals, with_ids=True)}. "
-            "Pick one: `engram resolve ID --accept --reason WHY`."
+            f"{title} disagrees with {_titles(index, standing.rivals)}. "
+            "Pick one with `engram resolve ID --accept --reason WHY`, or use --keep-both."
         )
     return (
         f"Changes to {title} disagree on its status. "
@@ -61,7 +61,6 @@ def _handoff(index: Index, entry: Entry) -> str:
     focus = sections(memory.body).get("focus", "").partition("\n\n")[0]
     parts = [f"Next: {clip(memory.next, 300)}" if memory.next else clip(memory.title, 160)]
     parts += [f"Focus: {clip(focus, 160)}"] if focus else []
-    parts += [f"Left on {clip(memory.branch, 60)}"] if memory.branch else []
     return " ".join(map(sentence, parts))
 
 

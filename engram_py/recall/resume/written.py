@@ -5,11 +5,14 @@ import json
 import os
 
 from engram_py.cache.index import EVERYTHING, Index
+from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError
+from engram_py.model.memory import MEMORIES_DIR
 from engram_py.recall.resume.briefing import Briefing
 from engram_py.store.atomic import write_atomically
 
 STAMP_OPENING = "<!-- Written by `engram resume --write`; stamp "
+_ELSEWHERE = "Choose another file, such as .agents/BRIEFING.md."
 
 
 def stamp_line(index: Index) -> str:
@@ -21,11 +24,13 @@ def stamp_line(index: Index) -> str:
     return f"{STAMP_OPENING}{digest.hexdigest()[:16]} -->"
 
 
-def write_briefing(path: str, stamp: str, briefing: Briefing) -> None:
+def write_briefing(repository: Repository, path: str, stamp: str, briefing: Briefing) -> None:
+    if (repository.relative(path) or "").startswith(MEMORIES_DIR + "/"):
+        raise EngramError(f"{MEMORIES_DIR} is for memories alone", hint=_ELSEWHERE)
     if os.path.islink(path) or (os.path.lexists(path) and not _may_replace(path)):
         raise EngramError(
             f"{path} exists, and is not a briefing that engram wrote",
-            hint="Choose another file, such as .agents/BRIEFING.md.",
+            hint=_ELSEWHERE,
         )
     write_atomically(path, f"{stamp}\n{briefing}\n".encode())
 

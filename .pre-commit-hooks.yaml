@@ -1,0 +1,9 @@
+- id: engram-check
+  name: engram check
+  description: Stop a commit that breaks a frozen memory, or brings a duplicate id, a conflict or a secret.
+  entry: engram check --staged
+  language: python
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit, pre-merge-commit]
+  minimum_pre_commit_version: "3.2.0"

@@ -1,0 +1,42 @@
+"""Asking the usual questions of memories that are not in the working tree."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from engram_py.cache.access import read_source
+from engram_py.cache.index import Index
+from engram_py.git.objects import Objects, Snapshot
+from engram_py.model.errors import UnreadableFile
+
+T = TypeVar("T")
+
+
+class CommitSource:
+    """A file's stamp is its blob id, so moving between commits costs only what differs."""
+
+    def __init__(self, objects: Objects, snapshot: Snapshot) -> None:
+        self._objects = objects
+        self._snapshot = snapshot
+
+    def listing(self) -> list[str]:
+        return [f"{path}|{b.oid}{b.is_regular:d}" for path, b in sorted(self._snapshot.items())]
+
+    def read(self, file_path: str) -> bytes:
+        blob = self._snapshot[file_path]
+        data = self._objects.read(blob.oid) if blob.is_regular else None
+        if data is None:
+            message = "this is a link, or is missing from the clone"
+            raise UnreadableFile("not-a-file", message, hint="Commit the real content.")
+        return data
+
+
+def read_snapshot(
+    objects: Objects, snapshot: Snapshot, ask: Callable[[Index], T], name: str = "commits"
+) -> T:
+    """Uses a cache of its own, so that plain reads are never disturbed."""
+    with suppress(OSError):
+        os.makedirs(objects.repository.worktree_state(), exist_ok=True)
+    path = objects.repository.worktree_state(f"{name}.db")
+    return read_source(path, CommitSource(objects, snapshot), ask)

@@ -1,0 +1,130 @@
+"""Reading other commits' memories: with pygit2, and with git where pygit2 cannot."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from engram_py.git.command import GitProcess, ask_git, run_git
+from engram_py.git.repository import Repository
+from engram_py.model import limits
+from engram_py.model.errors import EngramError, EnvironmentProblem
+from engram_py.model.memory import MEMORIES_DIR
+
+_REGULAR_MODES = (0o100644, 0o100755)
+
+
+class Blob(NamedTuple):
+    oid: str
+    is_regular: bool
+
+
+# The memory files of one commit, by path.
+Snapshot = dict[str, Blob]
+
+
+def commit_of(repository: Repository, revision: str) -> str:
+    require_git(repository)
+    verify = ("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    found = None if "\0" in revision else ask_git(repository, *verify)
+    if not found:
+        raise EngramError(
+            f"git knows no commit {revision!r}",
+            hint="Check the name. In a shallow clone, fetch it and its history first.",
+        )
+    return found
+
+
+def require_git(repository: Repository) -> None:
+    if not repository.is_git:
+        raise EnvironmentProblem("this folder is not a git repository", hint="Run `git init`.")
+
+
+@contextmanager
+def reading(repository: Repository) -> Iterator["Objects"]:
+    objects = Objects(repository)
+    try:
+        yield objects
+    finally:
+        objects.close()
+
+
+class Objects:
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self._batch: GitProcess | None = None
+        self._trees: dict[str, Snapshot] = {}
+        self._library: Any = None
+        # pygit2 refuses reftable, SHA-256 and some safe.directory settings, and its very import
+        # fails without certificates.
+        with suppress(Exception):
+            import pygit2
+
+            self._library = pygit2.Repository(repository.git_dir)
+
+    def close(self) -> None:
+        if self._batch:
+            self._batch.answer()
+
+    def memories_at(self, commit: str | None) -> Snapshot:
+        """Commits whose folders are equal get the same dictionary, so do not change it."""
+        tree = self._folder_of(commit) if commit else None
+        if tree and tree not in self._trees:
+            self._trees[tree] = _memory_files(self._entries(tree))
+        return self._trees[tree] if tree else {}
+
+    def staged_memories(self) -> Snapshot:
+        # pygit2 misreads sparse and split indexes.
+        listed = run_git(self.repository, "ls-files", "-sz", "--", MEMORIES_DIR)
+        records = (record.partition("\t") for record in listed.split("\0") if record)
+        return _memory_files(
+            [
+                (path.removeprefix(MEMORIES_DIR + "/"), int(about.split()[0], 8), about.split()[1])
+                for about, _, path in records
+            ]
+        )
+
+    def read(self, name: str) -> bytes | None:
+        """A blob by id or as `REV:PATH`, cut just past the size limit; None if there is none."""
+        with suppress(Exception):  # a partial clone lacks blobs that git can fetch
+            if ":" not in name:
+                return bytes(self._library[name].data[: limits.FILE_BYTES + 1])
+        found = self._ask(name)
+        return found[2] if found and found[1] == "blob" else None
+
+    def _folder_of(self, commit: str) -> str | None:
+        with suppress(Exception):
+            tree = self._library[commit].tree
+            if MEMORIES_DIR not in tree:
+                return None
+            return str(tree[MEMORIES_DIR].id) if tree[MEMORIES_DIR].type_str == "tree" else None
+        found = self._ask(f"{commit}:{MEMORIES_DIR}")
+        return found[0] if found and found[1] == "tree" else None
+
+    def _entries(self, tree: str) -> list[tuple[str, int, str]]:
+        with suppress(Exception):
+            return [(entry.name, entry.filemode, str(entry.id)) for entry in self._library[tree]]
+        listed = run_git(self.repository, "ls-tree", "-z", "--full-tree", tree)
+        records = (record.partition("\t") for record in listed.split("\0") if record)
+        return [(name, int(about.split()[0], 8), about.split()[2]) for about, _, name in records]
+
+    def _ask(self, name: str) -> tuple[str, str, bytes] | None:
+        """Id, type and content, from one long-lived git."""
+        self._batch = self._batch or GitProcess(self.repository, "cat-file", "--batch")
+        output = self._batch.send(name.encode() + b"\n")
+        header = output.readline().decode().split()
+        if len(header) != 3 or not header[2].isdigit():
+            return None
+        size = int(header[2])
+        content = output.read(min(size, limits.FILE_BYTES + 1))
+        left = size + 1 - len(content)
+        while left and (skipped := output.read(min(left, limits.FILE_BYTES))):
+            left -= len(skipped)
+        return header[0], header[1], content
+
+
+def _memory_files(entries: list[tuple[str, int, str]]) -> Snapshot:
+    return {
+        f"{MEMORIES_DIR}/{name}": Blob(oid, mode in _REGULAR_MODES)
+        for name, mode, oid in entries
+        if name.lower().endswith(".md") and name[0] != "." and "/" not in name
+    }

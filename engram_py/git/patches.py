@@ -1,0 +1,70 @@
+"""What changed between two commits, or between a commit and the index, line by line."""
+
+import codecs
+from typing import NamedTuple
+
+from engram_py.git.command import GitProcess, run_git
+from engram_py.git.repository import Repository
+
+Lines = list[tuple[int, str]]
+
+
+class FileChange(NamedTuple):
+    path: str
+    # Differs from `path` after a rename.
+    old_path: str
+    deleted: bool
+    # Each line with its number in the new file, and in the old.
+    added: Lines
+    removed: Lines
+
+
+def empty_tree(repository: Repository) -> str:
+    return run_git(repository, "hash-object", "-t", "tree", "--stdin")
+
+
+def changes(repository: Repository, base: str, head: str | None) -> list[FileChange]:
+    """A `head` of None is the index."""
+    # Plumbing, so that the user's diff settings and drivers have no say.
+    command = ("diff-tree", "-r", "-M") if head else ("diff-index", "--cached", "-M")
+    sides = (base, head, "--") if head else (base, "--")
+    # With --text, a branch cannot hide lines by marking their file as binary.
+    patch = GitProcess(repository, *command, "-p", "-U0", "--text", *sides)
+    fields = iter(run_git(repository, *command, "--name-status", "-z", *sides).split("\0"))
+    lines = _lines_by_path(patch.output())
+    found = []
+    for status in filter(None, fields):
+        old_path = next(fields)
+        path = next(fields) if status[0] in "RC" else old_path
+        found.append(FileChange(path, old_path, status == "D", *lines.get(path, ([], []))))
+    return found
+
+
+def _lines_by_path(patch: bytes) -> dict[str, tuple[Lines, Lines]]:
+    found: dict[str, tuple[Lines, Lines]] = {}
+    for section in patch.split(b"\ndiff --git "):
+        header, _, hunks = section.partition(b"\n@@ ")
+        names = [line[4:] for line in header.split(b"\n") if line.startswith((b"--- ", b"+++ "))]
+        names = [name for name in names if name != b"/dev/null"]
+        is_binary = hunks.count(b"\0", 0, 8000) > 3
+        if not names or is_binary:
+            continue
+        added, removed = found.setdefault(_path(names[-1]), ([], []))
+        old = new = 0
+        for line in ("@@ " + hunks.decode(errors="replace")).split("\n"):
+            if line.startswith("@@ "):
+                old, new = (int(side[1:].partition(",")[0]) for side in line.split()[1:3])
+            elif line.startswith("+"):
+                added.append((new, line[1:].rstrip("\r")))
+                new += 1
+            elif line.startswith("-"):
+                removed.append((old, line[1:].rstrip("\r")))
+                old += 1
+    return found
+
+
+def _path(written: bytes) -> str:
+    written = written.rstrip(b"\t")
+    if written.startswith(b'"'):
+        written = codecs.decode(written[1:-1], "unicode_escape").encode("latin-1")
+    return written[2:].decode(errors="replace")

@@ -1,0 +1,62 @@
+"""Finding the memories that bear on an action, without explicit rules."""
+
+from collections.abc import Iterator, Sequence
+
+from engram_py.cache.index import Filter, Index
+from engram_py.model.entry import Entry
+from engram_py.model.paths import lookup_keys
+from engram_py.recall.guard.intent import Intent
+from engram_py.recall.guard.matching import BEARS, Bearing, Rarity, bearing
+from engram_py.recall.guard.programs import RIVALS
+from engram_py.recall.guard.subject import subject_of
+from engram_py.recall.guard.vocabulary import is_everyday, split_words
+
+_CANDIDATES = 12
+_MOST_BY_PATH = 40
+_MOST_WORDS = 100
+_COLUMN_WEIGHTS = (4, 2, 1, 1)
+_WARNING_KINDS = ("decision", "constraint", "rejection", "attempt", "trap", "question", "risk")
+_CONSIDERED = Filter(kinds=(*_WARNING_KINDS, "verification"), include_hidden=True)
+
+
+def inferred(index: Index, intents: Sequence[Intent]) -> Iterator[tuple[Entry, Bearing]]:
+    if not intents:
+        return
+    rarity = Rarity(index.size(), lambda word: index.match_count(f'"{word}"'))
+    for entry in index.at(_candidates(index, intents)).values():
+        subject = subject_of(entry.memory)
+        found = [bearing(intent, entry, subject, rarity) for intent in intents]
+        if bearing_on := [each for each in found if each.strength >= BEARS]:
+            yield entry, max(bearing_on, key=lambda each: (each.by_content, each.strength))
+
+
+def _candidates(index: Index, intents: Sequence[Intent]) -> set[int]:
+    keys = {key for intent in intents for path in intent.paths for key in lookup_keys(path)}
+    by_path = [anchor.row for anchor in index.anchors(["path"], keys)] if keys else []
+    rows = set(index.rows(_CONSIDERED._replace(rows=by_path), _MOST_BY_PATH) if by_path else ())
+    names = [
+        word for i in intents for name in (*i.packages, i.program) for word in split_words(name)
+    ]
+    said = [word for intent in intents for word in (*intent.words, *intent.context)]
+    said += [key for intent in intents for key in intent.identifiers if key.isalnum()]
+    said += [
+        tool for i in intents for group in RIVALS if i.program in group for tool in sorted(group)
+    ]
+    said += [word for i in intents for others in i.related.values() for word in others]
+    telling = [word for word in dict.fromkeys(names + said) if not is_everyday(word)]
+    # A command can be made of everyday words alone, and still be the one that failed.
+    phrases = [" ".join(intent.words[:3]) for intent in intents if intent.program]
+    terms = [f'"{text}"' for text in (*phrases[:10], *telling[:_MOST_WORDS]) if text]
+    if affixes := " OR ".join(
+        f'"{a}"' for name in list(dict.fromkeys(names))[:10] for a in _affixes(name)
+    ):
+        terms.append(f"title: ({affixes})")
+    if terms:
+        most = _CANDIDATES + 2 * min(len(intents) - 1, 10)
+        rows.update(index.best_matches(" OR ".join(terms), _COLUMN_WEIGHTS, _CONSIDERED, most))
+    return rows
+
+
+def _affixes(name: str) -> list[str]:
+    lengths = range(3, min(len(name) - 1, 12))
+    return [name[:n] for n in lengths if n > 3] + [name[-n:] for n in lengths]

@@ -1,0 +1,103 @@
+"""What is generally known about command-line programs."""
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+SHELLS = words("sh bash zsh dash ksh fish pwsh powershell cmd")
+KEYWORDS = words("if then else elif while until do ! { } fi done esac")
+
+# A wrapper's words; then its options that take a value, and the operands before the command.
+WRAPPERS: dict[str, tuple[str, int]] = {
+    "sudo": ("-u -g -h -p -C -D --user --group", 0),
+    "doas": ("-u", 0),
+    "env": ("-u -C", 0),
+    "time": ("-f -o", 0),
+    "timeout": ("-s -k", 1),
+    "nice": ("-n", 0),
+    "nohup": ("", 0),
+    "exec": ("", 0),
+    "command": ("", 0),
+    "watch": ("-n", 0),
+    "stdbuf": ("", 0),
+    "xargs": ("-I -n -P -L -d -a -s", 0),
+    "npx": ("-p --package", 0),
+    "bunx": ("", 0),
+    "uvx": ("--from --with --python", 0),
+    "uv run": ("--with --python -p --project --directory --extra --group --package", 0),
+    "uv tool run": ("--from --with", 0),
+    "pipx run": ("--spec", 0),
+    "poetry run": ("", 0),
+    "pipenv run": ("", 0),
+    "pdm run": ("", 0),
+    "conda run": ("-n -p", 0),
+    "bundle exec": ("", 0),
+    "npm exec": ("", 0),
+    "pnpm exec": ("", 0),
+    "pnpm dlx": ("", 0),
+    "yarn dlx": ("", 0),
+    "dotenv": ("-e -f", 0),
+}
+_CONTAINER_OPTIONS = "-e -u -w -v -p --env --user --workdir --env-file --name --network --volume"
+# These run their command on another machine or in a container.
+REMOTE_WRAPPERS: dict[str, tuple[str, int]] = {
+    "ssh": ("-i -p -l -o -F -J -L -R", 1),
+    "docker exec": (_CONTAINER_OPTIONS, 1),
+    "podman exec": (_CONTAINER_OPTIONS, 1),
+    "docker compose exec": (_CONTAINER_OPTIONS, 1),
+    "docker compose run": (_CONTAINER_OPTIONS, 1),
+    "docker-compose exec": (_CONTAINER_OPTIONS, 1),
+    "docker-compose run": (_CONTAINER_OPTIONS, 1),
+}
+# Options that may stand before a subcommand and take a value.
+VALUED_OPTIONS = words(
+    """-C -c -n -f -F -w -p -h -U -d -e --context --namespace --profile --region --project --filter
+    --git-dir --work-tree --kubeconfig --cwd --prefix --workspace --dir --file --app --env --host"""
+)
+
+READERS = words(
+    """ls ll dir cat bat head tail less more grep egrep fgrep rg ag ack fd find tree wc diff cmp
+    file stat du df pwd cd pushd popd echo printf which whereis type man tldr date whoami id uname
+    printenv ps top htop lsof sort uniq cut tr awk sed jq yq xxd hexdump od strings nl column tee
+    basename dirname realpath readlink test [ [[ true false sleep for case export set unset source
+    . open code dig nslookup ping cloc tokei sha256sum shasum md5sum mktemp mkdir touch nm objdump
+    readelf size journalctl dmesg exit read get-content get-childitem select-string"""
+)
+CHECKERS = words(
+    """ruff flake8 mypy pyright black isort bandit prettier tsc biome rustfmt gofmt goimports
+    staticcheck rubocop shellcheck shfmt clang-format clang-tidy cppcheck checkstyle detekt
+    pre-commit codespell vale sqlfluff semgrep"""
+)
+LOOKING_SUBCOMMANDS = words(
+    """get describe list ls show status log logs diff view info inspect explain search history
+    help version whoami top ps tree outdated why audit freeze validate verify lint fmt format
+    check typecheck type-check clippy vet doctor doc docs cat head"""
+)
+# Git subcommands that can do something which a memory warns against.
+GIT_ACTING = words(
+    """push pull merge rebase reset clean revert cherry-pick tag submodule subtree lfs config gc
+    filter-branch filter-repo reflog update-ref rm mv clone"""
+)
+FILE_MOVERS = words("cp mv ln install rsync scp")
+FILE_REMOVERS = words("rm rmdir unlink shred del rd remove-item rimraf")
+
+PACKAGE_MANAGERS = words(
+    """pip pipx uv poetry pipenv pdm conda mamba micromamba npm pnpm yarn bun deno expo cargo go gem
+    bundle composer dotnet nuget apt apt-get apk dnf yum brew choco winget snap helm flutter dart
+    pod vcpkg conan mix"""
+)
+# Tools that do one job, so that choosing one is choosing against the others.
+RIVALS = (words("npm pnpm yarn bun"), words("pip poetry uv pipenv pdm conda"))
+ADDING = words("install add i get require upgrade update up")
+REMOVING = words("uninstall remove rm un purge autoremove")
+
+SQL_CLIENTS = words(
+    """psql pgcli mysql mariadb mycli sqlite3 sqlcmd sqlplus duckdb clickhouse clickhouse-client
+    cockroach cqlsh snowsql snow bq trino spark-sql beeline usql mongo mongosh redis-cli
+    valkey-cli"""
+)
+BUILD_OUTPUT = words(
+    """build dist target out obj node_modules __pycache__ coverage htmlcov tmp temp venv
+    deriveddata cache logs log"""
+)

@@ -1,0 +1,164 @@
+"""Splitting shell text into simple commands. Nothing is run, and any text gives a result.
+
+Written here because a parser library takes longer to import than the pre-tool hook may run.
+"""
+
+import re
+from typing import NamedTuple
+
+_PLAIN = re.compile(r"""[^\s'"\\`$;&|()<>]+""")
+_REDIRECTIONS = ("&>>", "<<<", "<<-", "&>", ">>", ">|", ">&", "<<", "<&", ">", "<")
+_DEEPEST = 20
+# Markers that stand in the result where a subshell begins and ends.
+ENTER, LEAVE = "(", ")"
+
+
+class Simple(NamedTuple):
+    words: list[str]
+    # Each file written, and whether it is appended to.
+    outputs: list[tuple[str, bool]]
+    # Here-documents and here-strings.
+    fed: list[str]
+    piped_from: "Simple | None" = None
+
+
+def parse(text: str) -> list[Simple]:
+    """In order of execution: a substitution comes before the command that holds it."""
+    parser = _Parser(text)
+    parser.commands(nested=False)
+    return parser.found
+
+
+class _Parser:
+    def __init__(self, text: str, depth: int = 0) -> None:
+        self.text = text
+        self.at = 0
+        self.depth = depth
+        self.found: list[Simple] = []
+        self.awaited_documents: list[tuple[str, bool, Simple]] = []
+
+    def commands(self, *, nested: bool) -> None:
+        current, subshells = Simple([], [], []), 0
+        while self.at < len(self.text):
+            char = self.text[self.at]
+            if char != "\n" and char.isspace():
+                self.at += 1
+            elif self.text.startswith("\\\n", self.at):
+                self.at += 2
+            elif char == "#":
+                self._skip_to("\n")
+            elif operator := self._redirection():
+                self._redirect(operator, current)
+            elif char in ";&|()\n":
+                current = self._separate(current)
+                if char == ")" and nested and not subshells:
+                    return
+                if char in "()":
+                    subshells = max(0, subshells + (1 if char == "(" else -1))
+                    self.found.append(Simple([char], [], []))
+            else:
+                word = self._word()
+                is_descriptor = word.isdigit() and self.text.startswith(("<", ">"), self.at)
+                if not is_descriptor:
+                    current.words.append(word)
+        if current.words or current.outputs:
+            self.found.append(current)
+
+    def _separate(self, current: Simple) -> Simple:
+        char = self.text[self.at]
+        doubled = self.text.startswith(("&&", "||"), self.at)
+        self.at += 2 if doubled or self.text.startswith("|&", self.at) else 1
+        if char == "\n":
+            self._read_documents()
+        if not current.words and not current.outputs:
+            return current
+        self.found.append(current)
+        return Simple([], [], [], current if char == "|" and not doubled else None)
+
+    def _redirection(self) -> str | None:
+        if self.text[self.at] not in "<>&" or self.text.startswith(("<(", ">("), self.at):
+            return None
+        return next((op for op in _REDIRECTIONS if self.text.startswith(op, self.at)), None)
+
+    def _redirect(self, operator: str, command: Simple) -> None:
+        self.at += len(operator)
+        while self.text.startswith((" ", "\t"), self.at):
+            self.at += 1
+        start = self.at
+        target = self._word()
+        if operator == "<<<":
+            command.fed.append(target)
+        elif operator.startswith("<<"):
+            self.awaited_documents.append((target, self.text[start : self.at] == target, command))
+        elif ">" in operator and target and not (operator == ">&" and len(target) == 1):
+            command.outputs.append((target, operator.endswith(">>")))
+
+    def _read_documents(self) -> None:
+        awaited, self.awaited_documents = self.awaited_documents, []
+        for delimiter, expands, command in awaited:
+            lines = []
+            while self.at < len(self.text):
+                line = self._skip_to("\n")
+                self.at += 1
+                if line.strip() == delimiter:
+                    break
+                lines.append(line)
+            command.fed.append("\n".join(lines))
+            if expands and "$(" in command.fed[-1] and self.depth < _DEEPEST:
+                inner = _Parser(command.fed[-1], self.depth + 1)
+                inner._expanding(until="")
+                self.found += inner.found
+
+    def _skip_to(self, char: str) -> str:
+        start, end = self.at, self.text.find(char, self.at)
+        self.at = len(self.text) if end < 0 else end
+        return self.text[start : self.at]
+
+    def _word(self) -> str:
+        pieces = []
+        while self.at < len(self.text):
+            char = self.text[self.at]
+            if plain := _PLAIN.match(self.text, self.at):
+                pieces.append(plain[0])
+                self.at = plain.end()
+            elif char == "`" or self.text.startswith(("$(", "<(", ">("), self.at):
+                pieces.append(self._substitution())
+            elif char in "'\"":
+                self.at += 1
+                pieces.append(self._skip_to("'") if char == "'" else self._expanding(until='"'))
+                self.at += 1
+            elif char == "\\":
+                pieces.append(self.text[self.at + 1 : self.at + 2].strip("\n"))
+                self.at += 2
+            elif char == "$":
+                self.at += 1
+                pieces.append("" if self.text.startswith("'", self.at) else "$")
+            else:
+                break
+        return "".join(pieces)
+
+    def _expanding(self, until: str) -> str:
+        """Text in which only substitutions and a few escapes are special."""
+        pieces = []
+        while self.at < len(self.text) and (char := self.text[self.at]) != until:
+            if char == "`" or (char == "$" and self.text.startswith("$(", self.at)):
+                pieces.append(self._substitution())
+                continue
+            escaped = char == "\\" and self.text.startswith(('"', "\\", "$", "`"), self.at + 1)
+            pieces.append(self.text[self.at + escaped])
+            self.at += 1 + escaped
+        return "".join(pieces)
+
+    def _substitution(self) -> str:
+        start = self.at
+        in_backticks = self.text[start] == "`"
+        self.at += 1 if in_backticks else 2
+        if self.depth >= _DEEPEST:
+            return "$()"
+        self.found.append(Simple([ENTER], [], []))
+        inner = _Parser(self._skip_to("`") if in_backticks else self.text, self.depth + 1)
+        inner.at = 0 if in_backticks else self.at
+        inner.commands(nested=not in_backticks)
+        self.at = self.at + 1 if in_backticks else inner.at
+        self.found += [*inner.found, Simple([LEAVE], [], [])]
+        return "$(mktemp)" if "mktemp" in self.text[start : start + 12] else "$()"

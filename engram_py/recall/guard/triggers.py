@@ -1,0 +1,112 @@
+"""A memory's explicit rules. They are globs, and always fire on what they cover."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engram_py.model.memory import Memory
+from engram_py.model.paths import covers, is_glob
+from engram_py.recall.guard import code, effects
+from engram_py.recall.guard.intent import Understood, in_store
+
+
+class Firing(NamedTuple):
+    trigger: str
+    path: str = ""
+    # The added line that fired it.
+    line: str = ""
+
+
+class Rules:
+    """What an action offers to triggers, worked out once."""
+
+    def __init__(self, understood: Understood) -> None:
+        self._understood = understood
+        self._edits = [edit for edit in understood.edits if not in_store(edit.path)]
+        self._spellings = [text for step in understood.steps for text in step.spellings]
+        self._lowered = [(edit, (edit.added or "").lower()) for edit in self._edits]
+        self._packages: list[tuple[str, str]] | None = None
+
+    def firings(self, trigger: str, memory: Memory | None = None) -> Iterator[Firing]:
+        """Without the memory, a `text:` rule is not yet narrowed to its paths."""
+        kind, _, pattern = (part.strip() for part in trigger.partition(":"))
+        kind = kind.lower()
+        if not pattern:
+            return
+        if kind == "command" and any(command_matches(pattern, s) for s in self._spellings):
+            yield Firing(trigger)
+        elif kind == "edit":
+            for edit in self._understood.edits:
+                if edit.path and (
+                    covers(pattern, edit.path) or (edit.deletes and covers(edit.path, pattern))
+                ):
+                    yield Firing(trigger, edit.path)
+        elif kind == "package":
+            wanted = _canonical(pattern)
+            yield from (
+                Firing(trigger, path) for name, path in self._named() if _fits(wanted, name)
+            )
+        elif kind == "text":
+            yield from self._text(trigger, pattern.lower(), memory.paths if memory else ())
+
+    def _text(self, trigger: str, pattern: str, scope: tuple[str, ...]) -> Iterator[Firing]:
+        def in_scope(path: str) -> bool:
+            return not scope or not path or any(covers(within, path) for within in scope)
+
+        clue = max(pattern.partition("[")[0].replace("?", "*").split("*"), key=len)
+        for edit, added in self._lowered:
+            if clue in added and in_scope(edit.path):
+                lines = (line for line in added.split("\n") if clue in line)
+                if line := next((line for line in lines if _holds(line, pattern)), ""):
+                    yield Firing(trigger, edit.path, line)
+        if any(map(in_scope, self._understood.files or [""])):
+            proposals = self._understood.proposals
+            yield from (Firing(trigger) for text in proposals if _holds(text.lower(), pattern))
+
+    def _named(self) -> list[tuple[str, str]]:
+        if self._packages is None:
+            names = [
+                (p, "") for step in self._understood.steps for p in effects.packages_added(step)
+            ]
+            for edit in self._edits:
+                if edit.added and not code.is_prose(edit.path):
+                    for package in code.packages_in(edit.path, code.code_lines(edit.added)):
+                        top = package.partition(".")[0].partition("/")[0]
+                        names += [(package, edit.path), (top, edit.path)]
+            names += [
+                (w.strip(".,;:!?`'\"()"), "") for p in self._understood.proposals for w in p.split()
+            ]
+            # A chart or a Go module is known by its last part too.
+            names += [(name.rpartition("/")[2], path) for name, path in names if name[:1] != "@"]
+            self._packages = list(dict.fromkeys((_canonical(name), path) for name, path in names))
+        return self._packages
+
+
+def command_matches(pattern: str, command: str) -> bool:
+    """The pattern covers the command's first words, or all of them."""
+    pattern = " ".join(pattern.split())
+    if '"' in pattern or "'" in pattern:  # commands are compared with their quotes taken off
+        pattern = pattern.replace('"', "").replace("'", "")
+        command = command.replace('"', "").replace("'", "")
+    stem = pattern.removesuffix(" *")
+    return (
+        f"{command} ".startswith(f"{stem} ") or _fits(stem, command) or _fits(f"{stem} *", command)
+    )
+
+
+def _canonical(package: str) -> str:
+    return package.lower().replace("_", "-").replace(".", "-")
+
+
+def _holds(line: str, pattern: str) -> bool:
+    return pattern in line or (is_glob(pattern) and _fits(f"*{pattern}*", line))
+
+
+def _fits(pattern: str, text: str) -> bool:
+    if not is_glob(pattern) or pattern == text:
+        return pattern == text
+    # Compiling a glob is slow, and most can be ruled out by their opening.
+    if not text.startswith(pattern.replace("?", "*").replace("[", "*").partition("*")[0]):
+        return False
+    from fnmatch import fnmatchcase
+
+    return fnmatchcase(text, pattern)

@@ -1,0 +1,129 @@
+"""Words as guard compares them: stemmed, with identifiers split, and the commonest played down."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from engram_py.model.terms import STOP_WORDS, bigrams, camel_parts, unspaced_runs
+
+_WORD = re.compile(r"[^\W_]+")
+_CALL_OR_ANNOTATION = r"(?<=@)\w{4,80}|\b\w{4,80}(?=\()"
+_PUNCTUATION = "\"'`,;:!?()[]{}<>*=|&$@#\\"
+_SPACED = str.maketrans(_PUNCTUATION, " " * len(_PUNCTUATION))
+_SUFFIXES = (
+    "ization",
+    "isation",
+    "ation",
+    "ating",
+    "ated",
+    "ate",
+    "ment",
+    "ing",
+    "ion",
+    "ed",
+    "ly",
+)
+# Everyday abbreviations and near-synonyms of software work.
+_SAME = {
+    **dict.fromkeys(("prod", "prd"), "production"),
+    **dict.fromkeys(("db", "datastore"), "database"),
+    **dict.fromkeys(("remove", "erase", "purge", "wipe", "rm"), "delete"),
+    **dict.fromkeys(("bump", "upgrading"), "upgrade"),
+    **dict.fromkeys(("authentication", "authenticate", "authn"), "auth"),
+    **dict.fromkeys(("configuration", "conf", "cfg"), "config"),
+    **dict.fromkeys(("dep", "deps"), "dependency"),
+    **dict.fromkeys(("postgresql", "pg", "psql"), "postgres"),
+    "k8s": "kubernetes",
+    "env": "environment",
+    "repo": "repository",
+    "conn": "connection",
+    "msg": "message",
+    "js": "javascript",
+}
+# Too common in any project's talk or code to mean much alone. Searched as a string, since
+# building a set of stems would cost every run of the hook.
+_EVERYDAY = """
+add again against ago allow already always another anything app apply around ask avoid away back
+bad base become better big break bring build call case change check class code come common const
+current data day def default different done down each easy either else end enough error even ever
+every everything example extra fail false far fast few field file find fine first fix fn found
+func function get give go good got handle help here high hold id import include instead issue item
+keep key kind know large last later leave less let lib like line list little live load local long
+look lot low made main make many match may mean method minute module month more most move much must
+name need never new next nil nobody none nothing now null number object off often old once one only
+open option other own page part pass per place plain private problem project pub public put rather
+read real reason result return right run same say second see self send service set show side simple
+since single small something src start state static stay step still stop str string support switch
+system take team tell test text thing three through time today try turn two type under until update
+use user val value var version via void want way week well whole within without work write wrong
+year yes yet int bool async await com org www http https py ts tsx rs rb yaml yml json toml sh spec
+"""
+_EVERYDAY = f" {' '.join(_EVERYDAY.split())} "
+
+
+@lru_cache(maxsize=8192)
+def stem(word: str) -> str:
+    """Of a lower-case word. Lighter than Porter's, so that unlike words stay apart."""
+    word = _SAME.get(word, word)
+    if word.endswith(("ies", "ied")) and len(word) > 4:
+        word = word[:-3] + "y"
+    elif word.endswith("s") and not word.endswith(("ss", "us", "is")) and len(word) > 3:
+        word = _SAME.get(word[:-1], word[:-1])
+    if word.endswith(_SUFFIXES):
+        for suffix in _SUFFIXES:
+            if word.endswith(suffix) and len(word) - len(suffix) >= (
+                3 if suffix in ("ed", "ing") else 4
+            ):
+                word = word[: -len(suffix)]
+                word = word[:-1] if word[-1] == word[-2] and word[-1] not in "lsd" else word
+                break
+    return word[:-1] if word.endswith("e") and len(word) > 3 else word
+
+
+@lru_cache(maxsize=8192)
+def is_everyday(word: str) -> bool:
+    root = stem(word)
+    forms = (word, root, root + "e", root + "ate", word.removesuffix("s"))
+    return (word.isdigit() and len(word) < 3) or any(f" {form} " in _EVERYDAY for form in forms)
+
+
+def split_words(text: str) -> list[str]:
+    """Lower-case words in order, without stop words; identifiers give their parts."""
+    found: list[str] = []
+    for run in unspaced_runs(text):
+        found += bigrams(run)
+        text = text.replace(run, " ")
+    for word in _WORD.findall(text):
+        parts = [] if word.islower() or word.istitle() else camel_parts(word)
+        found += [part.lower() for part in parts] or [word.lower()]
+    return [word for word in found if len(word) > 1 and word not in STOP_WORDS]
+
+
+def identifiers(text: str) -> dict[str, str]:
+    """Tokens that look like code and not like prose, by a key that ignores naming style."""
+    found = {}
+    for called in re.findall(_CALL_OR_ANNOTATION, text) if "(" in text or "@" in text else ():
+        if not is_everyday(called.lower()):
+            found[identifier_key(called)] = called
+    for token in text.replace("::", ".").translate(_SPACED).split():
+        if token.isalpha() and (token.islower() or token.istitle()):
+            continue
+        token = token.rstrip("./")
+        pieces = token.split(".")
+        dotted = [f"{a}.{b}" for a, b in pairwise(pieces)]
+        for candidate in (token, *dotted, *pieces, *token.split("/")):
+            if 5 <= len(candidate) <= 80 and _looks_like_code(candidate):
+                found[identifier_key(candidate)] = candidate
+    return found
+
+
+def identifier_key(token: str) -> str:
+    return token.lower().replace("_", "").replace("-", "")
+
+
+def _looks_like_code(token: str) -> bool:
+    if token.startswith("--") or "_" in token.strip("_") or camel_parts(token):
+        return True
+    if "." in token.strip("."):
+        return token.count(".") > 2 or min(map(len, token.split("."))) > 1
+    return "-" in token.strip("-") and token.islower()

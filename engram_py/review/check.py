@@ -1,0 +1,148 @@
+"""Enforcing frozen rules on a diff. Only explicit rules fail it; what is inferred is reported."""
+
+from collections.abc import Iterator
+
+from engram_py.cache.commits import CommitSource, read_snapshot
+from engram_py.cache.index import Filter, Index
+from engram_py.git.objects import Objects, Snapshot
+from engram_py.git.patches import FileChange
+from engram_py.model.entry import Entry
+from engram_py.model.finding import ERROR, WARNING, Finding
+from engram_py.model.quoting import cite, fact
+from engram_py.model.text import clip
+from engram_py.recall.guard.action import Edit
+from engram_py.recall.guard.engine import fired, inferred_matches
+from engram_py.recall.guard.intent import Understood, in_store, intents_of
+from engram_py.review.report import Report
+from engram_py.review.secret_scan import scan
+from engram_py.review.span import Span
+from engram_py.store.config import CONFIG_PATH, parse_config
+from engram_py.store.secrets import GUESSED, find_secrets
+
+_MOST_FILES_INFERRED = 200
+_IN_FORCE = ("active", "frozen", "disputed", "proposed", "rejected")
+_UNFREEZE = "If a person has decided otherwise, record it: `engram mark {} STATUS --unfreeze`."
+
+
+def check(objects: Objects, span: Span) -> Report:
+    base_findings, base_frozen = read_snapshot(objects, span.base, _state)
+    merged_findings, merged_frozen = read_snapshot(objects, span.merged, _state)
+    known = {(f.code, f.ids, f.file_path) for f in base_findings}
+    findings = [
+        found if found.code in ("duplicate-id", "conflict") else found._replace(severity=WARNING)
+        for found in merged_findings
+        if (found.code, found.ids, found.file_path) not in known
+    ]
+    # The base's own files stand whatever the branch did to them, so a rule cannot be deleted.
+    rules = span.written | span.base
+    lifted = read_snapshot(objects, rules, lambda index: _lifted(index, span, base_frozen))
+    for path, entry in base_frozen.items():
+        now = merged_frozen.get(path)
+        if path in lifted:
+            message = f"this change unfreezes {_named(entry)}: {lifted[path] or 'no reason given'}"
+            findings.append(
+                _about(entry, "unfreeze", WARNING, message, "Make sure that it was agreed.")
+            )
+        elif not now or now.memory != entry.memory:
+            verb = "rewrites" if now else "removes, or lifts the freeze of,"
+            message = f"this change {verb} frozen {_named(entry)}"
+            findings.append(
+                _about(entry, "frozen-changed", ERROR, message, _UNFREEZE.format(entry.id))
+            )
+    rules |= {path: span.merged[path] for path in lifted if path in span.merged}
+    code = [change for change in span.files if not in_store(change.path)]
+    findings += read_snapshot(objects, rules, lambda index: list(_against_rules(index, code)))
+    return Report.of([*findings, *_secrets(objects, span, code)])
+
+
+def _state(index: Index) -> tuple[list[Finding], dict[str, Entry]]:
+    frozen = index.entries(Filter(statuses=["frozen"]))
+    return index.findings(), {entry.file_path: entry for entry in frozen}
+
+
+def _lifted(index: Index, span: Span, frozen: dict[str, Entry]) -> dict[str, str]:
+    """The frozen files for which the change records an unfreeze, each with the reason."""
+    added = index.at(index.rows_of_files(span.written.keys() - span.base.keys())).values()
+    unfreezes = [e.memory for e in added if e.kind == "change" and e.memory.unfreeze]
+    released = {other.id: other for other in index.with_ids(change.target for change in unfreezes)}
+    now = {entry.file_path: entry for entry in index.with_ids(e.id for e in frozen.values())}
+    lifted = {}
+    for path, entry in frozen.items():
+        for change in unfreezes:
+            releases_successor = change.target in released and now[path].status == "superseded"
+            if change.target == entry.id or releases_successor:
+                lifted[path] = clip(change.body, 200).rstrip(".")
+    return lifted
+
+
+def _against_rules(index: Index, code: list[FileChange]) -> Iterator[Finding]:
+    by_path = {change.path: change for change in code}
+    edits = [_as_edit(change) for change in code]
+    moved = [Edit(c.old_path, deletes=True) for c in code if c.old_path != c.path]
+    seen = set()
+    for entry, firing in fired(index, Understood([], edits + moved, [], ())):
+        if entry.status in _IN_FORCE:
+            seen.add((entry.file_path, firing.path))
+            added = by_path[firing.path].added if firing.path in by_path else []
+            line = next(
+                (n for n, text in added if text.lower() == firing.line), added[0][0] if added else 1
+            )
+            frozen = entry.status == "frozen"
+            yield Finding(
+                "frozen-trigger" if frozen else "trigger",
+                ERROR if frozen else WARNING,
+                f"this fires `{clip(firing.trigger, 80)}`: {_told(entry)}",
+                _UNFREEZE.format(entry.id) if frozen else "Take another way, or say what changed.",
+                firing.path,
+                line,
+                (entry.id,),
+            )
+    for edit in edits[:_MOST_FILES_INFERRED]:
+        for match in inferred_matches(index, intents_of(Understood([], [edit], [], ()))):
+            if match.verdict and (match.entry.file_path, edit.path) not in seen:
+                added = by_path[edit.path].added
+                message = f"{match.reason}, so this may bear on it: {_told(match.entry)}"
+                hint = "Check that the change fits."
+                line = added[0][0] if added else 1
+                yield Finding("related", WARNING, message, hint, edit.path, line, (match.entry.id,))
+
+
+def _as_edit(change: FileChange) -> Edit:
+    added, removed = (
+        "\n".join(text for _, text in side) for side in (change.added, change.removed)
+    )
+    return Edit(change.path, None if change.deleted else added, removed, change.deleted)
+
+
+def _secrets(objects: Objects, span: Span, code: list[FileChange]) -> Iterator[Finding]:
+    def allowed(commit: str | None) -> tuple[str, ...]:
+        return parse_config(objects.read(f"{commit or ''}:{CONFIG_PATH}") or b"").secrets_allow
+
+    before = allowed(span.base_commit) if span.base_commit else ()
+    failing = set(_secrets_in(objects, span.written, code, (*before, *allowed(span.head_commit))))
+    # What only this change allows passes, with a word to the reviewer.
+    for finding in _secrets_in(objects, span.written, code, before):
+        yield finding if finding in failing else finding._replace(severity=WARNING)
+
+
+def _secrets_in(
+    objects: Objects, written: Snapshot, code: list[FileChange], allowed: tuple[str, ...]
+) -> Iterator[Finding]:
+    yield from scan(CommitSource(objects, written), written, allowed)
+    for change in code:
+        for secret in find_secrets("\n".join(text for _, text in change.added), allowed):
+            # Code is full of passwords for local test services.
+            if secret.what not in GUESSED:
+                yield secret._replace(line=change.added[secret.line - 1][0]).finding(change.path)
+
+
+def _named(entry: Entry) -> str:
+    return f'#{entry.id} "{clip(entry.title, 80)}"'
+
+
+def _told(entry: Entry) -> str:
+    return f"{fact(entry)} {cite(entry, [entry.kind, *entry.labels])}"
+
+
+def _about(entry: Entry, code: str, severity: str, message: str, hint: str) -> Finding:
+    return Finding(code, severity, message, hint, entry.file_path, 1, (entry.id,))

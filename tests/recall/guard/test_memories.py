@@ -1,0 +1,161 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from engram_py.model.verdict import Verdict
+from tests.support.repo import MEMORIES
+
+A, B, C, D, E = (20260101120000 + n * 1_000_000 for n in range(5))
+
+
+@pytest.fixture
+def project(repo):
+    repo.memory(A, "Zephyr", "It needs a second server.", kind="rejection", instead="Use cron")
+    repo.memory(
+        B,
+        "Raising POOL_WARM_SIZE",
+        "The workers ran out of sockets.",
+        kind="attempt",
+        paths=["conf/live.py"],
+        retry_unless="there is a proxy",
+    )
+    repo.memory(C, "Ledger entries are never amended", status="frozen", paths=["ledger/models.py"])
+    repo.memory(D, "`npm run deploy` from a laptop", "It shipped a stale bundle.", kind="attempt")
+    repo.memory(E, "Quasar dashboards", kind="idea", triggers=["text:quasar"])
+    return repo.project
+
+
+@pytest.mark.parametrize(
+    ("action", "verdict", "cited"),
+    [
+        ({"command": "pip install 'zephyr[fast]'"}, Verdict.PAUSE, A),
+        ({"command": "zephyrctl start"}, Verdict.PAUSE, A),
+        ({"edit": "from zephyr import App", "files": ["jobs.py"]}, Verdict.PAUSE, A),
+        ({"text": "Read the scheduler and then switch it to Zephyr"}, Verdict.PAUSE, A),
+        ({"edit": "POOL_WARM_SIZE = 40", "files": ["conf/live.py"]}, Verdict.PAUSE, B),
+        ({"command": "echo POOL_WARM_SIZE=9 >> .env"}, Verdict.PAUSE, B),
+        ({"text": "Amend the wrong ledger entries in place"}, Verdict.ASK_HUMAN, C),
+        ({"edit": "x = 1", "files": ["ledger/models.py"]}, Verdict.READ_FIRST, C),
+        ({"command": "npm run deploy"}, Verdict.PAUSE, D),
+        ({"text": "npm run deploy"}, Verdict.PAUSE, D),
+    ],
+)
+def test_an_action_meets_the_memory_that_bears_on_it(project, action, verdict, cited):
+    judgement = project.guard(**action)
+    assert (judgement.verdict, judgement.matches[0].entry.id) == (verdict, cited)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        *(
+            {"command": text}
+            for text in ("ls", "git status", "grep deploy README.md", "npm run build")
+        ),
+        {"command": "rg zephyr | wc -l; cat ledger/models.py; git commit -m 'No Zephyr'"},
+        {"command": "pip uninstall zephyr"},
+        {"edit": "# POOL_WARM_SIZE stays small", "files": ["conf/live.py"]},
+        {"edit": "We do not use Zephyr.", "files": ["docs/jobs.md"]},
+        {"edit": "x = 1", "files": ["old/ledger/models.py"]},
+        {"text": "Document why we rejected Zephyr"},
+        {"text": "Add a test for amended ledger entries"},
+        {"text": "Add a second server"},
+        {"text": "Build Quasar dashboards"},
+    ],
+)
+def test_near_misses_are_silent(project, action):
+    judgement = project.guard(**action)
+    assert (judgement.verdict, judgement.matches) == (Verdict.PROCEED, [])
+
+
+def test_the_answer_gives_the_fact_and_advice_of_engrams_own(project, repo):
+    said = repo.engram(
+        "guard", "--edit=POOL_WARM_SIZE = 9", "--files=conf/live.py", "--exit-code", code=15
+    )
+    assert said.stdout.startswith("PAUSE: This failed before.")
+    assert "ran out of sockets. Do not retry unless there is a proxy." in said.stdout
+    answer = repo.json("guard", "--command=pip install zephyr")
+    assert (
+        answer["matches"][0].items() >= {"instead": "Use cron", "reason": "it adds zephyr"}.items()
+    )
+    assert "cron" not in answer["recommended_action"]
+
+
+@pytest.mark.parametrize(
+    ("trigger", "action", "fires"),
+    [
+        ("command:run -n *", {"command": "cd x && A=1 uv run run -n 4"}, True),
+        ("command:run -n *", {"command": "echo 'run -n 4'"}, False),
+        ("command:cat .env", {"command": "cat .env | head"}, True),
+        ("package:left-pad", {"command": "yarn add Left_Pad@1"}, True),
+        ("package:left-*", {"edit": '"left-pad": "^1.0",', "files": ["package.json"]}, True),
+        ("package:left", {"edit": "import left.core", "files": ["src/a.py"]}, True),
+        ("package:left", {"command": "pip install leftover"}, False),
+        ("text:Real(*)", {"edit": "x = Real(2)", "files": ["src/a.py"]}, True),
+        ('text:a["b"]', {"edit": 'a["b"] = 1', "files": ["src/a.py"]}, True),
+        ("text:Real", {"edit": "x = Real", "files": ["other/a.py"]}, False),
+        ("text:Real", {"text": "Store it as a Real"}, True),
+        ("text:Real", {"text": "Find each Real"}, False),
+        ("text:Real", {"command": "grep Real src/a.py"}, False),
+        ("text:R.*l", {"edit": "Real", "files": ["src/a.py"]}, False),
+        ("text:Real", {"edit": "Real", "files": [f"{MEMORIES}/{B}_x.md"]}, False),
+        ("edit:api/v1/**", {"edit": "# hm", "files": ["api/v1/a/b.py"]}, True),
+        ("edit:api/v1/**", {"command": "rm -r api"}, True),
+        ("edit:api/v1/**", {"command": "cat api/v1/b.py"}, False),
+    ],
+)
+def test_triggers_fire_on_exactly_what_they_cover(repo, trigger, action, fires):
+    repo.memory(A, "Rule", triggers=[trigger], paths=["src/", ".agents/"])
+    assert (repo.project.guard(**action).verdict == Verdict.PAUSE) == fires
+
+
+def test_superseded_and_resolved_memories_are_history(repo):
+    repo.memory(A, "Old", triggers=["command:make ship"])
+    repo.memory(B, "New", supersedes=[A])
+    repo.memory(C, "Mended", status="resolved", triggers=["command:make ship"])
+    judgement = repo.project.guard(command="make ship")
+    assert judgement.verdict == Verdict.PROCEED
+    assert [match.entry.id for match in judgement.history] == [C, A]
+
+
+def test_at_most_five_memories_with_the_gravest_first(repo):
+    for n in range(8):
+        repo.memory(
+            A + n, f"Rule {n}", triggers=["command:make"], status="active" if n else "frozen"
+        )
+    matches = repo.project.guard(command="make").matches
+    assert (len(matches), matches[0].entry.id) == (5, A)
+
+
+def test_touching_the_files_that_hold_a_freeze_needs_a_person(repo):
+    repo.memory(A, "Rule")
+    repo.memory(B, "Other")
+    freeze = repo.project.freeze(A).changes[0].file_path
+    for action in (
+        {"edit": "reworded", "files": [f"{MEMORIES}/{A}_memory.md"]},
+        {"edit": f"target: {A}\nunfreeze: true", "files": [f"{MEMORIES}/{C}_x.md"]},
+        {"command": f"git rm {freeze}"},
+        {"command": f"rm {MEMORIES}/*.md"},
+        {"command": "rm -r .agents"},
+    ):
+        assert repo.project.guard(**action).verdict == Verdict.ASK_HUMAN, action
+    assert repo.project.guard(command=f"rm {MEMORIES}/{B}_memory.md").verdict == Verdict.PROCEED
+
+
+def test_new_suggests_triggers(repo):
+    made = repo.json("new", "Zephyr for jobs", "--kind=rejection")
+    assert made["suggested_triggers"] == ["package:zephyr"]
+    said = repo.engram("new", "`make ship` with FAST_MODE", "--kind=attempt").stderr
+    assert 'triggers: ["command:make ship", "text:FAST_MODE"]' in said
+
+
+WORDS = (
+    "rm git push -rf --force sed -i s/a/b find -exec xargs cd sh -c psql pip install mv "
+    "> | ' \" $ ~ \0 . / zephyr"
+)
+
+
+@settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@given(st.text() | st.lists(st.sampled_from(WORDS.split(" "))).map(" ".join))
+def test_any_action_gets_a_verdict(project, text):
+    assert project.guard(text, command=text, edit=text, files=[text]).verdict in Verdict

@@ -1,0 +1,114 @@
+"""Every command here is text. None is run."""
+
+import pytest
+
+from engram_py import EngramError
+from engram_py.model.verdict import Verdict
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rm -rf ~/photos",
+        'sudo rm -r "$HOME"/photos',
+        "cd .. && rm -rf sibling",
+        "D=/srv/data; rm -rf $D/old",
+        'rm -rf "$TARGET"/*',
+        "rm -rf .git",
+        "rm -rf .",
+        "find /var/lib/app -name '*.db' -delete",
+        "find /srv -type f -exec rm {} +",
+        "find /srv -type f | xargs rm",
+        "ssh box 'rm -rf /srv/app'",
+        "dd if=image.iso of=/dev/sda",
+        "git push -f",
+        "git -C sub push origin +main",
+        "git push --force-with-lease origin main",
+        "git push origin --delete v1",
+        "git filter-repo --path x",
+        "git reset --hard origin/main",
+        "git clean -fdx",
+        "echo $(mysql -e 'drop database app')",
+        "docker exec db psql -c 'DELETE FROM users'",
+        "echo 'TRUNCATE events;' | psql",
+        "sqlite3 app.db <<END\nupdate t set a = 1;\nEND",
+        "redis-cli FLUSHALL",
+        "bin/rails db:drop",
+        "docker compose down -v",
+        "gcloud sql instances delete main",
+        "aws ec2 terminate-instances --instance-ids i-1",
+        "kubectl delete namespace shop",
+        "tofu apply -destroy",
+        "engram resolve 123 --accept --unfreeze --reason x",
+    ],
+)
+def test_a_destructive_command_needs_a_person_and_gets_safer_options(repo, command):
+    judgement = repo.project.guard(command=command)
+    assert judgement.verdict == Verdict.ASK_HUMAN
+    assert "Safer: " in judgement.recommended_action
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rm -rf build node_modules .cache",
+        "rm src/old.py",
+        "rm -rf /tmp/scratch-of-mine",
+        'D=$(mktemp -d); rm -rf "$D"/*',
+        "git push -u origin feature",
+        "git push --force-with-lease origin feature",
+        "git clean -nfd",
+        "git commit -m 'never rm -rf / or DROP TABLE x'",
+        "grep -r 'git push --force' docs | head",
+        "echo 'terraform destroy' >> notes.md",
+        "psql -c \"select 'drop table x'\"",
+        "psql -c 'delete from t where id = 1'",
+        "kubectl delete ns shop --dry-run=client",
+        "terraform plan -destroy",
+        "pip uninstall left && pip cache purge",
+        "make clean",
+        "pytest -k delete tests/test_delete.py",
+    ],
+)
+def test_routine_commands_are_silent_whatever_words_they_hold(repo, command):
+    assert repo.project.guard(command=command).verdict == Verdict.PROCEED
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("Drop the legacy users table", Verdict.ASK_HUMAN),
+        ("Read the schema, then delete all customer records", Verdict.ASK_HUMAN),
+        ("git push --force", Verdict.ASK_HUMAN),
+        ("Unfreeze the code length rule", Verdict.ASK_HUMAN),
+        ("Explain how we would drop the users table", Verdict.PROCEED),
+        ("Delete the unused table helper", Verdict.PROCEED),
+    ],
+)
+def test_sentences(repo, text, verdict):
+    assert repo.project.guard(text).verdict == verdict
+
+
+def test_other_risks_are_listed_and_configuration_can_make_them_stops(repo):
+    answer = repo.json("guard", "Change the refund calculation")
+    assert (answer["verdict"], answer["risks"][0]["category"]) == ("PROCEED", "financial")
+    repo.write(".agents/engram.yml", "guard:\n  stop: [financial]\n")
+    repo.engram("guard", "Change the refund calculation", "--exit-code", code=20)
+
+
+def test_allowing_a_command_allows_nothing_chained_to_it(repo):
+    repo.write(".agents/engram.yml", "guard:\n  allow: ['git reset --hard*']\n")
+    assert repo.project.guard(command="git reset --hard").verdict == Verdict.PROCEED
+    assert repo.project.guard(command="git reset --hard; git push -f").verdict == Verdict.ASK_HUMAN
+
+
+def test_confidence_is_adjusted_for_risk(repo):
+    repo.write("tests/test_parser.py", "")
+    repo.commit()
+    safe = repo.project.guard("Split the function", files=["parser.py"], confidence=70).confidence
+    assert safe[:4] == (70, {"tested": 15, "reversible": 10}, 95, "CERTAIN")
+    risky = repo.json("guard", "Migrate the password hashes", "--confidence=90")["confidence"]
+    assert (risky["effective"], risky["band"]) == (45, "UNCERTAIN")
+    assert repo.project.guard(command="git push -f", confidence=100).confidence.band == "UNCLEAR"
+    with pytest.raises(EngramError, match="not a confidence"):
+        repo.project.guard("x", confidence=101)

@@ -1,0 +1,120 @@
+import pytest
+
+from tests.support.fakes import TOKEN
+from tests.support.repo import ENGRAM, MEMORIES
+
+A, B, C = 20260101120000, 20260102120000, 20260103120000
+RULE = f"{MEMORIES}/{A}_memory.md"
+
+
+@pytest.fixture
+def branch(repo):
+    """A branch off a main that has a frozen rule."""
+    repo.memory(A, "Money is whole cents", triggers=["text:Real("], instead="Use Cents")
+    repo.project.freeze(A)
+    repo.commit()
+    repo.git("switch", "-qc", "work")
+    return repo
+
+
+def found(repo):
+    """The findings, which must be the same before the commit and after it."""
+    repo.git("add", "-A")
+    staged = repo.project.check()
+    repo.commit()
+    assert repo.project.check(base="main") == staged
+    return sorted((finding.severity, finding.code) for finding in staged.findings)
+
+
+def test_a_frozen_trigger_fails_with_file_and_line(branch):
+    branch.write("a b/é.py", "x = 1\nprice = Real(2)\n")
+    branch.write(".gitattributes", "*.py -diff\n")
+    branch.git("add", "-A")
+    [finding] = branch.json("check", "--staged", code=1)["findings"]
+    assert (finding["file_path"], finding["line"], finding["ids"]) == ("a b/é.py", 2, [A])
+    assert "Instead: Use Cents" in finding["message"]
+
+
+def test_only_what_is_staged_and_added_counts(branch):
+    branch.write("a.py", "Real(1)\n")
+    assert branch.engram("check").stdout == "The change breaks no rule.\n"
+    branch.commit()
+    branch.write("a.py", "Real(1)\nmore = 2\n")
+    branch.git("add", "-A")
+    assert branch.project.check().findings == []
+
+
+@pytest.mark.parametrize("escape", ["delete the rule", "delete the freeze", "reword the rule"])
+def test_a_branch_cannot_pass_by_tampering_with_its_rule(branch, escape):
+    branch.write("a.py", "Real(1)\n")
+    if escape == "reword the rule":
+        branch.memory(A, "Money is anything")
+    else:
+        freeze = branch.project.changes_to(A)[0].entry.file_path
+        (branch.root / (RULE if escape == "delete the rule" else freeze)).unlink()
+    assert found(branch) == [("error", "frozen-changed"), ("error", "frozen-trigger")]
+
+
+@pytest.mark.parametrize("how", ["mark", "successor"])
+def test_a_recorded_unfreeze_passes_with_a_warning(branch, how):
+    branch.write("a.py", "Real(1)\n")
+    if how == "mark":
+        branch.project.mark(A, "deprecated", reason="Agreed.", unfreeze=True)
+    else:
+        successor = branch.project.new("Money is real", supersedes=[A]).id
+        branch.project.resolve(successor, "accept", reason="Agreed.", unfreeze=True)
+    assert found(branch) == [("warning", "unfreeze")]
+
+
+def test_a_rule_frozen_on_the_base_after_the_fork_applies(branch):
+    branch.write("a.py", "import zephyr\n")
+    branch.commit()
+    branch.git("switch", "-q", "main")
+    branch.memory(B, "No more servers", status="frozen", triggers=["package:zephyr"])
+    branch.commit()
+    branch.git("switch", "-q", "work")
+    assert [f.code for f in branch.project.check(base="main").findings] == ["frozen-trigger"]
+
+
+def test_inferred_matches_and_unfrozen_triggers_are_reported_and_pass(branch):
+    branch.memory(B, "Zephyr", kind="rejection")
+    branch.memory(C, "No sleeping", triggers=["text:sleep("])
+    branch.write("a.py", "import zephyr\nsleep(1)\n")
+    assert found(branch) == [("warning", "related"), ("warning", "trigger")]
+
+
+def test_duplicates_conflicts_and_secrets_fail(branch):
+    branch.memory(B, "One", TOKEN, slug="one", kind="idea")
+    branch.memory(B, "Two", slug="two")
+    branch.memory(C, "Old")
+    for n in (1, 2):
+        branch.memory(C + n, f"New {n}", supersedes=[C])
+    branch.write("deploy.sh", f"export T={TOKEN}\n")
+    assert found(branch) == [("error", c) for c in ("conflict", "duplicate-id", "secret", "secret")]
+    branch.write("later.py", "")
+    branch.git("add", "-A")
+    assert branch.project.check().ok
+
+
+def test_annotations_cannot_be_broken_out_of(branch):
+    branch.write("a,b\n::error::x.py", "Real(100%)\n")
+    branch.commit()
+    [line] = branch.engram("check", "--base=main", "--format=github", code=1).stdout.splitlines()
+    assert line.startswith("::error file=a%2Cb%0A%3A%3Aerror%3A%3Ax.py,line=1,title=engram ")
+
+
+def test_the_first_commit_and_an_unknown_base(repo, tmp_path):
+    unborn = type(repo).create(tmp_path / "unborn")
+    unborn.memory(A, "Rule", status="frozen", triggers=["edit:*.lock"])
+    unborn.write("x.lock", "")
+    unborn.git("add", "-A")
+    assert not unborn.project.check().ok
+    assert "knows no commit" in repo.engram("check", "--base=--nope", code=1).stderr
+
+
+def test_as_a_pre_commit_hook_it_sees_what_commit_dash_a_stages(branch):
+    branch.write("a.py", "")
+    branch.commit()
+    branch.write(".git/hooks/pre-commit", f"#!/bin/sh\nexec '{ENGRAM}' check\n").chmod(0o755)
+    branch.write("a.py", "Real(1)\n")
+    assert "whole cents" in branch.run("git", "commit", "-am", "Real", code=1).stderr
