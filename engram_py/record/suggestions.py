@@ -20,7 +20,7 @@ def suggested_triggers(memory: Memory) -> list[str]:
     spans = [span for span in text.split("`")[1::2] if span not in memory.instead]
     found = [f"command:{span}" for span in spans if " " in span and span.split()[0].islower()]
     if memory.kind in ("attempt", "rejection"):
-        names = [word.strip(".,:;`") for word in memory.title.split()]
+        names = [word.strip(".,:;`") for word in memory.title.split() if "_" not in word]
         proper = [
             n for n in names if identifier_key(n) in subject.turned_down & subject.names.keys()
         ]

@@ -15,7 +15,10 @@ _MANIFESTS = words(
     composer.json build.gradle build.gradle.kts pom.xml pubspec.yaml environment.yml mix.exs"""
 )
 _COMMENTS = ("# ", "##", "//", "/*", "* ", "*/", "<!--", "-- ", "; ", "{#", "{/*", "<%#")
-_IMPORT = r"""^\s*(?:from|import|use|using|require|extern crate|#include)\s+[<"']?([@\w][\w./-]*)"""
+_IMPORT = (
+    r"^\s*(?:from(?=\s+\S+\s+import\b)|import|use|using|require|extern crate|#include)"
+    r"""\s+[<"']?([@\w][\w./-]*)"""
+)
 _REQUIRE = r"""(?:\bfrom\s+|\brequire\(|\bimport\()["']([@\w][\w./-]*)"""
 _DEPENDENCY = (
     r"""^\s*(?:(?:gem|pod|require|\w*[iI]mplementation|api)[\s(]+|<artifactId>)?["']?"""
@@ -29,8 +32,11 @@ _SENTENCE_IN_QUOTES = r"""(["'`])[A-Z][^"'`\n]*? [^"'`\n]*? [^"'`\n]*\1|>[^<>{}\
 def is_prose(path: str) -> bool:
     name = path.lower().rpartition("/")[2]
     in_docs = name.endswith(".txt") and path.startswith("doc")
-    if name.endswith(_PROSE_SUFFIXES) or name.partition(".")[0] in _PROSE_NAMES or in_docs:
-        return True
+    return name.endswith(_PROSE_SUFFIXES) or name.partition(".")[0] in _PROSE_NAMES or in_docs
+
+
+def is_translation(path: str) -> bool:
+    name = path.lower().rpartition("/")[2]
     translated = not _TRANSLATION_FOLDERS.isdisjoint(path.split("/")) or name.startswith("strings.")
     return translated and name.endswith((".json", ".yml", ".yaml", ".xml", ".po", ".properties"))
 

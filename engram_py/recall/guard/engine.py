@@ -24,6 +24,7 @@ from engram_py.store.config import Config
 _MOST_MATCHES = 5
 _MOST_HISTORY = 3
 _PAST = (*HIDDEN_STATUSES, "resolved", "needs_review")
+_CLEARING = ("remove", "delete", "drop", "take", "strip", "clean", "replace")
 _CERTAIN = 100.0
 # Beside a strong match, a far weaker one is noise.
 _WEAKEST_SHARE = 0.5
@@ -86,10 +87,12 @@ def _check_size(action: Action) -> None:
 def inferred_matches(index: Index, intents: list[Intent]) -> Iterator[Match]:
     found = list(inferred(index, intents))
     strongest = max((b.strength for entry, b in found if entry.status not in _PAST), default=0)
+    clears_up = all(intent.words[:1] and intent.words[0] in _CLEARING for intent in intents)
     for entry, bearing in found:
         if bearing.strength >= strongest * _WEAKEST_SHARE or entry.status in ("frozen", *_PAST):
             yield _inferred_match(entry, bearing)
-        if entry.standing.superseded_by and bearing.by_content and bearing.strength >= 2 * REPEATS:
+        returns = bearing.by_content and bearing.strength >= 2 * REPEATS and not clears_up
+        if entry.standing.superseded_by and returns:
             for successor in index.with_ids([entry.standing.superseded_by]):
                 if successor.status not in _PAST:
                     yield Match(

@@ -6,7 +6,8 @@ from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import Entry
 from engram_py.model.paths import lookup_keys
 from engram_py.recall.guard.intent import Intent
-from engram_py.recall.guard.matching import BEARS, Bearing, Rarity, bearing
+from engram_py.recall.guard.matching import BEARS, Bearing, bearing
+from engram_py.recall.guard.overlap import Rarity
 from engram_py.recall.guard.programs import RIVALS
 from engram_py.recall.guard.subject import subject_of
 from engram_py.recall.guard.vocabulary import is_everyday, split_words
@@ -37,6 +38,7 @@ def _candidates(index: Index, intents: Sequence[Intent]) -> set[int]:
     names = [
         word for i in intents for name in (*i.packages, i.program) for word in split_words(name)
     ]
+    names += [word for intent in intents if intent.program for word in intent.words[1:3]]
     said = [word for intent in intents for word in (*intent.words, *intent.context)]
     said += [key for intent in intents for key in intent.identifiers if key.isalnum()]
     said += [
@@ -46,7 +48,10 @@ def _candidates(index: Index, intents: Sequence[Intent]) -> set[int]:
     telling = [word for word in dict.fromkeys(names + said) if not is_everyday(word)]
     # A command can be made of everyday words alone, and still be the one that failed.
     phrases = [" ".join(intent.words[:3]) for intent in intents if intent.program]
-    terms = [f'"{text}"' for text in (*phrases[:10], *telling[:_MOST_WORDS]) if text]
+    phrases += [name.replace('"', " ") for i in intents for name in i.identifiers.values()]
+    terms = [
+        f'"{text}"' for text in (*list(dict.fromkeys(phrases))[:30], *telling[:_MOST_WORDS]) if text
+    ]
     if affixes := " OR ".join(
         f'"{a}"' for name in list(dict.fromkeys(names))[:10] for a in _affixes(name)
     ):

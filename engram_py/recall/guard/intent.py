@@ -1,6 +1,7 @@
 """An action broken into the things that it does, each in terms that a memory can be met by."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ from engram_py.recall.guard.vocabulary import identifier_key, identifiers, split
 
 # Words that meet by chance across a long edit mean nothing, so it is read a few lines at a time.
 _LINES_TOGETHER = 12
+_DILUTING = 0.3
 _MOST_LINES = 600
+_TEST_FILTERS = ("-k", "-t", "-R", "-run", "--tests", "--filter", "--grep")
 _MOST_INTENTS = 200
 COMMAND, EDIT, SENTENCE = "command", "edit", "sentence"
 
@@ -30,6 +33,8 @@ class Intent(NamedTuple):
     paths: Sequence[str] = ()
     # Tests, styling and the like, which need more before they are worth a warning.
     minor: bool = False
+    # Below 1 for a part of a long edit, which has many chances to share words by accident.
+    dilution: float = 1.0
     # For words of a sentence, others that mean much the same.
     related: Mapping[str, Sequence[str]] = MappingProxyType({})
 
@@ -102,11 +107,16 @@ def _of_step(step: Step) -> Intent:
     ]
     if step.program in ("git", "gh", "glab"):  # their long arguments are messages
         said = [word for word in said if " " not in word]
-    text = " ".join([*step.settings, step.program, *said, step.fed])[:5000]
     runs_tests = any("test" in w or "spec" in w for w in (step.program, *step.operands[:2]))
+    if runs_tests:  # which tests it picks is no more telling than what they are called
+        picked = [word for before, word in pairwise(said) if before in _TEST_FILTERS]
+        said = [word for word in said if word not in picked]
+    text = " ".join([*step.settings, step.program, *said, step.fed])[:5000]
     found = identifiers(text)
-    for word in step.operands[:3]:
-        found.setdefault(identifier_key(word), word)
+    options = [part for word in said[:40] for part in word.split("=") if part.startswith("-")]
+    for word in (*step.operands[:3], *options):
+        if word in said + options and len(word) > 3 and " " not in word:
+            found.setdefault(identifier_key(word), word)
     return Intent(
         COMMAND,
         split_words(text),
@@ -132,7 +142,7 @@ def _of_edit(edit: Edit) -> Iterator[Intent]:
     if edit.added is None:
         yield Intent(EDIT, [], {}, paths=paths, minor=minor or code.is_prose(path))
         return
-    if code.is_prose(path):
+    if code.is_prose(path) or code.is_translation(path):
         yield Intent(EDIT, [], {}, paths=paths, minor=True)
         return
     lines = code.code_lines(edit.added[:200_000])[:_MOST_LINES]
@@ -144,8 +154,10 @@ def _of_edit(edit: Edit) -> Iterator[Intent]:
     if not lines and code.code_lines(edit.removed[:200_000]):
         yield Intent(EDIT, [], {}, paths=paths, minor=minor)
     place = split_words(path.rpartition(".")[0] or path)
+    dilution = min(1.0, _LINES_TOGETHER / max(1, len(lines))) ** _DILUTING
     for start in range(0, len(lines), _LINES_TOGETHER):
         together = lines[start : start + _LINES_TOGETHER]
         text = "\n".join(map(code.without_messages, together))
         packages = code.packages_in(path, together)
-        yield Intent(EDIT, split_words(text), identifiers(text), place, packages, "", paths, minor)
+        words, names = split_words(text), identifiers(text)
+        yield Intent(EDIT, words, names, place, packages, "", paths, minor, dilution)

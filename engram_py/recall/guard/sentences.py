@@ -28,7 +28,7 @@ _DOCUMENTS = words(
 # These mean writing only as the verb's object.
 _WRITING = words(
     """comment comments wiki diagram paragraph mention note notes description descriptions typo
-    typos spelling wording grammar links"""
+    typos spelling wording grammar"""
 )
 _TESTS = words("test tests spec specs testcase fixture fixtures")
 _LOOKS = words(

@@ -133,10 +133,11 @@ def _last_name(path: str) -> str:
 
 def _forbidden(sentence: str) -> Iterator[tuple[str, ...]]:
     for found in re.finditer(_PROHIBITION, sentence):
-        for item in re.split(r",| or | and | nor ", found[1])[:5]:
+        for place, item in enumerate(re.split(r",| or | and | nor ", found[1])[:5]):
             head = re.split(r" (?:in|on|to|for|from|with|at|as|by|of|inside|into) ", item)[0]
             telling = [stem(word) for word in split_words(head) if not is_everyday(word)]
-            if telling:
+            # Further into the sentence, one word may belong to another clause.
+            if len(telling) > (place > 0 and " " in head.strip()):
                 yield tuple(telling[:2])
 
 
@@ -178,4 +179,8 @@ def _turned_down(title: str, failed: bool) -> set[str]:
     ):
         lowered = lowered.partition(preposition)[0]
     tokens = (token.strip(".,;:!?()\"'`") for token in lowered.replace("/", " ").split())
-    return {identifier_key(token) for token in tokens if len(token) > 2 and not is_everyday(token)}
+    return {
+        identifier_key(token)
+        for token in tokens
+        if len(token) > 2 and split_words(token) and not is_everyday(token)
+    }

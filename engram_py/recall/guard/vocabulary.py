@@ -43,20 +43,21 @@ _SAME = {
 # Too common in any project's talk or code to mean much alone. Searched as a string, since
 # building a set of stems would cost every run of the hook.
 _EVERYDAY = """
-add again against ago allow already always another anything app apply around ask avoid away back
-bad base become better big break bring build call case change check class code come common const
-current data day def default different done down each easy either else end enough error even ever
-every everything example extra fail false far fast few field file find fine first fix fn found
-func function get give go good got handle help here high hold id import include instead issue item
-keep key kind know large last later leave less let lib like line list little live load local long
-look lot low made main make many match may mean method minute module month more most move much must
-name need never new next nil nobody none nothing now null number object off often old once one only
-open option other own page part pass per place plain private problem project pub public put rather
-read real reason result return right run same say second see self send service set show side simple
-since single small something src start state static stay step still stop str string support switch
-system take team tell test text thing three through time today try turn two type under until update
-use user val value var version via void want way week well whole within without work write wrong
-year yes yet int bool async await com org www http https py ts tsx rs rb yaml yml json toml sh spec
+add adopt again against ago allow already always another anything app apply around ask async avoid
+await away back bad base become better big bool break bring build call case change check class
+code com come common const current data day def default different disable done down each easy
+either else enable end enough error even ever every everything example extra fail false far fast
+few field file find fine first fix fn found func function get give go good got handle help here
+high hold http https id import include instead int introduce issue item json keep key kind know
+large last later leave less let lib like line list little live load local long look lot low made
+main make many match may mean method minute module month more most move much must name need never
+new next nil nobody none nothing now null number object off often old once one only open option
+org other own page part pass per place plain private problem project pub public put py rather rb
+read real reason result return right rs run same say second see self send service set sh show side
+simple since single small something spec src start state static stay step still stop str string
+support switch system take team tell test text thing three through time today toml try ts tsx turn
+two type under until update use user val value var version via void want way week well whole
+within without work write wrong www yaml year yes yet yml
 """
 _EVERYDAY = f" {' '.join(_EVERYDAY.split())} "
 
@@ -122,7 +123,7 @@ def identifier_key(token: str) -> str:
 
 
 def _looks_like_code(token: str) -> bool:
-    if token.startswith("--") or "_" in token.strip("_") or camel_parts(token):
+    if token.startswith("-") or "_" in token.strip("_") or camel_parts(token):
         return True
     if "." in token.strip("."):
         return token.count(".") > 2 or min(map(len, token.split("."))) > 1

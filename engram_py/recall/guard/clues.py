@@ -1,0 +1,116 @@
+"""Sharp evidence that an intent meets a memory: a package, a name, an identifier, a command."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engram_py.model.entry import Entry
+from engram_py.recall.guard.intent import COMMAND, SENTENCE, Intent
+from engram_py.recall.guard.overlap import Rarity
+from engram_py.recall.guard.programs import RIVALS
+from engram_py.recall.guard.subject import OPENING, OPPOSED, REMEDY, TITLE, Subject
+from engram_py.recall.guard.vocabulary import identifier_key, is_everyday, split_words, stem
+
+# Strengths, where 1 is enough for a warning.
+_DECISIVE = 1.25
+_ENOUGH = 1.0
+_STRONG = 0.85
+_FAIR = 0.6
+_SLIGHT = 0.4
+
+
+class Clue(NamedTuple):
+    strength: float
+    reason: str
+
+
+def clues(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> Iterator[Clue]:
+    failed = entry.kind in ("attempt", "rejection") or entry.status in ("rejected", "superseded")
+    yield from _packages(intent, subject, failed)
+    yield from _names(intent, entry, subject, rarity)
+    yield from _identifiers(intent, subject, rarity)
+    yield from _prohibitions(intent, subject, rarity)
+    if intent.form == COMMAND:
+        yield from _quoted_command(intent, subject) if failed or entry.kind == "trap" else ()
+        yield from () if failed else _rival_tool(intent, entry)
+
+
+def _affixed(name: str, word: str) -> bool:
+    """A product's tools and bindings take its name with a little before or after."""
+    return (len(name) >= 4 and word.startswith(name)) or (len(name) >= 3 and word.endswith(name))
+
+
+def _packages(intent: Intent, subject: Subject, failed: bool) -> Iterator[Clue]:
+    installs = intent.form == COMMAND
+    for package in intent.packages:
+        whole = identifier_key(package.lstrip("@"))
+        parts = [part for part in split_words(package) if not is_everyday(part)]
+        reason = f"it {'adds' if installs else 'brings in'} {package}"
+        for name in subject.turned_down | subject.names.keys() | subject.identifiers.keys():
+            if name != whole and name not in parts and not any(_affixed(name, p) for p in parts):
+                continue
+            if name in subject.turned_down:
+                yield Clue(_DECISIVE if name == whole or installs else _FAIR, reason)
+            elif (subject.names.get(name) or subject.identifiers[name]) > REMEDY:
+                yield Clue((_STRONG if failed else _SLIGHT) * (1 if installs else 0.5), reason)
+
+
+def _names(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> Iterator[Clue]:
+    """Naming the very thing that was turned down."""
+    said = {word: word for word in intent.words} | intent.identifiers
+    is_all = len(subject.heading) == 1
+    for name in subject.turned_down:
+        if intent.program and _affixed(name, identifier_key(intent.program)):
+            if entry.kind == "rejection" or is_all:
+                yield Clue(_DECISIVE * rarity(name), f"it runs {intent.program}")
+        elif is_all or subject.names.get(name, 0) >= OPPOSED:
+            longer = (
+                w for w in said if intent.form != SENTENCE and len(name) > 5 and w.startswith(name)
+            )
+            if word := said.get(name) or next(longer, None):
+                strength = (
+                    _DECISIVE if is_all else _STRONG if entry.kind == "rejection" else _SLIGHT
+                )
+                yield Clue(strength * rarity(name) ** 2, f"it involves {word}")
+
+
+def _identifiers(intent: Intent, subject: Subject, rarity: Rarity) -> Iterator[Clue]:
+    plain = {word: word for word in intent.words if subject.identifiers.get(word) == TITLE}
+    for key, written in (({} if intent.form == SENTENCE else plain) | intent.identifiers).items():
+        if key == intent.program:
+            continue
+        # A setting keeps its name at the end of an environment variable or a longer path.
+        endings = (w for k, w in subject.identifiers.items() if len(k) > 6 and key.endswith(k))
+        weight = subject.identifiers.get(key) or max(endings, default=0)
+        if key.startswith(tuple(subject.prefixes)):
+            weight = TITLE
+        if weight > REMEDY:
+            distinct = max(_FAIR, rarity(*split_words(written) or [key]))
+            yield Clue((_ENOUGH if weight >= OPENING else _SLIGHT) * distinct, f"it uses {written}")
+        elif (weight := subject.words.get(stem(key), 0)) > REMEDY:
+            # Code on one side, where the memory has it as a plain word.
+            yield Clue(_STRONG * weight**0.5 * rarity(key) ** 4, f"it uses {written}")
+
+
+def _prohibitions(intent: Intent, subject: Subject, rarity: Rarity) -> Iterator[Clue]:
+    said = {stem(word): word for word in intent.words}
+    for phrase in subject.forbidden:
+        if all(root in said for root in phrase):
+            words = [said[root] for root in phrase]
+            strength = _STRONG * sum(map(rarity, words)) ** 0.5 * max(map(rarity, words))
+            yield Clue(strength, f"the memory rules out {' '.join(words)}")
+
+
+def _rival_tool(intent: Intent, entry: Entry) -> Iterator[Clue]:
+    rivals = next((group for group in RIVALS if intent.program in group), None)
+    if rivals and entry.kind in ("decision", "constraint"):
+        chosen = [word for word in split_words(entry.title)[:3] if word in rivals][:1]
+        if chosen and chosen != [intent.program]:
+            yield Clue(_ENOUGH, f"it runs {intent.program} where the project chose {chosen[0]}")
+
+
+def _quoted_command(intent: Intent, subject: Subject) -> Iterator[Clue]:
+    for length in range(min(len(intent.words), 6), 1, -1):
+        is_whole = length == len(intent.words)
+        opening = " ".join(map(stem, intent.words[:length]))
+        if f" {opening} " in subject.phrases and (is_whole or length > 2):
+            yield Clue(_DECISIVE if is_whole else _FAIR, "it runs the same command")
