@@ -9,21 +9,23 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from engram_py.cache import access
 from engram_py.cache.index import EVERYTHING, Filter, Index
-from engram_py.git.repository import Repository, discover, plain_folder
+from engram_py.git.repository import Repository, current_branch, discover, plain_folder
 from engram_py.model.entry import Entry
 from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.store.config import Config, load_config
 
 if TYPE_CHECKING:
-    from engram_py.cache.report import SyncReport
+    from engram_py.cache.report import StoreStatus, SyncReport
     from engram_py.importers.report import ImportReport
     from engram_py.install.diagnosis import Diagnosis
     from engram_py.install.git_hooks import HookReport
     from engram_py.install.initialize import InitReport
+    from engram_py.install.setup import SetupReport
     from engram_py.recall.guard.action import Action
-    from engram_py.recall.guard.judgement import Judgement
+    from engram_py.recall.guard.judgement import Judgement, Match
     from engram_py.recall.history import Event
     from engram_py.recall.resume.briefing import Briefing
+    from engram_py.recall.resume.last_stop import Progress
     from engram_py.record.capture import Captured
     from engram_py.record.changes import Changed
     from engram_py.record.editing import Editable
@@ -46,6 +48,8 @@ class Project:
     def __init__(self, repository: Repository, start: str | None = None) -> None:
         self.repository = repository
         self._start = start or repository.root
+        # How long to wait for a locked cache before answering without it.
+        self.patience = access.PATIENCE_SECONDS
         # Faults in the store that the last read worked around.
         self.warnings: builtins.list[Finding] = []
 
@@ -72,6 +76,16 @@ class Project:
 
         return project_names()
 
+    def worktree(self, path: StrPath) -> Project:
+        """Another worktree of this clone, by its path or by the branch that it has out."""
+        from engram_py.git.worktrees import find_worktree
+
+        return Project(find_worktree(self.repository, os.fspath(path)))
+
+    @property
+    def branch(self) -> str | None:
+        return current_branch(self.repository)
+
     def __enter__(self) -> Project:
         return self
 
@@ -88,7 +102,7 @@ class Project:
             self.warnings = [*self.config.findings, *faults]
             return ask(index)
 
-        return access.read(self.repository, ask_and_warn)
+        return access.read(self.repository, ask_and_warn, patience=self.patience)
 
     def _from_root(self, path: str) -> str:
         """A path as typed: from where we started if it exists there, else from the root."""
@@ -112,6 +126,13 @@ class Project:
             access.discard(access.cache_path(self.repository))
         report = access.read(self.repository, SyncReport.of)
         return report._replace(problems=[*self.config.findings, *report.problems])
+
+    def status(self) -> StoreStatus:
+        from engram_py.cache.report import StoreStatus
+
+        path = access.cache_path(self.repository)
+        enabled = bool(self.config.embedder_url or self.config.embedder_local)
+        return self._read(lambda index: StoreStatus.of(index, path, embedder_enabled=enabled))
 
     def search(self, query: str, *, limit: int = 10, **filters: Any) -> Entries:
         """Best first. Filters: `topic`, `kind`, `status`, `file`, `include_hidden`."""
@@ -159,6 +180,32 @@ class Project:
         config = self.config
         judgement = self._read(lambda index: judge(index, self.repository, config, action))
         return judgement._replace(warnings=[finding.brief for finding in self.warnings[:5]])
+
+    def related(self, text: str) -> builtins.list[Match]:
+        """The memories that a prompt strongly calls up, best first."""
+        from engram_py.recall.guard.related import related
+
+        return self._read(lambda index: related(index, text))
+
+    def progress(self) -> Progress:
+        from engram_py.git.command import head_commit
+        from engram_py.recall.resume.last_stop import Progress
+
+        return Progress(
+            head_commit(self.repository) or "", self.branch or "", self._read(Index.size)
+        )
+
+    def note_stop(self, since: Sequence[Any] | None) -> tuple[Progress, int]:
+        """Keep the git state for the next briefing. Returns it, and the commits `since`."""
+        from engram_py.git.state import commits_since, work_state
+        from engram_py.recall.resume.last_stop import save_stop
+
+        now = self.progress()
+        commits = (
+            commits_since(self.repository, since[0]) if since and since[1] == now.branch else 0
+        )
+        save_stop(self.repository, work_state(self.repository), commits or 0)
+        return now, commits or 0
 
     def resume(
         self,
@@ -368,6 +415,14 @@ class Project:
         from engram_py.install.git_hooks import install_hooks
 
         return install_hooks(self.repository)
+
+    def setup(
+        self, hosts: Sequence[str] = (), *, dry_run: bool = False, remove: bool = False
+    ) -> SetupReport:
+        """Wire agent hosts to engram; those in use here, if none is named."""
+        from engram_py.install.setup import set_up
+
+        return set_up(self.repository, hosts, dry_run=dry_run, remove=remove)
 
     def uninstall_hooks(self) -> HookReport:
         from engram_py.install.git_hooks import uninstall_hooks

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from engram_py.cache.index import Index
+from engram_py.cache.index import Filter, Index
 from engram_py.model.finding import ERROR, Finding
 
 # These leave every file readable and every id distinct; `validate` is the gate for them.
@@ -38,3 +38,16 @@ class SyncReport(NamedTuple):
             "active": self.active,
             "problems": [problem.to_json() for problem in self.problems],
         }
+
+
+class StoreStatus(NamedTuple):
+    active: int
+    superseded: int
+    embedder_enabled: bool
+    db_path: str
+    last_sync_at: str | None
+
+    @classmethod
+    def of(cls, index: Index, db_path: str, *, embedder_enabled: bool) -> "StoreStatus":
+        superseded = index.count(Filter(statuses=["superseded"]))
+        return cls(index.count(), superseded, embedder_enabled, db_path, index.synced_at())

@@ -14,7 +14,7 @@ from engram_py.version import __version__
 # Each command's module, by the heading under which help lists it. A module is imported only
 # when one of its commands runs.
 _COMMANDS = {
-    "Set up": {"installing": "init hook doctor", "plumbing": "version"},
+    "Set up": {"installing": "init hook doctor", "wiring": "setup", "plumbing": "version"},
     "Record": {"recording": "new verify handoff capture", "importing": "import"},
     "Change": {"changing": "mark freeze resolve edit forget renumber"},
     "Recall": {
@@ -24,7 +24,12 @@ _COMMANDS = {
         "guarding": "guard",
     },
     "Review": {"checking": "check review validate scan-secrets"},
-    "Plumbing": {"plumbing": "sync projects completion git-hook", "reference": "schema"},
+    "Plumbing": {
+        "plumbing": "sync projects completion git-hook",
+        "reference": "schema",
+        "serving": "mcp",
+        "hooking": "agent-hook",
+    },
 }
 _MODULES = {
     name: module

@@ -17,6 +17,7 @@ from engram_py.model.text import clip, counted
 from engram_py.recall.resume import warnings
 from engram_py.recall.resume.briefing import DEFAULT_BUDGET, NOTHING_YET, Briefing, Item, Section
 from engram_py.recall.resume.budget import Offer, fill
+from engram_py.recall.resume.last_stop import stop_warnings
 from engram_py.recall.resume.lines import line
 from engram_py.recall.search import rows_about, search
 
@@ -105,6 +106,7 @@ def local_briefing(
     chosen["next"].sort(key=lambda r: r not in handoffs or handoffs[r].memory.branch != work.branch)
     if chosen["next"]:
         said += warnings.handoff_warnings(repository, work, handoffs[chosen["next"][0]])
+    said += stop_warnings(index, repository, work)
     said += [*notes, *warnings.store_warnings(index, work, request.stale_days)]
     if request.fast:
         if chosen["conflicts"]:

@@ -1,0 +1,1 @@
+"""Lifecycle hooks for agent hosts. They run before every tool call, so they import little."""

@@ -1,0 +1,83 @@
+"""Before a tool runs: guard's verdict, given no more often than it helps."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from engram_py.agent_hooks.call import MOST_CHARACTERS, Call
+from engram_py.agent_hooks.hosts import Cursor, Gemini, Reply
+from engram_py.agent_hooks.session import key_of
+from engram_py.agent_hooks.tools import action_of, tool_name
+from engram_py.model.errors import UnreadableFile
+from engram_py.model.quoting import data_block
+from engram_py.model.verdict import Verdict
+from engram_py.recall.guard.judgement import Judgement, Match
+from engram_py.store.folder import read_regular_file
+
+_RETRY = "If it still is the right thing, run it again and it will go through."
+_WAIT = "It will be refused until the person has answered."
+
+
+def on_pre_tool(call: Call) -> Reply:
+    if call.host.event_name == "AfterTool":
+        return call.tell()
+    action = action_of(call.payload, call.project.repository, call.cwd)
+    judgement = call.project.judge(action)
+    key = key_of(repr((action.command, action.edits)))
+    if judgement.verdict >= Verdict.PAUSE and _shell_hook_will_ask(call):
+        return {}
+    if judgement.verdict == Verdict.ASK_HUMAN:
+        return _needs_a_person(call, judgement, key)
+    told = call.session.values("told", since="briefed")
+    paused = call.session.values("paused")
+    pausing = [
+        match
+        for match in judgement.matches
+        if match.verdict == Verdict.PAUSE and [match.entry.id, key] not in paused
+    ]
+    unread = [m for m in judgement.matches if m.entry.id not in told or m in pausing]
+    if not unread:
+        return call.tell()
+    call.session.note("told", *(match.entry.id for match in unread))
+    if not pausing:
+        text = _warning(judgement, [m._replace(verdict=Verdict.READ_FIRST) for m in unread])
+        # Gemini shows the person now, and the model gets it once the tool has run.
+        return call.tell(text) or ({"systemMessage": text} if isinstance(call.host, Gemini) else {})
+    remembered = call.session.note("paused", *([match.entry.id, key] for match in pausing))
+    if call.host.can_ask:
+        return call.host.ask(_warning(judgement, unread))
+    # A refusal that cannot be remembered would be repeated for ever.
+    text = _warning(judgement, unread, _RETRY if remembered else "")
+    return call.host.deny(text) if remembered else call.tell(text)
+
+
+def _needs_a_person(call: Call, judgement: Judgement, key: str) -> Reply:
+    if call.host.can_ask:
+        return call.host.ask(_warning(judgement, judgement.matches))
+    # The person's answer holds until the end of the turn that it began.
+    if key in call.session.values("answered", since="stopped"):
+        return call.tell(_warning(judgement, judgement.matches, "Go on only if they agreed."))
+    call.session.note("refused", key)
+    return call.host.deny(_warning(judgement, judgement.matches, _WAIT))
+
+
+def _shell_hook_will_ask(call: Call) -> bool:
+    """Cursor fires twice for a command, and only the second hook can ask."""
+    if (
+        isinstance(call.host, Cursor)
+        and not call.host.can_ask
+        and tool_name(call.payload) == "shell"
+    ):
+        with suppress(OSError, UnreadableFile):
+            settings = read_regular_file(call.project.repository.path(".cursor/hooks.json"), 2**20)
+            ours = settings.partition(b'"beforeShellExecution"')[2].partition(b"]")[0]
+            return b"agent-hook pre-tool" in ours
+    return False
+
+
+def _warning(judgement: Judgement, matches: Sequence[Match], closing: str = "") -> str:
+    shown = judgement._replace(matches=matches)
+    advice = f"engram {shown.verdict.name}: {shown.recommended_action} {closing}".rstrip()
+    lines = [f"- {match}" for match in matches]
+    while len(lines) > 1 and len(advice + data_block(lines)) >= MOST_CHARACTERS:
+        lines.pop()
+    return f"{advice}\n{data_block(lines)}" if lines else advice

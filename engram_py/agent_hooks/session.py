@@ -1,0 +1,60 @@
+"""What has happened in one agent session.
+
+A log that is only appended to, so that hooks which run side by side need no lock.
+"""
+
+import json
+import os
+import time
+import zlib
+from contextlib import suppress
+from typing import Any
+
+from engram_py.git.repository import Repository
+
+_KEPT_SECONDS = 14 * 24 * 60 * 60
+
+
+def key_of(text: str) -> str:
+    data = text.encode(errors="replace")
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
+class Session:
+    def __init__(self, repository: Repository, session_id: str) -> None:
+        self._keeps_state = repository.keeps_state
+        self._path = repository.worktree_state("sessions", key_of(session_id))
+        self._notes: list[list[Any]] = []
+        with suppress(OSError), open(self._path, "rb") as file:
+            for line in file:
+                with suppress(ValueError):  # the half line of a hook that was killed
+                    self._notes.append(json.loads(line))
+
+    def note(self, name: str, *values: Any) -> bool:
+        """Whether it was kept; a sandbox may forbid that."""
+        notes = [[name, value] for value in values]
+        self._notes += notes
+        if not self._keeps_state or not notes:
+            return False
+        try:
+            os.makedirs(os.path.dirname(self._path), exist_ok=True)
+            with open(self._path, "ab", buffering=0) as file:
+                file.write("".join(f"{json.dumps(note)}\n" for note in notes).encode())
+        except OSError:
+            return False
+        return True
+
+    def values(self, name: str, *, since: str = "") -> list[Any]:
+        """What was noted under `name`, after the last note of `since`."""
+        last = {noted: place for place, (noted, _) in enumerate(self._notes)}
+        span = self._notes[last.get(since, -1) + 1 :]
+        return [value for noted, value in span if noted == name]
+
+    def latest(self, name: str) -> Any:
+        return next(reversed(self.values(name)), None)
+
+    def clear_out_old(self) -> None:
+        with suppress(OSError), os.scandir(os.path.dirname(self._path)) as logs:
+            for log in logs:
+                if log.stat().st_mtime < time.time() - _KEPT_SECONDS and log.path != self._path:
+                    os.unlink(log.path)

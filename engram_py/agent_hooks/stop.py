@@ -1,0 +1,30 @@
+"""The end of a turn: note where the work stands, and ask once for what was learned."""
+
+from engram_py.agent_hooks.call import Call
+from engram_py.agent_hooks.hosts import Reply
+from engram_py.model.text import counted
+
+REMINDER_OPENING = "engram: this session made"
+
+
+def on_stop(call: Call) -> Reply:
+    session, payload = call.session, call.payload
+    session.note("stopped", True)
+    baseline = session.latest("baseline")
+    now, commits = call.project.note_stop(baseline)
+    if baseline is None or (now[1:] != tuple(baseline[1:])):
+        # What came before is not this session's, or has been recorded.
+        session.note("baseline", now)
+        return {}
+    continued = payload.get("stop_hook_active") or payload.get("loop_count")
+    interrupted = payload.get("status", "completed") != "completed"
+    wanted = call.project.config.capture_prompt and not continued and not interrupted
+    # If the asking cannot be remembered, it could never end.
+    if not commits or not wanted or session.latest("asked") or not session.note("asked", True):
+        return {}
+    return call.host.carry_on(
+        f"{REMINDER_OPENING} {counted(commits, 'commit')} and recorded nothing. If you settled "
+        "a decision or saw an attempt fail, record it (`engram new`, or the remember tool). If "
+        'work remains, leave `engram handoff --next "..."`. If there is nothing worth keeping, '
+        "just finish; this is asked only once."
+    )

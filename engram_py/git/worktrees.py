@@ -1,0 +1,28 @@
+"""The other worktrees of a clone."""
+
+import os
+
+from engram_py.git.command import ask_git
+from engram_py.git.repository import Repository, current_branch, discover
+from engram_py.model.errors import EngramError
+
+
+def find_worktree(repository: Repository, name: str) -> Repository:
+    """`name` is a path in one, or the branch that it has checked out."""
+    listed = ask_git(repository, "worktree", "list", "--porcelain") or ""
+    roots = [line[9:] for line in listed.splitlines() if line.startswith("worktree ")]
+    usable = [root for root in roots if os.path.lexists(os.path.join(root, ".git"))]
+    known = [repository, *map(discover, usable)]
+    # Worktrees can lie inside one another, so the innermost is meant.
+    known.sort(key=lambda worktree: -len(worktree.root))
+    for worktree in known:
+        if current_branch(worktree) == name:
+            return worktree
+    path = repository.path(name)
+    for worktree in known if "\0" not in path and os.path.isdir(path) else ():
+        if worktree.relative(path) is not None:
+            return worktree
+    raise EngramError(
+        f"{name} is not a worktree of this clone",
+        hint=f"Use one of: {', '.join(sorted({worktree.root for worktree in known}))}.",
+    )
