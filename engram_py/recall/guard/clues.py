@@ -25,7 +25,7 @@ class Clue(NamedTuple):
 
 def clues(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> Iterator[Clue]:
     failed = entry.kind in ("attempt", "rejection") or entry.status in ("rejected", "superseded")
-    yield from _packages(intent, subject, failed)
+    yield from _packages(intent, subject, failed, rarity)
     yield from _names(intent, entry, subject, rarity)
     yield from _identifiers(intent, subject, rarity)
     yield from _prohibitions(intent, subject, rarity)
@@ -36,15 +36,19 @@ def clues(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> Ite
 
 def _affixed(name: str, word: str) -> bool:
     """A product's tools and bindings take its name with a little before or after."""
-    return (len(name) >= 4 and word.startswith(name)) or (len(name) >= 3 and word.endswith(name))
+    if len(name) < 4:
+        return word == name or (len(name) == 3 and len(word) > 5 and word.endswith(name))
+    return word.startswith(name) or word.endswith(name)
 
 
-def _packages(intent: Intent, subject: Subject, failed: bool) -> Iterator[Clue]:
+def _packages(intent: Intent, subject: Subject, failed: bool, rarity: Rarity) -> Iterator[Clue]:
     installs = intent.form == COMMAND
     for package in intent.packages:
         whole = identifier_key(package.lstrip("@"))
         parts = [part for part in split_words(package) if not is_everyday(part)]
         reason = f"it {'adds' if installs else 'brings in'} {package}"
+        if failed and parts and stem(parts[-1]) in subject.heading:
+            yield Clue((_ENOUGH if installs else _FAIR) * rarity(parts[-1]) ** 2, reason)
         for name in subject.turned_down | subject.names.keys() | subject.identifiers.keys():
             if name != whole and name not in parts and not any(_affixed(name, p) for p in parts):
                 continue
@@ -78,13 +82,16 @@ def _identifiers(intent: Intent, subject: Subject, rarity: Rarity) -> Iterator[C
     for key, written in (({} if intent.form == SENTENCE else plain) | intent.identifiers).items():
         if key == intent.program:
             continue
-        # A setting keeps its name at the end of an environment variable or a longer path.
-        endings = (w for k, w in subject.identifiers.items() if len(k) > 6 and key.endswith(k))
+        # A name lives on within a longer one, as a setting does in an environment variable.
+        endings = (w for k, w in subject.identifiers.items() if len(k) > 6 and k in key)
         weight = subject.identifiers.get(key) or max(endings, default=0)
+        parts = split_words(written)
+        if not weight and len(parts) == 2:  # the memory spells it out as words
+            weight = subject.pairs.get((stem(parts[0]), stem(parts[1])), 0) * _FAIR
         if key.startswith(tuple(subject.prefixes)):
             weight = TITLE
         if weight > REMEDY:
-            distinct = max(_FAIR, rarity(*split_words(written) or [key]))
+            distinct = max(_FAIR, rarity(*parts or [key]))
             yield Clue((_ENOUGH if weight >= OPENING else _SLIGHT) * distinct, f"it uses {written}")
         elif (weight := subject.words.get(stem(key), 0)) > REMEDY:
             # Code on one side, where the memory has it as a plain word.

@@ -139,6 +139,10 @@ def _of_edit(edit: Edit) -> Iterator[Intent]:
         return
     paths = [path] if path else []
     minor = code.is_test(path) or code.is_style(path)
+    if edit.deletes:
+        words = ["delete", *split_words(path.rpartition("/")[2])]
+        yield Intent(EDIT, words, {}, paths=paths, minor=minor or code.is_prose(path))
+        return
     if edit.added is None:
         yield Intent(EDIT, [], {}, paths=paths, minor=minor or code.is_prose(path))
         return

@@ -76,7 +76,8 @@ def stance(clause: str) -> str:
     asks_to_change = verb in ("what", "why", "how") and tokens[1:2] in (["about"], ["if"], ["not"])
     if (verb in _LOOKING and not asks_to_change) or verb in ("don't", "never", "avoid"):
         return HARMLESS
-    if not _DOCUMENTS.isdisjoint(tokens) or not _WRITING.isdisjoint(tokens[:5]):
+    writes = not _WRITING.isdisjoint(tokens[:5]) and verb not in ("replace", "switch", "store")
+    if writes or not _DOCUMENTS.isdisjoint(tokens):
         return PROPOSES if _touches_stored_data(tokens) else HARMLESS
     if verb == "rename" and not {"local", "helper", "private"}.isdisjoint(tokens[:5]):
         return HARMLESS

@@ -31,7 +31,7 @@ class Step(NamedTuple):
             is_option = argument.startswith("-")
             if not is_option and not skip:
                 found.append(argument)
-            skip = is_option and argument in programs.VALUED_OPTIONS and not found
+            skip = is_option and argument in programs.VALUED_OPTIONS and found in ([], ["compose"])
         return found
 
     @property

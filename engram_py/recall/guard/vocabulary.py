@@ -7,7 +7,7 @@ from itertools import pairwise
 from engram_py.model.terms import STOP_WORDS, bigrams, camel_parts, unspaced_runs
 
 _WORD = re.compile(r"[^\W_]+")
-_CALL_OR_ANNOTATION = r"(?<=@)\w{4,80}|\b\w{4,80}(?=\()"
+_CALL_OR_ANNOTATION = r"(?<=@)\w{4,80}|\b\w{3,80}(?=\()"
 _PUNCTUATION = "\"'`,;:!?()[]{}<>*=|&$@#\\"
 _SPACED = str.maketrans(_PUNCTUATION, " " * len(_PUNCTUATION))
 _SUFFIXES = (
