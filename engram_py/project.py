@@ -11,6 +11,7 @@ from engram_py.cache import access
 from engram_py.cache.index import EVERYTHING, Filter, Index
 from engram_py.git.repository import Repository, current_branch, discover, plain_folder
 from engram_py.model.entry import Entry
+from engram_py.model.errors import EngramError
 from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.store.config import Config, load_config
 
@@ -29,11 +30,14 @@ if TYPE_CHECKING:
     from engram_py.record.capture import Captured
     from engram_py.record.changes import Changed
     from engram_py.record.editing import Editable
+    from engram_py.record.fetching import Fetched
     from engram_py.record.forgetting import Forgotten
     from engram_py.record.recorder import Recorded, Recorder
     from engram_py.record.renumbering import Renumbered
+    from engram_py.review.comparison import Comparison
+    from engram_py.review.diff import Diff
+    from engram_py.review.overview import Overview
     from engram_py.review.report import Report
-    from engram_py.review.unreviewed import Review
 
     Events = builtins.list[Event]
 
@@ -96,13 +100,24 @@ class Project:
     def config(self) -> Config:
         return load_config(self.repository)
 
-    def _read(self, ask: Callable[[Index], T]) -> T:
+    def _read(self, ask: Callable[[Index], T], revision: str | None = None) -> T:
         def ask_and_warn(index: Index) -> T:
             faults = [f for f in index.findings() if f.severity == ERROR and f.code != "conflict"]
             self.warnings = [*self.config.findings, *faults]
             return ask(index)
 
-        return access.read(self.repository, ask_and_warn, patience=self.patience)
+        if revision is None:
+            return access.read(self.repository, ask_and_warn, patience=self.patience)
+        from engram_py.cache.commits import read_revision
+
+        return read_revision(self.repository, revision, ask_and_warn)
+
+    def _checked(self, entry: Entry) -> Entry:
+        if not entry.cites_files:
+            return entry
+        from engram_py.recall.drift import with_citations
+
+        return with_citations(self.repository, entry)
 
     def _from_root(self, path: str) -> str:
         """A path as typed: from where we started if it exists there, else from the root."""
@@ -134,23 +149,48 @@ class Project:
         enabled = bool(self.config.embedder_url or self.config.embedder_local)
         return self._read(lambda index: StoreStatus.of(index, path, embedder_enabled=enabled))
 
-    def search(self, query: str, *, limit: int = 10, **filters: Any) -> Entries:
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        revision: str | None = None,
+        all_branches: bool = False,
+        **filters: Any,
+    ) -> Entries:
         """Best first. Filters: `topic`, `kind`, `status`, `file`, `include_hidden`."""
         from engram_py.recall.search import search
 
-        return self._read(lambda index: search(index, query, self._filter(index, filters), limit))
+        def find(index: Index, only: Filter, most: int) -> Entries:
+            return search(index, query, only, most)
 
-    def list(self, *, limit: int | None = None, **filters: Any) -> Entries:
+        if all_branches and revision is not None:
+            raise EngramError("--ref and --all-branches do not go together", hint="Give one.")
+        if all_branches:
+            from engram_py.git.objects import reading
+            from engram_py.recall.across import across_branches
+
+            with reading(self.repository) as objects:
+                return across_branches(objects, lambda i: self._filter(i, filters), find, limit)
+        found = self._read(lambda index: find(index, self._filter(index, filters), limit), revision)
+        return found if revision else [self._checked(entry) for entry in found]
+
+    def list(
+        self, *, limit: int | None = None, revision: str | None = None, **filters: Any
+    ) -> Entries:
         """Newest first, with the filters of `search`."""
-        return self._read(lambda index: index.entries(self._filter(index, filters), limit))
+        return self._read(
+            lambda index: index.entries(self._filter(index, filters), limit), revision
+        )
 
     def recent(self, *, limit: int = 10, **filters: Any) -> Entries:
         return self.list(limit=limit, **filters)
 
-    def show(self, ref: str | int) -> Entry:
+    def show(self, ref: str | int, *, revision: str | None = None) -> Entry:
         from engram_py.recall.refs import find_one
 
-        return self._read(lambda index: find_one(index, ref))
+        entry = self._read(lambda index: find_one(index, ref), revision)
+        return entry if revision else self._checked(entry)
 
     def guard(
         self,
@@ -179,7 +219,10 @@ class Project:
 
         config = self.config
         judgement = self._read(lambda index: judge(index, self.repository, config, action))
-        return judgement._replace(warnings=[finding.brief for finding in self.warnings[:5]])
+        return judgement._replace(
+            matches=[m._replace(entry=self._checked(m.entry)) for m in judgement.matches],
+            warnings=[finding.brief for finding in self.warnings[:5]],
+        )
 
     def related(self, text: str) -> builtins.list[Match]:
         """The memories that a prompt strongly calls up, best first."""
@@ -253,10 +296,10 @@ class Project:
 
         return self._read(lambda index: log(index, limit))
 
-    def changes_to(self, memory_id: int) -> Events:
+    def changes_to(self, memory_id: int, *, revision: str | None = None) -> Events:
         from engram_py.recall.history import changes_to
 
-        return self._read(lambda index: changes_to(index, memory_id))
+        return self._read(lambda index: changes_to(index, memory_id), revision)
 
     # Record. `commit` commits the new files, and no others.
 
@@ -317,6 +360,16 @@ class Project:
         if not dry_run:
             self._auto_commit([m.file_path for m in (*report.added, *report.updated)], "import")
         return report
+
+    def import_from(
+        self, revision: str, refs: Sequence[str] = (), *, dry_run: bool = False
+    ) -> Fetched:
+        """Copy memories from another branch, with their changes; all, if none is named."""
+        from engram_py.git.objects import reading
+        from engram_py.record.fetching import fetch
+
+        with reading(self.repository) as objects:
+            return fetch(self._recorder(), objects, revision, refs, dry_run)
 
     # Change. Overriding a frozen memory needs `unfreeze`.
 
@@ -385,8 +438,47 @@ class Project:
         from engram_py.review.span import branch_span, staged_span
 
         with reading(self.repository) as objects:
-            span = staged_span(objects) if base is None else branch_span(objects, [base])
+            span = staged_span(objects) if base is None else branch_span(objects, base, "HEAD")
             return check(objects, span)
+
+    def diff(self, base: str | None = None, head: str | None = None) -> Diff:
+        """Without a base, the default branch; without a head, the working tree."""
+        from engram_py.git.objects import reading
+        from engram_py.review.diff import diff
+        from engram_py.review.span import branch_span
+
+        with reading(self.repository) as objects:
+            return diff(objects, branch_span(objects, base, head))
+
+    def overview(self, base: str | None = None) -> Overview:
+        """Every shared memory with its citations checked, and what this branch adds to `base`."""
+        from engram_py.review.overview import Overview
+
+        shared = EVERYTHING._replace(shared_only=True)
+        entries, findings = self._read(lambda index: (index.entries(shared), index.findings()))
+        try:
+            added = self.diff(base)
+        except EngramError:
+            if base is not None:
+                raise
+            added = None  # no git, no commit yet or no default branch
+        return Overview(
+            os.path.basename(self.repository.root),
+            self.branch,
+            [self._checked(entry) for entry in entries],
+            [f for f in findings if (f.file_path or "").startswith(".agents/")],
+            added,
+        )
+
+    def switch_notice(self, old_commit: str, new_commit: str) -> str | None:
+        from engram_py.review.switch import switch_notice
+
+        return switch_notice(self.repository, old_commit, new_commit)
+
+    def audit(self) -> Report:
+        from engram_py.review.audit import audit
+
+        return self._read(lambda index: audit(index, self.repository, self.config))
 
     def scan_secrets(self) -> Report:
         from engram_py.review.report import Report
@@ -396,7 +488,7 @@ class Project:
         folder = Folder(self.repository)
         return Report.of(scan(folder, folder.paths(), self.config.secrets_allow))
 
-    def review(self, *, accept: bool = False) -> Review:
+    def review(self, *, accept: bool = False) -> Comparison:
         from engram_py.review.unreviewed import accept_review, review
 
         found, snapshot = self._read(lambda index: review(index, self.repository))

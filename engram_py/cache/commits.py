@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from engram_py.cache.access import read_source
 from engram_py.cache.index import Index
-from engram_py.git.objects import Objects, Snapshot
+from engram_py.git.objects import Objects, Snapshot, commit_of, reading
+from engram_py.git.repository import Repository
 from engram_py.model.errors import UnreadableFile
 
 T = TypeVar("T")
@@ -40,3 +41,9 @@ def read_snapshot(
         os.makedirs(objects.repository.worktree_state(), exist_ok=True)
     path = objects.repository.worktree_state(f"{name}.db")
     return read_source(path, CommitSource(objects, snapshot), ask)
+
+
+def read_revision(repository: Repository, revision: str, ask: Callable[[Index], T]) -> T:
+    commit = commit_of(repository, revision)
+    with reading(repository) as objects:
+        return read_snapshot(objects, objects.memories_at(commit), ask)

@@ -38,7 +38,8 @@ def mark(ref: str, status: str, as_json: bool, **options: Any) -> None:
     """Change a memory's status, by adding a file.
 
     STATUS is active, proposed, frozen, disputed, stale, deprecated, rejected, resolved or
-    superseded. Without one, --evidence or --expires re-confirms the memory.
+    superseded. Without one it is re-confirmed: its citations get fresh fingerprints, or
+    --evidence and --expires replace its own.
     """
     _report(open_project().mark(ref, status, **options), as_json)
 

@@ -17,6 +17,9 @@ def headline(entry: Entry) -> str:
     # A change's status is its target's, and its title says so already.
     states = ["private"] * entry.memory.private if entry.kind == "change" else entry.labels
     labels = [entry.kind, *states, age(entry.id, utc_today())]
+    if entry.branches:
+        more = f" and {len(entry.branches) - 2} more" if entry.branches[2:] else ""
+        labels.append(f"on {', '.join(entry.branches[:2])}{more}")
     topics = f"  [{', '.join(entry.topics)}]" if entry.topics else ""
     return f"{styled(f'#{entry.id}', fg='yellow')}  {styled(entry.title, bold=True)}" + styled(
         f"{topics}  ({', '.join(labels)})", dim=True
@@ -44,6 +47,8 @@ def print_memory(entry: Entry, changes: Sequence[Entry]) -> None:
             text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
             label = "do not retry unless" if name == "retry_unless" else name.replace("_", " ")
             click.echo(f"{styled(f'{label}:', dim=True)} {inert(text)}")
+    for cited in entry.citations:
+        say(str(cited))
     if entry.memory.body:
         say(f"\n{entry.memory.body}")
     for change in changes:

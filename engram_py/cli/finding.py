@@ -9,6 +9,9 @@ from engram_py.cli.common import emit_json, json_option, pass_project
 from engram_py.cli.entries import print_entries, print_memory
 from engram_py.project import Project
 
+_ref_option = click.option(
+    "--ref", "revision", metavar="REV", help="Read another branch or commit."
+)
 _NONE_YET = "No memories here. Record one with `engram new TITLE`."
 
 
@@ -32,6 +35,7 @@ def _filters(limit: int | None) -> Callable[[Callable[..., None]], Callable[...,
             is_flag=True,
             help="Include superseded, stale, deprecated and expired memories.",
         ),
+        _ref_option,
         json_option,
     ]
 
@@ -50,6 +54,7 @@ def _nothing(filters: dict[str, Any]) -> str:
 
 @click.command()
 @click.argument("query", nargs=-1, required=True)
+@click.option("--all-branches", is_flag=True, help="Also search branches that are not merged.")
 @_filters(10)
 @pass_project
 def search(project: Project, query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
@@ -76,12 +81,13 @@ def list_(project: Project, as_json: bool, **filters: Any) -> None:
 
 @click.command()
 @click.argument("ref")
+@_ref_option
 @json_option
 @pass_project
-def show(project: Project, ref: str, as_json: bool) -> None:
+def show(project: Project, ref: str, revision: str | None, as_json: bool) -> None:
     """Show one memory. REF is an id, part of one, or part of a title."""
-    entry = project.show(ref)
-    changes = project.changes_to(entry.id)
+    entry = project.show(ref, revision=revision)
+    changes = project.changes_to(entry.id, revision=revision)
     if as_json:
         emit_json(entry.details() | {"changes": [change.to_json() for change in changes]})
     else:

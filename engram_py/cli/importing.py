@@ -8,27 +8,49 @@ from engram_py.cli.common import emit_json, json_option, pass_project, say, user
 from engram_py.importers.report import ImportReport
 from engram_py.model.text import clip
 from engram_py.project import Project
+from engram_py.record.fetching import Fetched
 
 # Fewer files than this are read before a counter could be seen.
 _WORTH_COUNTING = 50
 
 
 @click.command("import")
-@click.argument("path")
+@click.argument("sources", nargs=-1, metavar="PATH | --ref REV [REF...]")
+@click.option("--ref", "revision", metavar="REV", help="Copy memories from another branch.")
 @click.option("--dry-run", is_flag=True, help="Say what would be imported, and write nothing.")
 @json_option
 @pass_project
-def import_(project: Project, path: str, dry_run: bool, as_json: bool) -> None:
+def import_(
+    project: Project, sources: tuple[str, ...], revision: str | None, dry_run: bool, as_json: bool
+) -> None:
     """Turn a folder of decision records, or one Markdown file, into memories.
 
     The originals are left as they are. Run it again to pick up what has changed in them.
+
+    With --ref, the memories named are copied from that branch; all of its own, if none is.
     """
+    if revision is not None:
+        _describe_fetched(project.import_from(revision, sources, dry_run=dry_run), dry_run, as_json)
+        return
+    if len(sources) != 1:
+        raise click.UsageError("give one PATH")
     progress = _count if sys.stderr.isatty() else None
-    report = project.import_path(user_path(path), dry_run=dry_run, progress=progress)
+    report = project.import_path(user_path(sources[0]), dry_run=dry_run, progress=progress)
     if as_json:
         emit_json(report.to_json())
     else:
         _describe(report)
+
+
+def _describe_fetched(fetched: Fetched, dry_run: bool, as_json: bool) -> None:
+    if as_json:
+        emit_json(fetched.to_json() | {"dry_run": dry_run})
+        return
+    for entry in fetched.added:
+        say(f"{'would add' if dry_run else 'added'} #{entry.id} {clip(entry.title, 80)}")
+    say(f"{len(fetched.added)} new, {len(fetched.unchanged)} already here.")
+    for warning in fetched.warnings:
+        warn(warning)
 
 
 def _count(done: int, total: int) -> None:

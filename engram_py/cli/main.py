@@ -23,7 +23,7 @@ _COMMANDS = {
         "briefing": "resume",
         "guarding": "guard",
     },
-    "Review": {"checking": "check review validate scan-secrets"},
+    "Review": {"diffing": "diff", "viewing": "view", "checking": "check review validate audit scan-secrets"},
     "Plumbing": {
         "plumbing": "sync projects completion git-hook",
         "reference": "schema",

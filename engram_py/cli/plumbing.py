@@ -37,8 +37,12 @@ def sync(verbose: bool, quiet: bool, rebuild: bool, as_json: bool) -> None:
 def git_hook(event: tuple[str, ...]) -> None:
     """Warm the cache for git's hooks. Never fails."""
     with suppress(Exception):
-        report = open_project().sync()
-        if event[:1] != ("post-checkout",):
+        project = open_project()
+        report = project.sync()
+        if event[:1] == ("post-checkout",):
+            if event[1:] and (notice := project.switch_notice(*event[1:3])):
+                say(notice)
+        else:
             for problem in report.problems[:5]:
                 say(f"engram: {problem.brief}")
 

@@ -1,5 +1,6 @@
 """Reading other commits' memories: with pygit2, and with git where pygit2 cannot."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
@@ -53,6 +54,7 @@ class Objects:
         self.repository = repository
         self._batch: GitProcess | None = None
         self._trees: dict[str, Snapshot] = {}
+        self._loose: dict[str, bytes] = {}
         self._library: Any = None
         # pygit2 refuses reftable, SHA-256 and some safe.directory settings, and its very import
         # fails without certificates.
@@ -72,6 +74,28 @@ class Objects:
             self._trees[tree] = _memory_files(self._entries(tree))
         return self._trees[tree] if tree else {}
 
+    def memories_added(self, base: str | None, commit: str) -> Snapshot:
+        """The files of `commit` that `base` lacks, without listing those that they share."""
+        old, new = self._folder_of(base) if base else None, self._folder_of(commit)
+        if not new or new == old:
+            return {}
+        with suppress(Exception):
+            deltas = self._library[old].diff_to_tree(self._library[new]).deltas
+            added = [delta.new_file for delta in deltas if delta.status_char() == "A"]
+            return _memory_files([(file.path, file.mode, str(file.id)) for file in added])
+        known = self.memories_at(base)
+        return {
+            path: blob
+            for path, blob in _memory_files(self._entries(new)).items()
+            if path not in known
+        }
+
+    def loose(self, data: bytes) -> Blob:
+        """Lets a file that git does not have stand in a snapshot."""
+        oid = f"loose{hashlib.sha256(data).hexdigest()}"
+        self._loose[oid] = data
+        return Blob(oid, True)
+
     def staged_memories(self) -> Snapshot:
         # pygit2 misreads sparse and split indexes.
         listed = run_git(self.repository, "ls-files", "-sz", "--", MEMORIES_DIR)
@@ -85,6 +109,8 @@ class Objects:
 
     def read(self, name: str) -> bytes | None:
         """A blob by id or as `REV:PATH`, cut just past the size limit; None if there is none."""
+        if name in self._loose:
+            return self._loose[name]
         with suppress(Exception):  # a partial clone lacks blobs that git can fetch
             if ":" not in name:
                 return bytes(self._library[name].data[: limits.FILE_BYTES + 1])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engram_py.git.command import GitProcess, run_git
 from engram_py.git.repository import Repository
 
+INDEX, WORKING_TREE = "index", "working tree"
 Lines = list[tuple[int, str]]
 
 
@@ -23,11 +24,12 @@ def empty_tree(repository: Repository) -> str:
     return run_git(repository, "hash-object", "-t", "tree", "--stdin")
 
 
-def changes(repository: Repository, base: str, head: str | None) -> list[FileChange]:
-    """A `head` of None is the index."""
+def changes(repository: Repository, base: str, head: str) -> list[FileChange]:
+    """`head` is a commit, INDEX or WORKING_TREE."""
     # Plumbing, so that the user's diff settings and drivers have no say.
-    command = ("diff-tree", "-r", "-M") if head else ("diff-index", "--cached", "-M")
-    sides = (base, head, "--") if head else (base, "--")
+    uncommitted = {INDEX: ("diff-index", "--cached", "-M"), WORKING_TREE: ("diff-index", "-M")}
+    command = uncommitted.get(head, ("diff-tree", "-r", "-M"))
+    sides = (base, "--") if head in uncommitted else (base, head, "--")
     # With --text, a branch cannot hide lines by marking their file as binary.
     patch = GitProcess(repository, *command, "-p", "-U0", "--text", *sides)
     fields = iter(run_git(repository, *command, "--name-status", "-z", *sides).split("\0"))
@@ -36,7 +38,9 @@ def changes(repository: Repository, base: str, head: str | None) -> list[FileCha
     for status in filter(None, fields):
         old_path = next(fields)
         path = next(fields) if status[0] in "RC" else old_path
-        found.append(FileChange(path, old_path, status == "D", *lines.get(path, ([], []))))
+        # A file that was only touched is listed too, since we never refresh the index.
+        if head != WORKING_TREE or status != "M" or path in lines:
+            found.append(FileChange(path, old_path, status == "D", *lines.get(path, ([], []))))
     return found
 
 

@@ -36,6 +36,23 @@ def status_on(today: date | None, memory: Memory, standing: Standing) -> str:
     return "expired" if lapsed and not outranks_expiry else standing.status
 
 
+class Cited(NamedTuple):
+    """A citation, checked: `intact`, `moved`, `changed` or `gone`."""
+
+    evidence: str
+    state: str
+    # Where its lines now are.
+    now: str | None = None
+
+    @property
+    def place(self) -> str:
+        return self.evidence.removeprefix("file:").rpartition("@")[0] or self.evidence[5:]
+
+    def __str__(self) -> str:
+        told = {"gone": "is gone", "changed": "has changed", "moved": f"has moved to {self.now}"}
+        return f"cited {self.place} {told.get(self.state, 'is intact')}"
+
+
 class Entry(NamedTuple):
     """What every read returns. `status` is the effective one."""
 
@@ -46,6 +63,9 @@ class Entry(NamedTuple):
     # The passage that matched a search, and the (start, end) of each match in it.
     passage: str = ""
     highlights: tuple[tuple[int, int], ...] = ()
+    # Filled in by the reads that check citations, and by a search across branches.
+    citations: tuple[Cited, ...] = ()
+    branches: tuple[str, ...] = ()
 
     @property
     def id(self) -> int:
@@ -76,6 +96,10 @@ class Entry(NamedTuple):
         return self.standing.evidence or self.memory.evidence
 
     @property
+    def cites_files(self) -> bool:
+        return any(cited.startswith("file:") for cited in self.evidence)
+
+    @property
     def expires(self) -> str:
         return self.standing.expires or self.memory.expires
 
@@ -90,6 +114,9 @@ class Entry(NamedTuple):
         labels += [self.memory.outcome.replace("_", " ")] if self.memory.outcome else []
         if self.memory.confidence in ("tentative", "unverified"):
             labels.append(self.memory.confidence)
+        labels += [one_line(str(c), 100) for c in self.citations if c.state in ("changed", "gone")][
+            :2
+        ]
         return labels + ["in conflict"] * self.in_conflict + ["private"] * self.memory.private
 
     def summary(self) -> dict[str, Any]:
@@ -107,6 +134,8 @@ class Entry(NamedTuple):
             "date": day.isoformat() if day else None,
             "private": self.memory.private,
             "conflict": self.in_conflict,
+            "citations": [cited._asdict() for cited in self.citations],
+            "branches": list(self.branches),
         }
 
     def details(self) -> dict[str, Any]:

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from engram_py.cache.index import Index
-from engram_py.model.entry import Entry
+from engram_py.model.entry import Entry, status_on
+from engram_py.model.memory import Memory
+from engram_py.model.status import assess
 
 
 def family(index: Index, ids: Iterable[int]) -> list[Entry]:
@@ -17,3 +19,10 @@ def family(index: Index, ids: Iterable[int]) -> list[Entry]:
         found |= {entry.file_path: entry for entry in reached}
         pending = {id_ for entry in reached for id_ in (entry.id, *entry.memory.links)} - asked
     return sorted(found.values(), key=lambda entry: (entry.id, entry.file_path))
+
+
+def standing_among(index: Index, memories: list[Memory]) -> dict[str, Entry]:
+    """By path, as they would stand if these were all the files."""
+    standings = assess(memories).standings
+    pairs = ((memory, standings[memory.file_path]) for memory in memories)
+    return {m.file_path: Entry(m, s, status_on(index.today, m, s)) for m, s in pairs}

@@ -61,6 +61,12 @@ def rows_about(index: Index, paths: Sequence[str], *, within: bool = False) -> l
         for anchor in index.anchors(_PATH_ANCHORS, by_key)
         if any(covers(anchor.value, path) for path in by_key[anchor.key])
     }
+    if rows:  # a change that cites a file speaks for its target
+        targets = [
+            e.memory.target
+            for e in index.entries(Filter(["change"], include_hidden=True, rows=list(rows)))
+        ]
+        rows.update(index.rows_of_files(entry.file_path for entry in index.with_ids(targets)))
     for path in paths if within else ():
         rows.update(anchor.row for anchor in index.anchors_within(_PATH_ANCHORS, path))
     return sorted(rows)

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
-from engram_py.model.entry import Entry, status_on
+from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import coerce, tidy_body
 from engram_py.model.memory import Memory
-from engram_py.model.status import assess
 from engram_py.model.text import clip
-from engram_py.recall.lineage import family
+from engram_py.recall.lineage import family, standing_among
 from engram_py.recall.refs import find_one
+from engram_py.record.citing import renewed
 from engram_py.record.drafts import anchored
 from engram_py.record.recorder import Recorded, Recorder
 
@@ -72,10 +72,10 @@ def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
         _require_reason(marking.reason)
 
     def plan(index: Index, target: Entry) -> list[Memory]:
-        if not (status or marking.evidence or marking.expires):
-            raise EngramError(
-                "there is nothing to change", hint="Give a status, --evidence or --expires."
-            )
+        reconfirms = not marking.evidence and status in ("", "active") and not marking.expires
+        if not status and reconfirms and not target.cites_files:
+            hint = "Give a status, --evidence or --expires."
+            raise EngramError("there is nothing to change", hint=hint)
         if status and target.standing.superseded_by and target.status == "superseded":
             raise _no_effect(target)
         _require_unfreeze(target, status, marking.unfreeze)
@@ -87,6 +87,8 @@ def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
             expires=marking.expires and coerce("expires", marking.expires),
         )
         change = anchored(recorder.repository, recorder.start, change)
+        if reconfirms and target.cites_files and status in ("", target.status):
+            change = change._replace(evidence=renewed(recorder.repository, target))
         if _visible(on_paper(index, [change])[target.file_path]) == _visible(target):
             raise _no_effect(target)
         return [change]
@@ -115,16 +117,6 @@ def on_paper(index: Index, changes: Sequence[Memory]) -> dict[str, Entry]:
     return standing_among(
         index, [e.memory for e in family(index, (c.target for c in changes))] + drafts
     )
-
-
-def standing_among(index: Index, memories: list[Memory]) -> dict[str, Entry]:
-    standings = assess(memories).standings
-    return {
-        m.file_path: Entry(
-            m, standings[m.file_path], status_on(index.today, m, standings[m.file_path])
-        )
-        for m in memories
-    }
 
 
 def _carry_out(

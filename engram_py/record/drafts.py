@@ -11,6 +11,7 @@ from engram_py.model.fields import EVIDENCE_TYPES, FIELDS, TRIGGER_TYPES, coerce
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 from engram_py.recall.refs import find_one
+from engram_py.record.citing import fingerprinted
 from engram_py.store.config import Config
 
 _REFERENCES = tuple(name for name, field in FIELDS.items() if field.shape == "ids")
@@ -93,13 +94,15 @@ def from_root(repository: Repository, start: str, path: str) -> str:
 
 
 def anchored(repository: Repository, start: str, draft: Memory) -> Memory:
-    """With every path from the root."""
+    """With every path from the root, and every citation fingerprinted."""
     evidence = [
         f"file:{from_root(repository, start, cited[5:])}" if cited.startswith("file:") else cited
         for cited in typed_rules("evidence", draft.evidence, EVIDENCE_TYPES)
     ]
     paths = tuple(from_root(repository, start, path) for path in draft.paths)
-    return draft._replace(paths=paths, evidence=tuple(evidence))
+    return draft._replace(
+        paths=paths, evidence=tuple(fingerprinted(repository, e) for e in evidence)
+    )
 
 
 def check_evidence(config: Config, draft: Memory) -> None:

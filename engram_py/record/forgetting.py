@@ -6,9 +6,9 @@ from engram_py.cache.index import Index
 from engram_py.git.commit import last_commit_of
 from engram_py.model.entry import Entry
 from engram_py.model.memory import HIDDEN_STATUSES
-from engram_py.recall.lineage import family
+from engram_py.recall.lineage import family, standing_among
 from engram_py.recall.refs import find_one
-from engram_py.record.changes import frozen_error, standing_among
+from engram_py.record.changes import frozen_error
 from engram_py.record.recorder import Recorder
 from engram_py.store.writer import writing
 

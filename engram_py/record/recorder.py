@@ -15,6 +15,7 @@ from engram_py.model.finding import Finding
 from engram_py.model.ids import utc_today
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.model.text import clip
+from engram_py.record.citing import unreadable_citations
 from engram_py.record.drafts import anchored, check_evidence, make_draft
 from engram_py.record.provenance import provenance
 from engram_py.record.similar import similar_to
@@ -130,6 +131,7 @@ class Recorder:
             shared = [memory for memory in written if not memory.private]
             subject = shared[0].title if len(shared) == 1 else f"record {len(shared)} memories"
             committed, failure = self.commit([memory.file_path for memory in shared], subject)
+        failure += unreadable_citations(self.repository, [e for m in written for e in m.evidence])
         failure += [finding.brief for finding in self.config.findings]
         return [
             Recorded(entry, (), [*warnings, *failure], committed and not entry.memory.private)

@@ -6,6 +6,7 @@ from engram_py.cache.commits import CommitSource, read_snapshot
 from engram_py.cache.index import Filter, Index
 from engram_py.git.objects import Objects, Snapshot
 from engram_py.git.patches import FileChange
+from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.quoting import cite, fact
@@ -15,7 +16,7 @@ from engram_py.recall.guard.engine import fired, inferred_matches
 from engram_py.recall.guard.intent import Understood, in_store, intents_of
 from engram_py.review.report import Report
 from engram_py.review.secret_scan import scan
-from engram_py.review.span import Span
+from engram_py.review.span import Span, new_findings
 from engram_py.store.config import CONFIG_PATH, parse_config
 from engram_py.store.secrets import GUESSED, find_secrets
 
@@ -25,27 +26,27 @@ _UNFREEZE = "If a person has decided otherwise, record it: `engram mark {} STATU
 
 
 def check(objects: Objects, span: Span) -> Report:
-    base_findings, base_frozen = read_snapshot(objects, span.base, _state)
-    merged_findings, merged_frozen = read_snapshot(objects, span.merged, _state)
-    known = {(f.code, f.ids, f.file_path) for f in base_findings}
     findings = [
         found if found.code in ("duplicate-id", "conflict") else found._replace(severity=WARNING)
-        for found in merged_findings
-        if (found.code, found.ids, found.file_path) not in known
+        for found in new_findings(objects, span)
     ]
+    merged_frozen = read_snapshot(objects, span.merged, _frozen)
+    base_frozen = read_snapshot(objects, span.base, _frozen)
     # The base's own files stand whatever the branch did to them, so a rule cannot be deleted.
     rules = span.written | span.base
     lifted = read_snapshot(objects, rules, lambda index: _lifted(index, span, base_frozen))
     for path, entry in base_frozen.items():
         now = merged_frozen.get(path)
         if path in lifted:
-            message = f"this change unfreezes {_named(entry)}: {lifted[path] or 'no reason given'}"
+            message = (
+                f"this change unfreezes {named(entry.memory)}: {lifted[path] or 'no reason given'}"
+            )
             findings.append(
                 _about(entry, "unfreeze", WARNING, message, "Make sure that it was agreed.")
             )
         elif not now or now.memory != entry.memory:
             verb = "rewrites" if now else "removes, or lifts the freeze of,"
-            message = f"this change {verb} frozen {_named(entry)}"
+            message = f"this change {verb} frozen {named(entry.memory)}"
             findings.append(
                 _about(entry, "frozen-changed", ERROR, message, _UNFREEZE.format(entry.id))
             )
@@ -55,9 +56,8 @@ def check(objects: Objects, span: Span) -> Report:
     return Report.of([*findings, *_secrets(objects, span, code)])
 
 
-def _state(index: Index) -> tuple[list[Finding], dict[str, Entry]]:
-    frozen = index.entries(Filter(statuses=["frozen"]))
-    return index.findings(), {entry.file_path: entry for entry in frozen}
+def _frozen(index: Index) -> dict[str, Entry]:
+    return {entry.file_path: entry for entry in index.entries(Filter(statuses=["frozen"]))}
 
 
 def _lifted(index: Index, span: Span, frozen: dict[str, Entry]) -> dict[str, str]:
@@ -134,10 +134,6 @@ def _secrets_in(
             # Code is full of passwords for local test services.
             if secret.what not in GUESSED:
                 yield secret._replace(line=change.added[secret.line - 1][0]).finding(change.path)
-
-
-def _named(entry: Entry) -> str:
-    return f'#{entry.id} "{clip(entry.title, 80)}"'
 
 
 def _told(entry: Entry) -> str:

@@ -2,20 +2,25 @@
 
 from typing import NamedTuple
 
+from engram_py.cache.commits import read_snapshot
+from engram_py.cache.index import Index
+from engram_py.cache.loose import working_snapshot
 from engram_py.git.command import ask_git
 from engram_py.git.objects import Objects, Snapshot, commit_of, require_git
-from engram_py.git.patches import FileChange, changes, empty_tree
-from engram_py.git.state import fork_point
+from engram_py.git.patches import INDEX, WORKING_TREE, FileChange, changes, empty_tree
+from engram_py.git.state import default_refs, fork_point, work_state
 from engram_py.model.errors import EngramError
+from engram_py.model.finding import Finding
 
 
 class Span(NamedTuple):
-    # Commits; `head_commit` is None for the index.
     base_commit: str | None
+    fork_commit: str | None
+    # None when the change ends in the index or the working tree.
     head_commit: str | None
+    base: Snapshot
     fork: Snapshot
     head: Snapshot
-    base: Snapshot
     files: list[FileChange]
 
     @property
@@ -34,23 +39,43 @@ def staged_span(objects: Objects) -> Span:
     require_git(repository)
     commit = ask_git(repository, "rev-parse", "-q", "--verify", "HEAD")
     before = objects.memories_at(commit)
-    files = changes(repository, commit or empty_tree(repository), None)
-    return Span(commit, None, before, objects.staged_memories(), before, files)
+    files = changes(repository, commit or empty_tree(repository), INDEX)
+    return Span(commit, commit, None, before, before, objects.staged_memories(), files)
 
 
-def branch_span(objects: Objects, bases: list[str], head: str = "HEAD") -> Span:
-    """Of several bases, such as main and origin/main, the one that is furthest on is used."""
+def branch_span(objects: Objects, base: str | None, head: str | None) -> Span:
+    """Without a base, the default branch; without a head, the working tree."""
     repository = objects.repository
-    tips, head_commit = [commit_of(repository, b) for b in bases], commit_of(repository, head)
+    head_commit = commit_of(repository, head or "HEAD")
+    names = default_refs(repository) if base is None else [base]
+    if not names:
+        raise EngramError(
+            "there is no main or master branch", hint="Name the base to compare with."
+        )
+    tips = [commit_of(repository, name) for name in names]
     fork = fork_point(repository, tips, head_commit)
     if not fork:
         raise EngramError(
-            f"{bases[0]} and {head} share no history here",
+            f"{names[0]} and {head or 'HEAD'} share no history here",
             hint="In a shallow clone, run `git fetch --unshallow` (in CI, set fetch-depth: 0).",
         )
-    base = tips[0]
-    for tip in tips[1:]:
-        base = tip if ask_git(repository, "merge-base", "--is-ancestor", base, tip) == "" else base
-    at = objects.memories_at
-    files = changes(repository, fork, head_commit)
-    return Span(base, head_commit, at(fork), at(head_commit), at(base), files)
+    # Of main and origin/main, the one that is further on.
+    is_behind = tips[1:] and ask_git(repository, "merge-base", "--is-ancestor", *tips) == ""
+    tip, at = tips[-1] if is_behind else tips[0], objects.memories_at
+    files = changes(repository, fork, head_commit if head else WORKING_TREE)
+    if head:
+        return Span(tip, fork, head_commit, at(tip), at(fork), at(head_commit), files)
+    uncommitted = work_state(repository).uncommitted
+    known = {path for change in files for path in (change.path, change.old_path)}
+    files += [FileChange(path, path, False, [], []) for path in uncommitted if path not in known]
+    now = working_snapshot(objects, uncommitted, private=False)
+    return Span(tip, fork, None, at(tip), at(fork), now, files)
+
+
+def new_findings(objects: Objects, span: Span) -> list[Finding]:
+    """What would be wrong after the merge, and is not on the base."""
+    known = {
+        (f.code, f.ids, f.file_path) for f in read_snapshot(objects, span.base, Index.findings)
+    }
+    merged = read_snapshot(objects, span.merged, Index.findings)
+    return [found for found in merged if (found.code, found.ids, found.file_path) not in known]

@@ -114,7 +114,7 @@ def local_briefing(
         chosen = {"next": chosen["next"]}
     place = _place(work) + ("" if request.fast or any(chosen.values()) else f" {NOTHING_YET}")
     frame = Briefing(work.branch, work.commit, quote(place.strip()), [], list(map(quote, said)))
-    wording = partial(_item, index, work.branch, on_task)
+    wording = partial(_item, index, repository, work.branch, on_task)
     files = [] if request.fast else _likely_files(index, chosen, relevance)
     return _filled(frame, _offers(index, chosen, relevance, wording), files, request.budget)
 
@@ -124,7 +124,7 @@ def portable_briefing(index: Index, budget: int | None) -> Briefing:
     index.today = None
     chosen = _choose(index, Counter(), shared_only=True)
     frame = Briefing(None, None, "", [], [])
-    offers = _offers(index, chosen, Counter(), partial(_item, index, None, ()))
+    offers = _offers(index, chosen, Counter(), partial(_item, index, None, None, ()))
     return _filled(frame, offers, _likely_files(index, chosen, Counter()), budget)
 
 
@@ -189,8 +189,18 @@ def _items(index: Index, rows: list[int], section: str, wording: _Wording) -> It
 
 
 def _item(
-    index: Index, branch: str | None, on_task: Container[int], row: int, entry: Entry, section: str
+    index: Index,
+    repository: Repository | None,
+    branch: str | None,
+    on_task: Container[int],
+    row: int,
+    entry: Entry,
+    section: str,
 ) -> Item:
+    if repository and entry.cites_files:
+        from engram_py.recall.drift import with_citations
+
+        entry = with_citations(repository, entry)
     return Item(entry, "For the task: " * (row in on_task) + line(index, entry, section, branch))
 
 

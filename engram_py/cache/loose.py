@@ -1,0 +1,27 @@
+"""The working tree's memories as a snapshot, so that they can be set beside a commit's."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from engram_py.git.command import ask_git
+from engram_py.git.objects import Objects, Snapshot
+from engram_py.model.errors import UnreadableFile
+from engram_py.model.memory import MEMORIES_DIR
+from engram_py.store.folder import Folder
+
+
+def working_snapshot(objects: Objects, uncommitted: Iterable[str], *, private: bool) -> Snapshot:
+    """Only files that git does not have are read."""
+    folder = Folder(objects.repository)
+    committed = objects.memories_at(
+        ask_git(objects.repository, "rev-parse", "-q", "--verify", "HEAD")
+    )
+    changed = set(uncommitted)
+    snapshot = {}
+    for path in folder.paths():
+        if path in committed and path not in changed:
+            snapshot[path] = committed[path]
+        elif private or path.startswith(MEMORIES_DIR + "/"):
+            with suppress(UnreadableFile, FileNotFoundError):
+                snapshot[path] = objects.loose(folder.read(path))
+    return snapshot

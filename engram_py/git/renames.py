@@ -1,0 +1,67 @@
+"""Where a file that is no longer there may have gone."""
+
+import os
+
+from engram_py.git.command import ask_git
+from engram_py.git.repository import Repository
+
+_MOST_RENAMES = 5
+_MOST_CANDIDATES = 200
+
+
+def renamed_to(repository: Repository, path: str) -> str | None:
+    """The present name, if git saw the file renamed in a commit or in the index."""
+    for _ in range(_MOST_RENAMES):
+        last = ("log", "-1", "--format=%H", "--diff-filter=D", "--no-renames", "--", path)
+        commit = ask_git(repository, "--literal-pathspecs", *last)
+        sides = (
+            ("diff-tree", "-r", f"{commit}^", commit)
+            if commit
+            else ("diff-index", "--cached", "HEAD")
+        )
+        listed = ask_git(repository, *sides, "-M", "--diff-filter=R", "--name-status", "-z")
+        fields = (listed or "").split("\0")
+        moves = dict(zip(fields[1::3], fields[2::3], strict=False))
+        # A folder has moved if the files in it have.
+        inside = [(old, new) for old, new in moves.items() if old.startswith(path + "/")]
+        if path in moves:
+            path = moves[path]
+        elif inside and inside[0][1].endswith(tail := inside[0][0][len(path) :]):
+            path = inside[0][1].removesuffix(tail)
+        else:
+            return None
+        if os.path.lexists(repository.path(path)):
+            return path
+    return None
+
+
+def likely_homes(repository: Repository, path: str, memory_file: str) -> list[str]:
+    """Files that could hold a lost file's lines where history shows no rename.
+
+    That is after a plain `mv`, or a squash merge of a branch that both made and renamed it.
+    """
+    name, suffix = path.rpartition("/")[2], os.path.splitext(path)[1]
+    loose = _listed(repository, "ls-files", "-z", "--others", "--exclude-standard")
+    namesakes = [
+        p for p in _listed(repository, "ls-files", "-z") if p.endswith(f"/{name}") or p == name
+    ]
+    companions = []
+    for file, change in ((memory_file, "A"), (path, "D")):
+        log = ("log", "-1", "--format=", "--name-only", "-z", "--no-renames")
+        commit = ask_git(
+            repository,
+            "--literal-pathspecs",
+            "log",
+            "-1",
+            "--format=%H",
+            f"--diff-filter={change}",
+            "--",
+            file,
+        )
+        companions += _listed(repository, *log, commit, "--") if commit else []
+    others = [other for other in (*loose, *companions) if other.endswith(suffix)]
+    return list(dict.fromkeys(namesakes + others))[:_MOST_CANDIDATES]
+
+
+def _listed(repository: Repository, *arguments: str) -> list[str]:
+    return list(filter(None, (ask_git(repository, *arguments) or "").split("\0")))

@@ -1,0 +1,74 @@
+"""How one state of the store differs from an earlier one."""
+
+from typing import Any, NamedTuple
+
+from engram_py.cache.index import Index
+from engram_py.model.entry import Entry
+from engram_py.model.prose import gist
+
+# For each file: its id, digest, status and title.
+States = dict[str, list[Any]]
+
+
+class StatusChange(NamedTuple):
+    entry: Entry
+    was: str
+    reason: str
+
+    def to_json(self) -> dict[str, Any]:
+        return self.entry.summary() | {"was": self.was, "reason": self.reason}
+
+
+class Removed(NamedTuple):
+    id: int
+    title: str
+    file_path: str
+
+
+class Comparison(NamedTuple):
+    added: list[Entry]
+    changed: list[StatusChange]
+    edited: list[Entry]
+    removed: list[Removed]
+
+    @property
+    def total(self) -> int:
+        return len(self.added) + len(self.changed) + len(self.edited) + len(self.removed)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "added": [entry.summary() for entry in self.added],
+            "changed": [change.to_json() for change in self.changed],
+            "edited": [entry.summary() for entry in self.edited],
+            "removed": [gone._asdict() for gone in self.removed],
+        }
+
+
+def states_of(index: Index) -> States:
+    return {path: list(state) for path, *state in index.file_states()}
+
+
+def compare(index: Index, before: States, now: States) -> Comparison:
+    """`now` is the states of `index`."""
+    differing = [path for path, state in now.items() if before.get(path) != state]
+    gone = [Removed(state[0], state[3], path) for path, state in before.items() if path not in now]
+    found = Comparison([], [], [], sorted(gone))
+    for entry in index.at(index.rows_of_files(differing)).values():
+        if entry.file_path not in before:
+            found.added.append(entry)
+            continue
+        _, digest, status, _ = before[entry.file_path]
+        if digest != now[entry.file_path][1]:
+            found.edited.append(entry)
+        if status != entry.standing.status:
+            found.changed.append(StatusChange(entry, status, _reason(index, entry)))
+    # A change shows as its target's status, unless it left that as it was.
+    shown = {entry.id for entry in found.added} | {change.entry.id for change in found.changed}
+    return found._replace(added=[e for e in found.added if e.memory.target not in shown])
+
+
+def _reason(index: Index, entry: Entry) -> str:
+    if entry.status == "superseded" and entry.standing.superseded_by:
+        successor = index.with_ids([entry.standing.superseded_by])[0]
+        return f'Replaced by "{successor.title}". {gist(successor.memory.body, 200)}'.strip()
+    return entry.standing.reason

@@ -1,0 +1,116 @@
+"""What a branch does to memory, and which memories its code touches."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from engram_py.cache.commits import read_snapshot
+from engram_py.cache.index import Filter, Index
+from engram_py.git.objects import Objects
+from engram_py.git.patches import FileChange
+from engram_py.model.citation import Citation, lines_of, parse_citation
+from engram_py.model.entry import Entry
+from engram_py.model.finding import Finding
+from engram_py.model.paths import covers
+from engram_py.model.prose import gist
+from engram_py.model.text import counted
+from engram_py.recall.drift import cited_lines
+from engram_py.recall.search import rows_about
+from engram_py.review.comparison import compare, states_of
+from engram_py.review.span import Span, new_findings
+
+
+class Noted(NamedTuple):
+    entry: Entry
+    reason: str
+    # Among changed memories: `edited`, `superseded` or `status`, and the status before.
+    change: str = ""
+    was: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        changed = {"change": self.change, "was": self.was} if self.change else {}
+        return self.entry.summary() | {"reason": self.reason} | changed
+
+
+class Diff(NamedTuple):
+    added: list[Noted]
+    removed: list[Noted]
+    changed: list[Noted]
+    touched: list[Noted]
+    # What would disagree after the merge, and does not on the base.
+    conflicts: list[Finding]
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: [item.to_json() for item in items] for name, items in self._asdict().items()}
+
+
+def diff(objects: Objects, span: Span) -> Diff:
+    altered = [path for path, blob in span.fork.items() if span.head.get(path) != blob]
+    before, earlier = read_snapshot(
+        objects, span.fork, lambda index: (states_of(index), index.at(index.rows_of_files(altered)))
+    )
+    old = {entry.file_path: entry for entry in earlier.values()}
+
+    def at_head(index: Index) -> Diff:
+        found = compare(index, before, states_of(index))
+        changed = [
+            Noted(
+                c.entry,
+                c.reason,
+                "superseded" if c.entry.status == "superseded" else "status",
+                c.was,
+            )
+            for c in found.changed
+        ]
+        for entry in found.edited:
+            was = old[entry.file_path]
+            fields = [n for n, v in entry.memory._asdict().items() if v != getattr(was.memory, n)]
+            if fields:  # and not only its line ends or layout
+                changed.append(Noted(entry, f"Edited: {', '.join(fields)}.", "edited", was.status))
+        return Diff(
+            [_with_reason(entry) for entry in found.added],
+            [_with_reason(old[gone.file_path]) for gone in found.removed],
+            changed,
+            list(_touched(index, objects, span)),
+            [],
+        )
+
+    conflicts = [found for found in new_findings(objects, span) if found.ids]
+    return read_snapshot(objects, span.head, at_head)._replace(conflicts=conflicts)
+
+
+def _with_reason(entry: Entry) -> Noted:
+    return Noted(entry, entry.standing.reason or gist(entry.memory.body, 200))
+
+
+def _touched(index: Index, objects: Objects, span: Span) -> Iterator[Noted]:
+    code = {c.old_path: c for c in span.files if not c.path.startswith(".agents/")}
+    paths = list(dict.fromkeys([*code, *(change.path for change in code.values())]))
+    for entry in index.entries(Filter(rows=rows_about(index, paths))):
+        if entry.file_path not in span.fork or entry.kind == "handoff":
+            continue
+        reasons = [
+            reason
+            for citation in filter(None, map(parse_citation, entry.evidence))
+            if citation.path in code
+            and (reason := _citation_reason(objects, span, citation, code[citation.path]))
+        ]
+        covered = [p for p in paths if any(covers(pattern, p) for pattern in entry.memory.paths)]
+        if covered:
+            more = f" and {counted(len(covered) - 1, 'more file')}" if covered[1:] else ""
+            reasons.append(f"It concerns {covered[0]}{more}.")
+        if reasons:
+            yield Noted(entry, " ".join(reasons))
+
+
+def _citation_reason(objects: Objects, span: Span, citation: Citation, change: FileChange) -> str:
+    old = lines_of(objects.read(f"{span.fork_commit}:{change.old_path}") or b"")
+    cited = citation.found_in(old) if citation.fingerprint else citation.taken_from(old)
+    if not cited:
+        return ""  # it had drifted before this branch
+    if change.deleted:
+        return f"It cites {citation.place}, which is deleted."
+    if span.head_commit:
+        new = lines_of(objects.read(f"{span.head_commit}:{change.path}") or b"")
+    else:
+        new = cited_lines(objects.repository, change.path) or []
+    return "" if cited.found_in(new) else f"It cites {citation.place}, which changes."
