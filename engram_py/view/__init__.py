@@ -1,0 +1,1 @@
+"""`engram view`: the shared memories as one self-contained web page."""
