@@ -1,0 +1,1 @@
+"""The MCP server. Its tools are plain functions, and know nothing of the SDK."""

@@ -1,0 +1,51 @@
+"""A tool, and one call to it."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from engram_py.mcp.home import Home
+from engram_py.mcp.parameters import Parameter, Parameters, checked
+from engram_py.mcp.reply import Reply
+from engram_py.model.text import clip
+from engram_py.project import Project
+
+# The server's instructions explain these once, to keep the definitions short.
+_PLACE = {"project": Parameter("string"), "worktree": Parameter("string")}
+
+
+class Call:
+    def __init__(self, home: Home, project_name: str, worktree: str, client_name: str) -> None:
+        self._home = home
+        self._place = project_name, worktree
+        self._client_name = client_name
+
+    @cached_property
+    def project(self) -> Project:
+        return self._home.open(*self._place)
+
+    @property
+    def agent(self) -> str:
+        """Empty leaves it to the library, which looks for a host and never says `human`."""
+        name = clip(self._client_name, 60)
+        return name if name.isprintable() and name.casefold() != "human" else ""
+
+
+class Tool(NamedTuple):
+    name: str
+    description: str
+    # Takes the call, then the arguments by name.
+    answer: Callable[..., Reply]
+    own_parameters: Parameters
+    writes: bool = False
+    in_a_project: bool = True
+
+    @property
+    def parameters(self) -> Parameters:
+        return {**self.own_parameters, **(_PLACE if self.in_a_project else {})}
+
+    def run(self, home: Home, given: Mapping[str, Any], client_name: str = "") -> Reply:
+        values = checked(self.parameters, given)
+        call = Call(home, values.pop("project", ""), values.pop("worktree", ""), client_name)
+        reply = self.answer(call, **values)
+        return reply.warned_of(call.project.warnings) if self.in_a_project else reply

@@ -1,0 +1,182 @@
+"""The tools that only read."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from engram_py.mcp.call import Call, Tool
+from engram_py.mcp.entries import field_lines, headline, item_lines
+from engram_py.mcp.parameters import Parameter, at_least
+from engram_py.mcp.reply import Reply
+from engram_py.mcp.sizing import PAGE_BYTES, TEXT_BYTES, fit_lines, page
+from engram_py.model.entry import Entry
+from engram_py.model.errors import EngramError
+from engram_py.model.fields import coerce
+from engram_py.model.text import counted
+
+_MOST_RESULTS = 1000
+_MOST_EVENTS = 30
+_MOST_CHANGES = 5
+_LARGEST_BUDGET = 5000
+
+
+def _results(entries: Sequence[Entry]) -> Reply:
+    return Reply(
+        {"results": [entry.summary() for entry in entries]},
+        [f"{counted(len(entries), 'memory', 'memories')}." if entries else "No memories match."],
+        [line for entry in entries for line in item_lines(entry, entry.snippet)],
+    )
+
+
+def _filters(limit: int = 10, include_superseded: bool = False, **filters: str) -> dict[str, Any]:
+    return {
+        "limit": min(at_least(1, "limit", limit), _MOST_RESULTS),
+        "include_hidden": include_superseded,
+        **{name: value for name, value in filters.items() if value},
+    }
+
+
+def _search(call: Call, query: str, **filters: Any) -> Reply:
+    return _results(call.project.search(query, **_filters(**filters)))
+
+
+def _recent(call: Call, **filters: Any) -> Reply:
+    return _results(call.project.recent(**_filters(**filters)))
+
+
+def _get(call: Call, id: int | str, offset: int = 0) -> Reply:
+    entry = call.project.show(id)
+    changes = call.project.changes_to(entry.id)[-_MOST_CHANGES:]
+    body = page(entry.memory.body, at_least(0, "offset", offset))
+    end, length = offset + len(body), len(entry.memory.body)
+    head = [headline(entry), *field_lines(entry)]
+    head += [line for change in changes for line in item_lines(change.entry, change.reason)]
+    more = f"The body has {length} characters. For more, call get_memory with offset {end}."
+    return Reply(
+        entry.details()
+        | {
+            "body": body,
+            "next_offset": end if end < length else None,
+            "changes": [change.to_json() for change in changes],
+        },
+        [more] if end < length else [],
+        [*fit_lines(head, (TEXT_BYTES - PAGE_BYTES) * 3 // 4), "", *body.split("\n")],
+    )
+
+
+def _status(call: Call) -> Reply:
+    project = call.project
+    status, root, branch = project.status(), project.repository.root, project.branch
+    counts = f"{status.active} active and {status.superseded} superseded"
+    return Reply(
+        status._asdict() | {"root": root, "branch": branch},
+        [f"{counts} in {root}" + (f", on branch {branch}." if branch else ".")],
+    )
+
+
+def _guard(call: Call, text: str = "", files: object = (), **action: Any) -> Reply:
+    paths = coerce("paths", files)
+    if not (text.strip() or paths or action.get("command") or action.get("edit")):
+        raise EngramError("there is no action to check", hint="Give text, command, edit or files.")
+    # Some clients fill every parameter, and an empty edit would hide that the files change.
+    action["edit"] = action.get("edit") or None
+    judgement = call.project.guard(text, files=paths, **action)
+    lead = [f"{judgement.verdict.name}: {judgement.recommended_action}"]
+    lead += [
+        f"Risk ({risk.category}): {risk.message}."
+        for risk in judgement.risks
+        if risk not in judgement.stops[:1]
+    ]
+    if sure := judgement.confidence:
+        lead.append(f"Confidence {sure.effective}%, {sure.band}: {sure.behaviour}")
+    recalled = [f"- {match} Why: {match.reason}." for match in judgement.matches]
+    recalled += [f"History: {headline(match.entry)}" for match in judgement.history]
+    return Reply(judgement.to_json(), lead, recalled)
+
+
+def _resume(call: Call, budget: int | None = None, **options: Any) -> Reply:
+    briefing = call.project.resume(budget=budget and min(budget, _LARGEST_BUDGET), **options)
+    # Without the block's first and last lines, which the reply puts back around its warnings too.
+    return Reply(briefing.to_json(), recalled=str(briefing).split("\n")[1:-1])
+
+
+def _why(call: Call, subject: str) -> Reply:
+    everything = call.project.why(subject)
+    events = everything[-_MOST_EVENTS:]
+    omitted = len(everything) - len(events)
+    recalled: list[str] = []
+    for event in events:
+        memory = event.entry.memory
+        recalled += item_lines(event.entry, event.reason)
+        if memory.supersedes and memory.kind != "change":
+            recalled.append(f"  Supersedes: {', '.join(f'#{id_}' for id_ in memory.supersedes)}")
+        if event.rejected:
+            recalled.append(f"  Rejected: {event.rejected}")
+    order = "Oldest first" + (f", after {omitted} that `engram why` shows." if omitted else ".")
+    return Reply(
+        {"results": [event.to_json() for event in events], "omitted": omitted},
+        [order if events else "Nothing is recorded about that."],
+        recalled,
+    )
+
+
+_FILTERS = {
+    "topic": Parameter("string"),
+    "kind": Parameter("string", "Such as attempt,trap"),
+    "status": Parameter("string"),
+    "file": Parameter("string", "Only about this path"),
+    "limit": Parameter("integer", "Default 10"),
+    "include_superseded": Parameter("boolean"),
+}
+
+RESUME = Tool(
+    "resume",
+    "The briefing: what holds, what failed and what comes next. Call it when starting work.",
+    _resume,
+    {
+        "task": Parameter("string", "Puts what bears on it first"),
+        "budget": Parameter("integer", f"Tokens: 1500, at most {_LARGEST_BUDGET}"),
+        "fast": Parameter("boolean", "Only git state and next action"),
+    },
+)
+GET_MEMORY = Tool(
+    "get_memory",
+    "Read one memory in full.",
+    _get,
+    {
+        "id": Parameter("integer", required=True, is_ref=True),
+        "offset": Parameter("integer", "Continues a long body"),
+    },
+)
+WHY = Tool(
+    "why",
+    "Tell how a memory came to stand, or what is known about a file.",
+    _why,
+    {"subject": Parameter("string", "Id, part of a title, or path", required=True)},
+)
+READING_TOOLS = (
+    RESUME,
+    Tool(
+        "search_memories",
+        "Search this branch's decisions, constraints, failed attempts and traps, best first. "
+        "Use it before choosing an approach.",
+        _search,
+        {"query": Parameter("string", "Words or a question", required=True), **_FILTERS},
+    ),
+    Tool("recent_memories", "List the newest memories.", _recent, _FILTERS),
+    GET_MEMORY,
+    Tool(
+        "guard",
+        "Check a plan, command or edit against memory before acting. Runs nothing. Verdicts: "
+        "PROCEED, READ_FIRST, PAUSE (failed or rejected before), ASK_HUMAN (stop and ask).",
+        _guard,
+        {
+            "text": Parameter("string", "The plan, in a sentence"),
+            "command": Parameter("string", "A shell command"),
+            "edit": Parameter("string", "Lines to be added to files"),
+            "files": Parameter("array", "Files it changes"),
+            "confidence": Parameter("integer", "Yours, 0-100"),
+        },
+    ),
+    WHY,
+    Tool("memory_status", "Count the memories; name the folder and branch.", _status, {}),
+)
