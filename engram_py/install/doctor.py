@@ -9,6 +9,7 @@ from engram_py.git.repository import Repository
 from engram_py.install.diagnosis import FAILED, OK, Diagnosis, Observation
 from engram_py.install.folder_check import check_folder
 from engram_py.install.hook_checks import check_executable, check_hooks
+from engram_py.install.host_checks import check_hook_failures, check_hosts, check_path, check_server
 from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.finding import ERROR, WARNING
 from engram_py.store.config import load_config
@@ -60,6 +61,10 @@ CHECKS: dict[str, Check] = {
     "executable": check_executable,
     "cache": check_cache,
     "memories": check_memories,
+    "hosts": check_hosts,
+    "path": check_path,
+    "mcp": check_server,
+    "agent-hooks": check_hook_failures,
 }
 
 

@@ -1,0 +1,140 @@
+"""Wiring agent hosts to engram, and undoing it. Every edit is planned before any is made."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import PurePosixPath
+
+from engram_py.git.repository import Repository
+from engram_py.install.edits import FileEdit, apply_edits, contents
+from engram_py.install.hosts import HOSTS, Host, detected_hosts, named_hosts, wired_hosts
+from engram_py.install.json_parts import JsonServer
+from engram_py.install.originals import Originals
+from engram_py.install.part import Part
+from engram_py.install.project_files import peek, real_name, to_bytes, to_text
+from engram_py.install.setup_report import Change, SetupReport
+from engram_py.model.errors import EngramError
+
+NOT_ON_PATH = "`engram` is not on PATH, where agent hosts look for it"
+PATH_HINT = "Install it with `pipx install` or `uv tool install`, or add its folder to PATH."
+
+
+def set_up(
+    repository: Repository, hosts: Sequence[str], *, dry_run: bool, remove: bool
+) -> SetupReport:
+    chosen = named_hosts(hosts) or (list(HOSTS) if remove else detected_hosts(repository))
+    wired = wired_hosts(repository)
+    originals = Originals(repository)
+    warnings: list[str] = []
+    if remove:
+        staying = [host for host in wired if host not in chosen]
+        planned = list(_removals(repository, chosen, staying, originals))
+    else:
+        planned = list(_additions(repository, chosen, wired, originals, warnings))
+        if not shutil.which("engram"):
+            warnings.append(f"{NOT_ON_PATH}. {PATH_HINT}")
+    changes = tuple(change for change in planned if change.before != change.after)
+    if not dry_run:
+        apply_edits([FileEdit(repository.path(c.file_path), c.before, c.after) for c in changes])
+        originals.save()
+        _remove_emptied_folders(repository, changes)
+    reported = [host for host in chosen if hosts or not remove or host in wired]
+    steps = [f"{h.name}: {h.next_step}" for h in chosen if not remove and h not in wired]
+    names = tuple(host.name for host in reported)
+    return SetupReport(names, changes, dry_run, remove, tuple(warnings), tuple(steps))
+
+
+def unmet_parts(repository: Repository, host: Host) -> Iterator[Part]:
+    """Those that are missing or out of date."""
+    for part in host.parts(repository):
+        text = to_text(contents(repository.path(real_name(repository, part.file))) or b"")
+        with _blaming(part.file):
+            is_met = part.added(text) == text
+        if not is_met:
+            yield part
+
+
+def _additions(
+    repository: Repository,
+    chosen: Sequence[Host],
+    wired: Sequence[Host],
+    originals: Originals,
+    warnings: list[str],
+) -> Iterator[Change]:
+    in_use = {name for name, _ in _places(repository, wired)}
+    wanted = (part for host in chosen for part in host.parts(repository))
+    for name, parts in _by_file(repository, wanted).items():
+        before = contents(repository.path(name))
+        original = text = to_text(before or b"")
+        with _blaming(name):
+            if "\0" in text:
+                raise EngramError("it is not UTF-8 text", hint="Save it as UTF-8, then try again.")
+            for part in parts:
+                text = part.added(text)
+            for part in parts:
+                if part.removed(text) == text:
+                    warnings.append(f"{name} has your own engram {part.role}, left as it is.")
+            # A server entry may have been written by hand; our other parts never are.
+            only_ours = [part for part in parts if part.role != JsonServer.role]
+            if name not in in_use and _stripped(original, only_ours) == original:
+                originals.note(name, None if before is None else original, _stripped(text, parts))
+        yield Change(name, before, to_bytes(text))
+
+
+def _removals(
+    repository: Repository, chosen: Sequence[Host], staying: Sequence[Host], originals: Originals
+) -> Iterator[Change]:
+    kept = _places(repository, staying)
+    possible = (part for host in chosen for part in host.possible_parts())
+    # A file that holds nothing of ours is no obstacle, even if it is broken.
+    present = (part for part in possible if "engram" in peek(repository, part.file))
+    for name, parts in _by_file(repository, present).items():
+        before = contents(repository.path(name))
+        text = to_text(before or b"")
+        with _blaming(name):
+            stripped = _stripped(text, [part for part in parts if (name, part.role) not in kept])
+        if stripped != text:
+            after = originals.restored(name, stripped)
+            yield Change(name, before, None if after is None else to_bytes(after))
+
+
+def _stripped(text: str, parts: Sequence[Part]) -> str:
+    for part in reversed(parts):
+        if "engram" in text:
+            text = part.removed(text)
+    return text
+
+
+def _by_file(repository: Repository, parts: Iterable[Part]) -> dict[str, list[Part]]:
+    """One part for each role, however many hosts and links lead to the file."""
+    files: dict[str, dict[str, Part]] = {}
+    for part in parts:
+        files.setdefault(real_name(repository, part.file), {}).setdefault(part.role, part)
+    return {name: list(roles.values()) for name, roles in files.items()}
+
+
+def _places(repository: Repository, hosts: Sequence[Host]) -> set[tuple[str, str]]:
+    """The real file and the role of each part that these hosts use."""
+    places = set()
+    for part in (part for host in hosts for part in host.parts(repository)):
+        with suppress(EngramError):
+            places.add((real_name(repository, part.file), part.role))
+    return places
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except EngramError as error:
+        message = f"{name}: {error.message}"
+        raise EngramError(message, hint=f"{error.hint} No file was changed.") from None
+
+
+def _remove_emptied_folders(repository: Repository, changes: Sequence[Change]) -> None:
+    for change in changes:
+        if change.after is None:
+            with suppress(OSError):
+                for folder in PurePosixPath(change.file_path).parents[:-1]:
+                    os.rmdir(repository.path(str(folder)))

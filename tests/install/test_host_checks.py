@@ -1,0 +1,55 @@
+import shutil
+import sys
+
+import pytest
+
+from engram_py.install import host_checks, server_probe
+from engram_py.model.errors import EnvironmentProblem
+from engram_py.store.hook_log import log_failure
+
+
+def test_each_hosts_wiring_is_reported(repo, repository):
+    repo.project.setup(["claude", "cursor", "gemini"])
+    (repo.root / ".cursor/mcp.json").unlink()
+    repo.write(".mcp.json", "{")
+    claude, cursor, gemini, others = host_checks.check_hosts(repository)
+    assert (claude.status, cursor.status, gemini.status) == ("error", "warning", "ok")
+    assert ".mcp.json" in claude.message
+    assert "MCP server in .cursor/mcp.json" in cursor.message
+    assert "not wired: codex, copilot" in others.message
+
+
+def test_engram_must_be_on_path_once_a_host_is_wired(repo, repository, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: None)
+    assert [seen.status for seen in host_checks.check_path(repository)] == ["ok"]
+    repo.project.setup(["codex"])
+    assert [seen.status for seen in host_checks.check_path(repository)] == ["warning"]
+
+
+def test_our_own_server_is_started_and_nothing_from_the_project(repo, repository):
+    assert list(host_checks.check_server(repository)) == []
+    repo.write(".mcp.json", '{"mcpServers": {"engram": {"command": "false"}}}')
+    repo.write("engram_py/__init__.py", "raise SystemExit('the branch ran')")
+    repo.project.setup(["claude"])
+    checks = repo.json("doctor")["checks"]
+    (server,) = (check for check in checks if check["name"] == "mcp")
+    assert server["message"].startswith("it starts and offers")
+
+
+@pytest.mark.parametrize(
+    ("program", "said"),
+    [("import time; time.sleep(60)", "within 1 seconds"), ("exit('no SDK')", "no SDK")],
+)
+def test_a_server_that_hangs_or_dies_is_reported(repository, monkeypatch, program, said):
+    monkeypatch.setattr(server_probe, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(server_probe, "server_command", lambda _: [sys.executable, "-c", program])
+    with pytest.raises(EnvironmentProblem, match=said):
+        server_probe.count_tools(repository)
+
+
+def test_only_recent_hook_failures_are_reported(repo, repository):
+    repo.write(".git/engram/hook-failures.log", "2001-01-01T00:00:00Z start: long ago\n")
+    log_failure(repository, "stop", "disk full")
+    (seen,) = host_checks.check_hook_failures(repository)
+    assert seen.status == "warning"
+    assert seen.message.endswith("stop: disk full")

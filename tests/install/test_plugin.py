@@ -1,0 +1,41 @@
+import json
+from pathlib import Path
+
+import frontmatter
+
+from engram_py.model.confidence import BANDS
+from engram_py.version import __version__
+
+ROOT = Path(__file__).parents[2]
+
+
+def load(path):
+    return json.loads(path.read_text("utf-8"))
+
+
+def test_the_plugin_wires_what_setup_wires(repo):
+    repo.project.setup(["claude"])
+    plugin = load(ROOT / ".claude-plugin/plugin.json")
+    assert plugin["version"] == __version__
+    assert plugin["mcpServers"] == load(repo.root / ".mcp.json")["mcpServers"]
+    assert load(ROOT / "hooks/hooks.json") == load(repo.root / ".claude/settings.json")
+    skill = (ROOT / plugin["skills"] / "engram/SKILL.md").read_text("utf-8")
+    assert (repo.root / ".claude/skills/engram/SKILL.md").read_text("utf-8").startswith(skill)
+
+
+def test_the_marketplace_offers_this_repository_with_its_commands():
+    (offer,) = load(ROOT / ".claude-plugin/marketplace.json")["plugins"]
+    plugin = ROOT / offer["source"]
+    assert load(plugin / ".claude-plugin/plugin.json")["name"] == offer["name"]
+    for name in ("resume", "freeze", "why"):
+        command = frontmatter.load(plugin / f"commands/{name}.md")
+        assert command["description"]
+        assert "$ARGUMENTS" in command.content
+
+
+def test_the_skill_is_valid_and_teaches_the_real_bands():
+    skill = frontmatter.load(ROOT / ".agents/skills/engram/SKILL.md")
+    assert skill["name"] == "engram"
+    assert 0 < len(skill["description"]) <= 1024
+    for band, (lowest, behaviour) in BANDS.items():
+        assert f"| `{band}` | {lowest} | {behaviour.rstrip('.')}" in skill.content
