@@ -12,7 +12,17 @@ from engram_py.view.content import page_content
 from engram_py.view.destination import OPENING
 
 # They become one module, so each may use what the earlier ones define.
-_SCRIPTS = ("store", "elements", "search", "timeline", "lineage", "memory", "overview", "main")
+_SCRIPTS = (
+    "store",
+    "elements",
+    "search",
+    "timeline",
+    "list",
+    "lineage",
+    "memory",
+    "overview",
+    "main",
+)
 
 
 def render_page(overview: Overview, base: str | None = None) -> str:

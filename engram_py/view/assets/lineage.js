@@ -1,7 +1,7 @@
 // A memory's relatives as a graph, older on the left.
 
 const MOST_NODES = 40;
-const NODE = { width: 196, height: 84, across: 288, down: 124 };
+const NODE = { width: 196, height: 84, across: 292, down: 124 };
 
 // Each relation once, from the earlier memory to the one that names it.
 const relations = memories.flatMap((to) => {

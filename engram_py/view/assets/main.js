@@ -2,7 +2,6 @@
 
 const main = document.querySelector("main");
 const UNFILTERED = { query: "", kind: "", status: "current", topic: "" };
-const opened = () => byKey.get(location.hash.slice(1));
 let period = "";
 
 function fillFilters() {
@@ -21,11 +20,13 @@ function filterBy(id, value) {
   refresh();
 }
 
-function clearFilters() {
-  for (const [id, value] of Object.entries(UNFILTERED)) part(id).value = value;
+function showOnly(filters) {
+  for (const [id, value] of Object.entries({ ...UNFILTERED, ...filters })) part(id).value = value;
   period = "";
   refresh();
 }
+
+const clearFilters = () => showOnly({});
 
 function choosePeriod(chosen) {
   period = chosen === period ? "" : chosen;
@@ -48,17 +49,17 @@ function refresh() {
   ].filter(Boolean));
   drawPeriods(anyTime, period, choosePeriod);
   list.show(found, terms);
-  list.select(opened());
+  list.mark(opened());
 }
 
 function showAddressed() {
   const memory = opened();
   const hadFocus = main.contains(document.activeElement);
-  main.replaceChildren(memory ? memoryView(memory, filterBy) : overviewView(filterBy));
+  main.replaceChildren(memory ? memoryView(memory, showOnly) : overviewView(showOnly));
   main.querySelector('.node[aria-current="true"]')?.scrollIntoView({ block: "nearest", inline: "center" });
   main.scrollTop = 0;
   document.title = `${memory?.title ?? content.name} · memory`;
-  list.select(memory)?.scrollIntoView({ block: "nearest" });
+  list.reveal(memory)?.scrollIntoView({ block: "nearest" });
   if (hadFocus) main.focus();
 }
 
@@ -68,7 +69,7 @@ function openAt(index) {
   // Stepping through the list should not fill the Back button's history.
   if (opened()) location.replace(`#${memory.key}`);
   else location.hash = memory.key;
-  list.select(memory).focus();
+  list.reveal(memory).focus();
 }
 
 const step = (by) => openAt(list.found.indexOf(opened()) + by);
@@ -101,6 +102,7 @@ part("theme").addEventListener("click", () => {
   dataset.theme = dark ? "light" : "dark";
 });
 part("query").addEventListener("input", refresh);
+part("query").addEventListener("focus", () => setTimeout(() => memories.forEach(searchable)), { once: true });
 part("filters").addEventListener("change", refresh);
 window.addEventListener("hashchange", showAddressed);
 

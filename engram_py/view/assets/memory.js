@@ -8,7 +8,7 @@ const driftOf = (memory) => memory.drift.map(({ text, state }) =>
 function notices(memory) {
   const remedy = (code) => {
     const finding = content.findings.find((f) => f.code === code && f.ids.includes(memory.id));
-    return finding && el("p", {}, withCode(finding.hint));
+    return finding && el("p", {}, withCode(finding.hint.replace(" ID ", ` ${memory.id} `)));
   };
   return [
     memory.superseded_by && notice("", "Superseded by ", linksTo([memory.superseded_by])),
@@ -49,7 +49,7 @@ function facts(memory) {
   ]);
 }
 
-function memoryView(memory, filterBy) {
+function memoryView(memory, showOnly) {
   const body = el("div", { class: "body" });
   // The page's only markup from data; markdown.py has escaped it.
   body.innerHTML = memory.html ?? "";
@@ -57,7 +57,7 @@ function memoryView(memory, filterBy) {
     el("p", { class: "meta" }, kindLabel(memory), badges(memory),
       el("time", {}, memory.date ?? "undated"), el("span", {}, `#${memory.id}`)),
     el("h1", {}, memory.title),
-    el("p", { class: "chips" }, memory.topics.map((topic) => action(topic, () => filterBy("topic", topic), "chip"))),
+    el("p", { class: "chips" }, memory.topics.map((topic) => action(topic, () => showOnly({ topic }), "chip"))),
     notices(memory),
     lineage(memory),
     definitions("advice", [["Instead", memory.instead], ["Retry if", memory.retry_unless],

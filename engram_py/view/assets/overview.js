@@ -10,7 +10,7 @@ function card(title, tone, items, render) {
 }
 
 const item = (memory, note = memory.gist) =>
-  [linkTo(memory), " ", kindLabel(memory), note && el("p", {}, note)];
+  [linkTo(memory), " ", memory.kind !== "decision" && kindLabel(memory), note && el("p", {}, note)];
 
 // A finding names a memory as `#id "title"`; those that are on this page become links.
 function findingItem({ message, hint, ids, file_path }) {
@@ -29,7 +29,7 @@ function notedItem({ file_path, title, reason, was }) {
 
 const group = (title, ...cards) => cards.some(Boolean) && [el("h2", {}, title), el("div", { class: "cards" }, cards)];
 
-function overviewView(filterBy) {
+function overviewView(showOnly) {
   if (!memories.length && !attentionCount && !content.diff?.removed.length) {
     return el("article", {}, el("h1", {}, "No memories yet"),
       el("p", {}, withCode("Record one with `engram new TITLE`, or bring some in with `engram import PATH`.")));
@@ -37,14 +37,19 @@ function overviewView(filterBy) {
   const coded = grouped(content.findings, ({ code }) => [code === "conflict" || code === "parked" ? code : "other"]);
   const kinds = [...grouped(current, (memory) => [memory.kind])].sort(([, a], [, b]) => b.length - a.length);
   const live = (...wanted) => current.filter((m) => wanted.includes(m.kind) && m.status === "active");
+  const tile = (count, label, filters) =>
+    count > 0 && action([el("strong", {}, count.toLocaleString("en")), label], () => showOnly(filters), "tile");
   const { diff } = content;
   const past = memories.length - current.length;
   return el("article", { id: "overview" },
     el("h1", {}, counted(current.length, "current memory", "current memories")),
     el("p", { class: "quiet" }, past > 0 && `${past.toLocaleString("en")} more no longer ${past === 1 ? "holds" : "hold"}. `,
       !attentionCount && "No conflicts, nothing parked, no drifted citations."),
-    el("div", { class: "tiles" }, kinds.map(([kind, { length }]) =>
-      action([el("strong", {}, length.toLocaleString("en")), kindLabel({ kind })], () => filterBy("kind", kind), "tile"))),
+    el("div", { class: "tiles" },
+      kinds.map(([kind, { length }]) => tile(length, kindLabel({ kind }), { kind })),
+      ["proposed", "rejected", "superseded"].map((status) =>
+        tile(memories.filter(hasStatus(status)).length, badge(status), { status })),
+      tile(memories.filter(hasStatus("new")).length, badge("new on this branch", "good"), { status: "new" })),
     group("Needs attention",
       card("Conflicts", "bad", coded.get("conflict") ?? [], findingItem),
       card("Conflicts after merging", "bad", diff?.conflicts ?? [], findingItem),

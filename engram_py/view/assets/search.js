@@ -13,15 +13,24 @@ const STATUS_GROUPS = new Map([
 
 const hasStatus = (status) => STATUS_GROUPS.get(status)?.[1] ?? ((memory) => memory.status === status);
 
-function searchable(memory) {
-  if (!memory.searchable) {
-    const body = (memory.html ?? "").replace(/<[^>]*>/g, "").replace(/&[#\w]+;/g, (e) => ENTITIES[e] ?? e);
-    const rest = [memory.id, memory.instead, memory.retry_unless, memory.next, memory.source,
-      memory.paths, memory.triggers, memory.evidence.map(({ text }) => text), body];
-    memory.searchable = [memory.title, memory.topics.join(" "), rest.flat().join(" ")]
-      .map((text) => folded(text).replace(/\s+/g, " "));
-  }
-  return memory.searchable;
+function fieldsOf(memory) {
+  const body = (memory.html ?? "").replace(/<[^>]*>/g, "").replace(/&[#\w]+;/g, (e) => ENTITIES[e] ?? e);
+  const rest = [body, memory.instead, memory.retry_unless, memory.next, memory.paths, memory.triggers,
+    memory.evidence.map(({ text }) => text), memory.source, memory.id];
+  return [memory.title, memory.topics.join(" "), rest.flat().join(" ")]
+    .map((text) => text.replace(/\s{2,}|\n/g, " "));
+}
+
+const searchable = (memory) => (memory.searchable ??= fieldsOf(memory).map(folded));
+
+// The words around a match that the title does not show.
+function passage(memory, terms) {
+  const term = terms.find((wanted) => !searchable(memory)[0].includes(wanted));
+  if (!term) return "";
+  const field = searchable(memory).findIndex((text) => text.includes(term));
+  const [text, at] = [fieldsOf(memory)[field], searchable(memory)[field].indexOf(term)];
+  const from = at < 20 ? 0 : Math.max(at - 30, text.lastIndexOf(" ", at - 12) + 1);
+  return (from ? "…" : "") + text.slice(from, from + 120);
 }
 
 function termsOf(query) {

@@ -12,6 +12,7 @@ for (const memory of memories) {
 const byKey = new Map(memories.map((memory) => [memory.key, memory]));
 const byFile = new Map(memories.map((memory) => [memory.file_path, memory]));
 const byId = grouped(memories, (memory) => [memory.id]);
+const opened = () => byKey.get(location.hash.slice(1));
 const withIds = (ids) => ids.flatMap((id) => byId.get(id) ?? []);
 
 const addedHere = new Set(content.diff?.added.map((noted) => byFile.get(noted.file_path)));

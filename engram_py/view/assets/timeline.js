@@ -1,9 +1,7 @@
-// The chart of when memories were recorded, and the list beneath it.
+// The chart of when memories were recorded.
 
 const MOST_BARS = 60;
 const FEWEST_BARS = 14;
-const ROWS_AT_ONCE = 60;
-const MONTH = new Intl.DateTimeFormat("en", { month: "long", year: "numeric", timeZone: "UTC" });
 
 // Each period is a prefix of a date: the finest of days, months, years and decades that fits.
 const periods = (() => {
@@ -50,53 +48,4 @@ function drawPeriods(found, chosen, choose) {
     el("div", { class: "bars", role: "toolbar", "aria-label": "Timeline", keydown }, bars),
     el("div", { class: "axis" }, [periods[0], periods.at(-1)].map((p) => el("span", {}, periodName(p)))),
   );
-}
-
-// Rows are made as they scroll near, so a large store costs no more than a small one.
-const list = {
-  found: [],
-  terms: [],
-  rows: [],
-  nearEnd: new IntersectionObserver(
-    (seen) => seen.some((row) => row.isIntersecting) && list.extend(),
-    { root: part("results"), rootMargin: "600px" },
-  ),
-
-  show(found, terms) {
-    Object.assign(this, { found, terms, rows: [], heading: "" });
-    part("results").replaceChildren();
-    part("results").scrollTop = 0;
-    this.extend();
-  },
-
-  extend() {
-    for (const memory of this.found.slice(this.rows.length, this.rows.length + ROWS_AT_ONCE)) {
-      const heading = memory.date ? MONTH.format(new Date(memory.date)) : "Undated";
-      if (!this.terms.length && heading !== this.heading) part("results").append(el("h2", {}, heading));
-      this.heading = heading;
-      this.rows.push(part("results").appendChild(row(memory, this.terms)));
-    }
-    this.nearEnd.disconnect();
-    if (this.rows.length < this.found.length) this.nearEnd.observe(this.rows.at(-1));
-  },
-
-  // Returns the row that Tab stops at: the memory's own, if it is listed.
-  select(memory) {
-    const index = this.found.indexOf(memory);
-    while (index >= this.rows.length) this.extend();
-    for (const other of part("results").querySelectorAll('[tabindex="0"]')) {
-      other.tabIndex = -1;
-      other.removeAttribute("aria-current");
-    }
-    this.rows[index]?.setAttribute("aria-current", "true");
-    const stop = this.rows[Math.max(index, 0)];
-    stop?.setAttribute("tabindex", 0);
-    return stop;
-  },
-};
-
-function row(memory, terms) {
-  return el("a", { href: `#${memory.key}`, class: memory.hidden ? "row past" : "row", tabindex: -1 },
-    el("span", { class: "title" }, highlighted(memory.title, terms)),
-    el("span", { class: "meta" }, kindLabel(memory), badges(memory), el("time", {}, memory.date)));
 }

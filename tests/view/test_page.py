@@ -1,0 +1,221 @@
+import pytest
+
+from tests.view.page import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP
+
+REDIS, POSTGRES, COOKIES = 20240105090000, 20240310090000, 20240311090000
+CENTS, DECIMAL = 20240201090000, 20240401090000
+
+
+@pytest.fixture
+def shop(repo):
+    repo.memory(REDIS, "Sessions in Redis", "Fast.", topics=["auth"])
+    repo.memory(CENTS, "Money is cents", "Floats fail.", kind="constraint", status="frozen")
+    repo.memory(POSTGRES, "Sessions in Postgres", "**Fewer** parts.", supersedes=[REDIS])
+    repo.memory(
+        20240320090000,
+        "Café queue",
+        "It lost sessions & jobs.",
+        kind="attempt",
+        topics=["auth"],
+        instead="Poll",
+    )
+    repo.commit()
+    return repo
+
+
+def test_search_ranks_titles_first_and_offers_what_is_hidden(shop, view):
+    page = view(shop)
+    page.press("/", "SESSIONS")
+    assert page.listed == ["Sessions in Postgres", "Café queue"]
+    assert page.texts(".passage mark") == ["sessions"]
+    page.click("#widen button", "Show 1 hidden")
+    assert page.listed == ["Sessions in Postgres", "Sessions in Redis", "Café queue"]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("cafe poll", ["Café queue"]),
+        ('"sessions & jobs"', ["Café queue"]),
+        ('"fewer parts"', ["Sessions in Postgres"]),
+        (str(CENTS), ["Money is cents"]),
+        ("strong", []),
+        ("(.*", []),
+    ],
+)
+def test_search_reads_text_and_not_markup(shop, view, query, found):
+    page = view(shop)
+    page.press("/", query)
+    assert page.listed == found
+
+
+def test_filters_combine_and_clear(shop, view):
+    page = view(shop)
+    page.choose("topic", "auth")
+    page.choose("status", "all")
+    assert page.listed == ["Café queue", "Sessions in Redis"]
+    page.choose("kind", "decision")
+    assert page.listed == ["Sessions in Redis"]
+    page.click("#widen button", "Clear")
+    assert page.text("#count") == "3 memories"
+    page.choose("status", "frozen")
+    assert page.listed == ["Money is cents"]
+
+
+def test_the_timeline_narrows_to_a_period(shop, view):
+    page = view(shop)
+    assert page.texts("#results h2") == ["March 2024", "February 2024"]
+    page.click('[data-period="2024-03"]')
+    assert page.listed == ["Café queue", "Sessions in Postgres"]
+    page.press(LEFT, ENTER)
+    assert page.listed == ["Money is cents"]
+
+
+def test_the_keyboard_alone_reaches_everything(shop, view):
+    page = view(shop)
+    page.press("j", "j", DOWN, UP)
+    assert page.heading == page.text(".row[aria-current] .title") == "Sessions in Postgres"
+    page.press(RIGHT, TAB, ENTER)
+    assert page.heading == "Sessions in Redis"
+    page.press("/", "jobs", ENTER)
+    assert page.heading == "Café queue"
+    page.press(ESCAPE, ESCAPE)
+    assert (page.heading, len(page.listed)) == ("3 current memories", 3)
+
+
+def test_trouble_and_the_branch_are_up_front(shop, view):
+    shop.write("pool.py", "size = 2\n")
+    shop.new("Pool of two", "--evidence", "file:pool.py:1")
+    shop.commit()
+    shop.git("checkout", "-q", "-b", "work")
+    shop.memory(COOKIES, "Sessions in cookies", supersedes=[REDIS])
+    shop.memory(DECIMAL, "Money as Decimal", supersedes=[CENTS])
+    shop.write("pool.py", "size = 9\n")
+    page = view(shop)
+    assert page.text("#attention") == "3 to look at"
+    assert "Sessions in Postgres and Sessions in cookies disagree" in page.card("Conflicts")
+    assert "Money as Decimal is parked" in page.card("Parked")
+    assert "pool.py:1 has changed" in page.card("Drifted citations")
+    assert "Money is cents" in page.card("Frozen")
+    assert "Sessions in cookies" in page.card("Added")
+    page.click(".tile", "new on this branch")
+    assert page.listed == ["Money as Decimal", "Sessions in cookies"]
+    page.click(".card a", "Money as Decimal")
+    assert page.texts(".edge text") == ["challenged by"]
+
+
+def test_a_conflict_that_merging_would_make(shop, view):
+    shop.git("checkout", "-q", "-b", "release")
+    shop.memory(DECIMAL, "Sessions in files", supersedes=[POSTGRES])
+    shop.commit()
+    shop.git("checkout", "-q", "main")
+    shop.memory(COOKIES, "Sessions in cookies", supersedes=[POSTGRES])
+    page = view(shop, "--base", "release")
+    assert "Sessions in files" in page.card("Conflicts after merging")
+
+
+def test_lineage_puts_rivals_side_by_side_after_their_origin(shop, view):
+    shop.memory(COOKIES, "Sessions in cookies", supersedes=[REDIS])
+    page = view(shop)
+    page.click(".row", "cookies")
+    origin, first, second = page.run(
+        "return [...document.querySelectorAll('.node')].map((n) => n.getBoundingClientRect())"
+    )
+    assert origin["right"] < first["left"] == second["left"]
+    assert first["bottom"] < second["top"]
+    assert page.texts(".edge text") == ["replaced by"] * 2
+    page.click(".node", "Redis")
+    assert page.heading == "Sessions in Redis"
+    page.browser.back()
+    page.settle()
+    assert page.heading == "Sessions in cookies"
+
+
+def test_a_broken_store_is_still_shown(repo, view):
+    repo.memory(REDIS, "Hen", supersedes=[POSTGRES])
+    repo.memory(POSTGRES, "Egg", supersedes=[REDIS])
+    repo.memory(CENTS, "Castor", slug="a")
+    repo.memory(CENTS, "Pollux", slug="b")
+    repo.write(f".agents/memories/{DECIMAL}_bad.md", b"\0\xff")
+    page = view(repo)
+    assert f"{DECIMAL}_bad.md" in page.card("Faults in files")
+    for title in ("Castor", "Pollux", "Hen"):
+        page.click(".row", title)
+        assert page.heading == title
+    assert sorted(page.texts(".node .title")) == ["Egg", "Hen"]
+
+
+def test_a_memory_shows_its_changes(shop, view):
+    shop.engram("mark", "queue", "disputed", "--reason", "It was a typo")
+    page = view(shop)
+    page.click(".row", "queue")
+    assert page.text(".advice dd") == "Poll"
+    assert "disputed It was a typo" in page.text(".facts")
+
+
+def test_hostile_text_stays_text(repo, view):
+    markup = "</script><!--<script>window.ran=1</script><img src=x onerror=window.ran=1>{{ 7*7 }}"
+    body = f"{markup}\n\n[a](javascript:window.ran=1) ![b](x.png)\n\n|c|\n|-:|\n|d|\n"
+    repo.memory(REDIS, "Old", status="frozen")
+    repo.memory(
+        POSTGRES,
+        f"{markup}\u202e",
+        f'{body}\n```"><img/src=x>\ne\n```',
+        supersedes=[REDIS],
+        topics=["<img src=x>", "__proto__"],
+        evidence=["url:javascript:window.ran=1"],
+        **dict.fromkeys(("instead", "author", "source"), markup),
+    )
+    page = view(repo)
+    assert "is parked" in page.card("Parked")
+    assert page.texts("img") == []
+    page.press("/", "script", ENTER)
+    assert page.heading == f"{markup}\ufffd"
+    assert markup in page.text(".body")
+    assert page.texts('img, a:not([href^="#"]), main script') == []
+    assert page.run("return [window.ran, performance.getEntriesByType('resource')]") == [None, []]
+
+
+def test_the_policy_would_stop_markup_that_got_through(shop, view):
+    page = view(shop)
+    blocked = page.browser.execute_async_script(
+        """const [done, seen] = [arguments[0], new Set()];
+        document.addEventListener("securitypolicyviolation", (event) =>
+          seen.add(event.effectiveDirective).size === 2 && done([...seen].sort()));
+        document.querySelector("main").innerHTML = "<img src=x.png onerror='window.ran=1'>";"""
+    )
+    assert blocked == ["img-src", "script-src-attr"]
+    assert page.browser.get_log("browser") != []
+
+
+def test_the_theme_switches(shop, view):
+    page = view(shop)
+    background = "return getComputedStyle(document.body).backgroundColor"
+    before = page.run(background)
+    page.click("#theme")
+    assert page.run(background) != before
+
+
+def test_an_empty_store_says_how_to_start(repo, view):
+    page = view(repo)
+    page.press("j", "/", ENTER)
+    assert page.heading == "No memories yet"
+
+
+def test_five_thousand_memories_are_drawn_a_few_at_a_time(repo, view):
+    first = 20240101000000
+    for n in range(5000):
+        repo.memory(first + n, f"Record {n}", f"word{n}x", depends_on=[first] * (n > 0))
+    page = view(repo)
+    assert page.text("#count") == "5,000 memories"
+    at_first = len(page.listed)
+    page.run("document.querySelector('.row:last-child').scrollIntoView()")
+    page.settle()
+    assert at_first < len(page.listed) < 200
+    page.run(f"location.hash = {first}")
+    page.settle()
+    assert page.text(".row[aria-current] .title") == "Record 0"
+    assert len(page.listed) < 200
+    assert len(page.texts(".node")) == 40
+    page.press("/", "word4321x")
+    assert page.listed == ["Record 4321"]
