@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from engram_py.install.diagnosis import Diagnosis
     from engram_py.install.git_hooks import HookReport
     from engram_py.install.initialize import InitReport
-    from engram_py.install.setup import SetupReport
+    from engram_py.install.setup_report import SetupReport
     from engram_py.recall.guard.action import Action
     from engram_py.recall.guard.judgement import Judgement, Match
     from engram_py.recall.history import Event
@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from engram_py.review.diff import Diff
     from engram_py.review.overview import Overview
     from engram_py.review.report import Report
+    from engram_py.semantic.meaning import Meaning
+    from engram_py.semantic.settings import Settings
 
     Events = builtins.list[Event]
 
@@ -54,6 +56,8 @@ class Project:
         self._start = start or repository.root
         # How long to wait for a locked cache before answering without it.
         self.patience = access.PATIENCE_SECONDS
+        # Told how many memories have been embedded, and of how many.
+        self.on_embedding: Callable[[int, int], None] | None = None
         # Faults in the store that the last read worked around.
         self.warnings: builtins.list[Finding] = []
 
@@ -112,6 +116,20 @@ class Project:
 
         return read_revision(self.repository, revision, ask_and_warn)
 
+    def _by_meaning(self, use: Callable[[Meaning], T]) -> tuple[T | None, builtins.list[Finding]]:
+        """None without an embedder, and with a warning if it failed."""
+        config = self.config
+        if not config.has_embedder:
+            return None, []
+        from engram_py.semantic.meaning import Meaning
+        from engram_py.semantic.settings import EmbedderFailed
+
+        try:
+            return use(Meaning(self.repository, config, self.on_embedding)), []
+        except EmbedderFailed as error:
+            message = f"searching by keywords only: {error.message}"
+            return None, [Finding("embedder", WARNING, message, error.hint)]
+
     def _checked(self, entry: Entry) -> Entry:
         if not entry.cites_files:
             return entry
@@ -134,19 +152,20 @@ class Project:
 
     # Recall
 
-    def sync(self, *, rebuild: bool = False) -> SyncReport:
+    def sync(self, *, rebuild: bool = False, embed: bool = True) -> SyncReport:
         from engram_py.cache.report import SyncReport
 
         if rebuild:
             access.discard(access.cache_path(self.repository))
         report = access.read(self.repository, SyncReport.of)
-        return report._replace(problems=[*self.config.findings, *report.problems])
+        failures = self._by_meaning(lambda meaning: meaning.catch_up())[1] if embed else []
+        return report._replace(problems=[*self.config.findings, *report.problems, *failures])
 
     def status(self) -> StoreStatus:
         from engram_py.cache.report import StoreStatus
 
         path = access.cache_path(self.repository)
-        enabled = bool(self.config.embedder_url or self.config.embedder_local)
+        enabled = self.config.has_embedder
         return self._read(lambda index: StoreStatus.of(index, path, embedder_enabled=enabled))
 
     def search(
@@ -159,10 +178,18 @@ class Project:
         **filters: Any,
     ) -> Entries:
         """Best first. Filters: `topic`, `kind`, `status`, `file`, `include_hidden`."""
+        from engram_py.recall.query import check_length
         from engram_py.recall.search import search
 
+        check_length(query)
+        config = self.config
+        is_local = revision is None and not all_branches and any(map(str.isalnum, query))
+        likenesses, failures = (
+            self._by_meaning(lambda m: m.likenesses(query)) if is_local else (None, [])
+        )
+
         def find(index: Index, only: Filter, most: int) -> Entries:
-            return search(index, query, only, most)
+            return search(index, query, only, most, config, likenesses)
 
         if all_branches and revision is not None:
             raise EngramError("--ref and --all-branches do not go together", hint="Give one.")
@@ -173,6 +200,7 @@ class Project:
             with reading(self.repository) as objects:
                 return across_branches(objects, lambda i: self._filter(i, filters), find, limit)
         found = self._read(lambda index: find(index, self._filter(index, filters), limit), revision)
+        self.warnings += failures
         return found if revision else [self._checked(entry) for entry in found]
 
     def list(
@@ -303,10 +331,10 @@ class Project:
 
     # Record. `commit` commits the new files, and no others.
 
-    def _recorder(self, commit: bool = False) -> Recorder:
+    def _recorder(self, commit: bool = False, agent: str = "") -> Recorder:
         from engram_py.record.recorder import Recorder
 
-        return Recorder(self.repository, self._start, commit=commit)
+        return Recorder(self.repository, self._start, commit=commit, agent=agent)
 
     def _auto_commit(self, file_paths: Sequence[str], subject: str) -> None:
         _, failures = self._recorder().commit(file_paths, subject)
@@ -361,6 +389,25 @@ class Project:
             self._auto_commit([m.file_path for m in (*report.added, *report.updated)], "import")
         return report
 
+    def importable(self) -> builtins.list[tuple[str, str]]:
+        """Stores of other systems here that nothing has come from: each name and path."""
+        from engram_py.importers.detection import importable
+
+        found = list(importable(self.repository))
+        sources = [entry.memory.source for entry in self.list(include_hidden=True)] if found else []
+        return [
+            (n, path) for n, path in found if not any(s.startswith(f"{path}/") for s in sources)
+        ]
+
+    def export(self) -> builtins.list[dict[str, Any]]:
+        """Every shared file, oldest first."""
+        from engram_py.importers.jsonl import exported
+        from engram_py.store.folder import Folder
+
+        entries = self._read(lambda index: index.entries(EVERYTHING._replace(shared_only=True)))
+        folder = Folder(self.repository)
+        return [exported(folder, entry) for entry in reversed(entries)]
+
     def import_from(
         self, revision: str, refs: Sequence[str] = (), *, dry_run: bool = False
     ) -> Fetched:
@@ -383,23 +430,31 @@ class Project:
         expires: str | None = None,
         unfreeze: bool = False,
         commit: bool = False,
+        agent: str = "",
     ) -> Changed:
         """Without a status, `evidence` or `expires` re-confirms the memory."""
         from engram_py.record.changes import Marking, mark
 
         marking = Marking(status, reason, unfreeze, evidence, expires or "")
-        return mark(self._recorder(commit), ref, marking)
+        return mark(self._recorder(commit, agent), ref, marking)
 
     def freeze(self, ref: str | int, *, reason: str = "", commit: bool = False) -> Changed:
         return self.mark(ref, "frozen", reason=reason, commit=commit)
 
     def resolve(
-        self, ref: str | int, how: str, *, reason: str, unfreeze: bool = False, commit: bool = False
+        self,
+        ref: str | int,
+        how: str,
+        *,
+        reason: str,
+        unfreeze: bool = False,
+        commit: bool = False,
+        agent: str = "",
     ) -> Changed:
         """`how` is accept, reject, close or keep-both."""
         from engram_py.record.changes import resolve
 
-        return resolve(self._recorder(commit), ref, how, reason, unfreeze)
+        return resolve(self._recorder(commit, agent), ref, how, reason, unfreeze)
 
     def open_for_edit(self, ref: str | int, *, unfreeze: bool = False) -> Editable:
         from engram_py.record.editing import open_for_edit
@@ -515,6 +570,18 @@ class Project:
         from engram_py.install.setup import set_up
 
         return set_up(self.repository, hosts, dry_run=dry_run, remove=remove)
+
+    def trust(self, *, revoke: bool = False) -> Settings | None:
+        """Agree to the configured embedder, until its settings change."""
+        from engram_py.semantic.settings import Settings, set_trust
+
+        if not revoke and not self.config.has_embedder:
+            raise EngramError(
+                "no embedder is configured", hint="Add `embedder` to .agents/engram.yml."
+            )
+        settings = None if revoke else Settings.of(self.config)
+        set_trust(self.repository, settings)
+        return settings
 
     def uninstall_hooks(self) -> HookReport:
         from engram_py.install.git_hooks import uninstall_hooks

@@ -42,7 +42,7 @@ def read_source(
                 return _answer(connection, source, ask)
         # Damaged rows can also surface as bad JSON or bad text, which are ValueErrors.
         except (sqlite3.DatabaseError, ValueError) as error:
-            if _is_unavailable(error):
+            if is_unavailable(error):
                 break
             schema.require_fts5()
             # Another process may have replaced the damaged file already.
@@ -65,7 +65,7 @@ def _identity(path: str) -> tuple[int, int] | None:
     return status.st_ino, status.st_mtime_ns
 
 
-def _is_unavailable(error: Exception) -> bool:
+def is_unavailable(error: Exception) -> bool:
     name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
     return name.startswith(_UNAVAILABLE)
 

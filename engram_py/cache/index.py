@@ -136,6 +136,24 @@ class Index:
             "select row, id, kind, title, source_id from entries join texts using (row)"
         )
 
+    def file_paths(self, only: Filter) -> list[str]:
+        where, values = self._where(only)
+        sql = f"select file_path from entries where {where} order by {_NEWEST_FIRST}"
+        return [path for (path,) in self._all(sql, **values)]
+
+    def digests(self, *, private: bool) -> dict[str, str]:
+        """By path, for every memory that a search can return."""
+        sql = """select file_path, hex(digest) from entries join files using (file_path)
+            where kind != 'change' and private <= :private order by id desc"""
+        return dict(self._all(sql, private=private))
+
+    def texts(self, file_paths: Sequence[str]) -> list[tuple[str, str, str]]:
+        """Digest, title and body."""
+        sql = """select hex(digest), title, body
+            from entries join texts using (row) join files using (file_path)
+            where file_path in (select value from json_each(:paths))"""
+        return self._all(sql, paths=json.dumps(file_paths))
+
     def file_states(self) -> list[tuple[str, int, str, str, str]]:
         """Path, id, digest, status (expiry aside) and title of everything."""
         return self._all("""select file_path, id, hex(digest), status, title
@@ -170,6 +188,11 @@ class Index:
     def matching_rows(self, expression: str) -> list[int]:
         sql = "select rowid from texts_fts where texts_fts match :expression"
         return [row for (row,) in self._all(sql, expression=expression)]
+
+    def stems_starting(self, letter: str) -> list[tuple[str, int]]:
+        """Each with the number of memories that hold it."""
+        sql = "select term, doc from vocabulary where term >= :low and term < :high"
+        return self._all(sql, low=letter, high=chr(ord(letter) + 1))
 
     def match_count(self, expression: str) -> int:
         sql = "select count(*) from texts_fts where texts_fts match :expression"

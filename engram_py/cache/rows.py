@@ -23,9 +23,20 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
         status = m.status or "active"
         narrow = (row, m.id, m.kind, status, m.expires, m.private, len(m.body), m.file_path)
         entries.append((*narrow, f"\n{topics}\n", m.source_id.lower(), m.outcome))
+        # An imported file's name often says what its heading does not.
+        origin = m.source.rpartition("/")[2].removesuffix(".md")
         commands = [cited[8:] for cited in m.evidence if cited.startswith("command:")]
         fields = " ".join(
-            (*m.paths, *m.triggers, m.instead, m.retry_unless, m.next, m.source_id, *commands)
+            (
+                *m.paths,
+                *m.triggers,
+                m.instead,
+                m.retry_unless,
+                m.next,
+                m.source_id,
+                origin,
+                *commands,
+            )
         )
         terms = f"{fields} {derived_terms(f'{m.title} {topics} {fields} {m.body}')}"
         texts.append((row, json.dumps(m[2:]), m.title, topics, m.body, terms))

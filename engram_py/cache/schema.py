@@ -7,7 +7,7 @@ from engram_py.model.errors import EnvironmentProblem
 from engram_py.version import __version__
 
 # Raise this when the tables, or what is derived into them, change within a version.
-_REVISION = 3
+_REVISION = 4
 VERSION = zlib.crc32(f"{__version__}/{_REVISION}".encode()) >> 1
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 TEXT_COLUMNS = ("title", "topics", "body", "terms")
@@ -75,3 +75,15 @@ def require_fts5() -> None:
             "this Python's SQLite was built without FTS5",
             hint="Install engram under a Python that has it, such as python.org's or uv's.",
         )
+
+
+def stem_of(word: str) -> str:
+    """The word as the index would hold it."""
+    probe = sqlite3.connect(":memory:")
+    try:
+        probe.execute(f'create virtual table probe using fts5(text, tokenize="{TOKENIZER}")')
+        probe.execute("create virtual table stems using fts5vocab(probe, row)")
+        probe.execute("insert into probe values (?)", (word,))
+        return str(next(probe.execute("select term from stems"), (word,))[0])
+    finally:
+        probe.close()

@@ -16,6 +16,8 @@ from engram_py.model.text import inert
 from engram_py.project import Project
 
 _MOST_WARNINGS = 5
+# Fewer things than this are done before a counter could be read.
+_WORTH_COUNTING = 50
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -39,7 +41,28 @@ def user_path(text: str) -> str:
 
 def open_project() -> Project:
     name = location().project_name
-    return Project.named(name) if name else Project.open(start_folder())
+    project = Project.named(name) if name else Project.open(start_folder())
+    project.on_embedding = progress_line("Embedding", "memories")
+    return project
+
+
+def progress_line(doing: str, things: str) -> Callable[[int, int], None]:
+    """A counter on stderr: in place on a terminal, and a line for each tenth elsewhere."""
+    tenths_shown = {0}
+
+    def show(done: int, total: int) -> None:
+        line = f"{doing} {done} of {total} {things}"
+        if total < _WORTH_COUNTING:
+            return
+        if sys.stderr.isatty():
+            click.echo(
+                f"\r{line}" if done < total else f"\r{' ' * len(line)}\r", nl=False, err=True
+            )
+        elif done * 10 // total not in tenths_shown:
+            tenths_shown.add(done * 10 // total)
+            click.echo(line, err=True)
+
+    return show
 
 
 def pass_project(command: Callable[..., None]) -> Callable[..., None]:

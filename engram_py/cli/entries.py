@@ -26,14 +26,21 @@ def headline(entry: Entry) -> str:
     )
 
 
-def print_entries(entries: Sequence[Entry], *, as_json: bool, snippets: bool, empty: str) -> None:
+def print_entries(
+    entries: Sequence[Entry], *, as_json: bool, snippets: bool, empty: str, explain: bool = False
+) -> None:
     if as_json:
-        emit_json([entry.summary() for entry in entries])
+        emit_json(
+            [e.summary() | ({"explain": dict(e.explanation)} if explain else {}) for e in entries]
+        )
         return
     for entry in entries:
         click.echo(headline(entry))
         if snippets and entry.snippet:
             click.echo(f"    {_highlighted(entry)}")
+        if explain:
+            parts = ", ".join(f"{name} {part:g}" for name, part in entry.explanation)
+            say(f"    score {entry.score:g}: {parts}")
     if not entries:
         say(empty)
 

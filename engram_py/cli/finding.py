@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, pass_project
+from engram_py.cli.common import emit_json, json_option, pass_project, warn
 from engram_py.cli.entries import print_entries, print_memory
+from engram_py.model.entry import CORRECTED_TO
 from engram_py.project import Project
 
 _ref_option = click.option(
@@ -55,12 +56,21 @@ def _nothing(filters: dict[str, Any]) -> str:
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option("--all-branches", is_flag=True, help="Also search branches that are not merged.")
+@click.option("--explain", is_flag=True, help="Show what made up each score.")
 @_filters(10)
 @pass_project
-def search(project: Project, query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
-    """Find memories on this branch. QUERY can be any text."""
+def search(
+    project: Project, query: tuple[str, ...], explain: bool, as_json: bool, **filters: Any
+) -> None:
+    """Find memories on this branch. QUERY can be any text; "quoted words" must all appear."""
     found = project.search(" ".join(query), **filters)
-    print_entries(found, as_json=as_json, snippets=True, empty="No memories match.")
+    for correction in dict.fromkeys(
+        n for e in found for n, _ in e.explanation if CORRECTED_TO in n
+    ):
+        warn(f"no memory has that spelling: {correction}...")
+    print_entries(
+        found, as_json=as_json, snippets=True, empty="No memories match.", explain=explain
+    )
 
 
 @click.command()

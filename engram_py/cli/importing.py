@@ -1,17 +1,22 @@
-"""`engram import`."""
+"""import and export."""
 
-import sys
+import json
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, pass_project, say, user_path, warn
+from engram_py.cli.common import (
+    emit_json,
+    json_option,
+    pass_project,
+    progress_line,
+    say,
+    user_path,
+    warn,
+)
 from engram_py.importers.report import ImportReport
 from engram_py.model.text import clip
 from engram_py.project import Project
 from engram_py.record.fetching import Fetched
-
-# Fewer files than this are read before a counter could be seen.
-_WORTH_COUNTING = 50
 
 
 @click.command("import")
@@ -23,7 +28,10 @@ _WORTH_COUNTING = 50
 def import_(
     project: Project, sources: tuple[str, ...], revision: str | None, dry_run: bool, as_json: bool
 ) -> None:
-    """Turn a folder of decision records, or one Markdown file, into memories.
+    """Bring in decision records, another tool's store or an export.
+
+    PATH is a folder of ADRs, one Markdown file, a Breadcrumbs, continuity or Memory Trail store,
+    or a file from `engram export`.
 
     The originals are left as they are. Run it again to pick up what has changed in them.
 
@@ -34,7 +42,7 @@ def import_(
         return
     if len(sources) != 1:
         raise click.UsageError("give one PATH")
-    progress = _count if sys.stderr.isatty() else None
+    progress = progress_line("Reading", "files")
     report = project.import_path(user_path(sources[0]), dry_run=dry_run, progress=progress)
     if as_json:
         emit_json(report.to_json())
@@ -53,17 +61,12 @@ def _describe_fetched(fetched: Fetched, dry_run: bool, as_json: bool) -> None:
         warn(warning)
 
 
-def _count(done: int, total: int) -> None:
-    if total >= _WORTH_COUNTING:
-        line = f"Reading {done} of {total} files"
-        click.echo(f"\r{line}" if done < total else f"\r{' ' * len(line)}\r", nl=False, err=True)
-
-
 def _describe(report: ImportReport) -> None:
     add, update = ("would add", "would update") if report.dry_run else ("added", "updated")
     for verb, memories in ((add, report.added), (update, report.updated)):
         for memory in memories:
             status = f" [{memory.status}]" if memory.status else ""
+            status += " [private]" * memory.private
             say(f"{verb} #{memory.id} {clip(memory.title, 80)}{status}")
     for skipped in report.skipped:
         advice = f". {skipped.hint}" if skipped.hint else ""
@@ -75,3 +78,18 @@ def _describe(report: ImportReport) -> None:
         f"{len(report.unchanged)} unchanged, {len(report.skipped)} skipped."
     )
     say(f"Dry run, nothing written: {counts}" if report.dry_run else counts)
+
+
+@click.command()
+@json_option
+@pass_project
+def export(project: Project, as_json: bool) -> None:
+    """Print every shared memory as JSON Lines, which `import` reads back.
+
+    With --json, as one array.
+    """
+    if as_json:
+        emit_json(project.export())
+        return
+    for record in project.export():
+        click.echo(json.dumps(record))

@@ -22,20 +22,25 @@ from engram_py.project import Project
 @json_option
 def init(no_hooks: bool, no_git: bool, as_json: bool) -> None:
     """Create .agents/memories/, install git hooks and run the first sync."""
-    project = Project.plain(start_folder()) if no_git else Project.open(start_folder())
+    project = Project.plain(start_folder()) if no_git else open_project()
     report = project.init(hooks=not no_hooks)
     if not as_json:
         for name in report.created:
             say(f"Created {name}")
         if report.hooks:
             _describe_installation(report.hooks)
-    synced = project.sync()
+    synced, importable = project.sync(embed=False), project.importable()
     for problem in synced.problems:
         warn(str(problem))
     if as_json:
-        emit_json(report.to_json() | {"sync": synced.to_json()})
+        emit_json(
+            report.to_json()
+            | {"sync": synced.to_json(), "importable": [path for _, path in importable]}
+        )
     else:
         say(str(synced))
+        for system, path in importable:
+            say(f"Found {system}; `engram import {path}` brings them in.")
         say('Next: record a decision with `engram new "TITLE" --body "WHY"`.')
 
 

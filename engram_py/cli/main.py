@@ -14,7 +14,12 @@ from engram_py.version import __version__
 # Each command's module, by the heading under which help lists it. A module is imported only
 # when one of its commands runs.
 _COMMANDS = {
-    "Set up": {"installing": "init hook doctor", "wiring": "setup", "plumbing": "version"},
+    "Set up": {
+        "installing": "init hook doctor",
+        "wiring": "setup",
+        "trusting": "trust",
+        "plumbing": "version",
+    },
     "Record": {"recording": "new verify handoff capture", "importing": "import"},
     "Change": {"changing": "mark freeze resolve edit forget renumber"},
     "Recall": {
@@ -23,10 +28,15 @@ _COMMANDS = {
         "briefing": "resume",
         "guarding": "guard",
     },
-    "Review": {"diffing": "diff", "viewing": "view", "checking": "check review validate audit scan-secrets"},
+    "Review": {
+        "diffing": "diff",
+        "viewing": "view",
+        "checking": "check review validate audit scan-secrets",
+    },
     "Plumbing": {
         "plumbing": "sync projects completion git-hook",
         "reference": "schema",
+        "importing": "export",
         "serving": "mcp",
         "hooking": "agent-hook",
     },

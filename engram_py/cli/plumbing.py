@@ -38,7 +38,7 @@ def git_hook(event: tuple[str, ...]) -> None:
     """Warm the cache for git's hooks. Never fails."""
     with suppress(Exception):
         project = open_project()
-        report = project.sync()
+        report = project.sync(embed=False)
         if event[:1] == ("post-checkout",):
             if event[1:] and (notice := project.switch_notice(*event[1:3])):
                 say(notice)

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from engram_py.model.memory import Memory
 
+LinkField = Literal["supersedes", "depends_on", "conflicts_with"]
+
 
 class Origin(NamedTuple):
     """Identifies a record across imports."""
@@ -24,7 +26,7 @@ class Link(NamedTuple):
     """
 
     holder: Origin
-    field: Literal["supersedes", "depends_on", "conflicts_with"]
+    field: LinkField
     other: Origin
 
 

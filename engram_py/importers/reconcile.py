@@ -10,7 +10,7 @@ from engram_py.importers.report import ImportReport, Note
 from engram_py.importers.sources import EXTERNAL
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.ids import DIGITS, date_of, following, imported_id
-from engram_py.model.memory import MEMORIES_DIR, Memory
+from engram_py.model.memory import Memory
 from engram_py.model.status import assess
 from engram_py.store.parse import parse_memory
 from engram_py.store.writer import Writer
@@ -20,6 +20,8 @@ class Plan(NamedTuple):
     report: ImportReport
     # The bytes for each file path.
     files: dict[str, bytes]
+    # Files to remove, because their records have become private or shared.
+    withdrawn: Sequence[str] = ()
 
 
 def reconcile(batch: Batch, existing: Sequence[Memory], writer: Writer) -> Plan:
@@ -31,9 +33,9 @@ class _Reconciler:
     def __init__(self, existing: Sequence[Memory], writer: Writer) -> None:
         self.writer = writer
         self.unreadable: dict[str, str] = {}
-        shared = self._caught_up(existing)
-        self.standings = assess(shared).standings
-        oldest_last = sorted(shared, key=lambda m: (m.id, m.file_path), reverse=True)
+        memories = self._caught_up(existing)
+        self.standings = assess(memories).standings
+        oldest_last = sorted(memories, key=lambda m: (m.id, m.file_path), reverse=True)
         self.imported = {origin_of(memory): memory for memory in oldest_last if memory.source}
         self.skipped: list[Skipped] = []
 
@@ -45,34 +47,38 @@ class _Reconciler:
         self._link(batch.links, {draft.origin for draft in batch.drafts}, ready)
 
         report = ImportReport([], [], [], [], [])
-        files = {}
+        files, withdrawn = {}, []
         for origin, (memory, data) in sorted(ready.items()):
             before = self.imported.get(origin)
-            if before and before.source_hash == memory.source_hash:
+            if before and (before.source_hash, before.private) == (
+                memory.source_hash,
+                memory.private,
+            ):
                 report.unchanged.append(before)
             elif before and (refusal := self._why_kept(before)):
                 self.skipped.append(refusal)
             else:
                 (report.updated if before else report.added).append(memory)
                 files[memory.file_path] = data
+                withdrawn += (
+                    [before.file_path] if before and before.private != memory.private else []
+                )
                 notes = drafts[origin].notes if origin in drafts else ()
                 report.notes.extend(Note(origin.source, note) for note in notes)
         report.skipped.extend(sorted(batch.skipped + self.skipped))
-        return Plan(report, files)
+        return Plan(report, files, withdrawn)
 
     def _caught_up(self, existing: Sequence[Memory]) -> list[Memory]:
-        """The shared memories now: another import may have run before we got the lock."""
+        """The memories now: another import may have run before we got the lock."""
         known = {memory.file_path: memory for memory in existing}
-        shared = []
+        memories = []
         for path in self.writer.folder.paths():
-            if not path.startswith(f"{MEMORIES_DIR}/"):
-                continue
             try:
                 memory = known.get(path) or parse_memory(path, self.writer.folder.read(path))[0]
-                shared.append(memory)
+                memories.append(memory)
             except (UnreadableFile, FileNotFoundError):
                 self.unreadable[path.rpartition("/")[2][:DIGITS]] = path
-        return shared
+        return memories
 
     def _admitted(self, drafts: list[Draft]) -> dict[Origin, Draft]:
         """Leaves out drafts that would double, or overwrite, some other record."""
@@ -83,12 +89,16 @@ class _Reconciler:
             if origin in admitted:
                 reason = f"another record here has the same source and the id {origin.source_id}"
                 self.skipped.append(Skipped(origin.source, reason, "Rename one of them."))
+            elif draft.memory.private and not self.writer.repository.is_git:
+                reason = "it is private, and a folder without git has no private memories"
+                self.skipped.append(Skipped(origin.source, reason, "Run `git init` first."))
             elif not before and (broken := self.unreadable.get(f"{natural:014d}")):
                 reason = f"{broken} has its id but cannot be read"
                 self.skipped.append(Skipped(origin.source, reason, "Mend or delete that file."))
             elif (
                 before
                 and origin.source.startswith(EXTERNAL)
+                and before.kind != "handoff"
                 and date_of(before.id) != date_of(natural)
             ):
                 # Every project has an adr/0001-record-architecture-decisions.md.
@@ -104,7 +114,8 @@ class _Reconciler:
         memories, displaced = [], []
         for origin, draft in sorted(drafts.items()):
             if before := self.imported.get(origin):
-                memories.append(draft.memory._replace(id=before.id, file_path=before.file_path))
+                file_path = before.file_path if before.private == draft.memory.private else ""
+                memories.append(draft.memory._replace(id=before.id, file_path=file_path))
             elif (natural := _natural_id(draft)) in taken:
                 displaced.append(draft.memory._replace(id=natural))
             else:
@@ -137,7 +148,8 @@ class _Reconciler:
         for holder, field, other in links:
             # A record imported earlier gains a link when its other end arrives.
             arrives = holder in memories and holder not in offered and other in ready
-            if holder != other and other in memories and (holder in ready or arrives):
+            is_wanted = holder != other and other in memories and (holder in ready or arrives)
+            if is_wanted and (memories[holder].private or not memories[other].private):
                 wanted[holder][field].add(memories[other].id)
         for holder, fields in wanted.items():
             memory = memories[holder]

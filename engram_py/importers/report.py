@@ -39,6 +39,8 @@ def _brief(memory: Memory) -> dict[str, Any]:
         "status": memory.status or "active",
         "date": day.isoformat() if day else None,
         "supersedes": list(memory.supersedes),
+        "kind": memory.kind,
+        "private": memory.private,
         "file_path": memory.file_path,
         "source": memory.source,
         "source_id": memory.source_id,

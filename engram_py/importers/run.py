@@ -1,12 +1,18 @@
 """An import from start to finish."""
 
+import os
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from engram_py.git.repository import Repository
+from engram_py.importers import jsonl
 from engram_py.importers.adr.reader import read_records
-from engram_py.importers.reconcile import reconcile
+from engram_py.importers.detection import store_around, stores_at
+from engram_py.importers.draft import Batch
+from engram_py.importers.foreign import Collector, Progress
+from engram_py.importers.reconcile import Plan, reconcile
 from engram_py.importers.report import ImportReport
-from engram_py.importers.sources import located
+from engram_py.importers.sources import located, source_name, walk
 from engram_py.model.memory import Memory
 from engram_py.store.folder import Folder
 from engram_py.store.writer import Writer, writing
@@ -18,16 +24,47 @@ def import_path(
     existing: Sequence[Memory],
     *,
     dry_run: bool = False,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress = None,
 ) -> ImportReport:
     """Import the file or folder at the absolute `path`.
 
     `existing` is every memory in the store. `progress` is given the files read and their total.
     """
-    batch = read_records(repository, located(repository, path), existing, progress)
+    path = located(repository, path)
+    planner: Callable[[Writer], Plan]
+    if os.path.isfile(path) and jsonl.is_export(path):
+        planner = partial(jsonl.plan_restore, path, source_name(repository, path), existing)
+    else:
+        planner = partial(reconcile, _read(repository, path, existing, progress), existing)
     if dry_run:
-        return reconcile(batch, existing, Writer(Folder(repository))).report._replace(dry_run=True)
+        return planner(Writer(Folder(repository))).report._replace(dry_run=True)
     with writing(repository) as writer:
-        plan = reconcile(batch, existing, writer)
+        plan = planner(writer)
         writer.put_all(plan.files)
+        for file_path in plan.withdrawn:
+            writer.remove(file_path)
     return plan.report
+
+
+def _read(
+    repository: Repository, path: str, existing: Sequence[Memory], progress: Progress
+) -> Batch:
+    stores, around = stores_at(path), store_around(path)
+    if not stores and not around:
+        return read_records(repository, path, existing, progress)
+    whole = Batch([], [], [])
+    for system, folder in stores or filter(None, [around]):
+        collector = Collector(repository, progress)
+        system.read_store(collector, folder)
+        drafts, links, skipped = collector.batch()
+        whole = Batch(whole.drafts + drafts, whole.links + links, whole.skipped + skipped)
+    if stores:
+        return whole
+    # Part of a store is read with the rest, which may state its links and its privacy.
+    chosen = {
+        source_name(repository, file) for file in (walk(path) if os.path.isdir(path) else [path])
+    }
+    return whole._replace(
+        drafts=[draft for draft in whole.drafts if draft.memory.source in chosen],
+        skipped=[skipped for skipped in whole.skipped if skipped.source in chosen],
+    )

@@ -12,6 +12,8 @@ from engram_py.install.hook_checks import check_executable, check_hooks
 from engram_py.install.host_checks import check_hook_failures, check_hosts, check_path, check_server
 from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.finding import ERROR, WARNING
+from engram_py.semantic.meaning import Meaning
+from engram_py.semantic.settings import EmbedderFailed
 from engram_py.store.config import load_config
 
 Check = Callable[[Repository], Iterator[Observation]]
@@ -53,6 +55,18 @@ def check_memories(repository: Repository) -> Iterator[Observation]:
         yield Observation(OK, "no problems")
 
 
+def check_embedder(repository: Repository) -> Iterator[Observation]:
+    config = load_config(repository)
+    if not config.has_embedder:
+        yield Observation(OK, "none; search is by keywords")
+        return
+    try:
+        meaning = Meaning(repository, config)
+        yield Observation(OK, f"{meaning.settings.model} answers with {meaning.probe()} dimensions")
+    except EmbedderFailed as error:
+        yield Observation(WARNING, error.message, error.hint)
+
+
 CHECKS: dict[str, Check] = {
     "fts5": check_fts5,
     "folder": check_folder,
@@ -61,6 +75,7 @@ CHECKS: dict[str, Check] = {
     "executable": check_executable,
     "cache": check_cache,
     "memories": check_memories,
+    "embedder": check_embedder,
     "hosts": check_hosts,
     "path": check_path,
     "mcp": check_server,

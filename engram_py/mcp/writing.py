@@ -129,12 +129,12 @@ def _change_status(
     **mark: Any,
 ) -> Reply:
     if not resolve:
-        changed = call.project.mark(id, reason=reason, commit=commit, **mark)
+        changed = call.project.mark(id, reason=reason, commit=commit, agent=call.agent, **mark)
     elif any(mark.values()):
         hint = "Leave out status, evidence and expires, or leave out resolve."
         raise EngramError("resolve goes with a reason alone", hint=hint)
     else:
-        changed = call.project.resolve(id, resolve, reason=reason, commit=commit)
+        changed = call.project.resolve(id, resolve, reason=reason, commit=commit, agent=call.agent)
     return _saved(call, changed.to_json(), changed.changes, [f"Now: {headline(changed.target)}"])
 
 

@@ -8,6 +8,8 @@ from engram_py.model.memory import FORMAT, Memory
 from engram_py.model.text import one_line
 
 SNIPPET_WIDTH = 160
+# Joins a misspelt word to its correction, in an explanation.
+CORRECTED_TO = " read as "
 
 
 class Standing(NamedTuple):
@@ -63,6 +65,8 @@ class Entry(NamedTuple):
     # The passage that matched a search, and the (start, end) of each match in it.
     passage: str = ""
     highlights: tuple[tuple[int, int], ...] = ()
+    # What each part of the query added to the score.
+    explanation: tuple[tuple[str, float], ...] = ()
     # Filled in by the reads that check citations, and by a search across branches.
     citations: tuple[Cited, ...] = ()
     branches: tuple[str, ...] = ()

@@ -34,7 +34,8 @@ _TELLING = (
 )
 _BOOKKEEPING = (
     *("status", "date", "deciders", "author", "tags", "category", "last ", "related", "issue"),
-    *("commits", "changes", "uncommitted", "technical story"),
+    *("commits", "changes", "uncommitted", "technical story", "imported with", "opened"),
+    *("area / files", "subject", "outcome", "method"),
 )
 
 

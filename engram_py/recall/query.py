@@ -1,6 +1,8 @@
 """From any text to FTS5 expressions. Raw text never reaches MATCH."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from engram_py.model import limits
@@ -10,6 +12,9 @@ from engram_py.model.terms import STOP_WORDS, bigrams, camel_parts, symbol_names
 _MOST_TERMS = 64
 _SHORTEST_PREFIX = 4
 _PREFIX_WEIGHT = 0.3
+_PART_WEIGHT = 0.5
+_PAIR_WEIGHT = 0.3
+_SYNONYM_WEIGHT = 0.8
 
 
 class Term(NamedTuple):
@@ -41,27 +46,52 @@ def words_of(text: str) -> list[str]:
     return "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in text).split()
 
 
-def parse_query(query: str) -> list[Term]:
+def parse_query(query: str, synonyms: Sequence[Sequence[str]] = ()) -> list[Term]:
     check_length(query)
-    terms: list[Term] = []
-    common: list[Term] = []
-    for chunk in query.split():
-        terms += [Term(name, quoted(name)) for name in symbol_names(chunk)]
-        for run in unspaced_runs(chunk):
-            terms += [Term(pair, quoted(pair)) for pair in bigrams(run)]
-            terms += [Term(run, quoted(run) + "*")] * (len(run) == 1)
-            chunk = chunk.replace(run, " ")
-        words = words_of(chunk)
-        parts = [part for word in words for part in camel_parts(word)]
-        if len(words) > 1 and not STOP_WORDS.issuperset(map(str.lower, words)):
-            terms.append(_word(" ".join(words)))
-        terms += [_word(part, 0.5) for part in parts if part.lower() not in STOP_WORDS]
-        for word in words:
-            (common if word.lower() in STOP_WORDS else terms).append(_word(word))
-            if len(word) >= _SHORTEST_PREFIX and word.lower() not in STOP_WORDS:
-                terms.append(Term(f"{word.lower()}*", quoted(word.lower()) + "*", _PREFIX_WEIGHT))
-    strongest = {term.expression: term for term in sorted(terms or common, key=lambda t: t.weight)}
+    terms = [term for chunk in query.split() for term in _terms_of(chunk)]
+    words = [word.lower() for word in words_of(query)]
+    if not terms:  # nothing but stop words
+        terms = [_word(word) for word in words]
+    for pair in pairwise(words):
+        if STOP_WORDS.isdisjoint(pair) and not unspaced_runs("".join(pair)):
+            terms.append(_word(" ".join(pair), _PAIR_WEIGHT))
+    spaced = f" {' '.join(words)} "
+    for group in synonyms:
+        forms = [" ".join(words_of(form)) for form in group]
+        if any(f" {form} " in spaced or f" {form}s " in spaced for form in forms):
+            terms += [_word(form, _SYNONYM_WEIGHT) for form in forms if form]
+    strongest = {term.expression: term for term in sorted(terms, key=lambda term: term.weight)}
     return sorted(strongest.values(), key=lambda term: -term.weight)[:_MOST_TERMS]
+
+
+def required_phrases(query: str) -> str:
+    """An expression for what the query puts in double quotes; empty if nothing."""
+    parts = []
+    for phrase in query.replace("“", '"').replace("”", '"').split('"')[1:-1:2]:
+        for run in unspaced_runs(phrase):
+            parts.append(quoted(" ".join(bigrams(run))) if run[1:] else quoted(run) + "*")
+            phrase = phrase.replace(run, "\n")
+        parts += [quoted(" ".join(words)) for words in map(words_of, phrase.split("\n")) if words]
+    return " AND ".join(parts[:_MOST_TERMS])
+
+
+def _terms_of(chunk: str) -> Iterator[Term]:
+    yield from (Term(name, quoted(name)) for name in symbol_names(chunk))
+    for run in unspaced_runs(chunk):
+        yield from (Term(pair, quoted(pair)) for pair in bigrams(run))
+        yield from [Term(run, quoted(run) + "*")] * (len(run) == 1)
+        chunk = chunk.replace(run, " ")
+    words = words_of(chunk)
+    if len(words) > 1 and not STOP_WORDS.issuperset(map(str.lower, words)):
+        yield _word(" ".join(words))
+    for word in words:
+        yield from (
+            _word(p, _PART_WEIGHT) for p in camel_parts(word) if p.lower() not in STOP_WORDS
+        )
+        if word.lower() not in STOP_WORDS:
+            yield _word(word)
+            if len(word) >= _SHORTEST_PREFIX:
+                yield Term(f"{word.lower()}*", quoted(word.lower()) + "*", _PREFIX_WEIGHT)
 
 
 def _word(text: str, weight: float = 1.0) -> Term:

@@ -20,6 +20,7 @@ _BODY = 2
 _SATURATION = 1.2
 _LENGTH_EFFECT = 0.75
 _PASSAGE_CHARACTERS = 700
+_PASSAGE_WEIGHT = 1.0
 _MOST_MATCHES_PER_TERM = 400
 # The newest memory gains this share of its score; the gain halves with each half year of age.
 _RECENCY_GAIN = 0.03
@@ -32,31 +33,42 @@ class _Match(NamedTuple):
     term: int
 
 
-def rank(index: Index, terms: Sequence[Term], rows: Sequence[int]) -> list[Entry]:
-    """Best first. Scores are negative, and lower is better."""
+def rank(
+    index: Index, terms: Sequence[tuple[Term, int]], rows: Sequence[int], limit: int
+) -> list[Entry]:
+    """Each term comes with the number of memories that hold it.
+
+    Best first. Scores are negative, and lower is better.
+    """
     total, mean_length, newest = index.totals()
     worth: list[float] = []
     counts: dict[int, dict[int, list[int]]] = defaultdict(dict)
     matches: dict[int, list[_Match]] = defaultdict(list)
-    for number, term in enumerate(terms):
-        holders = index.match_count(term.expression)
+    for number, (term, holders) in enumerate(terms):
         worth.append(term.weight * math.log(1 + (total - holders + 0.5) / (holders + 0.5)))
-        for row, columns in index.highlighted(term.expression, rows) if holders else ():
+        for row, columns in index.highlighted(term.expression, rows):
             counts[row][number] = [column.count(MARK) // 2 for column in columns]
             matches[row] += _positions(columns[_BODY], number)
     ranked = []
     for row, entry in index.at(rows).items():
         in_body = sorted(matches[row])
         stretch = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(entry.memory.body) / mean_length
-        whole, headline = 0.0, {}
+        parts, headline = {}, {}
         for number, found in counts[row].items():
             weighted = [count * weight for count, weight in zip(found, COLUMN_WEIGHTS, strict=True)]
             headline[number] = weighted[0] + weighted[1]
-            whole += worth[number] * _saturated(headline[number] + sum(weighted[_BODY:]) / stretch)
+            parts[terms[number][0].label] = worth[number] * _saturated(
+                headline[number] + sum(weighted[_BODY:]) / stretch
+            )
         passage, _ = _best_window(in_body, worth, _PASSAGE_CHARACTERS, headline)
-        score = -(whole + passage) * _recency(entry.id, newest)
-        ranked.append(_with_passage(entry._replace(score=round(score, 6)), in_body, worth))
-    return sorted(ranked, key=lambda entry: (entry.score, -entry.id, entry.file_path))
+        parts["best passage"] = passage * _PASSAGE_WEIGHT
+        parts["recency"] = sum(parts.values()) * (_recency(entry.id, newest) - 1)
+        explanation = tuple((name, round(part, 3)) for name, part in parts.items())
+        ranked.append(
+            (entry._replace(score=round(-sum(parts.values()), 6), explanation=explanation), in_body)
+        )
+    ranked.sort(key=lambda pair: (pair[0].score, -pair[0].id, pair[0].file_path))
+    return [_with_passage(entry, in_body, worth) for entry, in_body in ranked[:limit]]
 
 
 def _saturated(count: float) -> float:

@@ -24,9 +24,9 @@ def detected_agent() -> str:
     return "copilot" if "copilot" in os.environ.get("AI_AGENT", "") else "unknown"
 
 
-def provenance(repository: Repository) -> dict[str, str]:
+def provenance(repository: Repository, agent: str = "") -> dict[str, str]:
     return {
-        "agent": detected_agent(),
+        "agent": agent or detected_agent(),
         "branch": current_branch(repository) or "",
         "commit": head_commit(repository) or "",
     }

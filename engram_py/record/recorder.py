@@ -63,11 +63,14 @@ class Recorded(NamedTuple):
 class Recorder:
     """`start` is the folder from which the user typed paths."""
 
-    def __init__(self, repository: Repository, start: str, *, commit: bool = False) -> None:
+    def __init__(
+        self, repository: Repository, start: str, *, commit: bool = False, agent: str = ""
+    ) -> None:
         self.repository = repository
         self.start = start
         self.config = load_config(repository)
         self._commit_asked = commit
+        self._agent = agent
 
     def read(self, ask: Callable[[Index], T]) -> T:
         return access.read(self.repository, ask)
@@ -121,7 +124,7 @@ class Recorder:
         return self.signed([d._replace(id=id_) for d, id_ in zip(drafts, ids, strict=True)])
 
     def signed(self, drafts: Sequence[Memory]) -> list[Memory]:
-        origin: dict[str, Any] = provenance(self.repository)
+        origin: dict[str, Any] = provenance(self.repository, self._agent)
         return [d._replace(**{k: getattr(d, k) or v for k, v in origin.items()}) for d in drafts]
 
     def save(self, make: Callable[[Writer], Sequence[Memory]]) -> list[Recorded]:

@@ -81,7 +81,7 @@ def _values(at: Locator, memory: Memory, config: Config) -> Iterator[Finding]:
     if any(".." in path.split("/") for path in memory.paths):
         message, hint = "a path leaves the repository", "Write it from the root."
         yield at.finding("paths", "bad-value", ERROR, message, hint)
-    if memory.kind == "verification" and not memory.outcome:
+    if memory.kind == "verification" and not memory.outcome and not memory.source:
         message, hint = "a verification has no outcome", "Add `outcome`."
         yield at.finding("kind", "no-outcome", WARNING, message, hint)
     if not moment_of(memory.id):

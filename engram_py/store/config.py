@@ -34,6 +34,10 @@ class Config(NamedTuple):
     embedder_fusion: str = "sum"
     findings: tuple[Finding, ...] = ()
 
+    @property
+    def has_embedder(self) -> bool:
+        return self.embedder_local or bool(self.embedder_url)
+
 
 def load_config(repository: Repository) -> Config:
     try:

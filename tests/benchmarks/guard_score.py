@@ -11,6 +11,7 @@ from pathlib import Path
 
 from engram_py.model.verdict import Verdict
 from tests.support.repo import Repo
+from tests.support.sealing import seal
 
 DATA = Path(__file__).with_name("guard")
 
@@ -63,6 +64,7 @@ def main():
     options = parser.parse_args()
     tally = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
+        seal(Path(folder))
         stores = {name: build(Path(folder), name) for name in known}
         for name in options.projects:
             other = known[known.index(name) - 1]

@@ -62,6 +62,7 @@ def _names(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> It
     """Naming the very thing that was turned down."""
     said = {word: word for word in intent.words} | intent.identifiers
     is_all = len(subject.heading) == 1
+    says_no_more = intent.form == SENTENCE and sum(not is_everyday(w) for w in intent.words) == 1
     for name in subject.turned_down:
         if intent.program and _affixed(name, identifier_key(intent.program)):
             if entry.kind == "rejection" or is_all:
@@ -72,7 +73,11 @@ def _names(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> It
             )
             if word := said.get(name) or next(longer, None):
                 strength = (
-                    _DECISIVE if is_all else _STRONG if entry.kind == "rejection" else _SLIGHT
+                    _DECISIVE
+                    if is_all or says_no_more
+                    else _STRONG
+                    if entry.kind == "rejection"
+                    else _SLIGHT
                 )
                 yield Clue(strength * rarity(name) ** 2, f"it involves {word}")
 

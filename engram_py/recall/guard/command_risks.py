@@ -49,7 +49,9 @@ def command_risks(step: Step, repository: Repository) -> Iterator[Risk]:
     if rehearsal and "--dry-run=false" not in step.arguments:
         return
     yield from _files(step, repository)
-    if step.program == "git":
+    if step.program == "engram" and step.operands[:1] == ["trust"] and not step.has("--revoke"):
+        yield Risk("security", "it agrees to an embedder, which may send memories away", stop=True)
+    elif step.program == "git":
         yield from _git(step)
     elif not effects.only_looks(step):
         yield from _data(step)

@@ -1,0 +1,1 @@
+"""Breadcrumbs' `.project-memory/`, as crumb-kit writes it."""

@@ -1,0 +1,109 @@
+"""engram's own JSON Lines: one memory to a line, written by `export` and read back whole."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from engram_py.importers.draft import Skipped
+from engram_py.importers.reconcile import Plan
+from engram_py.importers.report import ImportReport
+from engram_py.model import limits
+from engram_py.model.entry import Entry
+from engram_py.model.errors import EngramError
+from engram_py.model.fields import draft_from
+from engram_py.model.memory import FORMAT, MEMORIES_DIR, Memory
+from engram_py.store.decoding import decode, encoding_of
+from engram_py.store.folder import Folder
+from engram_py.store.parse import parse_file
+from engram_py.store.render import render
+from engram_py.store.secrets import refuse_secrets
+from engram_py.store.writer import Writer
+
+_LONGEST_LINE = 16 * limits.FILE_BYTES
+_NOT_FIELDS = ("format", "effective_status", "file_path", "text")
+
+
+def exported(folder: Folder, entry: Entry) -> dict[str, Any]:
+    memory = entry.memory
+    stated = {
+        name: list(v) if isinstance(v, tuple) else v for name, v in memory._asdict().items() if v
+    }
+    record = {"format": FORMAT, "id": memory.id, **stated, "effective_status": entry.status}
+    text = decode(folder.read(memory.file_path))[0]
+    try:
+        is_ours = text == render(memory)
+    except EngramError:
+        is_ours = False
+    # A file written by hand may hold comments and keys that the fields do not.
+    return record if is_ours else record | {"text": text}
+
+
+def is_export(path: str) -> bool:
+    if path.lower().endswith((".md", ".markdown")):
+        return False
+    with open(path, "rb") as file:
+        opening = file.read(64)
+    return (
+        path.lower().endswith(".jsonl")
+        or opening.decode(encoding_of(opening), "ignore").lstrip()[:1] == "{"
+    )
+
+
+def plan_restore(path: str, source: str, existing: Sequence[Memory], writer: Writer) -> Plan:
+    """Memories keep their ids and names, and none that is here is overwritten."""
+    report = ImportReport([], [], [], [], [])
+    here = {memory.file_path: memory for memory in existing}
+    files: dict[str, bytes] = {}
+    for number, text in _lines(path):
+        try:
+            memory, data = _restored(text, writer)
+            if here.get(memory.file_path) == memory:
+                report.unchanged.append(memory)
+                continue
+            if memory.id in writer.taken_ids or memory.file_path in here:
+                raise EngramError(
+                    f"#{memory.id} is here already, and differs", hint="Forget it to take this one."
+                )
+        except EngramError as error:
+            report.skipped.append(Skipped(f"{source}:{number}", error.message, error.hint))
+            continue
+        report.added.append(memory)
+        here[memory.file_path], files[memory.file_path] = memory, data
+    return Plan(report, files)
+
+
+def _lines(path: str) -> Iterator[tuple[int, str]]:
+    with open(path, "rb") as file:
+        opening = file.read(4)
+    encoding = encoding_of(opening).replace("cp1252", "utf-8")
+    with open(path, encoding=encoding, errors="replace") as file:
+        for number, text in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
+            if text.strip():
+                yield number, text
+
+
+def _restored(text: str, writer: Writer) -> tuple[Memory, bytes]:
+    try:
+        record = json.loads(text)
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict) or "id" not in record:
+        raise EngramError("not an exported memory", hint="Give a file from `engram export`.")
+    if record.get("format", FORMAT) != FORMAT:
+        raise EngramError(f"it is not in format {FORMAT}", hint="Upgrade engram.")
+    refuse_secrets(text, writer.allowed_secrets)
+    given = {name: value for name, value in record.items() if name not in _NOT_FIELDS}
+    draft = draft_from(
+        given | {"id": f"{record['id']:0>14}" if isinstance(record["id"], int) else record["id"]}
+    )
+    name = str(record.get("file_path", "")).rpartition("/")[2]
+    if (
+        re.fullmatch(rf"{draft.id:014d}_[^\\:*?\"<>|\x00-\x1f]{{0,200}}\.md", name)
+        and not draft.private
+    ):
+        draft = draft._replace(file_path=f"{MEMORIES_DIR}/{name}")
+    original = str(record.get("text", "")).encode(errors="replace")
+    if original and parse_file(draft.file_path, original)[0] == draft:
+        return draft, original
+    return writer.prepare(draft)

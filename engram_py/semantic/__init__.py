@@ -1,0 +1,1 @@
+"""Optional search by meaning. Nothing here is imported unless an embedder is configured."""

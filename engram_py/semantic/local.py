@@ -1,0 +1,99 @@
+"""A sentence model on ONNX Runtime, from Hugging Face or from a folder."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from engram_py.model.text import clip
+from engram_py.semantic.settings import EmbedderFailed
+
+_MOST_TOKENS = 256
+_MODEL_FILES = ("onnx/model.onnx", "model.onnx")
+
+
+class LocalModel:
+    def __init__(self, model: str, root: str) -> None:
+        from importlib.util import find_spec
+
+        if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub", "numpy"))):
+            raise EmbedderFailed(
+                "the local embedder is not installed",
+                hint="Reinstall engram with its `semantic` extra: pipx install '.[semantic]'.",
+            )
+        self._name = model
+        folder = os.path.join(root, os.path.expanduser(model))
+        # Only a path can be a folder, so that a branch cannot plant one under a model's name.
+        is_path = model.startswith((".", "~")) or os.path.isabs(model)
+        self._weights = self._file(folder if is_path else None, _MODEL_FILES)
+        self._tokenizer_file = self._file(folder if is_path else None, ("tokenizer.json",))
+        stamps = [
+            (os.path.realpath(p), os.stat(p).st_mtime_ns)
+            for p in (self._weights, self._tokenizer_file)
+        ]
+        self.identity = f"{model} {hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}"
+
+    def _file(self, folder: str | None, names: Sequence[str]) -> str:
+        if folder:
+            for path in (os.path.join(folder, name) for name in names):
+                if os.path.isfile(path):
+                    return path
+            raise self._failed(f"there is no {names[-1]} in it")
+        import huggingface_hub
+
+        failure = None
+        try:
+            for name in names:
+                if isinstance(
+                    path := huggingface_hub.try_to_load_from_cache(self._name, name), str
+                ):
+                    return path
+        except ValueError as error:
+            raise self._failed(str(error)) from None
+        for name in names:
+            try:
+                return str(huggingface_hub.hf_hub_download(self._name, name))
+            except Exception as error:  # the library's errors share no narrower base
+                failure = failure or error
+        raise self._failed(str(failure))
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(self._tokenizer_file)
+        tokenizer.enable_truncation(_MOST_TOKENS)
+        tokenizer.no_padding()
+        onnxruntime.set_default_logger_severity(3)
+        return tokenizer, onnxruntime.InferenceSession(
+            self._weights, providers=["CPUExecutionProvider"]
+        )
+
+    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        """One at a time: on a CPU, padding a batch costs more than batching saves."""
+        import numpy
+
+        vectors = []
+        try:
+            tokenizer, session = self._loaded
+            for encoded in tokenizer.encode_batch(list(texts)):
+                given = {
+                    "input_ids": encoded.ids,
+                    "attention_mask": encoded.attention_mask,
+                    "token_type_ids": encoded.type_ids,
+                }
+                inputs = {
+                    i.name: numpy.array([given[i.name]], numpy.int64) for i in session.get_inputs()
+                }
+                vectors.append(session.run(None, inputs)[0][0].mean(axis=0).tolist())
+        except Exception as error:  # neither library has an error type of its own
+            raise self._failed(str(error)) from None
+        return vectors
+
+    def _failed(self, why: str) -> EmbedderFailed:
+        return EmbedderFailed(
+            f"the model {self._name} cannot be used: {clip(why, 200)}",
+            hint="Name a Hugging Face model with an ONNX export, or a folder such as ./models/mine.",
+        )
