@@ -39,21 +39,25 @@ def contents(path: str) -> bytes | None:
         ) from None
 
 
-def apply_edits(edits: Sequence[FileEdit]) -> None:
-    """If one edit fails, those before it are undone."""
+def apply_edits(edits: Sequence[FileEdit], scratch: str | None = None) -> None:
+    """If one edit fails, those before it are undone. Temporary files go in `scratch`, if it can
+    be written, so that a kill leaves none in the working tree.
+    """
+    if scratch and not os.access(scratch, os.W_OK):
+        scratch = None
     undo: list[FileEdit] = []
     try:
         for edit in edits:
             if edit.changes:
-                undo.append(_apply(edit))
+                undo.append(_apply(edit, scratch))
     except BaseException:
         for edit in reversed(undo):
             with suppress(EngramError):
-                _apply(edit)
+                _apply(edit, scratch)
         raise
 
 
-def _apply(edit: FileEdit) -> FileEdit:
+def _apply(edit: FileEdit, scratch: str | None) -> FileEdit:
     """Returns the edit that undoes this one."""
     try:
         with _git_lock(edit.path) if edit.git_lock else nullcontext():
@@ -63,7 +67,7 @@ def _apply(edit: FileEdit) -> FileEdit:
             if edit.after is None:
                 os.unlink(edit.path)
             else:
-                write_atomically(edit.path, edit.after, mode=edit.mode)
+                write_atomically(edit.path, edit.after, scratch=scratch, mode=edit.mode)
             return edit.reversed()._replace(mode=mode)
     except OSError as error:
         raise EnvironmentProblem(

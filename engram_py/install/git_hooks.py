@@ -61,13 +61,13 @@ def install_hooks(repository: Repository) -> HookReport:
 def uninstall_hooks(repository: Repository) -> HookReport:
     _require_git(repository)
     removals, warnings = _plan_block_removals(repository)
-    changed = _apply([config_hooks.plan_config(repository, None), *removals])
+    changed = _apply(repository, [config_hooks.plan_config(repository, None), *removals])
     return HookReport(changed=changed, warnings=tuple(warnings))
 
 
 def _install_in_config(repository: Repository, executable: str) -> HookReport:
     removals, warnings = _plan_block_removals(repository)
-    changed = _apply([config_hooks.plan_config(repository, executable), *removals])
+    changed = _apply(repository, [config_hooks.plan_config(repository, executable), *removals])
     warnings += [
         f"git's configuration disables {config_hooks.hook_name(event)}"
         for event in EVENTS
@@ -96,7 +96,7 @@ def _install_in_files(repository: Repository, executable: str) -> HookReport:
             edits.append(hook_files.plan_insertion(path, executable, event))
     if reasons:
         return _declined(repository, executable, reasons)
-    return HookReport("files", executable, _apply(edits))
+    return HookReport("files", executable, _apply(repository, edits))
 
 
 def _plan_block_removals(repository: Repository) -> tuple[list[FileEdit], list[str]]:
@@ -126,8 +126,8 @@ def _declined(repository: Repository, executable: str, reasons: Sequence[str]) -
     return HookReport(warnings=tuple(dict.fromkeys(reasons)), manual=tuple(missing))
 
 
-def _apply(edits: Sequence[FileEdit]) -> tuple[str, ...]:
-    apply_edits(edits)
+def _apply(repository: Repository, edits: Sequence[FileEdit]) -> tuple[str, ...]:
+    apply_edits(edits, scratch=repository.git_dir)
     return tuple(edit.path for edit in edits if edit.changes)
 
 

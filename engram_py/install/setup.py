@@ -36,8 +36,10 @@ def set_up(
             warnings.append(f"{NOT_ON_PATH}. {PATH_HINT}")
     changes = tuple(change for change in planned if change.before != change.after)
     if not dry_run:
-        apply_edits([FileEdit(repository.path(c.file_path), c.before, c.after) for c in changes])
+        # First, since a retry after a kill can no longer see what the files held.
         originals.save()
+        edits = [FileEdit(repository.path(c.file_path), c.before, c.after) for c in changes]
+        apply_edits(edits, scratch=repository.git_dir)
         _remove_emptied_folders(repository, changes)
     reported = [host for host in chosen if hosts or not remove or host in wired]
     steps = [f"{h.name}: {h.next_step}" for h in chosen if not remove and h not in wired]
