@@ -256,27 +256,18 @@ class Project:
         """The memories that a prompt strongly calls up, best first."""
         from engram_py.recall.guard.related import related
 
-        return self._read(lambda index: related(index, text))
+        return self._read(lambda index: related(index, self.repository, text))
 
     def progress(self) -> Progress:
-        from engram_py.git.command import head_commit
-        from engram_py.recall.resume.last_stop import Progress
+        from engram_py.recall.resume.last_stop import progress_now
 
-        return Progress(
-            head_commit(self.repository) or "", self.branch or "", self._read(Index.size)
-        )
+        return self._read(lambda index: progress_now(index, self.repository))
 
-    def note_stop(self, since: Sequence[Any] | None) -> tuple[Progress, int]:
-        """Keep the git state for the next briefing. Returns it, and the commits `since`."""
-        from engram_py.git.state import commits_since, work_state
+    def note_stop(self, since: Progress | None) -> int:
+        """Keep the git state for the next briefing. Returns the commits made `since`."""
         from engram_py.recall.resume.last_stop import save_stop
 
-        now = self.progress()
-        commits = (
-            commits_since(self.repository, since[0]) if since and since[1] == now.branch else 0
-        )
-        save_stop(self.repository, work_state(self.repository), commits or 0)
-        return now, commits or 0
+        return save_stop(self.repository, since)
 
     def resume(
         self,

@@ -3,6 +3,7 @@
 from engram_py.agent_hooks.call import Call
 from engram_py.agent_hooks.hosts import Reply
 from engram_py.model.text import counted
+from engram_py.recall.resume.last_stop import Progress
 
 REMINDER_OPENING = "engram: this session made"
 
@@ -10,9 +11,9 @@ REMINDER_OPENING = "engram: this session made"
 def on_stop(call: Call) -> Reply:
     session, payload = call.session, call.payload
     session.note("stopped", True)
-    baseline = session.latest("baseline")
-    now, commits = call.project.note_stop(baseline)
-    if baseline is None or (now[1:] != tuple(baseline[1:])):
+    baseline = (noted := session.latest("baseline")) and Progress(*noted)
+    now, commits = call.project.progress(), call.project.note_stop(baseline)
+    if not baseline or now.newest_id > baseline.newest_id:
         # What came before is not this session's, or has been recorded.
         session.note("baseline", now)
         return {}

@@ -1,4 +1,4 @@
-"""Embeddings, keyed by model and file content, so that they outlive a branch switch or a rebuild."""
+"""Embeddings, keyed by model and file content, to outlive a branch switch or a rebuild."""
 
 import json
 import os

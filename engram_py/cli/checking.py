@@ -93,4 +93,5 @@ def check(staged: bool, base: str | None, layout: str, as_json: bool) -> None:
         for finding in report.findings:
             say(annotation(finding))
         finish(0 if report.ok else 1)
-    print_report(report, as_json or layout == "json", "The change breaks no rule.")
+    checked = "What is staged" if base is None else f"What is committed since {base}"
+    print_report(report, as_json or layout == "json", f"{checked} breaks no rule.")

@@ -17,9 +17,6 @@ def headline(entry: Entry) -> str:
     # A change's status is its target's, and its title says so already.
     states = ["private"] * entry.memory.private if entry.kind == "change" else entry.labels
     labels = [entry.kind, *states, age(entry.id, utc_today())]
-    if entry.branches:
-        more = f" and {len(entry.branches) - 2} more" if entry.branches[2:] else ""
-        labels.append(f"on {', '.join(entry.branches[:2])}{more}")
     topics = f"  [{', '.join(entry.topics)}]" if entry.topics else ""
     return f"{styled(f'#{entry.id}', fg='yellow')}  {styled(entry.title, bold=True)}" + styled(
         f"{topics}  ({', '.join(labels)})", dim=True

@@ -67,7 +67,7 @@ def search(
     for correction in dict.fromkeys(
         n for e in found for n, _ in e.explanation if CORRECTED_TO in n
     ):
-        warn(f"no memory has that spelling: {correction}...")
+        warn(f"no memory has {correction.partition(CORRECTED_TO)[0]!r}; trying a near spelling.")
     print_entries(
         found, as_json=as_json, snippets=True, empty="No memories match.", explain=explain
     )

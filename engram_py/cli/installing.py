@@ -6,6 +6,7 @@ from engram_py.cli.common import (
     emit_json,
     finish,
     json_option,
+    open_project,
     pass_project,
     say,
     start_folder,

@@ -75,11 +75,12 @@ def fork_point(repository: Repository, bases: Sequence[str], head: str = "HEAD")
     return ask_git(repository, "merge-base", head, *bases) if bases else None
 
 
-def commits_since(repository: Repository, commit: str) -> int | None:
+def commits_since(repository: Repository, commit: str, *, made_after: int = 0) -> int | None:
     """Commits that changed more than memory; None when `commit` is unknown here."""
-    if not is_hash(commit):
+    if not is_hash(commit) and (commit or not made_after):
         return None
-    count = ask_git(repository, "rev-list", "--count", f"{commit}..HEAD", "--", ":!.agents")
+    span = (f"--max-age={made_after:d}", f"{commit}..HEAD" if commit else "HEAD")
+    count = ask_git(repository, "rev-list", "--count", *span, "--", ":!.agents")
     return int(count) if count else None
 
 

@@ -79,6 +79,11 @@ def _lines(path: str) -> Iterator[tuple[int, str]]:
     encoding = encoding_of(opening).replace("cp1252", "utf-8")
     with open(path, encoding=encoding, errors="replace") as file:
         for number, text in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
+            if len(text) == _LONGEST_LINE:
+                raise EngramError(
+                    f"line {number} is over the limit of {_LONGEST_LINE // 1024**2} MB",
+                    hint="Give a file from `engram export`.",
+                )
             if text.strip():
                 yield number, text
 

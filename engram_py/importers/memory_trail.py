@@ -4,6 +4,7 @@ import os
 import re
 from datetime import datetime, timedelta
 
+from engram_py.importers.comments import take_comments
 from engram_py.importers.foreign import Collector, line, markdown_in, moment, paths_in, status_from
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
@@ -37,7 +38,7 @@ def read_store(collector: Collector, folder: str) -> None:
 
 
 def _field(text: str, label: str) -> str:
-    found = re.search(rf"(?im)^[-* ]*\**(?:{label})\**:\**[ \t]*(.*)$", text)
+    found = re.search(rf"(?im)^[-* ]*(?:{label})\**:\**[ \t]*(.*)$", text)
     return line(found[1]) if found else ""
 
 
@@ -47,7 +48,7 @@ def _cited(text: str) -> list[str]:
 
 def _read_decisions(collector: Collector, path: str, text: str) -> None:
     # An example inside a comment is no decision.
-    _, *pieces = re.split(_ENTRY, re.sub(r"(?s)<!--.*?-->", "", text))
+    _, *pieces = re.split(_ENTRY, take_comments(text)[0])
     for old_id, title, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         body = re.sub(r"\n---\s*$", "", re.split(r"(?m)^#{1,2} ", body)[0].rstrip())
         stated = _field(body, "status")

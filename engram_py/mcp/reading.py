@@ -35,8 +35,8 @@ def _filters(limit: int = 10, include_superseded: bool = False, **filters: str) 
     }
 
 
-def _search(call: Call, query: str, **filters: Any) -> Reply:
-    return _results(call.project.search(query, **_filters(**filters)))
+def _search(call: Call, query: str, all_branches: bool = False, **filters: Any) -> Reply:
+    return _results(call.project.search(query, all_branches=all_branches, **_filters(**filters)))
 
 
 def _recent(call: Call, **filters: Any) -> Reply:
@@ -160,7 +160,11 @@ READING_TOOLS = (
         "Search this branch's decisions, constraints, failed attempts and traps, best first. "
         "Use it before choosing an approach.",
         _search,
-        {"query": Parameter("string", "Words or a question", required=True), **_FILTERS},
+        {
+            "query": Parameter("string", "Words or a question", required=True),
+            **_FILTERS,
+            "all_branches": Parameter("boolean", "Also search unmerged branches"),
+        },
     ),
     Tool("recent_memories", "List the newest memories.", _recent, _FILTERS),
     GET_MEMORY,

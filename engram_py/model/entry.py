@@ -121,6 +121,9 @@ class Entry(NamedTuple):
         labels += [one_line(str(c), 100) for c in self.citations if c.state in ("changed", "gone")][
             :2
         ]
+        if self.branches:
+            more = f" and {len(self.branches) - 2} more" if self.branches[2:] else ""
+            labels.append(f"on {', '.join(self.branches[:2])}{more}")
         return labels + ["in conflict"] * self.in_conflict + ["private"] * self.memory.private
 
     def summary(self) -> dict[str, Any]:

@@ -51,15 +51,23 @@ def _candidates(index: Index, text: str) -> Iterator[list[Entry]]:
     names, wanted = index.names(), text.lower()
     # A change repeats its target's title, so it is found by id alone.
     titles = [(row, title.lower()) for row, _, kind, title, _ in names if kind != "change"]
+    number = _record_number(wanted)
     id_parts = [row for row, id_, *_ in names if digits in f"{id_:014d}"]
     for rows in (
         [row for row, *_, source_id in names if source_id == wanted],
+        [row for row, *_, source_id in names if number and _record_number(source_id) == number],
         [row for row, title in titles if title == wanted],
         id_parts if len(digits) >= _SHORTEST_ID_PART else [],
         [row for row, title in titles if wanted in title],
         id_parts,
     ):
         yield list(index.at(rows).values())
+
+
+def _record_number(text: str) -> str:
+    """`ADR-0002`, `0002` and `2` name one imported record."""
+    digits = text.removeprefix("adr").lstrip("-_ ")
+    return digits.lstrip("0") if digits.isdecimal() else ""
 
 
 def _refuse_unreadable(index: Index, text: str) -> None:

@@ -20,7 +20,7 @@ def fingerprinted(repository: Repository, evidence: str) -> str:
 
 def unreadable_citations(repository: Repository, evidence: Sequence[str]) -> list[str]:
     return [
-        f"{citation.place} cannot be read, so it is cited without a fingerprint."
+        f"{citation.place} is not there to read, so it is cited without a fingerprint."
         for citation in filter(None, map(parse_citation, evidence))
         if not citation.fingerprint and not os.path.isdir(repository.path(citation.path))
     ]

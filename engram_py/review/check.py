@@ -6,14 +6,17 @@ from engram_py.cache.commits import CommitSource, read_snapshot
 from engram_py.cache.index import Filter, Index
 from engram_py.git.objects import Objects, Snapshot
 from engram_py.git.patches import FileChange
+from engram_py.git.repository import Repository
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.finding import ERROR, WARNING, Finding
+from engram_py.model.paths import covers
 from engram_py.model.quoting import cite, fact
 from engram_py.model.text import clip
 from engram_py.recall.guard.action import Edit
 from engram_py.recall.guard.engine import fired, inferred_matches
 from engram_py.recall.guard.intent import Understood, in_store, intents_of
+from engram_py.recall.guard.triggers import Firing
 from engram_py.review.report import Report
 from engram_py.review.secret_scan import scan
 from engram_py.review.span import Span, new_findings
@@ -22,7 +25,8 @@ from engram_py.store.secrets import GUESSED, find_secrets
 
 _MOST_FILES_INFERRED = 200
 _IN_FORCE = ("active", "frozen", "disputed", "proposed", "rejected")
-_UNFREEZE = "If a person has decided otherwise, record it: `engram mark {} STATUS --unfreeze`."
+_UNFREEZE = "If a person has agreed, record it: `engram mark {} active --unfreeze --reason WHY`."
+_MOST_RELATED = 5
 
 
 def check(objects: Objects, span: Span) -> Report:
@@ -52,7 +56,7 @@ def check(objects: Objects, span: Span) -> Report:
             )
     rules |= {path: span.merged[path] for path in lifted if path in span.merged}
     code = [change for change in span.files if not in_store(change.path)]
-    findings += read_snapshot(objects, rules, lambda index: list(_against_rules(index, code)))
+    findings += read_snapshot(objects, rules, lambda index: _against_rules(index, objects, span))
     return Report.of([*findings, *_secrets(objects, span, code)])
 
 
@@ -75,36 +79,66 @@ def _lifted(index: Index, span: Span, frozen: dict[str, Entry]) -> dict[str, str
     return lifted
 
 
-def _against_rules(index: Index, code: list[FileChange]) -> Iterator[Finding]:
-    by_path = {change.path: change for change in code}
-    edits = [_as_edit(change) for change in code]
-    moved = [Edit(c.old_path, deletes=True) for c in code if c.old_path != c.path]
-    seen = set()
-    for entry, firing in fired(index, Understood([], edits + moved, [], ())):
-        if entry.status in _IN_FORCE:
-            seen.add((entry.file_path, firing.path))
-            added = by_path[firing.path].added if firing.path in by_path else []
-            line = next(
-                (n for n, text in added if text.lower() == firing.line), added[0][0] if added else 1
-            )
-            frozen = entry.status == "frozen"
-            yield Finding(
-                "frozen-trigger" if frozen else "trigger",
-                ERROR if frozen else WARNING,
-                f"this fires `{clip(firing.trigger, 80)}`: {_told(entry)}",
-                _UNFREEZE.format(entry.id) if frozen else "Take another way, or say what changed.",
-                firing.path,
-                line,
-                (entry.id,),
-            )
-    for edit in edits[:_MOST_FILES_INFERRED]:
-        for match in inferred_matches(index, intents_of(Understood([], [edit], [], ()))):
-            if match.verdict and (match.entry.file_path, edit.path) not in seen:
-                added = by_path[edit.path].added
-                message = f"{match.reason}, so this may bear on it: {_told(match.entry)}"
-                hint = "Check that the change fits."
-                line = added[0][0] if added else 1
-                yield Finding("related", WARNING, message, hint, edit.path, line, (match.entry.id,))
+def _against_rules(index: Index, objects: Objects, span: Span) -> list[Finding]:
+    code = {change.path: change for change in span.files if not in_store(change.path)}
+    renamed = [change for change in code.values() if change.old_path != change.path]
+    edits = [*map(_as_edit, code.values()), *(Edit(c.old_path, deletes=True) for c in renamed)]
+    firings = list(fired(index, Understood([], edits, [], ())))
+    for change in renamed:
+        # A file that moves into a rule's paths brings all of its lines with it.
+        text = (objects.read(f"{span.head_commit or ''}:{change.path}") or b"").decode(
+            errors="replace"
+        )
+        for entry, firing in fired(index, Understood([], [Edit(change.path, text)], [], ())):
+            was_outside = not any(covers(path, change.old_path) for path in entry.memory.paths)
+            if firing.line and entry.memory.paths and was_outside:
+                firings.append((entry, firing))
+    found = [
+        _fired(entry, f, code.get(f.path)) for entry, f in firings if entry.status in _IN_FORCE
+    ]
+    return found + _related(
+        index, objects.repository, list(code.values()), {finding.ids[0] for finding in found}
+    )
+
+
+def _fired(entry: Entry, firing: Firing, change: FileChange | None) -> Finding:
+    added = change.added if change else []
+    line = next(
+        (n for n, text in added if text.lower() == firing.line), added[0][0] if added else 1
+    )
+    frozen = entry.status == "frozen"
+    return Finding(
+        "frozen-trigger" if frozen else "trigger",
+        ERROR if frozen else WARNING,
+        f"this fires `{clip(firing.trigger, 80)}`: {_told(entry)}",
+        _UNFREEZE.format(entry.id) if frozen else "Take another way, or say what changed.",
+        firing.path,
+        line,
+        (entry.id,),
+    )
+
+
+def _related(
+    index: Index, repository: Repository, code: list[FileChange], reported: set[int]
+) -> list[Finding]:
+    """Each memory once, where it matches best; a large diff resembles everything a little."""
+    matches = [
+        (match, change)
+        for change in code[:_MOST_FILES_INFERRED]
+        for match in inferred_matches(
+            index, intents_of(Understood([], [_as_edit(change)], [], ()), repository)
+        )
+        if match.verdict and match.entry.id not in reported
+    ]
+    best: dict[int, Finding] = {}
+    for match, change in sorted(matches, key=lambda pair: (-pair[0].verdict, -pair[0].strength)):
+        message = f"{match.reason}, so this may bear on it: {_told(match.entry)}"
+        line = change.added[0][0] if change.added else 1
+        found = Finding(
+            "related", WARNING, message, "Check that it fits.", change.path, line, (match.entry.id,)
+        )
+        best.setdefault(match.entry.id, found)
+    return list(best.values())[:_MOST_RELATED]
 
 
 def _as_edit(change: FileChange) -> Edit:

@@ -22,7 +22,7 @@ from engram_py.review.span import Span, new_findings
 class Noted(NamedTuple):
     entry: Entry
     reason: str
-    # Among changed memories: `edited`, `superseded` or `status`, and the status before.
+    # Among changed memories: `edited`, `superseded`, `status` or `reconfirmed`.
     change: str = ""
     was: str = ""
 
@@ -66,8 +66,12 @@ def diff(objects: Objects, span: Span) -> Diff:
             fields = [n for n, v in entry.memory._asdict().items() if v != getattr(was.memory, n)]
             if fields:  # and not only its line ends or layout
                 changed.append(Noted(entry, f"Edited: {', '.join(fields)}.", "edited", was.status))
+        for change in (entry for entry in found.added if entry.kind == "change"):
+            for target in index.with_ids([change.memory.target]):
+                reason = f"{change.title.partition(':')[0]}. {gist(change.memory.body, 200)}"
+                changed.append(Noted(target, reason.strip(), "reconfirmed", target.status))
         return Diff(
-            [_with_reason(entry) for entry in found.added],
+            [_with_reason(entry) for entry in found.added if entry.kind != "change"],
             [_with_reason(old[gone.file_path]) for gone in found.removed],
             changed,
             list(_touched(index, objects, span)),

@@ -61,15 +61,17 @@ class LocalModel:
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
-        tokenizer = Tokenizer.from_file(self._tokenizer_file)
-        tokenizer.enable_truncation(_MOST_TOKENS)
-        tokenizer.no_padding()
+        settings = Tokenizer.from_file(self._tokenizer_file)
+        settings.truncation, settings.padding = Truncation(_MOST_TOKENS), None
+        tokenizer = settings.compile()
         onnxruntime.set_default_logger_severity(3)
-        return tokenizer, onnxruntime.InferenceSession(
-            self._weights, providers=["CPUExecutionProvider"]
-        )
+        options = onnxruntime.SessionOptions()
+        # Threads that spin while they wait starve each other on a busy machine.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        cpu = ["CPUExecutionProvider"]
+        return tokenizer, onnxruntime.InferenceSession(self._weights, options, providers=cpu)
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """One at a time: on a CPU, padding a batch costs more than batching saves."""
@@ -95,5 +97,5 @@ class LocalModel:
     def _failed(self, why: str) -> EmbedderFailed:
         return EmbedderFailed(
             f"the model {self._name} cannot be used: {clip(why, 200)}",
-            hint="Name a Hugging Face model with an ONNX export, or a folder such as ./models/mine.",
+            hint="Name a Hugging Face model with an ONNX export, or a folder such as ./model.",
         )

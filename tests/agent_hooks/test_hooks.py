@@ -160,8 +160,9 @@ def test_a_prompt_says_once_that_the_branch_has_changed(repo):
 
 @pytest.fixture
 def worked(repo):
-    """A session that has made a commit."""
+    """A session that has made a branch and a commit."""
     hook(repo, "start")
+    repo.git("switch", "-qc", "work")
     repo.write("code.py", "")
     repo.commit()
     return repo

@@ -37,7 +37,7 @@ class Recorder:
         self.log = folder / "calls"
         self.log.touch()
         self.path.write_text(
-            f'#!/bin/sh\nread -r input\necho "$*$input" >>{shlex.quote(str(self.log))}\n'
+            f'#!/bin/sh\nread -r input\necho "$1 $2$input" >>{shlex.quote(str(self.log))}\n'
             "echo said on stdout\necho said on stderr >&2\nexit 1\n",
             encoding="utf-8",
         )

@@ -112,3 +112,46 @@ def test_a_ref_is_an_id_part_of_one_an_imported_id_or_part_of_a_title(repo):
     ambiguous = repo.engram("show", "redirect", code=1).stderr
     assert str(A) in ambiguous and str(B) in ambiguous
     assert "no memory" in repo.engram("show", "../x", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("postgres", ["PostgreSQL for links"]),
+        ("urllib", ["Pin urllib3"]),
+        ("postgersql", ["PostgreSQL for links"]),
+        ("conection", ["Pin urllib3", "PostgreSQL for links"]),
+        ("pins", ["Pin urllib3"]),
+        ("lonks", []),
+        ('"connection pool"', ["PostgreSQL for links"]),
+        ('urllib "connection pool"', ["PostgreSQL for links"]),
+        ('"pool connection"', []),
+        ("db", ["PostgreSQL for links"]),
+    ],
+)
+def test_prefixes_spelling_phrases_and_synonyms(repo, query, expected):
+    repo.write(".agents/engram.yml", "synonyms:\n  db: [postgresql, data store]\n")
+    repo.memory(A, "PostgreSQL for links", "It sits behind one small connection pool.")
+    repo.memory(B, "Pin urllib3", "Its pool drops each connection.")
+    assert titles(repo, query) == expected
+
+
+def test_only_a_word_that_matches_nothing_is_corrected_and_that_is_said(repo):
+    repo.memory(A, "Commit hooks")
+    repo.memory(B, "Commits are signed", "A comit is a typo.")
+    assert titles(repo, "comit") == ["Commits are signed"]
+    assert "'siggned'; trying a near spelling" in repo.engram("search", "siggned").stderr
+
+
+def test_words_in_one_passage_beat_the_same_words_far_apart(repo):
+    filler = "filler " * 300
+    repo.memory(A, "Near", f"{filler} retry the webhook {filler}")
+    repo.memory(B, "Far", f"retry {filler} the {filler} webhook")
+    assert titles(repo, "webhook retry") == ["Near", "Far"]
+
+
+def test_explain_adds_up_to_the_score(repo):
+    repo.memory(A, "Webhook retries")
+    [hit] = repo.json("search", "webhook", "--explain")
+    assert list(hit["explain"]) == ["webhook", "webhook*", "best passage", "recency"]
+    assert sum(hit["explain"].values()) == pytest.approx(-hit["score"], abs=0.01)

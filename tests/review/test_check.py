@@ -37,7 +37,7 @@ def test_a_frozen_trigger_fails_with_file_and_line(branch):
 
 def test_only_what_is_staged_and_added_counts(branch):
     branch.write("a.py", "Real(1)\n")
-    assert branch.engram("check").stdout == "The change breaks no rule.\n"
+    assert branch.engram("check").stdout == "What is staged breaks no rule.\n"
     branch.commit()
     branch.write("a.py", "Real(1)\nmore = 2\n")
     branch.git("add", "-A")
@@ -81,6 +81,17 @@ def test_inferred_matches_and_unfrozen_triggers_are_reported_and_pass(branch):
     branch.memory(C, "No sleeping", triggers=["text:sleep("])
     branch.write("a.py", "import zephyr\nsleep(1)\n")
     assert found(branch) == [("warning", "related"), ("warning", "trigger")]
+
+
+def test_a_file_moved_into_a_rules_paths_is_checked_whole(branch):
+    branch.memory(
+        B, "No sleeping in jobs", status="frozen", triggers=["text:sleep("], paths=["jobs/"]
+    )
+    branch.write("a.py", "sleep(1)\n")
+    branch.write("jobs/b.py", "")
+    branch.commit()
+    branch.git("mv", "a.py", "jobs/a.py")
+    assert [f.code for f in branch.project.check().findings] == ["frozen-trigger"]
 
 
 def test_duplicates_conflicts_and_secrets_fail(branch):

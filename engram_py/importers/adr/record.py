@@ -83,13 +83,19 @@ def _without_number(title: str, name: Name) -> str:
 
 def _status(stated: str, notes: list[str]) -> str:
     status = status_from(stated)
-    if stated and (status is None or (status == "active" and is_partial(stated))):
+    # adr-tools leaves only its links under Status once a record is superseded.
+    names_a_link = stated.lower().startswith(("supersedes", "supercedes", "amends"))
+    if stated and (
+        (status is None and not names_a_link) or (status == "active" and is_partial(stated))
+    ):
         notes.append(f'the status "{clip(stated, 60)}" is taken as active')
     return status if status and status != "active" else ""
 
 
 def _topics(tags: str) -> tuple[str, ...]:
-    words = (tag.strip(" #*.\\").lower() for tag in tags.split("," if "," in tags else None))
+    # Capitals mark a phrase; small words side by side are tags of their own.
+    parts = tags.split() if "," not in tags and tags.islower() else tags.split(",")
+    words = (tag.strip(" #*.\\").lower() for tag in parts)
     return tuple(dict.fromkeys(inert(w) for w in words if w not in ("", "-", "n/a", "none")))
 
 

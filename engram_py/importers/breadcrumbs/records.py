@@ -5,6 +5,7 @@ import os
 import re
 from typing import Any
 
+from engram_py.importers.comments import take_comments
 from engram_py.importers.foreign import (
     Collector,
     body_with,
@@ -41,7 +42,6 @@ _USED = (
 )
 # These values are written unquoted, whatever they hold.
 _FREE_TEXT = r"""(?m)^((?:title|subject|[ -]+ref): +)([^"'\s].*)$"""
-_STATUS_CHANGE = r"<!--\s*status:\s*(.*?)\s*-->"
 
 
 def read_record(collector: Collector, path: str, text: str, *, local: bool) -> None:
@@ -56,11 +56,10 @@ def read_record(collector: Collector, path: str, text: str, *, local: bool) -> N
     old_id = line(fields.get("id")) or os.path.basename(path)[: -len(".md")]
     status, notes = status_from(line(fields.get("status")))
     evidence, unplaced = _evidence(fields.get("evidence"))
-    changes = re.findall(_STATUS_CHANGE, body, re.DOTALL)
-    body = re.sub(_STATUS_CHANGE, "", body, flags=re.DOTALL)
+    body, changes = take_comments(body, r"\s*status:")
     labelled = sections(body)
     cited = tuple(bare_path(text[5:]) for text in evidence if text.startswith("file:"))
-    last_reason = re.search(r"\((.*)\) by ", changes[-1]) if changes else None
+    last_reason = re.search(r"(?m)^[^(\n]*\((.*)\) by ", changes[-1]) if changes else None
     reasons = {
         "Why not": last_reason[1] if last_reason and status == "rejected" else "",
         "Status changes": "; ".join(map(line, changes)),

@@ -3,13 +3,13 @@
 import os
 import re
 
+from engram_py.importers.comments import take_comments
 from engram_py.importers.foreign import Collector, line, moment, paths_in, status_from
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 
-_COMMENT = r"(?s)<!--.*?-->"
 # What the templates leave under a heading that nobody has filled in.
-_PLACEHOLDER = r"(?m)^\s*(?:_\(.*\)_|_[^_\n]*_|<[^>\n]*>|\(none[^\n]*\))\s*$"
+_PLACEHOLDER = r"(?m)^[^\S\n]*(?:_\(.*\)_|_[^_\n]*_|<[^>\n]*>|\(none[^\n]*\))\s*$"
 
 
 def read_blocks(collector: Collector, path: str, text: str) -> None:
@@ -66,7 +66,7 @@ def read_handoff(collector: Collector, path: str, text: str, current: str) -> No
 
 
 def _parts(text: str) -> dict[str, str]:
-    _, *pieces = re.split(r"(?m)^## +(.*)$", re.sub(_COMMENT, "", text))
+    _, *pieces = re.split(r"(?m)^## +(.*)$", take_comments(text)[0])
     return {
         heading.strip(): body.strip()
         for heading, body in zip(pieces[::2], pieces[1::2], strict=True)

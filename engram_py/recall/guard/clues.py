@@ -98,7 +98,9 @@ def _identifiers(intent: Intent, subject: Subject, rarity: Rarity) -> Iterator[C
         if weight > REMEDY:
             distinct = max(_FAIR, rarity(*parts or [key]))
             yield Clue((_ENOUGH if weight >= OPENING else _SLIGHT) * distinct, f"it uses {written}")
-        elif (weight := subject.words.get(stem(key), 0)) > REMEDY:
+        elif {key, f"{key}s"} & subject.spelt and (
+            weight := subject.words.get(stem(key), 0)
+        ) > REMEDY:
             # Code on one side, where the memory has it as a plain word.
             yield Clue(_STRONG * weight**0.5 * rarity(key) ** 4, f"it uses {written}")
 

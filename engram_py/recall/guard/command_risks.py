@@ -217,6 +217,8 @@ def _runs_script(step: Step) -> bool:
 def _exposure(step: Step) -> Iterator[Risk]:
     if step.program == "chmod" and any(mode in step.arguments for mode in ("777", "a+rwx", "o+w")):
         yield Risk("security", "it lets everyone write to the files")
+    elif step.program in programs.SHELLS and not step.plain_arguments:
+        yield Risk("security", "it runs a script that cannot be seen")
     elif step.program in ("curl", "wget", "ssh", "scp") or step.remote:
         yield Risk("external", "it reaches another machine")
     elif _PUBLISHING.intersection(step.operands[:2]):

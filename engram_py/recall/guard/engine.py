@@ -24,7 +24,6 @@ from engram_py.store.config import Config
 _MOST_MATCHES = 5
 _MOST_HISTORY = 3
 _PAST = (*HIDDEN_STATUSES, "resolved", "needs_review")
-_CLEARING = ("remove", "delete", "drop", "take", "strip", "clean", "replace")
 _CERTAIN = 100.0
 # Beside a strong match, a far weaker one is noise.
 _WEAKEST_SHARE = 0.5
@@ -40,7 +39,7 @@ def judge(index: Index, repository: Repository, config: Config, action: Action) 
         if not any(command_matches(glob, s) for glob in config.guard_allow for s in step.spellings)
     ]
     understood = whole._replace(steps=steps)
-    intents = intents_of(understood)
+    intents = intents_of(understood, repository)
     found = list(inferred_matches(index, intents))
     for entry, firing in fired(index, whole):
         found.append(
@@ -87,7 +86,7 @@ def _check_size(action: Action) -> None:
 def inferred_matches(index: Index, intents: list[Intent]) -> Iterator[Match]:
     found = list(inferred(index, intents))
     strongest = max((b.strength for entry, b in found if entry.status not in _PAST), default=0)
-    clears_up = all(intent.words[:1] and intent.words[0] in _CLEARING for intent in intents)
+    clears_up = all(intent.leaving for intent in intents)
     for entry, bearing in found:
         if bearing.strength >= strongest * _WEAKEST_SHARE or entry.status in ("frozen", *_PAST):
             yield _inferred_match(entry, bearing)

@@ -1,5 +1,6 @@
 """An action broken into the things that it does, each in terms that a memory can be met by."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from types import MappingProxyType
@@ -10,6 +11,7 @@ from engram_py.model.memory import MEMORIES_DIR
 from engram_py.recall.guard import code, effects, programs, sentences
 from engram_py.recall.guard.action import Action, Edit
 from engram_py.recall.guard.steps import Step, steps_of
+from engram_py.recall.guard.surroundings import surroundings
 from engram_py.recall.guard.vocabulary import identifier_key, identifiers, split_words
 
 # Words that meet by chance across a long edit mean nothing, so it is read a few lines at a time.
@@ -35,6 +37,10 @@ class Intent(NamedTuple):
     minor: bool = False
     # Below 1 for a part of a long edit, which has many chances to share words by accident.
     dilution: float = 1.0
+    # Words for what a sentence removes or replaces.
+    leaving: frozenset[str] = frozenset()
+    # The code around an edit.
+    around: str = ""
     # For words of a sentence, others that mean much the same.
     related: Mapping[str, Sequence[str]] = MappingProxyType({})
 
@@ -65,11 +71,11 @@ def understand(action: Action, repository: Repository) -> Understood:
     return Understood(steps, edits, proposals, action.files)
 
 
-def intents_of(understood: Understood) -> list[Intent]:
+def intents_of(understood: Understood, repository: Repository) -> list[Intent]:
     found = [_of_sentence(clause, understood.files) for clause in understood.proposals]
     found += [_of_step(step) for step in understood.steps if not effects.only_looks(step)]
     for edit in understood.edits:
-        found += _of_edit(edit)
+        found += _of_edit(edit, repository)
         if len(found) > _MOST_INTENTS:
             break
     return found[:_MOST_INTENTS]
@@ -93,6 +99,7 @@ def _of_sentence(clause: str, files: Sequence[str]) -> Intent:
         context=split_words(clause[len(main) :]),
         paths=[*files, *mentioned],
         minor=sentences.stance(clause) == sentences.COSMETIC,
+        leaving=frozenset(split_words(main)).difference(split_words(sentences.brought_in(main))),
         related=related_words(split_words(main)),
     )
 
@@ -129,11 +136,16 @@ def _of_step(step: Step) -> Intent:
     )
 
 
+def _is_own(package: str, repository: Repository) -> bool:
+    top = package.partition(".")[0].partition("/")[0]
+    return top != package and any(os.path.isdir(repository.path(at + top)) for at in ("", "src/"))
+
+
 def _is_address(word: str) -> bool:
     return word[:1].isdigit() or ("=" in word and not word.startswith("-"))
 
 
-def _of_edit(edit: Edit) -> Iterator[Intent]:
+def _of_edit(edit: Edit, repository: Repository) -> Iterator[Intent]:
     path = edit.path
     if in_store(path) or (edit.deletes and effects.is_build_output(path)):
         return
@@ -159,9 +171,10 @@ def _of_edit(edit: Edit) -> Iterator[Intent]:
         yield Intent(EDIT, [], {}, paths=paths, minor=minor)
     place = split_words(path.rpartition(".")[0] or path)
     dilution = min(1.0, _LINES_TOGETHER / max(1, len(lines))) ** _DILUTING
+    around = surroundings(repository, edit)
     for start in range(0, len(lines), _LINES_TOGETHER):
         together = lines[start : start + _LINES_TOGETHER]
         text = "\n".join(map(code.without_messages, together))
-        packages = code.packages_in(path, together)
+        packages = [p for p in code.packages_in(path, together) if not _is_own(p, repository)]
         words, names = split_words(text), identifiers(text)
-        yield Intent(EDIT, words, names, place, packages, "", paths, minor, dilution)
+        yield Intent(EDIT, words, names, place, packages, "", paths, minor, dilution, around=around)

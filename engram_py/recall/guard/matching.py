@@ -9,13 +9,17 @@ from engram_py.recall.guard.clues import Clue, clues
 from engram_py.recall.guard.code import is_test
 from engram_py.recall.guard.intent import Intent
 from engram_py.recall.guard.overlap import Rarity, overlap
+from engram_py.recall.guard.sentences import REMOVING
 from engram_py.recall.guard.subject import Subject
+from engram_py.recall.guard.vocabulary import stem
 
 # A memory bears on an action from a strength of BEARS, and the action repeats it from REPEATS.
 BEARS, REPEATS = 1.0, 1.2
 _MINOR = 0.5
 # What a matching path adds to other evidence. Missing a frozen rule costs more than a question.
 _PLACE, _FROZEN_PLACE, _FROZEN_MARGIN = 0.6, 0.8, 0.1
+# In a folder that holds other code, less than this is only its everyday talk.
+_LEAST_AMID_CODE = 0.5
 _OFF_LIMITS = ("generated", "regenerat", "overwritten", "by hand", "vendored", " edit")
 _NONE = Clue(0.0, "")
 
@@ -28,6 +32,10 @@ class Bearing(NamedTuple):
 
 
 def bearing(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> Bearing:
+    if _gets_rid_of(intent, entry, subject):
+        return Bearing(*_NONE, by_content=False)
+    if intent.around:
+        rarity = rarity.amid(intent.around)
     shared, words = overlap(intent, subject, rarity)
     shared *= intent.dilution
     sharp = max(
@@ -37,6 +45,8 @@ def bearing(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> B
         sharp = sharp._replace(strength=sharp.strength * intent.dilution)
     content = (shared + sharp.strength) * (_MINOR if intent.minor else 1)
     place = max(_places(intent, entry), default=_NONE)
+    if intent.around and content < _LEAST_AMID_CODE:
+        content = 0
     if entry.status == "frozen":
         together = content + place.strength * _FROZEN_PLACE + _FROZEN_MARGIN
     else:
@@ -48,6 +58,15 @@ def bearing(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> B
     return Bearing(
         together, sharp.reason if sharp.strength >= shared / 2 else f"both concern {listed}"
     )
+
+
+def _gets_rid_of(intent: Intent, entry: Entry, subject: Subject) -> bool:
+    """Removing what was turned down follows the memory, unless removing is what was tried."""
+    if not intent.leaving or entry.kind not in ("attempt", "rejection"):
+        return False
+    staying = set(intent.words) - intent.leaving
+    was_a_removal = not REMOVING.isdisjoint(entry.title.lower().split())
+    return not was_a_removal and subject.heading.isdisjoint(map(stem, staying))
 
 
 def _places(intent: Intent, entry: Entry) -> Iterator[Clue]:

@@ -28,9 +28,18 @@ class Rarity:
         self._total = max(total, _SMALLEST_STORE)
         self._holders = holders
         self._known: dict[str, float] = {}
+        self._around = ""
+
+    def amid(self, text: str) -> "Rarity":
+        """A view in which a single word that `text` holds is an everyday one."""
+        view = Rarity(self._total, self._holders)
+        view._known, view._around = self._known, text
+        return view
 
     def __call__(self, *words: str) -> float:
         phrase = " ".join(words)
+        if self._around and len(words) == 1 and stem(phrase) in self._around:
+            return _EVERYDAY
         if phrase not in self._known:
             if all(map(is_everyday, words)):
                 self._known[phrase] = _EVERYDAY
@@ -50,13 +59,13 @@ def overlap(intent: Intent, subject: Subject, rarity: Rarity) -> tuple[float, li
             found[best] = meant[best]
     if not found:
         return 0, []
-    in_title = len(subject.heading.intersection(found))
+    in_title = sum(rarity(found[root][1]) != _EVERYDAY for root in subject.heading & found.keys())
     found = _weighed(intent.context, subject, rarity, _CONTEXT) | found
     total = sum(value for value, _ in found.values())
     pairs = {(stem(a), stem(b)): (a, b) for a, b in pairwise(intent.words) if a != b}
     for pair in pairs.keys() & subject.pairs.keys():
         total += _PAIR * subject.pairs[pair] * rarity(*pairs[pair])
-    telling = [word for _, word in found.values() if not is_everyday(word)]
+    telling = [word for _, word in found.values() if rarity(word) != _EVERYDAY]
     total *= _ONE_WORD if len(telling) < 2 else 1
     total *= (
         1 + _WHOLE_TITLE * (in_title / len(subject.heading)) ** 2 if in_title else _NO_TITLE_WORD

@@ -1,6 +1,7 @@
 """The memories that a prompt calls up. A question counts here, where guard would pass it."""
 
 from engram_py.cache.index import Index
+from engram_py.git.repository import Repository
 from engram_py.recall.guard import sentences
 from engram_py.recall.guard.engine import inferred_matches
 from engram_py.recall.guard.intent import Understood, intents_of
@@ -10,8 +11,8 @@ _STRONG = 1.4
 _MOST_READ = 2000
 
 
-def related(index: Index, text: str) -> list[Match]:
+def related(index: Index, repository: Repository, text: str) -> list[Match]:
     """Strong matches only, best first."""
-    intents = intents_of(Understood([], [], sentences.clauses(text[:_MOST_READ]), ()))
+    intents = intents_of(Understood([], [], sentences.clauses(text[:_MOST_READ]), ()), repository)
     found = [m for m in inferred_matches(index, intents) if m.verdict and m.strength >= _STRONG]
     return sorted(found, key=lambda match: (-match.strength, -match.entry.id))

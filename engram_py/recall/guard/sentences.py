@@ -40,6 +40,7 @@ _LOOKS = words(
 # What follows these is what the proposal leaves behind, or its purpose.
 _ASIDE = r" (?:instead of|rather than|so that|so|because|without) "
 
+REMOVING = words("remove removing uninstall delete deleting drop dropping strip ditch")
 PROPOSES, COSMETIC, HARMLESS = "proposes", "cosmetic", "harmless"
 
 
@@ -99,6 +100,21 @@ def _touches_stored_data(tokens: list[str]) -> bool:
 
 def main_part(clause: str) -> str:
     return re.split(_ASIDE, clause, maxsplit=1)[0]
+
+
+def brought_in(clause: str) -> str:
+    """The clause without what it gets rid of."""
+    verb = next(iter(plain_words(clause)), "")
+    if verb in ("replace", "swap") or (
+        verb in ("migrate", "switch", "move") and " from " in clause
+    ):
+        parts = re.split(r" (?:with|for|by|to) ", clause.rpartition(" from ")[2], maxsplit=1)
+        return parts[-1] if parts[1:] else clause
+    return (
+        " ".join(re.split(r" (?:and|then) ", clause, maxsplit=1)[1:])
+        if verb in REMOVING
+        else clause
+    )
 
 
 def reads_as_command(text: str) -> bool:

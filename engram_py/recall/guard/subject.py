@@ -21,23 +21,15 @@ NAME = 0.75
 _MOST_READ = 2000
 # A long body shares words with anything.
 _USUAL_BODY_WORDS = 50
-_NEGATIONS = (
-    " no ",
-    " not ",
-    " never ",
-    "n't ",
-    " without ",
-    " avoid ",
-    " instead of ",
-    " nothing ",
-)
+_NEGATIONS = (" no ", " not ", " never ", "n't ", " without ", " avoid ", " instead of ")
 _PROHIBITION = (
     r"(?i)(?:\bno|\bnever|\bdon't|\bdo not|\bmust not|\bnot in|\bavoid) ((?:[^.;:]|[.:]\S|::)+)"
 )
 _REMEDIES = ("use ", "always ", "prefer ", "instead", "back to ", "we use ", "we are on ", "keep ")
 _REJECTED_LABELS = ("rejected", "what not to retry", "proposed", "tried")
+_REASON_LABELS = ("why", "rationale", "reason", "context", "result", "consequences")
 _REMEDY_LABELS = ("safe approach", "instead", "mitigation")
-_TURNED_DOWN = (" over ", " instead of ", " rather than ", ", not ", " not ", "never ", "no ")
+_TURNED_DOWN = (" over ", " instead of ", " rather than ", " not ", " never ", " no ")
 
 
 class Subject(NamedTuple):
@@ -55,6 +47,8 @@ class Subject(NamedTuple):
     forbidden: set[tuple[str, ...]]
     # Keys of identifiers written as a prefix, such as `PUBLIC_` or `tmp_*`.
     prefixes: set[str]
+    # Its words as they are spelt.
+    spelt: set[str]
     # Its text as spaced stems, for finding a whole command; remedies are left out.
     phrases: str
 
@@ -64,7 +58,7 @@ def subject_of(memory: Memory) -> Subject:
     passages = [(memory.title, TITLE), *_body_passages(memory, failed)]
     passages += [(topic, TOPIC) for topic in memory.topics]
     passages += [(_last_name(path), BODY) for path in memory.paths[:10]]
-    subject = Subject({}, {}, {}, {}, set(), set(), set(), set(), "")
+    subject = Subject({}, {}, {}, {}, set(), set(), set(), set(), set(), "")
     split = [(text, weight, split_words(text)) for text, weight in passages]
     dilution = min(1.0, _USUAL_BODY_WORDS / max(1, sum(len(words) for *_, words in split))) ** 0.5
     phrases = [
@@ -73,6 +67,7 @@ def subject_of(memory: Memory) -> Subject:
     phrases = phrases if failed else []
     for text, weight, words in split:
         stems = [stem(word) for word in words]
+        subject.spelt.update(words)
         diluted = weight if weight == TITLE else weight * dilution
         for root in stems:
             subject.words[root] = max(diluted, subject.words.get(root, 0))
@@ -119,6 +114,8 @@ def _body_passages(memory: Memory, failed: bool) -> list[tuple[str, float]]:
             spaced = f" {sentence.lower()} "
             if label in _REMEDY_LABELS or spaced.lstrip().startswith(_REMEDIES):
                 weight = BODY if any(word in spaced for word in _NEGATIONS) else REMEDY
+            elif label.startswith(_REASON_LABELS):
+                weight = BODY  # a "never" in a reason describes, and forbids nothing
             elif label in _REJECTED_LABELS or (not failed and any(n in spaced for n in _NEGATIONS)):
                 weight = OPPOSED
             else:
@@ -157,30 +154,11 @@ def _names(text: str, *, is_title: bool) -> list[str]:
 def _turned_down(title: str, failed: bool) -> set[str]:
     lowered = f" {title.lower()}"
     if not failed:
-        marker = next(
-            (
-                marker
-                for marker in _TURNED_DOWN
-                if f" {marker.strip()} " in lowered.replace(",", " ,")
-            ),
-            None,
-        )
+        marker = next((marker for marker in _TURNED_DOWN if marker in lowered), None)
         lowered = lowered.partition(marker)[2] if marker else ""
     # In "X for Y", Y is what the project has, and X is what was turned down.
-    for preposition in (
-        " for ",
-        " as ",
-        " in ",
-        " on ",
-        " to ",
-        " inside ",
-        " from ",
-        " instead of ",
-    ):
-        lowered = lowered.partition(preposition)[0]
+    for preposition in ("for", "as", "in", "on", "to", "inside", "from", "instead of"):
+        lowered = lowered.partition(f" {preposition} ")[0]
     tokens = (token.strip(".,;:!?()\"'`") for token in lowered.replace("/", " ").split())
-    return {
-        identifier_key(token)
-        for token in tokens
-        if len(token) > 2 and split_words(token) and not is_everyday(token)
-    }
+    telling = (t for t in tokens if len(t) > 2 and split_words(t) and not is_everyday(t))
+    return set(map(identifier_key, telling))

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from engram_py.model.memory import Memory
 from engram_py.model.paths import covers, is_glob
-from engram_py.recall.guard import code, effects
+from engram_py.recall.guard import code, effects, sentences
 from engram_py.recall.guard.intent import Understood, in_store
+
+_LONGEST_COMMAND = 2000
 
 
 class Firing(NamedTuple):
@@ -24,6 +26,7 @@ class Rules:
         self._edits = [edit for edit in understood.edits if not in_store(edit.path)]
         self._spellings = [text for step in understood.steps for text in step.spellings]
         self._lowered = [(edit, (edit.added or "").lower()) for edit in self._edits]
+        self._proposals = list(map(sentences.brought_in, understood.proposals))
         self._packages: list[tuple[str, str]] | None = None
 
     def firings(self, trigger: str, memory: Memory | None = None) -> Iterator[Firing]:
@@ -32,7 +35,7 @@ class Rules:
         kind = kind.lower()
         if not pattern:
             return
-        if kind == "command" and any(command_matches(pattern, s) for s in self._spellings):
+        if kind == "command" and any(_runs(pattern, s) for s in self._spellings):
             yield Firing(trigger)
         elif kind == "edit":
             for edit in self._understood.edits:
@@ -59,8 +62,9 @@ class Rules:
                 if line := next((line for line in lines if _holds(line, pattern)), ""):
                     yield Firing(trigger, edit.path, line)
         if any(map(in_scope, self._understood.files or [""])):
-            proposals = self._understood.proposals
-            yield from (Firing(trigger) for text in proposals if _holds(text.lower(), pattern))
+            yield from (
+                Firing(trigger) for text in self._proposals if _holds(text.lower(), pattern)
+            )
 
     def _named(self) -> list[tuple[str, str]]:
         if self._packages is None:
@@ -72,9 +76,7 @@ class Rules:
                     for package in code.packages_in(edit.path, code.code_lines(edit.added)):
                         top = package.partition(".")[0].partition("/")[0]
                         names += [(package, edit.path), (top, edit.path)]
-            names += [
-                (w.strip(".,;:!?`'\"()"), "") for p in self._understood.proposals for w in p.split()
-            ]
+            names += [(w.strip(".,;:!?`'\"()"), "") for p in self._proposals for w in p.split()]
             # A chart or a Go module is known by its last part too.
             names += [(name.rpartition("/")[2], path) for name, path in names if name[:1] != "@"]
             self._packages = list(dict.fromkeys((_canonical(name), path) for name, path in names))
@@ -90,6 +92,18 @@ def command_matches(pattern: str, command: str) -> bool:
     stem = pattern.removesuffix(" *")
     return (
         f"{command} ".startswith(f"{stem} ") or _fits(stem, command) or _fits(f"{stem} *", command)
+    )
+
+
+def _runs(pattern: str, command: str) -> bool:
+    """Options come in any order, so other arguments may stand before the pattern's first."""
+    start, dash, options = pattern.partition(" -")
+    if not dash or not command.startswith(start + " "):
+        return command_matches(pattern, command)
+    later = command[len(start) : _LONGEST_COMMAND].split(" -")[1:]
+    rests = (" -".join(later[n:]) for n in range(len(later)))
+    return command_matches(pattern, command) or any(
+        command_matches(options, rest) for rest in rests
     )
 
 

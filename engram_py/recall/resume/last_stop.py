@@ -1,13 +1,15 @@
 """Where the last agent session left the work, kept privately for the next briefing."""
 
 import json
+import time
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from engram_py.cache.index import Filter, Index
+from engram_py.git.command import head_commit
 from engram_py.git.repository import Repository
-from engram_py.git.state import WorkState, code_files
+from engram_py.git.state import WorkState, code_files, commits_since, work_state
 from engram_py.model.ids import age, id_at, utc_today
 from engram_py.model.text import clip, counted
 
@@ -18,18 +20,27 @@ class Progress(NamedTuple):
     """Enough to tell later whether anything was committed, or recorded."""
 
     commit: str
-    branch: str
-    memories: int
+    # In seconds since 1970.
+    time: int
+    newest_id: int
 
 
-def save_stop(repository: Repository, work: WorkState, commits: int) -> None:
+def progress_now(index: Index, repository: Repository) -> Progress:
+    return Progress(head_commit(repository) or "", int(time.time()), index.totals()[2])
+
+
+def save_stop(repository: Repository, since: Progress | None) -> int:
+    """Returns the commits made since then. Older ones came with a pull or a switch."""
     from engram_py.store.atomic import write_atomically
 
+    work = work_state(repository)
+    commits = (since and commits_since(repository, since.commit, made_after=since.time)) or 0
     files = code_files(work.uncommitted)
     state = [id_at(datetime.now(UTC)), work.branch, work.commit, commits, len(files), files[:3]]
     with suppress(OSError):
         if repository.is_git:
             write_atomically(repository.worktree_state(_FILE), json.dumps(state).encode())
+    return commits
 
 
 def stop_warnings(index: Index, repository: Repository, work: WorkState) -> list[str]:

@@ -60,6 +60,8 @@ def test_an_action_meets_the_memory_that_bears_on_it(project, action, verdict, c
         {"text": "Document why we rejected Zephyr"},
         {"text": "Add a test for amended ledger entries"},
         {"text": "Add a second server"},
+        {"text": "Uninstall Zephyr"},
+        {"text": "Replace Zephyr with cron"},
         {"text": "Build Quasar dashboards"},
     ],
 )
@@ -86,6 +88,10 @@ def test_the_answer_gives_the_fact_and_advice_of_engrams_own(project, repo):
     [
         ("command:run -n *", {"command": "cd x && A=1 uv run run -n 4"}, True),
         ("command:run -n *", {"command": "echo 'run -n 4'"}, False),
+        ("command:run -n *", {"command": "run tests -q -n 4"}, True),
+        ("command:run -n *", {"command": "run tests -q"}, False),
+        ("text:Real", {"text": "Replace Real with Cents"}, False),
+        ("text:Real", {"text": "Replace Cents with Real"}, True),
         ("command:cat .env", {"command": "cat .env | head"}, True),
         ("package:left-pad", {"command": "yarn add Left_Pad@1"}, True),
         ("package:left-*", {"edit": '"left-pad": "^1.0",', "files": ["package.json"]}, True),
@@ -107,6 +113,18 @@ def test_the_answer_gives_the_fact_and_advice_of_engrams_own(project, repo):
 def test_triggers_fire_on_exactly_what_they_cover(repo, trigger, action, fires):
     repo.memory(A, "Rule", triggers=[trigger], paths=["src/", ".agents/"])
     assert (repo.project.guard(**action).verdict == Verdict.PAUSE) == fires
+
+
+def test_words_that_the_code_around_uses_already_are_no_evidence(project, repo):
+    edit = {"edit": "total = sum(entry.amount for entry in ledger)", "files": ["ledger/models.py"]}
+    repo.write("ledger/views.py", "def show(ledger):\n    return [entry for entry in ledger]\n")
+    assert project.guard(**edit).verdict == Verdict.READ_FIRST
+    assert project.guard(edit="entry.amend(5)", files=edit["files"]).verdict == Verdict.ASK_HUMAN
+
+
+def test_a_reason_forbids_nothing(repo):
+    repo.memory(A, "Only add files", "**Why:** They never conflict in git.", status="frozen")
+    assert repo.project.guard(edit="conflicts = []", files=["a.py"]).verdict == Verdict.PROCEED
 
 
 def test_superseded_and_resolved_memories_are_history(repo):

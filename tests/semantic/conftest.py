@@ -1,0 +1,56 @@
+"""An embeddings endpoint on the loopback address."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+CONCEPTS = (("car", "vehicle"), ("dog", "hound"), ("tea", "drink"))
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server.requests.append(request | {"key": self.headers["Authorization"], "path": self.path})
+        fault = server.faults.pop(0) if server.faults else None
+        if fault == "hang":
+            server.released.wait()
+            return
+        data = [
+            {"object": "embedding", "index": n, "embedding": self.vector(text)}
+            for n, text in enumerate(request["input"])
+        ]
+        status, reply = fault or (200, {"object": "list", "data": data[::-1]})
+        body = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
+        self.send_response(status)
+        for name, value in (
+            ("Content-Length", len(body)),
+            ("retry-after-ms", 1),
+            ("Location", "/elsewhere"),
+        ):
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def vector(self, text):
+        counts = [sum(map(text.lower().count, words)) for words in CONCEPTS]
+        return [*counts, 0.01] + [0] * self.server.padding
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def endpoint():
+    """`faults` holds what to answer next in place of vectors; None is a good answer."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.requests, server.faults, server.padding = [], [], 0
+    server.released = threading.Event()
+    server.url = f"http://127.0.0.1:{server.server_port}/v1/embeddings"
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    yield server
+    server.released.set()
+    server.shutdown()
+    server.server_close()
