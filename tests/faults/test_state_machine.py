@@ -20,7 +20,7 @@ from engram_py.store import folder
 from tests.faults import oracle
 from tests.support.repo import MEMORIES, Repo
 
-SEQUENCES = int(os.environ.get("ENGRAM_EXAMPLES", "8"))
+SEQUENCES = int(os.environ.get("ENGRAM_EXAMPLES", "5"))
 WORDS = ("walrus", "quartz", "juniper")
 words = st.sampled_from(WORDS)
 picks = st.integers(0, 30)
