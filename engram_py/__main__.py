@@ -1,10 +1,22 @@
 """The `engram` command."""
 
+import gc
 import sys
+
+# Objects made between collections; the default of 700 is reached many times by imports alone.
+_COLLECT_AFTER = 100_000
 
 
 def main() -> int:
-    arguments = sys.argv[1:]
+    gc.set_threshold(_COLLECT_AFTER)
+    try:
+        return _run(sys.argv[1:])
+    finally:
+        # Spares the interpreter a last collection, which costs a tenth of a query.
+        gc.freeze()
+
+
+def _run(arguments: list[str]) -> int:
     if arguments[:1] == ["agent-hook"] and "--help" not in arguments:
         # It runs before every tool call, and importing click would double its time.
         from engram_py.agent_hooks.main import run as run_hook

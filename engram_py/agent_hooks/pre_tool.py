@@ -8,7 +8,6 @@ from engram_py.agent_hooks.hosts import Cursor, Gemini, Reply
 from engram_py.agent_hooks.session import key_of
 from engram_py.agent_hooks.tools import action_of, tool_name
 from engram_py.model.errors import UnreadableFile
-from engram_py.model.quoting import data_block
 from engram_py.model.verdict import Verdict
 from engram_py.recall.guard.judgement import Judgement, Match
 from engram_py.store.folder import read_regular_file
@@ -75,6 +74,8 @@ def _shell_hook_will_ask(call: Call) -> bool:
 
 
 def _warning(judgement: Judgement, matches: Sequence[Match], closing: str = "") -> str:
+    from engram_py.model.quoting import data_block
+
     shown = judgement._replace(matches=matches)
     advice = f"engram {shown.verdict.name}: {shown.recommended_action} {closing}".rstrip()
     lines = [f"- {match}" for match in matches]

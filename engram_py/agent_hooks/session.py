@@ -6,18 +6,18 @@ A log that is only appended to, so that hooks which run side by side need no loc
 import json
 import os
 import time
-import zlib
 from contextlib import suppress
 from typing import Any
 
 from engram_py.git.repository import Repository
 
+_PRIME = 2**64 - 59
 _KEPT_SECONDS = 14 * 24 * 60 * 60
 
 
 def key_of(text: str) -> str:
-    data = text.encode(errors="replace")
-    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+    """A short checksum, with no hash library to import."""
+    return f"{int.from_bytes(text.encode(errors='replace')) % _PRIME:016x}"
 
 
 class Session:

@@ -9,7 +9,7 @@ from typing import Any
 from engram_py.git.repository import Repository
 from engram_py.model import limits
 from engram_py.model.errors import UnreadableFile
-from engram_py.recall.guard.action import Action, Edit
+from engram_py.recall.guard.action import Action, Edit, clean
 from engram_py.store.folder import read_regular_file
 
 _SHELLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal")
@@ -48,7 +48,7 @@ def action_of(payload: dict[str, Any], repository: Repository, cwd: str) -> Acti
         import shlex
 
         script = shlex.join(map(str, script))
-    script = str(script)
+    script = clean(str(script))
     if name in _SHELLS:
         cwd = os.path.join(cwd, _text(given, ("dir_path", "cwd", "workdir")) or "")
     edits = list(_patch_edits(script)) if "*** Begin Patch" in script else []
@@ -66,7 +66,7 @@ def _removal_outside(edits: list[Edit]) -> str:
 
 
 def _text(given: dict[str, Any], keys: tuple[str, ...]) -> str | None:
-    return next((given[key] for key in keys if isinstance(given.get(key), str)), None)
+    return next((clean(given[key]) for key in keys if isinstance(given.get(key), str)), None)
 
 
 def _placed(path: str, repository: Repository, cwd: str) -> str:

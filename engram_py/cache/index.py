@@ -56,6 +56,8 @@ class Index:
         self.today: date | None = utc_today()
 
     def _all(self, sql: str, **values: object) -> list[Any]:
+        if isinstance(expression := values.get("expression"), str):
+            values["expression"] = expression.replace("\0", " ")
         values["today"] = self.today.isoformat() if self.today else ""
         return self._connection.execute(sql, values).fetchall()
 
@@ -166,6 +168,9 @@ class Index:
             sql += " and key in (select value from json_each(:keys))"
         found = self._all(sql, t=json.dumps(types), keys=json.dumps(list(keys or ())))
         return list(map(Anchor._make, found))
+
+    def has_triggers(self) -> bool:
+        return bool(self._all("select 1 from anchors where type = 'trigger' limit 1"))
 
     def anchors_within(self, types: Sequence[str], folder: str) -> list[Anchor]:
         sql = """select row, type, key, value from anchors

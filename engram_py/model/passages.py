@@ -9,7 +9,7 @@ _MOST_CHARACTERS = 1500
 
 class Likeness(NamedTuple):
     cosine: float
-    # Its place among the body's passages.
+    # Which of the body's passages is closest.
     passage: int
 
 

@@ -9,6 +9,8 @@ from engram_py.model.text import one_line
 
 _CANDIDATES = 40
 _RRF_K = 60
+# Keyword scores fall away far faster than cosines do, and would otherwise decide alone.
+_MEANING_WEIGHT = 2.0
 # Below this, a memory that shares no word with the query is not about it.
 _UNRELATED = 0.2
 
@@ -36,7 +38,10 @@ def fuse(
         words = {entry.file_path: entry.score / (by_words[0].score or -1) for entry in by_words}
         cosines = [likenesses[path].cosine for path in closest] or [0]
         low, high = min(cosines[-1], _UNRELATED), max(cosines[0], 2 * _UNRELATED)
-        meaning = {path: (likenesses[path].cosine - low) / (high - low) for path in closest}
+        meaning = {
+            path: _MEANING_WEIGHT * (likenesses[path].cosine - low) / (high - low)
+            for path in closest
+        }
     fused = []
     for path, entry in entries.items():
         parts = (("keywords", words.get(path, 0)), ("meaning", meaning.get(path, 0)))

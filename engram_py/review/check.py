@@ -14,9 +14,9 @@ from engram_py.model.paths import covers
 from engram_py.model.quoting import cite, fact
 from engram_py.model.text import clip
 from engram_py.recall.guard.action import Edit
-from engram_py.recall.guard.engine import fired, inferred_matches
+from engram_py.recall.guard.engine import inferred_matches
 from engram_py.recall.guard.intent import Understood, in_store, intents_of
-from engram_py.recall.guard.triggers import Firing
+from engram_py.recall.guard.triggers import Firing, fired
 from engram_py.review.report import Report
 from engram_py.review.secret_scan import scan
 from engram_py.review.span import Span, new_findings

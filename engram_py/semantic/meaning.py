@@ -54,12 +54,12 @@ class Meaning:
             self._embed_missing(vectors, None)
 
     def likenesses(self, query: str) -> dict[str, Likeness]:
-        """By file path: how like the query each memory's closest passage is."""
+        """By file path: how like the query each memory is."""
         wanted = _unit(self._embedder.embed([query])[0])
         with self._vectors() as vectors:
             digests = self._embed_missing(vectors, len(wanted))
             closest = {
-                digest: max(map(Likeness, _products(data, wanted), range(len(data))))
+                digest: _likeness(_products(data, wanted))
                 for digest, data in vectors.get(digests.values(), len(wanted))
             }
         return {path: closest[digest] for path, digest in digests.items() if digest in closest}
@@ -115,6 +115,12 @@ class Meaning:
                 {d: b"".join(next(units) for _ in held) for d, held in pending.items()},
                 len(made[0]),
             )
+
+
+def _likeness(cosines: list[float]) -> Likeness:
+    """The opening says what a memory is about, and keeps a long one from winning by chance."""
+    closest = max(cosines)
+    return Likeness((cosines[0] + closest) / 2, cosines.index(closest))
 
 
 def _unit(vector: list[float]) -> "array[float]":

@@ -9,7 +9,6 @@ from engram_py.git.repository import Repository
 from engram_py.model import limits
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.finding import ERROR, WARNING, Finding
-from engram_py.store.decoding import decode
 from engram_py.store.folder import read_regular_file
 
 CONFIG_PATH = ".agents/engram.yml"
@@ -50,6 +49,8 @@ def load_config(repository: Repository) -> Config:
 
 
 def parse_config(data: bytes, load: Callable[[str], dict[str, Any]] | None = None) -> Config:
+    from engram_py.store.decoding import decode
+
     try:
         if len(data) > limits.FRONTMATTER_BYTES:
             raise UnreadableFile("limit", "the file is over the limit of 64 KB", hint="Shorten it.")

@@ -4,6 +4,7 @@ import itertools
 import random
 from datetime import datetime, timedelta
 
+from engram_py.store.parse import parse_memory
 from tests.support.repo import MEMORIES
 
 _REAL_WORDS = "webhook retry worker redis session index timeout backup queue token".split()  # noqa: SIM905
@@ -38,3 +39,29 @@ def commit_some(repo, stream, count):
     for path, text in itertools.islice(stream, count):
         repo.write(path, text)
     repo.commit()
+
+
+def as_crumb(path, text):
+    """The same memory as a crumb-kit decision."""
+    memory = parse_memory(path, text.encode())[0]
+    created = datetime.strptime(str(memory.id), "%Y%m%d%H%M%S")
+    slug = memory.slug.strip("-")
+    fields = {
+        "id": f"dec_{created:%Y%m%d}_{slug}",
+        "type": "decision",
+        "slug": slug,
+        "title": memory.title,
+        "status": "active",
+        "created_at": f"{created.isoformat()}+00:00",
+        "privacy": "repo-safe",
+        "confidence": "low",
+        "tags": "".join(f"\n  - {topic}" for topic in memory.topics),
+    }
+    header = "".join(f"{key}: {value}\n" for key, value in fields.items())
+    body = memory.body.replace("**Decision:** ", "## Decision\n").replace(
+        "**Why:** ", "## Rationale\n"
+    )
+    return (
+        f".project-memory/decisions/{created:%Y-%m-%d}-{slug}.md",
+        f"---\n{header}---\n\n{body}\n",
+    )

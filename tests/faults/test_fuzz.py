@@ -171,7 +171,7 @@ def check_guard(project, **action):
 
 def test_mangled_commands(guarded):
     for command in COMMANDS:
-        texts = (text for text in mangled(command, ROUNDS * 10) if "\0" not in text)
+        texts = mangled(command, ROUNDS * 10)
         check_each(texts, lambda text: check_guard(guarded, command=text))
 
 
@@ -184,7 +184,7 @@ def test_mangled_commands(guarded):
     ],
 )
 def test_long_and_deeply_nested_actions(guarded, unit):
-    text = unit * (30_000 // len(unit))
+    text = unit * (300_000 // len(unit))
 
     def work():
         check_guard(guarded, command=f"{text} rm -rf /srv")
@@ -208,9 +208,8 @@ def test_odd_hook_payloads_are_answered_without_a_failure(repo, guarded, monkeyp
         for path in sorted(FOLDER.glob("*/*[tT]ool*.json"))
     ]
     odd = [sent for s in samples for sent in with_odd_values(s) if isinstance(sent, dict)]
-    odd = [sent for sent in odd if not re.search(r"\\u0000|\\ud800", json.dumps(sent))]
     check_each(random.Random(0).sample(odd, min(len(odd), ROUNDS * 30)), check)
-    patched = (text for text in mangled(PATCH, ROUNDS * 10) if "\0" not in text)
+    patched = mangled(PATCH, ROUNDS * 10)
     check_each(({"tool_name": "apply_patch", "tool_input": text} for text in patched), check)
 
 

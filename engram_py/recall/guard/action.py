@@ -32,3 +32,15 @@ class Action(NamedTuple):
     files: Sequence[str] = ()
     # Where the command runs; the repository's root if empty.
     cwd: str = ""
+
+    def cleaned(self) -> "Action":
+        """Without the characters that neither SQLite nor a file system takes."""
+        edits = [
+            e._replace(path=clean(e.path), added=e.added and clean(e.added)) for e in self.edits
+        ]
+        files = list(map(clean, self.files))
+        return Action(clean(self.text), clean(self.command), edits, files, clean(self.cwd))
+
+
+def clean(text: str) -> str:
+    return text.replace("\0", " ").encode(errors="replace").decode()

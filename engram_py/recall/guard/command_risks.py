@@ -9,6 +9,7 @@ from engram_py.model.text import clip
 from engram_py.recall.guard import effects, programs
 from engram_py.recall.guard.programs import words
 from engram_py.recall.guard.risk import Risk, destructive, irreversible
+from engram_py.recall.guard.shell import MOST_COMMANDS, UNREAD
 from engram_py.recall.guard.steps import Step
 
 _DESTROYING = words(
@@ -45,6 +46,11 @@ _PUBLISHING = words("publish deploy release upload push")
 
 
 def command_risks(step: Step, repository: Repository) -> Iterator[Risk]:
+    if step.program == UNREAD:
+        message = (
+            f"the script is over the limit of {MOST_COMMANDS:,} commands, and was not all read"
+        )
+        yield Risk("security", message, stop=True)
     rehearsal = any(a.startswith(("--dry", "--help", "--what-if")) for a in step.arguments)
     if rehearsal and "--dry-run=false" not in step.arguments:
         return

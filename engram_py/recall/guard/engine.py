@@ -1,6 +1,7 @@
 """From an action to a verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
@@ -16,10 +17,11 @@ from engram_py.recall.guard.inference import inferred
 from engram_py.recall.guard.intent import Intent, Understood, intents_of, understand
 from engram_py.recall.guard.judgement import Judgement, Match
 from engram_py.recall.guard.matching import REPEATS, Bearing
-from engram_py.recall.guard.risk import Risk, irreversible
-from engram_py.recall.guard.text_risks import edit_risks, sentence_risks, topic_risks
-from engram_py.recall.guard.triggers import Firing, Rules, command_matches
+from engram_py.recall.guard.risk import Risk, irreversible, topic_risks
 from engram_py.store.config import Config
+
+if TYPE_CHECKING:
+    from engram_py.recall.guard.triggers import Firing
 
 _MOST_MATCHES = 5
 _MOST_HISTORY = 3
@@ -31,17 +33,17 @@ _WEAKEST_SHARE = 0.5
 
 def judge(index: Index, repository: Repository, config: Config, action: Action) -> Judgement:
     _check_size(action)
-    whole = understand(action, repository)
+    whole = understand(action.cleaned(), repository)
     # Allowing a command silences what is inferred about it, and never an explicit rule.
     steps = [
         step
         for step in whole.steps
-        if not any(command_matches(glob, s) for glob in config.guard_allow for s in step.spellings)
+        if not any(_allows(glob, s) for glob in config.guard_allow for s in step.spellings)
     ]
     understood = whole._replace(steps=steps)
     intents = intents_of(understood, repository)
     found = list(inferred_matches(index, intents))
-    for entry, firing in fired(index, whole):
+    for entry, firing in _firings(index, whole):
         found.append(
             _match(entry, Verdict.PAUSE, f"it fires the trigger {firing.trigger}", _CERTAIN)
         )
@@ -62,15 +64,18 @@ def judge(index: Index, repository: Repository, config: Config, action: Action) 
     return Judgement(current[:_MOST_MATCHES], history[:_MOST_HISTORY], risks[:10])
 
 
-def fired(index: Index, understood: Understood) -> Iterator[tuple[Entry, Firing]]:
-    rules = Rules(understood)
-    kinds = ["package", "text", "edit"] + ["command"] * bool(understood.steps)
-    suspects = {
-        a.row for a in index.anchors(["trigger"], kinds) if next(rules.firings(a.value), None)
-    }
-    for entry in index.at(suspects).values() if suspects else ():
-        for trigger in entry.memory.triggers if entry.kind not in ("idea", "change") else ():
-            yield from ((entry, firing) for firing in rules.firings(trigger, entry.memory))
+def _allows(glob: str, command: str) -> bool:
+    from engram_py.recall.guard.triggers import command_matches
+
+    return command_matches(glob, command)
+
+
+def _firings(index: Index, understood: Understood) -> "Iterable[tuple[Entry, Firing]]":
+    if not index.has_triggers():
+        return ()
+    from engram_py.recall.guard.triggers import fired
+
+    return fired(index, understood)
 
 
 def _check_size(action: Action) -> None:
@@ -125,8 +130,11 @@ def _match(entry: Entry, verdict: Verdict, reason: str, strength: float) -> Matc
 def _risks(understood: Understood, intents: list[Intent], repository: Repository) -> Iterator[Risk]:
     for step in understood.steps:
         yield from command_risks(step, repository)
-    for clause in understood.proposals:
-        yield from sentence_risks(clause)
-    for edit in understood.edits:
-        yield from edit_risks(edit)
+    if understood.proposals or understood.edits:
+        from engram_py.recall.guard.text_risks import edit_risks, sentence_risks
+
+        for clause in understood.proposals:
+            yield from sentence_risks(clause)
+        for edit in understood.edits:
+            yield from edit_risks(edit)
     yield from topic_risks(w for i in intents if not i.minor for w in (*i.words, *i.context))

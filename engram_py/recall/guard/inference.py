@@ -10,10 +10,11 @@ from engram_py.recall.guard.matching import BEARS, Bearing, bearing
 from engram_py.recall.guard.overlap import Rarity
 from engram_py.recall.guard.programs import RIVALS
 from engram_py.recall.guard.subject import subject_of
-from engram_py.recall.guard.vocabulary import is_everyday, split_words
+from engram_py.recall.guard.vocabulary import is_everyday, needles_for, split_words
 
-_CANDIDATES = 12
+_CANDIDATES = 10
 _MOST_BY_PATH = 40
+_MOST_NEEDLES = 40
 _MOST_WORDS = 100
 _COLUMN_WEIGHTS = (4, 2, 1, 1)
 _WARNING_KINDS = ("decision", "constraint", "rejection", "attempt", "trap", "question", "risk")
@@ -24,11 +25,30 @@ def inferred(index: Index, intents: Sequence[Intent]) -> Iterator[tuple[Entry, B
     if not intents:
         return
     rarity = Rarity(index.size(), lambda word: index.match_count(f'"{word}"'))
+    needles = _needles(intents)
     for entry in index.at(_candidates(index, intents)).values():
-        subject = subject_of(entry.memory)
+        subject = subject_of(entry.memory, needles)
         found = [bearing(intent, entry, subject, rarity) for intent in intents]
         if bearing_on := [each for each in found if each.strength >= BEARS]:
             yield entry, max(bearing_on, key=lambda each: (each.by_content, each.strength))
+
+
+def _needles(intents: Sequence[Intent]) -> set[str]:
+    """Empty when there would be too many to save any time."""
+    words = {
+        word
+        for i in intents
+        for group in (i.words, i.context, *i.related.values())
+        for word in group
+    }
+    if len(words) > _MOST_NEEDLES:
+        return set()
+    names = {
+        part for i in intents for name in (*i.packages, i.program) for part in split_words(name)
+    }
+    written = {name.lower()[:7] for i in intents for name in i.identifiers.values()}
+    endings = {name[-3:] for name in names if len(name) > 5}
+    return needles_for(words | names) | written | endings | {name[:4] for name in names}
 
 
 def _candidates(index: Index, intents: Sequence[Intent]) -> set[int]:

@@ -1,16 +1,13 @@
 """What guard returns. Its advice is composed here, and never lifted from a memory."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from engram_py.model.confidence import Confidence
 from engram_py.model.entry import Entry
 from engram_py.model.ids import age, utc_today
-from engram_py.model.quoting import cite, fact
 from engram_py.model.verdict import Verdict
 from engram_py.recall.guard.risk import Risk
-
-if TYPE_CHECKING:
-    from engram_py.model.confidence import Confidence
 
 
 class Match(NamedTuple):
@@ -21,6 +18,8 @@ class Match(NamedTuple):
     strength: float
 
     def __str__(self) -> str:
+        from engram_py.model.quoting import cite, fact
+
         labels = [self.entry.kind, *self.entry.labels, age(self.entry.id, utc_today())]
         return f"{fact(self.entry, 280)} {cite(self.entry, labels)}"
 
@@ -39,7 +38,7 @@ class Judgement(NamedTuple):
     history: Sequence[Match] = ()
     risks: Sequence[Risk] = ()
     warnings: Sequence[str] = ()
-    confidence: "Confidence | None" = None
+    confidence: Confidence | None = None
 
     @property
     def stops(self) -> list[Risk]:

@@ -6,12 +6,10 @@ from typing import NamedTuple
 from engram_py.model.entry import Entry
 from engram_py.model.paths import bare_path, covers
 from engram_py.recall.guard.clues import Clue, clues
-from engram_py.recall.guard.code import is_test
 from engram_py.recall.guard.intent import Intent
 from engram_py.recall.guard.overlap import Rarity, overlap
-from engram_py.recall.guard.sentences import REMOVING
 from engram_py.recall.guard.subject import Subject
-from engram_py.recall.guard.vocabulary import stem
+from engram_py.recall.guard.vocabulary import REMOVING, stem
 
 # A memory bears on an action from a strength of BEARS, and the action repeats it from REPEATS.
 BEARS, REPEATS = 1.0, 1.2
@@ -77,7 +75,7 @@ def _places(intent: Intent, entry: Entry) -> Iterator[Clue]:
             text = f"{memory.title} {memory.body[:1000]}".lower()
             if (is_rule or entry.kind == "decision") and any(word in text for word in _OFF_LIMITS):
                 strength = 1.1
-            elif intent.minor and (entry.kind != "trap" or is_test(path)):
+            elif intent.minor and (entry.kind != "trap" or intent.is_test):
                 strength = 0.3
             elif is_rule:
                 strength = 1.0

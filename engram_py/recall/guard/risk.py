@@ -1,6 +1,9 @@
 """A danger that needs no memory."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+
+from engram_py.recall.guard.programs import words
 
 _SAFER = {
     "files": ("Move the files aside instead.", "List what would go, and confirm it first."),
@@ -12,6 +15,21 @@ _SAFER = {
         "Back it up, and disable it before deleting.",
     ),
     "frozen": ("Record a successor with --supersedes; it is parked for a person to decide.",),
+}
+_SOFT = {
+    "security": words(
+        """auth authentication authorization authorisation password passwords credential credentials
+        secret secrets encryption encrypt permission permissions oauth jwt csrf tls"""
+    ),
+    "financial": words(
+        "payment payments pricing price prices billing invoice invoices refund refunds payout"
+    ),
+    "external": words("webhook webhooks third-party"),
+}
+_SOFT_MESSAGES = {
+    "security": "it touches authentication, permissions or secrets",
+    "financial": "it touches payments or pricing",
+    "external": "it involves an outside service",
 }
 
 
@@ -29,3 +47,10 @@ def destructive(what: str, message: str) -> Risk:
 
 def irreversible(what: str, message: str) -> Risk:
     return Risk("irreversible", message, True, _SAFER[what])
+
+
+def topic_risks(said: Iterable[str]) -> Iterator[Risk]:
+    found = set(said)
+    for category, clues in _SOFT.items():
+        if clues & found:
+            yield Risk(category, _SOFT_MESSAGES[category])

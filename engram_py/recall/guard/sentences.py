@@ -5,6 +5,7 @@ import re
 from engram_py.model.terms import STOP_WORDS
 from engram_py.recall.guard import programs
 from engram_py.recall.guard.programs import words
+from engram_py.recall.guard.vocabulary import REMOVING
 
 _OPENERS = words(
     """please let lets let's us i i'll i'm we we'll we're you can could would should will want need
@@ -40,7 +41,6 @@ _LOOKS = words(
 # What follows these is what the proposal leaves behind, or its purpose.
 _ASIDE = r" (?:instead of|rather than|so that|so|because|without) "
 
-REMOVING = words("remove removing uninstall delete deleting drop dropping strip ditch")
 PROPOSES, COSMETIC, HARMLESS = "proposes", "cosmetic", "harmless"
 
 

@@ -4,29 +4,33 @@ Written here because a parser library takes longer to import than the pre-tool h
 """
 
 import re
-from typing import NamedTuple
 
 _PLAIN = re.compile(r"""[^\s'"\\`$;&|()<>]+""")
 _REDIRECTIONS = ("&>>", "<<<", "<<-", "&>", ">>", ">|", ">&", "<<", "<&", ">", "<")
 _DEEPEST = 20
+# Parsing stops just past this many.
+MOST_COMMANDS = 2000
 # Markers that stand in the result where a subshell begins and ends.
 ENTER, LEAVE = "(", ")"
+# Stands for the rest of a script that is too long.
+UNREAD = "<unread>"
 
 
-class Simple(NamedTuple):
-    words: list[str]
-    # Each file written, and whether it is appended to.
-    outputs: list[tuple[str, bool]]
-    # Here-documents and here-strings.
-    fed: list[str]
-    piped_from: "Simple | None" = None
+class Simple:
+    def __init__(self, *words: str, piped_from: "Simple | None" = None) -> None:
+        self.words = list(words)
+        self.piped_from = piped_from
+        # Each file written, and whether it is appended to.
+        self.outputs: list[tuple[str, bool]] = []
+        # Here-documents and here-strings.
+        self.fed: list[str] = []
 
 
 def parse(text: str) -> list[Simple]:
     """In order of execution: a substitution comes before the command that holds it."""
     parser = _Parser(text)
     parser.commands(nested=False)
-    return parser.found
+    return parser.found + [Simple(UNREAD)] * (len(parser.found) > MOST_COMMANDS)
 
 
 class _Parser:
@@ -38,8 +42,8 @@ class _Parser:
         self.awaited_documents: list[tuple[str, bool, Simple]] = []
 
     def commands(self, *, nested: bool) -> None:
-        current, subshells = Simple([], [], []), 0
-        while self.at < len(self.text):
+        current, subshells = Simple(), 0
+        while self.at < len(self.text) and len(self.found) <= MOST_COMMANDS:
             char = self.text[self.at]
             if char != "\n" and char.isspace():
                 self.at += 1
@@ -55,7 +59,7 @@ class _Parser:
                     return
                 if char in "()":
                     subshells = max(0, subshells + (1 if char == "(" else -1))
-                    self.found.append(Simple([char], [], []))
+                    self.found.append(Simple(char))
             else:
                 word = self._word()
                 is_descriptor = word.isdigit() and self.text.startswith(("<", ">"), self.at)
@@ -73,7 +77,7 @@ class _Parser:
         if not current.words and not current.outputs:
             return current
         self.found.append(current)
-        return Simple([], [], [], current if char == "|" and not doubled else None)
+        return Simple(piped_from=current if char == "|" and not doubled else None)
 
     def _redirection(self) -> str | None:
         if self.text[self.at] not in "<>&" or self.text.startswith(("<(", ">("), self.at):
@@ -155,10 +159,10 @@ class _Parser:
         self.at += 1 if in_backticks else 2
         if self.depth >= _DEEPEST:
             return "$()"
-        self.found.append(Simple([ENTER], [], []))
+        self.found.append(Simple(ENTER))
         inner = _Parser(self._skip_to("`") if in_backticks else self.text, self.depth + 1)
         inner.at = 0 if in_backticks else self.at
         inner.commands(nested=not in_backticks)
         self.at = self.at + 1 if in_backticks else inner.at
-        self.found += [*inner.found, Simple([LEAVE], [], [])]
+        self.found += [*inner.found, Simple(LEAVE)]
         return "$(mktemp)" if "mktemp" in self.text[start : start + 12] else "$()"

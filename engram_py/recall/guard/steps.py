@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from engram_py.recall.guard import programs, shell
 
 _MOST_LAYERS = 8
+_LONGEST_PATH = 1000
 _MOST_NESTING = 5
 
 
@@ -59,6 +61,14 @@ class Step(NamedTuple):
         return os.path.normpath(os.path.join(self.cwd, path))
 
 
+def all_steps(command: str, cwd: str) -> list[Step]:
+    """Past the limit, the last step is shell.UNREAD."""
+    steps = list(islice(steps_of(command, cwd), shell.MOST_COMMANDS + 1))
+    if len(steps) > shell.MOST_COMMANDS:
+        steps[-1] = steps[-1]._replace(program=shell.UNREAD, arguments=[])
+    return steps
+
+
 def steps_of(command: str, cwd: str, *, remote: bool = False, nesting: int = 0) -> Iterator[Step]:
     folders = [cwd]
     variables = {"PWD": cwd}
@@ -70,7 +80,7 @@ def steps_of(command: str, cwd: str, *, remote: bool = False, nesting: int = 0) 
         else:
             step = _unwrapped(simple, variables, folders[-1], remote)
             if step.program in ("cd", "pushd"):
-                folders[-1] = step.locate((step.plain_arguments or ["~"])[0])
+                folders[-1] = step.locate((step.plain_arguments or ["~"])[0])[:_LONGEST_PATH]
             elif step.program in ("", "export"):
                 assigned = (word.partition("=") for word in (*step.settings, *step.arguments))
                 variables |= {name: value for name, _, value in assigned}

@@ -1,7 +1,7 @@
 """What a memory is about: the words, names and identifiers by which an action can meet it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,9 +18,10 @@ from engram_py.recall.guard.vocabulary import (
 # How much a word counts, by where it stands.
 TITLE, OPPOSED, TOPIC, OPENING, BODY, REMEDY = 1.0, 0.75, 0.6, 0.6, 0.45, 0.2
 NAME = 0.75
+_REACH = 50
 _MOST_READ = 2000
 # A long body shares words with anything.
-_USUAL_BODY_WORDS = 50
+_USUAL_BODY_WORDS = 65
 _NEGATIONS = (" no ", " not ", " never ", "n't ", " without ", " avoid ", " instead of ")
 _PROHIBITION = (
     r"(?i)(?:\bno|\bnever|\bdon't|\bdo not|\bmust not|\bnot in|\bavoid) ((?:[^.;:]|[.:]\S|::)+)"
@@ -53,35 +54,32 @@ class Subject(NamedTuple):
     phrases: str
 
 
-def subject_of(memory: Memory) -> Subject:
+def subject_of(memory: Memory, needles: Collection[str] = ()) -> Subject:
+    """Given `needles`, a sentence that holds none of them is not worth reading."""
     failed = memory.kind in ("attempt", "rejection") or memory.status == "rejected"
-    passages = [(memory.title, TITLE), *_body_passages(memory, failed)]
+    passages = [(memory.title, TITLE), *_body_passages(memory, failed, needles)]
     passages += [(topic, TOPIC) for topic in memory.topics]
     passages += [(_last_name(path), BODY) for path in memory.paths[:10]]
     subject = Subject({}, {}, {}, {}, set(), set(), set(), set(), set(), "")
     split = [(text, weight, split_words(text)) for text, weight in passages]
-    dilution = min(1.0, _USUAL_BODY_WORDS / max(1, sum(len(words) for *_, words in split))) ** 0.5
+    dilution = min(1.0, _USUAL_BODY_WORDS / (1 + memory.body.count(" ", 0, _MOST_READ))) ** 0.5
     phrases = [
         " ".join(map(stem, split_words(c[8:]))) for c in memory.evidence if c[:8] == "command:"
     ]
     phrases = phrases if failed else []
-    for text, weight, words in split:
+    # Lightest first, so that each word ends with the weight of its best place.
+    for text, weight, words in sorted(split, key=lambda passage: passage[1]):
         stems = [stem(word) for word in words]
         subject.spelt.update(words)
         diluted = weight if weight == TITLE else weight * dilution
-        for root in stems:
-            subject.words[root] = max(diluted, subject.words.get(root, 0))
-        for pair in pairwise(stems):
-            subject.pairs[pair] = max(diluted, subject.pairs.get(pair, 0))
-        for key in identifiers(text):
-            subject.identifiers[key] = max(weight, subject.identifiers.get(key, 0))
+        subject.words.update(dict.fromkeys(stems, diluted))
+        subject.pairs.update(dict.fromkeys(pairwise(stems), diluted))
+        subject.identifiers.update(dict.fromkeys(identifiers(text), weight))
         for name in _names(text, is_title=weight == TITLE):
-            subject.names[name] = max(weight, subject.names.get(name, 0))
-            if weight > REMEDY and stem(name) in subject.words:
-                subject.words[stem(name)] = max(subject.words[stem(name)], NAME * dilution)
+            subject.names[name] = weight
             if weight == OPPOSED:
                 subject.turned_down.add(name)
-        if weight > REMEDY:
+        if weight > REMEDY and "_" in text:
             prefixes = (
                 t.rstrip("*") for t in text.split() if len(t) > 4 and t.endswith(("_", "_*"))
             )
@@ -90,6 +88,9 @@ def subject_of(memory: Memory) -> Subject:
             subject.forbidden.update(_forbidden(text))
         if weight >= OPENING:
             phrases.append(" ".join(stems))
+    for name, weight in subject.names.items():
+        if weight > REMEDY and stem(name) in subject.words:
+            subject.words[stem(name)] = max(subject.words[stem(name)], NAME * dilution)
     first = memory.title.partition(" ")[0]
     if (
         first.islower()
@@ -107,11 +108,17 @@ def subject_of(memory: Memory) -> Subject:
     return subject._replace(phrases=f" {' | '.join(phrases)} ")
 
 
-def _body_passages(memory: Memory, failed: bool) -> list[tuple[str, float]]:
+def _body_passages(
+    memory: Memory, failed: bool, needles: Collection[str]
+) -> list[tuple[str, float]]:
     passages: list[tuple[str, float]] = []
+    opening = OPENING
     for label, text in sections(memory.body[:_MOST_READ]).items():
-        for sentence in re.split(r"(?<=[.!?;])\s+|\n\s*\n|\n[-*] ", text):
+        for sentence in _sentences(text):
             spaced = f" {sentence.lower()} "
+            usual, opening = opening, BODY
+            if needles and not any(needle in spaced for needle in needles):
+                continue
             if label in _REMEDY_LABELS or spaced.lstrip().startswith(_REMEDIES):
                 weight = BODY if any(word in spaced for word in _NEGATIONS) else REMEDY
             elif label.startswith(_REASON_LABELS):
@@ -119,9 +126,35 @@ def _body_passages(memory: Memory, failed: bool) -> list[tuple[str, float]]:
             elif label in _REJECTED_LABELS or (not failed and any(n in spaced for n in _NEGATIONS)):
                 weight = OPPOSED
             else:
-                weight = BODY if passages else OPENING
-            passages.append((sentence, weight))
+                weight = usual
+            passages += [(part, weight) for part in _near(sentence, needles)]
     return passages
+
+
+def _near(sentence: str, needles: Collection[str]) -> list[str]:
+    """Of a very long sentence, only the stretches around the needles."""
+    if len(sentence) < 4 * _REACH or not needles:
+        return [sentence]
+    lowered = sentence.lower()
+    stretches: list[list[int]] = []
+    for at in sorted(at for needle in needles if (at := lowered.find(needle)) >= 0):
+        start, end = (
+            sentence.rfind(" ", 0, max(0, at - _REACH)) + 1,
+            sentence.find(" ", at + _REACH),
+        )
+        end = len(sentence) if end < 0 else end
+        if stretches and start <= stretches[-1][1]:
+            stretches[-1][1] = end
+        else:
+            stretches.append([start, end])
+    return [sentence[start:end] for start, end in stretches]
+
+
+def _sentences(text: str) -> list[str]:
+    for end in (".", "!", "?", ";"):
+        if end in text:
+            text = text.replace(f"{end} ", f"{end}\0").replace(f"{end}\n", f"{end}\0")
+    return text.replace("\n\n", "\0").replace("\n- ", "\0").replace("\n* ", "\0").split("\0")
 
 
 def _last_name(path: str) -> str:
@@ -129,7 +162,8 @@ def _last_name(path: str) -> str:
 
 
 def _forbidden(sentence: str) -> Iterator[tuple[str, ...]]:
-    for found in re.finditer(_PROHIBITION, sentence):
+    negates = any(word in sentence.lower() for word in ("no", "never", "don't", "avoid"))
+    for found in re.finditer(_PROHIBITION, sentence) if negates else ():
         for place, item in enumerate(re.split(r",| or | and | nor ", found[1])[:5]):
             head = re.split(r" (?:in|on|to|for|from|with|at|as|by|of|inside|into) ", item)[0]
             telling = [stem(word) for word in split_words(head) if not is_everyday(word)]
@@ -140,7 +174,9 @@ def _forbidden(sentence: str) -> Iterator[tuple[str, ...]]:
 
 def _names(text: str, *, is_title: bool) -> list[str]:
     """Capitalised inside a sentence, or in backticks."""
-    names = []
+    names: list[str] = []
+    if text.islower() and "`" not in text and not any(map(str.isdigit, text)):
+        return names
     for place, token in enumerate(text.split()):
         word = token.strip(".,;:!?()\"'`*").removesuffix("'s")
         marked = token.startswith("`") or not word[1:].islower()

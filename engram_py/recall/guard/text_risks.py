@@ -1,6 +1,6 @@
 """Risks in a sentence or in added code."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from engram_py.recall.guard import code, sentences
 from engram_py.recall.guard.action import Edit
@@ -30,21 +30,6 @@ _DISPOSABLE = words(
     """local test temporary temp scratch generated unused import imports variable helper function
     button code"""
 )
-_SOFT = {
-    "security": words(
-        """auth authentication authorization authorisation password passwords credential credentials
-        secret secrets encryption encrypt permission permissions oauth jwt csrf tls"""
-    ),
-    "financial": words(
-        "payment payments pricing price prices billing invoice invoices refund refunds payout"
-    ),
-    "external": words("webhook webhooks third-party"),
-}
-_SOFT_MESSAGES = {
-    "security": "it touches authentication, permissions or secrets",
-    "financial": "it touches payments or pricing",
-    "external": "it involves an outside service",
-}
 
 
 def sentence_risks(clause: str) -> Iterator[Risk]:
@@ -88,10 +73,3 @@ def edit_risks(edit: Edit) -> Iterator[Risk]:
     statement = None if code.is_prose(path) or undoes_itself else destructive_sql(text)
     if statement and not statement.startswith("UPDATE"):
         yield destructive("data", f"{statement} will destroy stored data when this is applied")
-
-
-def topic_risks(said: Iterable[str]) -> Iterator[Risk]:
-    found = set(said)
-    for category, clues in _SOFT.items():
-        if clues & found:
-            yield Risk(category, _SOFT_MESSAGES[category])

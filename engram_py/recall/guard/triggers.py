@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engram_py.cache.index import Index
+from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
 from engram_py.model.paths import covers, is_glob
 from engram_py.recall.guard import code, effects, sentences
@@ -16,6 +18,17 @@ class Firing(NamedTuple):
     path: str = ""
     # The added line that fired it.
     line: str = ""
+
+
+def fired(index: Index, understood: Understood) -> Iterator[tuple[Entry, Firing]]:
+    rules = Rules(understood)
+    kinds = ["package", "text", "edit"] + ["command"] * bool(understood.steps)
+    suspects = {
+        a.row for a in index.anchors(["trigger"], kinds) if next(rules.firings(a.value), None)
+    }
+    for entry in index.at(suspects).values() if suspects else ():
+        for trigger in entry.memory.triggers if entry.kind not in ("idea", "change") else ():
+            yield from ((entry, firing) for firing in rules.firings(trigger, entry.memory))
 
 
 class Rules:

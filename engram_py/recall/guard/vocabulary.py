@@ -1,10 +1,12 @@
 """Words as guard compares them: stemmed, with identifiers split, and the commonest played down."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
 from engram_py.model.terms import STOP_WORDS, bigrams, camel_parts, unspaced_runs
+from engram_py.recall.guard.programs import words
 
 _WORD = re.compile(r"[^\W_]+")
 _CALL_OR_ANNOTATION = r"(?<=@)\w{4,80}|\b\w{3,80}(?=\()"
@@ -23,6 +25,7 @@ _SUFFIXES = (
     "ed",
     "ly",
 )
+REMOVING = words("remove removing uninstall delete deleting drop dropping strip ditch")
 # Everyday abbreviations and near-synonyms of software work.
 _SAME = {
     **dict.fromkeys(("prod", "prd"), "production"),
@@ -88,8 +91,17 @@ def is_everyday(word: str) -> bool:
     return (word.isdigit() and len(word) < 3) or any(f" {form} " in _EVERYDAY for form in forms)
 
 
+def needles_for(said: Iterable[str]) -> set[str]:
+    """Short strings, one of which is in any text that has a word with the stem of one of these."""
+    roots = set(map(stem, said))
+    others = {word for word, same in _SAME.items() if stem(same) in roots}
+    return {root.removesuffix("y")[:5] for root in roots} | others
+
+
 def split_words(text: str) -> list[str]:
     """Lower-case words in order, without stop words; identifiers give their parts."""
+    if text.islower() and text.isascii():
+        return [word for word in _WORD.findall(text) if len(word) > 1 and word not in STOP_WORDS]
     found: list[str] = []
     for run in unspaced_runs(text):
         found += bigrams(run)

@@ -89,6 +89,10 @@ def test_sentences(repo, text, verdict):
     assert repo.project.guard(text).verdict == verdict
 
 
+def test_a_script_too_long_to_read_needs_a_person(repo):
+    assert "2,000 commands" in repo.project.guard(command="true;" * 2001).recommended_action
+
+
 def test_other_risks_are_listed_and_configuration_can_make_them_stops(repo):
     answer = repo.json("guard", "Change the refund calculation")
     assert (answer["verdict"], answer["risks"][0]["category"]) == ("PROCEED", "financial")

@@ -78,4 +78,4 @@ def test_any_shell_text_is_parsed(pieces):
 
 
 def test_deep_nesting_is_survived():
-    assert ["a"] in commands("$(" * 5000 + ")" * 5000 + "; a")
+    assert ["a"] in commands("$(" * 500 + ")" * 500 + "; a")

@@ -1,0 +1,25 @@
+"""The intent of a sentence that proposes something."""
+
+from collections.abc import Sequence
+
+from engram_py.recall.guard import sentences
+from engram_py.recall.guard.intent import SENTENCE, Intent
+from engram_py.recall.guard.thesaurus import related_words
+from engram_py.recall.guard.vocabulary import identifiers, split_words
+
+
+def intent_of_sentence(clause: str, files: Sequence[str]) -> Intent:
+    main = sentences.main_part(clause)
+    mentioned = [
+        token.strip("`'\",.;:()") for token in main.split() if "/" in token or "." in token[:-1]
+    ]
+    return Intent(
+        SENTENCE,
+        split_words(main),
+        identifiers(main),
+        context=split_words(clause[len(main) :]),
+        paths=[*files, *mentioned],
+        minor=sentences.stance(clause) == sentences.COSMETIC,
+        leaving=frozenset(split_words(main)).difference(split_words(sentences.brought_in(main))),
+        related=related_words(split_words(main)),
+    )
