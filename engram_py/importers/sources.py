@@ -1,6 +1,7 @@
 """Finding, naming and reading the originals, never through a symlink."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from engram_py.git.repository import Repository
@@ -88,4 +89,5 @@ def read_text(path: str) -> tuple[str, bool]:
     text, guessed = decode(data)
     if "\0" in text:
         raise UnreadableFile("encoding", "the file is not text", hint="Save it as UTF-8.")
-    return text, guessed
+    # Text pasted from a page or a terminal: either would hide a heading from Markdown.
+    return re.sub(r"\x1b\[[\d;]*m", "", text).replace("\xa0", " "), guessed

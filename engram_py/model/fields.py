@@ -111,7 +111,7 @@ def _shown(value: object) -> str:
 
 def _text(value: object) -> str:
     if isinstance(value, str):
-        return " ".join(value.split())
+        return " ".join(value.replace("\0", " ").split())
     if isinstance(value, int | float | date):
         return str(value)
     raise ValueError("one line of text")

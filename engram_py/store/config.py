@@ -1,6 +1,7 @@
 """`.agents/engram.yml`. A bad setting is reported and its default is used."""
 
 import json
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -39,6 +40,8 @@ class Config(NamedTuple):
 
 
 def load_config(repository: Repository) -> Config:
+    if os.path.islink(repository.path(os.path.dirname(CONFIG_PATH))):
+        return Config()  # reading the store reports the link
     try:
         data = read_regular_file(repository.path(CONFIG_PATH), limits.FRONTMATTER_BYTES + 1)
     except FileNotFoundError:

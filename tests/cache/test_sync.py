@@ -200,7 +200,9 @@ def test_links_and_special_files_are_reported_and_never_followed(repo, tmp_path)
 def test_a_linked_store_is_neither_read_nor_written(repo, tmp_path):
     (tmp_path / "elsewhere/memories").mkdir(parents=True)
     (tmp_path / f"elsewhere/memories/{A}_x.md").write_text("# Outside")
+    (tmp_path / "elsewhere/engram.yml").write_text("stale_days: 1")
     (repo.root / ".agents").symlink_to(tmp_path / "elsewhere")
+    assert repo.project.config.stale_days == 21
     listed = repo.engram("list")
     assert "Outside" not in listed.stdout and "symlink" in listed.stderr
     assert "symlink" in repo.engram("new", "Mine", code=1).stderr

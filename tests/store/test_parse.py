@@ -46,6 +46,7 @@ SAME = {
     .replace("title", " title")
     .replace("topics", " topics"),
     "no space after the colon": PLAIN.replace("title: ", "title:"),
+    "a NUL after a value": PLAIN.replace("hours", "hours\0"),
     "format 1": PLAIN.replace("title", "format: 1\ntitle"),
 }
 

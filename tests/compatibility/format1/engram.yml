@@ -1,0 +1,6 @@
+stale_days: 30
+synonyms:
+  db: [database]
+guard:
+  stop: [financial]
+  allow: ["make clean"]
