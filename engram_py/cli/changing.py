@@ -21,7 +21,10 @@ def _report(changed: Changed, as_json: bool) -> None:
     target = changed.target
     say(f'#{target.id} "{target.title}" is {target.status.replace("needs_review", "parked")}.')
     for change in changed.changes:
-        say(change.file_path)
+        other = change.entry.memory.target != target.id
+        say(f"{change.file_path}  ({change.entry.title})" if other else change.file_path)
+    if changed.changes[0].entry.memory.status == "frozen" and not target.memory.triggers:
+        warn("it has no trigger, so `engram check` can only warn of code that goes against it.")
     for warning in changed.warnings:
         warn(warning)
 
@@ -46,11 +49,11 @@ def mark(ref: str, status: str, as_json: bool, **options: Any) -> None:
 
 @click.command()
 @click.argument("ref")
-@_reason_option
+@click.option("--reason", default="", help="Why it is locked.")
 @commit_option
 @json_option
 def freeze(ref: str, as_json: bool, **options: Any) -> None:
-    """Lock a memory: whatever goes against it waits for a person."""
+    """Lock a memory, so that only a person can replace it."""
     _report(open_project().freeze(ref, **options), as_json)
 
 
@@ -58,7 +61,7 @@ def freeze(ref: str, as_json: bool, **options: Any) -> None:
 @click.argument("ref")
 @click.option("--accept", is_flag=True, help="REF stands, and its rivals are rejected.")
 @click.option("--reject", is_flag=True, help="REF stays only as a guardrail.")
-@click.option("--close", is_flag=True, help="REF is settled: a question, risk or handoff.")
+@click.option("--close", is_flag=True, help="REF is settled, and no longer in force.")
 @click.option("--keep-both", is_flag=True, help="REF and its rivals stand side by side.")
 @_reason_option
 @unfreeze_option

@@ -5,7 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import click
 
@@ -109,7 +109,7 @@ def emit_json(value: object) -> None:
     click.echo(inert(text) if sys.stdout.isatty() else text)
 
 
-def finish(exit_code: int) -> None:
+def finish(exit_code: int) -> NoReturn:
     click.get_current_context().exit(exit_code)
 
 

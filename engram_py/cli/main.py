@@ -47,6 +47,17 @@ _MODULES = {
     for module, names in section.items()
     for name in names.split()
 }
+# What people type for a command that goes by another name.
+_MEANT = {
+    **dict.fromkeys(("add", "remember", "record"), "new"),
+    "unfreeze": "mark REF active --unfreeze --reason WHY",
+}
+# For a command line that does not parse, the likeliest remedy.
+_USAGE_HINTS = {
+    "engram new": "Quote the title, and give the reason with --body.",
+    "engram guard": 'Give a shell command as --command "...".',
+    "engram check": "Name a branch with --base.",
+}
 
 
 class _LazyGroup(click.Group):
@@ -65,7 +76,8 @@ class _LazyGroup(click.Group):
         if args[0] not in _MODULES and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
-            close = get_close_matches(args[0], _MODULES, 1)
+            meant = _MEANT.get(args[0])
+            close = [meant] if meant else get_close_matches(args[0], _MODULES, 1)
             hint = f"Did you mean `engram {close[0]}`?" if close else "`engram --help` lists them."
             raise EngramError(f"there is no command {args[0]!r}", hint=hint)
         return super().resolve_command(ctx, args)
@@ -76,7 +88,7 @@ class _LazyGroup(click.Group):
             commands = filter(None, (self.get_command(ctx, name) for name in names))
             with formatter.section(heading):
                 formatter.write_dl(
-                    [(f"{c.name:<12}", c.get_short_help_str(64)) for c in commands if not c.hidden]
+                    [(f"{c.name:<12}", c.get_short_help_str(90)) for c in commands if not c.hidden]
                 )
 
 
@@ -110,7 +122,10 @@ def run(arguments: list[str]) -> int:
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         command = context.command_path if context else "engram"
-        complain(error.format_message().partition("\n")[0], f"See `{command} --help`.")
+        complain(
+            error.format_message().partition("\n")[0],
+            f"{_USAGE_HINTS.get(command, '')} See `{command} --help`.".lstrip(),
+        )
         return 1
     except click.Abort:
         return 130

@@ -39,7 +39,9 @@ def _report(recorded: Recorded, as_json: bool) -> None:
         warn(warning)
     if triggers := recorded.suggested_triggers:
         line = f"triggers: {json.dumps(triggers, ensure_ascii=False)}"
-        click.echo(f"hint: for an exact guard rule, add to its header: {inert(line)}", err=True)
+        click.echo(
+            f"hint: for an exact guard rule, `engram edit` it to add {inert(line)}", err=True
+        )
 
 
 @click.command()

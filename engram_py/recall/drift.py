@@ -46,6 +46,8 @@ def _checked(repository: Repository, citation: Citation, memory_file: str) -> Ci
     if path and lines is not None:
         there = citation._replace(path=path)
         found = there.found_in(lines)
+        if not found and not citation.fingerprint:
+            return Cited(str(citation), "gone")  # it names lines that the file does not have
         state = "changed" if not found else "intact" if found == citation else "moved"
         return Cited(str(citation), state, (found or there).place)
     from engram_py.git.renames import likely_homes

@@ -53,7 +53,8 @@ class Marking(NamedTuple):
 
 
 def change_to(target: Entry, status: str, reason: str, *, unfreeze: bool = False) -> Memory:
-    verb = {"": "Updated", "active": "Accepted"}.get(status, status.capitalize())
+    activated = "Unfrozen" if target.status == "frozen" else "In force"
+    verb = {"": "Re-confirmed", "active": activated}.get(status, status.capitalize())
     return Memory(
         clip(f"{verb}: {target.title}", 120),
         tidy_body(reason),
@@ -68,6 +69,11 @@ def change_to(target: Entry, status: str, reason: str, *, unfreeze: bool = False
 
 def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
     status = coerce("status", marking.status)
+    if marking.unfreeze and not status:
+        raise EngramError(
+            "--unfreeze needs a status",
+            hint="Run `engram mark REF active --unfreeze --reason WHY`.",
+        )
     if status not in _NEED_NO_REASON or marking.unfreeze:
         _require_reason(marking.reason)
 
@@ -78,10 +84,13 @@ def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
             raise EngramError("there is nothing to change", hint=hint)
         if status and target.standing.superseded_by and target.status == "superseded":
             raise _no_effect(target)
+        if status == "frozen" and target.status == "rejected" and target.kind != "rejection":
+            raise EngramError(
+                f"#{target.id} was rejected, and freezing it would put it back in force",
+                hint="Freeze what was chosen, or record a `--kind rejection` and freeze that.",
+            )
         _require_unfreeze(target, status, marking.unfreeze)
-        change = change_to(
-            target, status, marking.reason, unfreeze=marking.unfreeze and bool(status)
-        )
+        change = change_to(target, status, marking.reason, unfreeze=marking.unfreeze)
         change = change._replace(
             evidence=coerce("evidence", marking.evidence),
             expires=marking.expires and coerce("expires", marking.expires),
@@ -212,16 +221,12 @@ def frozen_error(target: Entry) -> EngramError:
 
 
 def _no_effect(target: Entry) -> EngramError:
-    hints = {
-        "superseded": f"Change its successor, {target.standing.superseded_by}, instead.",
+    hint = {
         "needs_review": "Use `engram resolve` with --reject, or with --accept --unfreeze.",
         "expired": "Renew it with --expires DATE.",
-    }
-    hint = (
-        hints.get(target.status)
-        if target.standing.superseded_by or target.status != "superseded"
-        else None
-    )
+    }.get(target.status)
+    if target.status == "superseded" and target.standing.superseded_by:
+        hint = f"Change its successor, {target.standing.superseded_by}, instead."
     return EngramError(
         f"that would change nothing: #{target.id} is {target.status.replace('_', ' ')}",
         hint=hint or f"`engram why {target.id}` shows how it came to be so.",

@@ -15,6 +15,7 @@ from engram_py.model.finding import Finding
 from engram_py.model.ids import utc_today
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.model.text import clip
+from engram_py.record.advice import advice
 from engram_py.record.citing import unreadable_citations
 from engram_py.record.drafts import anchored, check_evidence, make_draft
 from engram_py.record.provenance import provenance
@@ -161,11 +162,15 @@ class Recorder:
             standing = Standing(memory.status or "active")
             entries[memory.id] = Entry(memory, standing, status_on(utc_today(), memory, standing))
         findings: list[Finding] = []
-        if any(memory.links for memory in written):
+        known = dict(entries)
+        if linked := [other for memory in written for other in memory.links]:
             with suppress(EngramError):
-                now, findings = self.read(lambda index: (index.with_ids(entries), index.findings()))
-                entries |= {entry.id: entry for entry in now}
-        return [
-            (entry, [f.brief for f in findings if {id_, entry.memory.target} & set(f.ids)])
-            for id_, entry in entries.items()
-        ]
+                ids = [*entries, *linked]
+                now, findings = self.read(lambda index: (index.with_ids(ids), index.findings()))
+                known |= {entry.id: entry for entry in now}
+        assessed = []
+        for entry in (known[id_] for id_ in entries):
+            disputes = [f.brief for f in findings if {entry.id, entry.memory.target} & set(f.ids)]
+            replaced = [known[id_] for id_ in entry.memory.supersedes if id_ in known]
+            assessed.append((entry, [*disputes, *advice(entry, replaced)]))
+        return assessed

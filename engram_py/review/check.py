@@ -17,6 +17,7 @@ from engram_py.recall.guard.action import Edit
 from engram_py.recall.guard.engine import inferred_matches
 from engram_py.recall.guard.intent import Understood, in_store, intents_of
 from engram_py.recall.guard.triggers import Firing, fired
+from engram_py.recall.lineage import family
 from engram_py.review.report import Report
 from engram_py.review.secret_scan import scan
 from engram_py.review.span import Span, new_findings
@@ -52,11 +53,19 @@ def check(objects: Objects, span: Span) -> Report:
             verb = "rewrites" if now else "removes, or lifts the freeze of,"
             message = f"this change {verb} frozen {named(entry.memory)}"
             findings.append(
-                _about(entry, "frozen-changed", ERROR, message, _UNFREEZE.format(entry.id))
+                _about(
+                    entry,
+                    "frozen-changed",
+                    ERROR,
+                    message,
+                    f"Restore its files. {_UNFREEZE.format(entry.id)}",
+                )
             )
     rules |= {path: span.merged[path] for path in lifted if path in span.merged}
     code = [change for change in span.files if not in_store(change.path)]
-    findings += read_snapshot(objects, rules, lambda index: _against_rules(index, objects, span))
+    findings += read_snapshot(
+        objects, rules, lambda index: _against_rules(index, objects, span, code)
+    )
     return Report.of([*findings, *_secrets(objects, span, code)])
 
 
@@ -68,19 +77,23 @@ def _lifted(index: Index, span: Span, frozen: dict[str, Entry]) -> dict[str, str
     """The frozen files for which the change records an unfreeze, each with the reason."""
     added = index.at(index.rows_of_files(span.written.keys() - span.base.keys())).values()
     unfreezes = [e.memory for e in added if e.kind == "change" and e.memory.unfreeze]
-    released = {other.id: other for other in index.with_ids(change.target for change in unfreezes)}
     now = {entry.file_path: entry for entry in index.with_ids(e.id for e in frozen.values())}
     lifted = {}
     for path, entry in frozen.items():
         for change in unfreezes:
-            releases_successor = change.target in released and now[path].status == "superseded"
+            superseded = now[path].status == "superseded"
+            releases_successor = superseded and change.target in {
+                e.id for e in family(index, [entry.id])
+            }
             if change.target == entry.id or releases_successor:
                 lifted[path] = clip(change.body, 200).rstrip(".")
     return lifted
 
 
-def _against_rules(index: Index, objects: Objects, span: Span) -> list[Finding]:
-    code = {change.path: change for change in span.files if not in_store(change.path)}
+def _against_rules(
+    index: Index, objects: Objects, span: Span, changes: list[FileChange]
+) -> list[Finding]:
+    code = {change.path: change for change in changes}
     renamed = [change for change in code.values() if change.old_path != change.path]
     edits = [*map(_as_edit, code.values()), *(Edit(c.old_path, deletes=True) for c in renamed)]
     firings = list(fired(index, Understood([], edits, [], ())))

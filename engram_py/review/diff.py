@@ -66,10 +66,12 @@ def diff(objects: Objects, span: Span) -> Diff:
             fields = [n for n, v in entry.memory._asdict().items() if v != getattr(was.memory, n)]
             if fields:  # and not only its line ends or layout
                 changed.append(Noted(entry, f"Edited: {', '.join(fields)}.", "edited", was.status))
-        for change in (entry for entry in found.added if entry.kind == "change"):
-            for target in index.with_ids([change.memory.target]):
-                reason = f"{change.title.partition(':')[0]}. {gist(change.memory.body, 200)}"
-                changed.append(Noted(target, reason.strip(), "reconfirmed", target.status))
+        latest = {e.memory.target: e for e in reversed(found.added) if e.kind == "change"}
+        for target in index.with_ids(latest):
+            change = latest[target.id].memory
+            until = f" until {change.expires}" if change.expires else ""
+            reason = f"Still {target.standing.status}{until}. {gist(change.body, 200)}"
+            changed.append(Noted(target, reason.strip(), "reconfirmed", target.status))
         return Diff(
             [_with_reason(entry) for entry in found.added if entry.kind != "change"],
             [_with_reason(old[gone.file_path]) for gone in found.removed],

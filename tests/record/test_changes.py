@@ -53,6 +53,7 @@ def test_a_change_of_mind_rolls_back_with_its_branch(repo):
         (A, "stale", {"reason": "x"}, "change nothing"),
         (A, "frozen", {}, "change nothing"),
         (B, "expired", {"reason": "x"}, "not a known status"),
+        (B, "", {"unfreeze": True, "expires": "2999-01-01"}, "needs a status"),
         (B, "", {}, "nothing to change"),
     ],
 )
@@ -111,6 +112,15 @@ def test_opposite_resolutions_on_two_branches_are_reported(rivals):
     assert statuses(rivals) == {A: "superseded", B: "disputed", C: "disputed"}
     rivals.project.resolve(B, "accept", reason="Settled.")
     assert rivals.project.validate().findings == []
+
+
+def test_freezing_the_loser_does_not_bring_it_back(rivals):
+    assert (
+        "(Rejected: Redirect with 308)"
+        in rivals.engram("resolve", B, "--accept", "--reason=x").stdout
+    )
+    assert "back in force" in rivals.engram("freeze", C, code=1).stderr
+    assert "no trigger" in rivals.engram("freeze", B).stderr
 
 
 def test_keep_both(rivals):

@@ -112,6 +112,20 @@ def test_bad_input_is_refused_and_nothing_is_written(repo, fields, complaint):
     assert repo.is_clean()
 
 
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"supersedes": [A]}, "had triggers, and this has none"),
+        ({"triggers": ["text:eval\\(.*"]}, "regular expression"),
+        ({"expires": "2020-01-01"}, "hidden already"),
+    ],
+)
+def test_a_memory_that_will_not_do_what_is_expected_is_saved_with_a_warning(repo, fields, said):
+    repo.memory(A, "Rule", triggers=["text:eval("])
+    [warning] = repo.project.new("Other", **fields).warnings
+    assert said in warning
+
+
 def test_paths_typed_in_a_subfolder_are_stored_from_the_root(repo):
     repo.write("src/app.py", "")
     repo.engram("new", "T", "--paths=app.py,docs/guide.md", cwd="src")

@@ -18,6 +18,7 @@ _MINOR = 0.5
 _PLACE, _FROZEN_PLACE, _FROZEN_MARGIN = 0.6, 0.8, 0.1
 # In a folder that holds other code, less than this is only its everyday talk.
 _LEAST_AMID_CODE = 0.5
+_BANS = ("no ", "never use ", "don't use ", "do not use ", "avoid ")
 _OFF_LIMITS = ("generated", "regenerat", "overwritten", "by hand", "vendored", " edit")
 _NONE = Clue(0.0, "")
 
@@ -60,7 +61,8 @@ def bearing(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> B
 
 def _gets_rid_of(intent: Intent, entry: Entry, subject: Subject) -> bool:
     """Removing what was turned down follows the memory, unless removing is what was tried."""
-    if not intent.leaving or entry.kind not in ("attempt", "rejection"):
+    bans_one_thing = len(subject.heading) == 1 and entry.title.lower().startswith(_BANS)
+    if not intent.leaving or not (bans_one_thing or entry.kind in ("attempt", "rejection")):
         return False
     staying = set(intent.words) - intent.leaving
     was_a_removal = not REMOVING.isdisjoint(entry.title.lower().split())

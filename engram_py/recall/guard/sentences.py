@@ -104,7 +104,8 @@ def main_part(clause: str) -> str:
 
 def brought_in(clause: str) -> str:
     """The clause without what it gets rid of."""
-    verb = next(iter(plain_words(clause)), "")
+    verb, *rest = plain_words(clause) or [""]
+    verb = "remove" if [verb, *rest[:1]] == ["stop", "using"] else verb
     if verb in ("replace", "swap") or (
         verb in ("migrate", "switch", "move") and " from " in clause
     ):

@@ -122,6 +122,12 @@ def test_words_that_the_code_around_uses_already_are_no_evidence(project, repo):
     assert project.guard(edit="entry.amend(5)", files=edit["files"]).verdict == Verdict.ASK_HUMAN
 
 
+@pytest.mark.parametrize("text", ["Stop using zephyr", "Remove zephyr from the cache"])
+def test_getting_rid_of_a_banned_thing_follows_the_ban(repo, text):
+    repo.memory(A, "Never use zephyr", status="frozen", triggers=["text:zephyr"])
+    assert repo.project.guard(text).verdict == Verdict.PROCEED
+
+
 def test_a_reason_forbids_nothing(repo):
     repo.memory(A, "Only add files", "**Why:** They never conflict in git.", status="frozen")
     assert repo.project.guard(edit="conflicts = []", files=["a.py"]).verdict == Verdict.PROCEED
