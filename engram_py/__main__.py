@@ -1,6 +1,7 @@
 """The `engram` command."""
 
 import gc
+import os
 import sys
 
 # Objects made between collections; the default of 700 is reached many times by imports alone.
@@ -21,7 +22,8 @@ def _run(arguments: list[str]) -> int:
         # It runs before every tool call, and importing click would double its time.
         from engram_py.agent_hooks.main import run as run_hook
 
-        return run_hook(arguments[1:])
+        # Its reply is flushed and its files are closed, so the host need not wait for teardown.
+        os._exit(run_hook(arguments[1:]))
     for stream in (sys.stdout, sys.stderr):
         # Whatever the console's code page, output is UTF-8 and never fails on a character.
         if hasattr(stream, "reconfigure"):
