@@ -12,7 +12,7 @@ from engram_py.cache.index import EVERYTHING, Filter, Index
 from engram_py.git.repository import Repository, current_branch, discover, plain_folder
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.finding import ERROR, WARNING, Finding
+from engram_py.model.finding import WARNING, Finding
 from engram_py.store.config import Config, load_config
 
 if TYPE_CHECKING:
@@ -106,8 +106,7 @@ class Project:
 
     def _read(self, ask: Callable[[Index], T], revision: str | None = None) -> T:
         def ask_and_warn(index: Index) -> T:
-            faults = [f for f in index.findings() if f.severity == ERROR and f.code != "conflict"]
-            self.warnings = [*self.config.findings, *faults]
+            self.warnings = [*self.config.findings, *index.faults()]
             return ask(index)
 
         if revision is None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from engram_py.cache import rows
 from engram_py.cache.source import Delta
 from engram_py.model.entry import Entry, status_on
-from engram_py.model.finding import Finding
+from engram_py.model.finding import ERROR, Finding
 from engram_py.model.ids import utc_today
 from engram_py.model.memory import HIDDEN_STATUSES
 
@@ -219,6 +219,10 @@ class Index:
         """How many files, their mean length, and the newest id."""
         count, length, newest = self._all("select count(*), avg(length), max(id) from entries")[0]
         return count, length or 1.0, newest or 0
+
+    def faults(self) -> list[Finding]:
+        """Errors other than conflicts, which readers report beside the memories concerned."""
+        return [f for f in self.findings() if f.severity == ERROR and f.code != "conflict"]
 
     def findings(self) -> list[Finding]:
         """Files that could not be read whole, then disagreements between files."""

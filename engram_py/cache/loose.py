@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from engram_py.git.command import ask_git
+from engram_py.git.command import full_head_commit
 from engram_py.git.objects import Objects, Snapshot
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import MEMORIES_DIR
@@ -13,9 +13,7 @@ from engram_py.store.folder import Folder
 def working_snapshot(objects: Objects, uncommitted: Iterable[str], *, private: bool) -> Snapshot:
     """Only files that git does not have are read."""
     folder = Folder(objects.repository)
-    committed = objects.memories_at(
-        ask_git(objects.repository, "rev-parse", "-q", "--verify", "HEAD")
-    )
+    committed = objects.memories_at(full_head_commit(objects.repository))
     changed = set(uncommitted)
     snapshot = {}
     for path in folder.paths():

@@ -10,6 +10,8 @@ from engram_py.model.fields import FIELDS
 from engram_py.model.ids import age, utc_today
 from engram_py.model.text import inert
 
+NONE_YET = "No memories here. Record one with `engram new TITLE`."
+
 _SHOWN_IN_HEADLINE = ("id", "kind", "title", "status", "topics", "source_hash")
 
 

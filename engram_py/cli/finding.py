@@ -6,14 +6,13 @@ from typing import Any
 import click
 
 from engram_py.cli.common import emit_json, json_option, pass_project, warn
-from engram_py.cli.entries import print_entries, print_memory
+from engram_py.cli.entries import NONE_YET, print_entries, print_memory
 from engram_py.model.entry import CORRECTED_TO
 from engram_py.project import Project
 
 _ref_option = click.option(
     "--ref", "revision", metavar="REV", help="Read another branch or commit."
 )
-_NONE_YET = "No memories here. Record one with `engram new TITLE`."
 
 
 def _filters(limit: int | None) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -50,7 +49,7 @@ def _filters(limit: int | None) -> Callable[[Callable[..., None]], Callable[...,
 
 def _nothing(filters: dict[str, Any]) -> str:
     narrowed = any(filters[name] for name in ("topic", "kind", "status", "file"))
-    return "No memories match those filters." if narrowed else _NONE_YET
+    return "No memories match those filters." if narrowed else NONE_YET
 
 
 @click.command()

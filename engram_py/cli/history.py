@@ -5,7 +5,7 @@ from itertools import groupby
 import click
 
 from engram_py.cli.common import emit_json, json_option, pass_project, say, styled
-from engram_py.cli.entries import headline
+from engram_py.cli.entries import NONE_YET, headline
 from engram_py.model.ids import date_of
 from engram_py.project import Project
 from engram_py.recall.history import Event
@@ -50,7 +50,7 @@ def log(project: Project, recap: bool, limit: int | None, as_json: bool) -> None
     if as_json:
         emit_json([event.to_json() for event in events])
     elif not events:
-        say("No memories here. Record one with `engram new TITLE`.")
+        say(NONE_YET)
     elif recap:
         for day, same_day in groupby(events, lambda event: date_of(event.entry.id)):
             click.echo(styled(str(day or "Undated"), bold=True))

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from engram_py.git.command import ask_git, run_git
+from engram_py.git.command import full_head_commit, run_git
 from engram_py.git.objects import Objects, Snapshot
 
 
@@ -20,7 +20,7 @@ class Elsewhere(NamedTuple):
 
 def elsewhere(objects: Objects, here: Container[str]) -> Elsewhere:
     """Where branches differ over a file, the most recently committed has its way."""
-    head = ask_git(objects.repository, "rev-parse", "-q", "--verify", "HEAD")
+    head = full_head_commit(objects.repository)
     listed = run_git(
         objects.repository,
         *("for-each-ref", "--sort=refname", "--sort=-committerdate"),

@@ -92,3 +92,12 @@ def ask_git(repository: Repository, *arguments: str) -> str | None:
 
 def head_commit(repository: Repository) -> str | None:
     return ask_git(repository, "rev-parse", "-q", "--verify", "--short=12", "HEAD")
+
+
+def full_head_commit(repository: Repository) -> str | None:
+    return ask_git(repository, "rev-parse", "-q", "--verify", "HEAD")
+
+
+def split_records(output: str | None) -> list[str]:
+    """What git listed under `-z`; nothing if it gave no answer."""
+    return [record for record in (output or "").split("\0") if record]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from engram_py.git.command import GitProcess, ask_git, run_git
+from engram_py.git.command import GitProcess, ask_git, run_git, split_records
 from engram_py.git.repository import Repository
 from engram_py.model import limits
 from engram_py.model.errors import EngramError, EnvironmentProblem
@@ -99,7 +99,7 @@ class Objects:
     def staged_memories(self) -> Snapshot:
         # pygit2 misreads sparse and split indexes.
         listed = run_git(self.repository, "ls-files", "-sz", "--", MEMORIES_DIR)
-        records = (record.partition("\t") for record in listed.split("\0") if record)
+        records = (record.partition("\t") for record in split_records(listed))
         return _memory_files(
             [
                 (path.removeprefix(MEMORIES_DIR + "/"), int(about.split()[0], 8), about.split()[1])
@@ -130,7 +130,7 @@ class Objects:
         with suppress(Exception):
             return [(entry.name, entry.filemode, str(entry.id)) for entry in self._library[tree]]
         listed = run_git(self.repository, "ls-tree", "-z", "--full-tree", tree)
-        records = (record.partition("\t") for record in listed.split("\0") if record)
+        records = (record.partition("\t") for record in split_records(listed))
         return [(name, int(about.split()[0], 8), about.split()[2]) for about, _, name in records]
 
     def _ask(self, name: str) -> tuple[str, str, bytes] | None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engram_py.git.command import ask_git
+from engram_py.git.command import ask_git, full_head_commit, split_records
 from engram_py.git.patches import empty_tree
 from engram_py.git.repository import Repository
 from engram_py.git.state import default_refs, fork_point, is_hash
@@ -30,8 +30,8 @@ def recent_work(repository: Repository, last_handoff_commit: str) -> RecentWork:
     since = since or empty_tree(repository)
     diff = ("diff-tree", "-r", since, "HEAD")
     summary = ask_git(repository, *diff, "--shortstat", "--", ":!.agents") or ""
-    files = ask_git(repository, *diff, "--name-only", "-z", "--diff-filter=d") or ""
-    return RecentWork(window, commits, summary.strip(), list(filter(None, files.split("\0"))))
+    files = ask_git(repository, *diff, "--name-only", "-z", "--diff-filter=d")
+    return RecentWork(window, commits, summary.strip(), split_records(files))
 
 
 def _window(repository: Repository, last: str) -> tuple[str | None, str]:
@@ -39,6 +39,6 @@ def _window(repository: Repository, last: str) -> tuple[str | None, str]:
     if is_hash(last) and ask_git(repository, "merge-base", "--is-ancestor", last, "HEAD") == "":
         return last, f"since the last handoff, at {last[:7]}"
     fork = fork_point(repository, default_refs(repository))
-    if fork and fork != ask_git(repository, "rev-parse", "HEAD"):
+    if fork and fork != full_head_commit(repository):
         return fork, f"since the branch began, at {fork[:7]}"
     return None, "all so far"

@@ -2,7 +2,7 @@
 
 import os
 
-from engram_py.git.command import ask_git
+from engram_py.git.command import ask_git, split_records
 from engram_py.git.repository import Repository
 
 _MOST_RENAMES = 5
@@ -20,7 +20,7 @@ def renamed_to(repository: Repository, path: str) -> str | None:
             else ("diff-index", "--cached", "HEAD")
         )
         listed = ask_git(repository, *sides, "-M", "--diff-filter=R", "--name-status", "-z")
-        fields = (listed or "").split("\0")
+        fields = split_records(listed)
         moves = dict(zip(fields[1::3], fields[2::3], strict=False))
         # A folder has moved if the files in it have.
         inside = [(old, new) for old, new in moves.items() if old.startswith(path + "/")]
@@ -64,4 +64,4 @@ def likely_homes(repository: Repository, path: str, memory_file: str) -> list[st
 
 
 def _listed(repository: Repository, *arguments: str) -> list[str]:
-    return list(filter(None, (ask_git(repository, *arguments) or "").split("\0")))
+    return split_records(ask_git(repository, *arguments))

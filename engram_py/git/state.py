@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engram_py.git.command import GitProcess, ask_git
+from engram_py.git.command import GitProcess, ask_git, split_records
 from engram_py.git.repository import Repository, current_branch
 from engram_py.model.errors import EnvironmentProblem
 from engram_py.model.memory import MEMORIES_DIR
@@ -48,7 +48,7 @@ def _work_state(repository: Repository, branch: str | None) -> WorkState:
         diff = ("diff-tree", "-r", "--name-only", "-z", "--no-renames")
         branch_files = ask_git(repository, *diff, base, "HEAD")
     commit, uncommitted = None, []
-    for record in _split(status.answer()):
+    for record in split_records(status.answer()):
         if record.startswith("# branch.oid ") and "(" not in record:
             commit = record.split()[2][:12]
         elif record[0] in _PATH_FIELD:
@@ -57,8 +57,8 @@ def _work_state(repository: Repository, branch: str | None) -> WorkState:
         branch,
         commit,
         tuple(uncommitted),
-        tuple(_split(branch_files)),
-        len(set(_split(unpushed.answer()))) if unpushed else 0,
+        tuple(split_records(branch_files)),
+        len(set(split_records(unpushed.answer()))) if unpushed else 0,
     )
 
 
@@ -105,7 +105,3 @@ def _default_refs(refs: dict[str, str]) -> list[str]:
         if found := [ref for ref in places if ref in refs or ref == declared]:
             return found
     return []
-
-
-def _split(output: str | None) -> list[str]:
-    return [record for record in (output or "").split("\0") if record]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engram_py.cache.commits import read_snapshot
 from engram_py.cache.index import Index
 from engram_py.cache.loose import working_snapshot
-from engram_py.git.command import ask_git
+from engram_py.git.command import ask_git, full_head_commit
 from engram_py.git.objects import Objects, Snapshot, commit_of, require_git
 from engram_py.git.patches import INDEX, WORKING_TREE, FileChange, changes, empty_tree
 from engram_py.git.state import default_refs, fork_point, work_state
@@ -37,7 +37,7 @@ class Span(NamedTuple):
 def staged_span(objects: Objects) -> Span:
     repository = objects.repository
     require_git(repository)
-    commit = ask_git(repository, "rev-parse", "-q", "--verify", "HEAD")
+    commit = full_head_commit(repository)
     before = objects.memories_at(commit)
     files = changes(repository, commit or empty_tree(repository), INDEX)
     return Span(commit, commit, None, before, before, objects.staged_memories(), files)

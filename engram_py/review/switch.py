@@ -2,7 +2,7 @@
 
 import os
 
-from engram_py.git.command import ask_git
+from engram_py.git.command import ask_git, split_records
 from engram_py.git.repository import Repository
 from engram_py.git.state import is_hash
 from engram_py.model.memory import MEMORIES_DIR
@@ -17,7 +17,7 @@ def switch_notice(repository: Repository, old: str, new: str) -> str | None:
     if old == new or rebasing or not (is_hash(old) and is_hash(new)):
         return None
     command = ("diff-tree", "-r", "--no-renames", "--name-status", "-z", old, new)
-    fields = (ask_git(repository, *command, "--", f"{MEMORIES_DIR}/*.md") or "").split("\0")
+    fields = split_records(ask_git(repository, *command, "--", f"{MEMORIES_DIR}/*.md"))
     came, went = (fields[::2].count(status) for status in "AD")
     parts = [
         f"{counted(n, 'memory', 'memories')} {verb}"

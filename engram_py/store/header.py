@@ -132,7 +132,7 @@ def _plain_list(inner: str) -> list[str] | None:
 
 
 def _without_comment(text: str) -> str:
-    # People who write `issue #12` mean the number to stay.
+    # A `#` that runs straight into text, as in a ticket's number, opens no comment.
     return re.split(r"(?:^|\s)#(?:\s|$)", text, maxsplit=1)[0].rstrip() if "#" in text else text
 
 

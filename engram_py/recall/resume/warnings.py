@@ -7,7 +7,6 @@ from engram_py.cache.index import Filter, Index
 from engram_py.git.repository import Repository
 from engram_py.git.state import WorkState, commits_since
 from engram_py.model.entry import Entry
-from engram_py.model.finding import ERROR
 from engram_py.model.ids import age, id_at, utc_today
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.text import clip, counted
@@ -16,7 +15,7 @@ _MOST_FAULTS = 2
 
 
 def fault_warnings(index: Index) -> Iterator[str]:
-    faults = [f for f in index.findings() if f.severity == ERROR and f.code != "conflict"]
+    faults = index.faults()
     for fault in faults[:_MOST_FAULTS]:
         yield clip(str(fault), 320)
     if len(faults) > _MOST_FAULTS:
