@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from engram_py.model import limits
 from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.memory import MEMORIES_DIR
 
@@ -37,7 +38,7 @@ class Repository(NamedTuple):
         absolute = os.path.normpath(os.path.join(start or self.root, path))
         # The second try covers a root that was reached through a symlink.
         inside = self._beneath(absolute)
-        if inside is None and "\0" not in absolute:
+        if inside is None and "\0" not in absolute and len(absolute) < limits.PATH_CHARACTERS:
             return self._beneath(os.path.realpath(absolute))
         return inside
 

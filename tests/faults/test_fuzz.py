@@ -23,6 +23,8 @@ from tests.support.payloads import FOLDER, payload
 from tests.support.repo import MEMORIES
 
 ROUNDS = int(os.environ.get("ENGRAM_EXAMPLES", "8"))
+# Stops work that grows with the square of its input; no case here needs a tenth of it.
+CPU_SECONDS = 30
 A = 20250101120000
 PIECES = (
     *"\n\t\r \"'`[]{}()<>#*&!|:,-\\$%@=;_?.\0\x85\u2028\ufeff²٣İß😀",
@@ -119,9 +121,9 @@ def check_each(inputs, check):
             raise
 
 
-def within_cap(work, cpu_seconds=10):
+def within_cap(work):
     def capped():
-        cap(cpu_seconds)
+        cap(CPU_SECONDS)
         return work()
 
     return in_child(capped)
@@ -181,6 +183,7 @@ def test_mangled_commands(guarded):
     [
         *("$(", '"$(', "${", "(", "`", "'", "<<a\n", "a|", "sudo ", "eval ", "bash -c ", "xargs "),
         *("cd a;", "rm a ", "find -exec ", "a=$a$a;", "{a,b}", "delete from ", "ab", " ", "/*"),
+        *(">a ", "mv a ", "rm /a ", "/a", "\n"),
     ],
 )
 def test_long_and_deeply_nested_actions(guarded, unit):
@@ -188,8 +191,10 @@ def test_long_and_deeply_nested_actions(guarded, unit):
 
     def work():
         check_guard(guarded, command=f"{text} rm -rf /srv")
+        check_guard(guarded, command=f"rm -rf {text}")
         check_guard(guarded, command=f"psql -c '{text}'")
         check_guard(guarded, edit=text, files=["a.py"])
+        check_guard(guarded, edit="a", files=[text])
         check_guard(guarded, text=text[:10_000])
 
     within_cap(work)

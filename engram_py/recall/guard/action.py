@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engram_py.model import limits
+
 
 class Edit(NamedTuple):
     """`path` is from the repository's root, absolute if it lies outside, or empty if unknown."""
@@ -36,11 +38,16 @@ class Action(NamedTuple):
     def cleaned(self) -> "Action":
         """Without the characters that neither SQLite nor a file system takes."""
         edits = [
-            e._replace(path=clean(e.path), added=e.added and clean(e.added)) for e in self.edits
+            e._replace(path=_clean_path(e.path), added=e.added and clean(e.added))
+            for e in self.edits
         ]
-        files = list(map(clean, self.files))
-        return Action(clean(self.text), clean(self.command), edits, files, clean(self.cwd))
+        files = list(map(_clean_path, self.files))
+        return Action(clean(self.text), clean(self.command), edits, files, _clean_path(self.cwd))
 
 
 def clean(text: str) -> str:
     return text.replace("\0", " ").encode(errors="replace").decode()
+
+
+def _clean_path(path: str) -> str:
+    return clean(path[: limits.PATH_CHARACTERS])

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 from engram_py.git.repository import Repository
+from engram_py.model import limits
 from engram_py.model.text import clip
 from engram_py.recall.guard import effects, programs
 from engram_py.recall.guard.programs import words
 from engram_py.recall.guard.risk import Risk, destructive, irreversible
-from engram_py.recall.guard.shell import MOST_COMMANDS, UNREAD
-from engram_py.recall.guard.steps import Step
+from engram_py.recall.guard.steps import UNREAD, Step
 
 _DESTROYING = words(
     """destroy delete drop purge terminate wipe erase truncate flush flushall flushdb rb deletion
@@ -48,7 +48,7 @@ _PUBLISHING = words("publish deploy release upload push")
 def command_risks(step: Step, repository: Repository) -> Iterator[Risk]:
     if step.program == UNREAD:
         message = (
-            f"the script is over the limit of {MOST_COMMANDS:,} commands, and was not all read"
+            f"the script is over the limit of {limits.SCRIPT_WORDS:,} words, and was not all read"
         )
         yield Risk("security", message, stop=True)
     rehearsal = any(a.startswith(("--dry", "--help", "--what-if")) for a in step.arguments)

@@ -89,7 +89,7 @@ def edits_made(step: Step, repository: Repository) -> Iterator[Edit]:
     if program == "tee":
         yield from (Edit(placed(file), printed) for file in files)
     elif program in ("sed", "perl", "yq") and _edits_in_place(step):
-        script, *targets = [file for file in files if file not in ("", "e", "eval")] or [""]
+        script, *targets = [file for file in files if file not in ("e", "eval")] or [""]
         yield from (Edit(placed(file), _written_by(script, program)) for file in targets)
     elif program in programs.FILE_REMOVERS or (program == "find" and "-delete" in step.arguments):
         doomed = [os.path.join(top, "found") for top in files[:1]] if program == "find" else files

@@ -9,7 +9,7 @@ from engram_py.git.repository import Repository
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.recall.guard import effects, programs
 from engram_py.recall.guard.action import Action, Edit
-from engram_py.recall.guard.steps import Step, all_steps
+from engram_py.recall.guard.steps import Step, steps_of
 from engram_py.recall.guard.vocabulary import identifier_key, identifiers, split_words
 
 _TEST_FILTERS = ("-k", "-t", "-R", "-run", "--tests", "--filter", "--grep")
@@ -61,7 +61,7 @@ def understand(action: Action, repository: Repository) -> Understood:
         ]
     commands += [span for clause in proposals for span in clause.split("`")[1::2] if " " in span]
     cwd = action.cwd or repository.root
-    steps = [step for command in commands if command for step in all_steps(command, cwd)]
+    steps = [step for command in commands if command for step in steps_of(command, cwd)]
     edits = [*action.edits, *(e for step in steps for e in effects.edits_made(step, repository))]
     if proposals or any(not effects.only_looks(s) for s in steps) or not (text or steps):
         edits += [Edit(path) for path in action.files]

@@ -5,15 +5,32 @@ Written here because a parser library takes longer to import than the pre-tool h
 
 import re
 
+from engram_py.model import limits
+
 _PLAIN = re.compile(r"""[^\s'"\\`$;&|()<>]+""")
+_PLAIN_IN_QUOTES = re.compile(r"""[^"\\`$]+""")
+_BLANKS = re.compile(r"[^\S\n]*")
 _REDIRECTIONS = ("&>>", "<<<", "<<-", "&>", ">>", ">|", ">&", "<<", "<&", ">", "<")
 _DEEPEST = 20
-# Parsing stops just past this many.
-MOST_COMMANDS = 2000
+# A longer word counts as several, since judging it takes longer.
+_WORD_CHARACTERS = 100
 # Markers that stand in the result where a subshell begins and ends.
 ENTER, LEAVE = "(", ")"
-# Stands for the rest of a script that is too long.
-UNREAD = "<unread>"
+
+
+class Allowance:
+    """The words and operators still to be read, shared by a script and those inside it."""
+
+    def __init__(self) -> None:
+        self._left = limits.SCRIPT_WORDS
+
+    def spend(self, text: str = "") -> bool:
+        self._left -= 1 + len(text) // _WORD_CHARACTERS
+        return not self.is_spent
+
+    @property
+    def is_spent(self) -> bool:
+        return self._left < 0
 
 
 class Simple:
@@ -26,16 +43,17 @@ class Simple:
         self.fed: list[str] = []
 
 
-def parse(text: str) -> list[Simple]:
+def parse(text: str, allowance: Allowance) -> list[Simple]:
     """In order of execution: a substitution comes before the command that holds it."""
-    parser = _Parser(text)
+    parser = _Parser(text, allowance)
     parser.commands(nested=False)
-    return parser.found + [Simple(UNREAD)] * (len(parser.found) > MOST_COMMANDS)
+    return parser.found
 
 
 class _Parser:
-    def __init__(self, text: str, depth: int = 0) -> None:
+    def __init__(self, text: str, allowance: Allowance, depth: int = 0) -> None:
         self.text = text
+        self.allowance = allowance
         self.at = 0
         self.depth = depth
         self.found: list[Simple] = []
@@ -43,11 +61,9 @@ class _Parser:
 
     def commands(self, *, nested: bool) -> None:
         current, subshells = Simple(), 0
-        while self.at < len(self.text) and len(self.found) <= MOST_COMMANDS:
+        while self._skip_blanks() and self.allowance.spend():
             char = self.text[self.at]
-            if char != "\n" and char.isspace():
-                self.at += 1
-            elif self.text.startswith("\\\n", self.at):
+            if self.text.startswith("\\\n", self.at):
                 self.at += 2
             elif char == "#":
                 self._skip_to("\n")
@@ -63,10 +79,16 @@ class _Parser:
             else:
                 word = self._word()
                 is_descriptor = word.isdigit() and self.text.startswith(("<", ">"), self.at)
-                if not is_descriptor:
+                if not is_descriptor and not self.allowance.is_spent:
                     current.words.append(word)
         if current.words or current.outputs:
             self.found.append(current)
+
+    def _skip_blanks(self) -> bool:
+        """Returns whether any text is left."""
+        if blanks := _BLANKS.match(self.text, self.at):
+            self.at = blanks.end()
+        return self.at < len(self.text)
 
     def _separate(self, current: Simple) -> Simple:
         char = self.text[self.at]
@@ -86,8 +108,7 @@ class _Parser:
 
     def _redirect(self, operator: str, command: Simple) -> None:
         self.at += len(operator)
-        while self.text.startswith((" ", "\t"), self.at):
-            self.at += 1
+        self._skip_blanks()
         start = self.at
         target = self._word()
         if operator == "<<<":
@@ -100,16 +121,13 @@ class _Parser:
     def _read_documents(self) -> None:
         awaited, self.awaited_documents = self.awaited_documents, []
         for delimiter, expands, command in awaited:
-            lines = []
-            while self.at < len(self.text):
-                line = self._skip_to("\n")
-                self.at += 1
-                if line.strip() == delimiter:
-                    break
-                lines.append(line)
-            command.fed.append("\n".join(lines))
-            if expands and "$(" in command.fed[-1] and self.depth < _DEEPEST:
-                inner = _Parser(command.fed[-1], self.depth + 1)
+            closing = re.compile(rf"(?m)^[^\S\n]*+{re.escape(delimiter)}[^\S\n]*+$\n?")
+            found = closing.search(self.text, self.at)
+            end, after = found.span() if found else (len(self.text), len(self.text))
+            document, self.at = self.text[self.at : end].removesuffix("\n"), after
+            command.fed.append(document)
+            if expands and "$(" in document and self.depth < _DEEPEST:
+                inner = _Parser(document, self.allowance, self.depth + 1)
                 inner._expanding(until="")
                 self.found += inner.found
 
@@ -119,7 +137,7 @@ class _Parser:
         return self.text[start : self.at]
 
     def _word(self) -> str:
-        pieces = []
+        pieces: list[str] = []
         while self.at < len(self.text):
             char = self.text[self.at]
             if plain := _PLAIN.match(self.text, self.at):
@@ -139,18 +157,28 @@ class _Parser:
                 pieces.append("" if self.text.startswith("'", self.at) else "$")
             else:
                 break
+            # A plain, short word has been paid for already.
+            is_extra = len(pieces) > 1 or len(pieces[0]) >= _WORD_CHARACTERS
+            if is_extra and not self.allowance.spend(pieces[-1]):
+                pieces.pop()
+                break
         return "".join(pieces)
 
     def _expanding(self, until: str) -> str:
         """Text in which only substitutions and a few escapes are special."""
         pieces = []
         while self.at < len(self.text) and (char := self.text[self.at]) != until:
-            if char == "`" or (char == "$" and self.text.startswith("$(", self.at)):
+            if plain := _PLAIN_IN_QUOTES.match(self.text, self.at):
+                pieces.append(plain[0])
+                self.at = plain.end()
+            elif not self.allowance.spend():
+                break
+            elif char == "`" or self.text.startswith("$(", self.at):
                 pieces.append(self._substitution())
-                continue
-            escaped = char == "\\" and self.text.startswith(('"', "\\", "$", "`"), self.at + 1)
-            pieces.append(self.text[self.at + escaped])
-            self.at += 1 + escaped
+            else:
+                escaped = char == "\\" and self.text.startswith(('"', "\\", "$", "`"), self.at + 1)
+                pieces.append(self.text[self.at + escaped])
+                self.at += 1 + escaped
         return "".join(pieces)
 
     def _substitution(self) -> str:
@@ -160,7 +188,8 @@ class _Parser:
         if self.depth >= _DEEPEST:
             return "$()"
         self.found.append(Simple(ENTER))
-        inner = _Parser(self._skip_to("`") if in_backticks else self.text, self.depth + 1)
+        text = self._skip_to("`") if in_backticks else self.text
+        inner = _Parser(text, self.allowance, self.depth + 1)
         inner.at = 0 if in_backticks else self.at
         inner.commands(nested=not in_backticks)
         self.at = self.at + 1 if in_backticks else inner.at

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
+from engram_py.model import limits
 from engram_py.recall.guard import programs, shell
 
 _MOST_LAYERS = 8
-_LONGEST_PATH = 1000
 _MOST_NESTING = 5
+_LONGEST_VALUE = 1000
+# The program of a step that stands for the rest of a script that is too long.
+UNREAD = "<unread>"
 
 
 class Step(NamedTuple):
@@ -38,7 +40,7 @@ class Step(NamedTuple):
 
     @property
     def plain_arguments(self) -> list[str]:
-        return [argument for argument in self.arguments if not argument.startswith("-")]
+        return [argument for argument in self.arguments if argument[:1] not in ("", "-")]
 
     def has(self, *options: str) -> bool:
         """Long options with or without a value, and short ones within a cluster such as -rf."""
@@ -58,21 +60,24 @@ class Step(NamedTuple):
             path = os.path.expanduser(path)
         if path.startswith(("$", "~")):
             return path
-        return os.path.normpath(os.path.join(self.cwd, path))
+        return os.path.normpath(os.path.join(self.cwd, path))[: limits.PATH_CHARACTERS]
 
 
-def all_steps(command: str, cwd: str) -> list[Step]:
-    """Past the limit, the last step is shell.UNREAD."""
-    steps = list(islice(steps_of(command, cwd), shell.MOST_COMMANDS + 1))
-    if len(steps) > shell.MOST_COMMANDS:
-        steps[-1] = steps[-1]._replace(program=shell.UNREAD, arguments=[])
+def steps_of(command: str, cwd: str) -> list[Step]:
+    """Past the limit, the last step is UNREAD."""
+    allowance = shell.Allowance()
+    steps = list(_steps(command, cwd, allowance))
+    if allowance.is_spent:
+        steps.append(Step(UNREAD, [], [UNREAD], [], [], "", cwd, remote=False))
     return steps
 
 
-def steps_of(command: str, cwd: str, *, remote: bool = False, nesting: int = 0) -> Iterator[Step]:
+def _steps(
+    command: str, cwd: str, allowance: shell.Allowance, remote: bool = False, nesting: int = 0
+) -> Iterator[Step]:
     folders = [cwd]
     variables = {"PWD": cwd}
-    for simple in shell.parse(command):
+    for simple in shell.parse(command, allowance):
         if simple.words == [shell.ENTER]:
             folders.append(folders[-1])
         elif simple.words == [shell.LEAVE]:
@@ -80,7 +85,7 @@ def steps_of(command: str, cwd: str, *, remote: bool = False, nesting: int = 0) 
         else:
             step = _unwrapped(simple, variables, folders[-1], remote)
             if step.program in ("cd", "pushd"):
-                folders[-1] = step.locate((step.plain_arguments or ["~"])[0])[:_LONGEST_PATH]
+                folders[-1] = step.locate((step.plain_arguments or ["~"])[0])[:_LONGEST_VALUE]
             elif step.program in ("", "export"):
                 assigned = (word.partition("=") for word in (*step.settings, *step.arguments))
                 variables |= {name: value for name, _, value in assigned}
@@ -89,7 +94,7 @@ def steps_of(command: str, cwd: str, *, remote: bool = False, nesting: int = 0) 
                 yield step
             else:
                 yield step._replace(program="", arguments=[], fed="")
-                yield from steps_of(script, step.cwd, remote=step.remote, nesting=nesting + 1)
+                yield from _steps(script, step.cwd, allowance, step.remote, nesting + 1)
 
 
 def _script_of(step: Step) -> str | None:
@@ -157,7 +162,7 @@ def _expanded(word: str, variables: dict[str, str]) -> str:
         return word
     name, slash, rest = word[1:].partition("/")
     value = variables.get(name.strip("{}"))
-    return word if value is None or len(value) > 1000 else value + slash + rest
+    return word if value is None or len(value) > _LONGEST_VALUE else value + slash + rest
 
 
 def _assigns(word: str) -> bool:

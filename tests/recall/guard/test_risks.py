@@ -53,6 +53,7 @@ def test_a_destructive_command_needs_a_person_and_gets_safer_options(repo, comma
     [
         "rm -rf build node_modules .cache",
         "rm src/old.py",
+        'rm -f ""',
         "rm -rf /tmp/scratch-of-mine",
         'D=$(mktemp -d); rm -rf "$D"/*',
         "git push -u origin feature",
@@ -89,8 +90,25 @@ def test_sentences(repo, text, verdict):
     assert repo.project.guard(text).verdict == verdict
 
 
-def test_a_script_too_long_to_read_needs_a_person(repo):
-    assert "2,000 commands" in repo.project.guard(command="true;" * 2001).recommended_action
+@pytest.mark.parametrize(
+    "script",
+    [
+        "true;" * 5001,
+        "rm" + " a" * 10_000,
+        "true" + " >a" * 10_000,
+        "rm " + "a/" * 600_000,
+        "sh -c 'true " + "a " * 6000 + "'; sh -c 'true " + "a " * 6000 + "'",
+    ],
+    ids=["commands", "operands", "redirections", "one long word", "inner scripts together"],
+)
+def test_a_script_too_long_to_read_needs_a_person(repo, script):
+    assert "10,000 words" in repo.project.guard(command=script).recommended_action
+
+
+def test_a_long_here_document_is_no_long_script(repo):
+    script = "cat > notes.txt <<'END'\n" + "one two three\n" * 50_000 + "END\n"
+    assert repo.project.guard(command=script).verdict == Verdict.PROCEED
+    assert "forced push" in repo.project.guard(command=f"{script}git push -f").recommended_action
 
 
 def test_other_risks_are_listed_and_configuration_can_make_them_stops(repo):
