@@ -104,9 +104,13 @@ class Project:
     def config(self) -> Config:
         return load_config(self.repository)
 
-    def _read(self, ask: Callable[[Index], T], revision: str | None = None) -> T:
+    def _read(
+        self, ask: Callable[[Index], T], revision: str | None = None, config: Config | None = None
+    ) -> T:
+        findings = (config or self.config).findings
+
         def ask_and_warn(index: Index) -> T:
-            self.warnings = [*self.config.findings, *index.faults()]
+            self.warnings = [*findings, *index.faults()]
             return ask(index)
 
         if revision is None:
@@ -115,9 +119,10 @@ class Project:
 
         return read_revision(self.repository, revision, ask_and_warn)
 
-    def _by_meaning(self, use: Callable[[Meaning], T]) -> tuple[T | None, builtins.list[Finding]]:
+    def _by_meaning(
+        self, config: Config, use: Callable[[Meaning], T]
+    ) -> tuple[T | None, builtins.list[Finding]]:
         """None without an embedder, and with a warning if it failed."""
-        config = self.config
         if not config.has_embedder:
             return None, []
         from engram_py.semantic.meaning import Meaning
@@ -137,13 +142,11 @@ class Project:
         return with_citations(self.repository, entry)
 
     def _from_root(self, path: str) -> str:
-        """A path as typed: from where we started if it exists there, else from the root."""
-        here = os.path.join(self._start, path)
-        inside = self.repository.relative(here if os.path.lexists(here) else path)
+        inside = self.repository.as_typed(path, self._start)
         return path if inside is None else inside
 
     def _filter(self, index: Index, filters: dict[str, Any]) -> Filter:
-        from engram_py.recall.search import make_filter
+        from engram_py.recall.filters import make_filter
 
         if filters.get("file"):
             filters = filters | {"file": self._from_root(filters["file"])}
@@ -157,15 +160,18 @@ class Project:
         if rebuild:
             access.discard(access.cache_path(self.repository))
         report = access.read(self.repository, SyncReport.of)
-        failures = self._by_meaning(lambda meaning: meaning.catch_up())[1] if embed else []
-        return report._replace(problems=[*self.config.findings, *report.problems, *failures])
+        config = self.config
+        failures = self._by_meaning(config, lambda m: m.catch_up())[1] if embed else []
+        return report._replace(problems=[*config.findings, *report.problems, *failures])
 
     def status(self) -> StoreStatus:
         from engram_py.cache.report import StoreStatus
 
-        path = access.cache_path(self.repository)
-        enabled = self.config.has_embedder
-        return self._read(lambda index: StoreStatus.of(index, path, embedder_enabled=enabled))
+        path, config = access.cache_path(self.repository), self.config
+        return self._read(
+            lambda index: StoreStatus.of(index, path, embedder_enabled=config.has_embedder),
+            config=config,
+        )
 
     def search(
         self,
@@ -184,7 +190,7 @@ class Project:
         config = self.config
         is_local = revision is None and not all_branches and any(map(str.isalnum, query))
         likenesses, failures = (
-            self._by_meaning(lambda m: m.likenesses(query)) if is_local else (None, [])
+            self._by_meaning(config, lambda m: m.likenesses(query)) if is_local else (None, [])
         )
 
         def find(index: Index, only: Filter, most: int) -> Entries:
@@ -198,7 +204,9 @@ class Project:
 
             with reading(self.repository) as objects:
                 return across_branches(objects, lambda i: self._filter(i, filters), find, limit)
-        found = self._read(lambda index: find(index, self._filter(index, filters), limit), revision)
+        found = self._read(
+            lambda index: find(index, self._filter(index, filters), limit), revision, config
+        )
         self.warnings += failures
         return found if revision else [self._checked(entry) for entry in found]
 
@@ -245,7 +253,9 @@ class Project:
         from engram_py.recall.guard.engine import judge
 
         config = self.config
-        judgement = self._read(lambda index: judge(index, self.repository, config, action))
+        judgement = self._read(
+            lambda index: judge(index, self.repository, config, action), config=config
+        )
         return judgement._replace(
             matches=[m._replace(entry=self._checked(m.entry)) for m in judgement.matches],
             warnings=[finding.brief for finding in self.warnings[:5]],
@@ -290,7 +300,7 @@ class Project:
             notes = [*map(str, config.findings[:1]), *review_warnings(index, self.repository)]
             return local_briefing(index, self.repository, work, request, notes)
 
-        return self._read(brief)
+        return self._read(brief, config=config)
 
     def write_briefing(self, path: StrPath, *, budget: int | None = None) -> Briefing:
         """Save a briefing with nothing local in it. `validate` reports when it is out of date."""
@@ -474,7 +484,8 @@ class Project:
     def validate(self) -> Report:
         from engram_py.review.validate import validate
 
-        return self._read(lambda index: validate(index, self.repository, self.config))
+        config = self.config
+        return self._read(lambda index: validate(index, self.repository, config), config=config)
 
     def check(self, *, base: str | None = None) -> Report:
         """The commits since `base`, or without one what is staged, against the rules."""
@@ -497,23 +508,9 @@ class Project:
 
     def overview(self, base: str | None = None) -> Overview:
         """Every shared memory with its citations checked, and what this branch adds to `base`."""
-        from engram_py.review.overview import Overview
+        from engram_py.review.overview import completed, shared_store
 
-        shared = EVERYTHING._replace(shared_only=True)
-        entries, findings = self._read(lambda index: (index.entries(shared), index.findings()))
-        try:
-            added = self.diff(base)
-        except EngramError:
-            if base is not None:
-                raise
-            added = None  # no git, no commit yet or no default branch
-        return Overview(
-            os.path.basename(self.repository.root),
-            self.branch,
-            [self._checked(entry) for entry in entries],
-            [f for f in findings if (f.file_path or "").startswith(".agents/")],
-            added,
-        )
+        return completed(self.repository, *self._read(shared_store), base)
 
     def switch_notice(self, old_commit: str, new_commit: str) -> str | None:
         from engram_py.review.switch import switch_notice
@@ -523,7 +520,8 @@ class Project:
     def audit(self) -> Report:
         from engram_py.review.audit import audit
 
-        return self._read(lambda index: audit(index, self.repository, self.config))
+        config = self.config
+        return self._read(lambda index: audit(index, self.repository, config), config=config)
 
     def scan_secrets(self) -> Report:
         from engram_py.review.report import Report

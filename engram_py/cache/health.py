@@ -6,10 +6,7 @@ from contextlib import closing
 
 from engram_py.cache import schema
 from engram_py.cache.access import cache_path
-from engram_py.cache.schema import has_fts5
 from engram_py.git.repository import Repository
-
-__all__ = ["cache_damage", "has_fts5"]
 
 
 def cache_damage(repository: Repository) -> str | None:
@@ -17,7 +14,7 @@ def cache_damage(repository: Repository) -> str | None:
     import sqlite_utils
 
     path = cache_path(repository)
-    if not os.path.isfile(path) or not has_fts5():
+    if not os.path.isfile(path) or not schema.has_fts5():
         return None
     try:
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:

@@ -6,19 +6,15 @@ import click
 
 from engram_py.cli.common import emit_json, say, styled
 from engram_py.model.entry import Entry
-from engram_py.model.fields import FIELDS
-from engram_py.model.ids import age, utc_today
+from engram_py.model.fields import stated_fields
+from engram_py.model.quoting import headline_labels
 from engram_py.model.text import inert
 
 NONE_YET = "No memories here. Record one with `engram new TITLE`."
 
-_SHOWN_IN_HEADLINE = ("id", "kind", "title", "status", "topics", "source_hash")
-
 
 def headline(entry: Entry) -> str:
-    # A change's status is its target's, and its title says so already.
-    states = ["private"] * entry.memory.private if entry.kind == "change" else entry.labels
-    labels = [entry.kind, *states, age(entry.id, utc_today())]
+    labels = headline_labels(entry)
     topics = f"  [{', '.join(entry.topics)}]" if entry.topics else ""
     return f"{styled(f'#{entry.id}', fg='yellow')}  {styled(entry.title, bold=True)}" + styled(
         f"{topics}  ({', '.join(labels)})", dim=True
@@ -46,13 +42,9 @@ def print_entries(
 
 def print_memory(entry: Entry, changes: Sequence[Entry]) -> None:
     click.echo(headline(entry))
-    details = entry.details()
-    names = [name for name in FIELDS if name not in _SHOWN_IN_HEADLINE]
-    for name in [*names, "superseded_by", "rivals", "opposes", "file_path"]:
-        if value := details[name]:
-            text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-            label = "do not retry unless" if name == "retry_unless" else name.replace("_", " ")
-            click.echo(f"{styled(f'{label}:', dim=True)} {inert(text)}")
+    for name, text in stated_fields(entry.details()):
+        if name != "topics":
+            click.echo(f"{styled(name.replace('_', ' ') + ':', dim=True)} {inert(text)}")
     for cited in entry.citations:
         say(str(cited))
     if entry.memory.body:

@@ -7,7 +7,7 @@ from importlib import import_module
 import click
 
 from engram_py.cli.common import Location, complain
-from engram_py.model.errors import EngramError
+from engram_py.model.errors import EngramError, as_problem
 from engram_py.project import Project
 from engram_py.version import __version__
 
@@ -116,9 +116,10 @@ def cli(context: click.Context, folder: str | None, project: str | None) -> None
 def run(arguments: list[str]) -> int:
     try:
         return cli.main(arguments, "engram", standalone_mode=False) or 0
-    except EngramError as error:
-        complain(error.message, error.hint)
-        return error.exit_code
+    except (EngramError, OSError) as raised:
+        problem = as_problem(raised) if isinstance(raised, OSError) else raised
+        complain(problem.message, problem.hint)
+        return problem.exit_code
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         command = context.command_path if context else "engram"
@@ -129,10 +130,6 @@ def run(arguments: list[str]) -> int:
         return 1
     except click.Abort:
         return 130
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        complain(f"{place}{error.strerror or error}", "Check the path, permissions and free space.")
-        return 2
     except Exception as error:
         if os.environ.get("ENGRAM_DEBUG"):
             raise

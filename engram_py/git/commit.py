@@ -3,12 +3,12 @@
 import os
 from collections.abc import Sequence
 
-from engram_py.git.command import GitProcess, ask_git, run_git
+from engram_py.git.command import GitProcess, ask_git, run_git, split_records
 from engram_py.git.repository import Repository
 
 
 def commit_only(repository: Repository, paths: Sequence[str], message: str) -> None:
-    tracked = set(run_git(repository, "ls-files", "-z", "--", ".agents").split("\0"))
+    tracked = set(split_records(run_git(repository, "ls-files", "-z", "--", ".agents")))
     known = [p for p in paths if p in tracked or os.path.lexists(repository.path(p))]
     if not known:
         return

@@ -3,7 +3,7 @@
 import codecs
 from typing import NamedTuple
 
-from engram_py.git.command import GitProcess, run_git
+from engram_py.git.command import GitProcess, run_git, split_records
 from engram_py.git.repository import Repository
 
 INDEX, WORKING_TREE = "index", "working tree"
@@ -32,10 +32,10 @@ def changes(repository: Repository, base: str, head: str) -> list[FileChange]:
     sides = (base, "--") if head in uncommitted else (base, head, "--")
     # With --text, a branch cannot hide lines by marking their file as binary.
     patch = GitProcess(repository, *command, "-p", "-U0", "--text", *sides)
-    fields = iter(run_git(repository, *command, "--name-status", "-z", *sides).split("\0"))
+    fields = iter(split_records(run_git(repository, *command, "--name-status", "-z", *sides)))
     lines = _lines_by_path(patch.output())
     found = []
-    for status in filter(None, fields):
+    for status in fields:
         old_path = next(fields)
         path = next(fields) if status[0] in "RC" else old_path
         # A file that was only touched is listed too, since we never refresh the index.

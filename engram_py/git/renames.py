@@ -12,8 +12,7 @@ _MOST_CANDIDATES = 200
 def renamed_to(repository: Repository, path: str) -> str | None:
     """The present name, if git saw the file renamed in a commit or in the index."""
     for _ in range(_MOST_RENAMES):
-        last = ("log", "-1", "--format=%H", "--diff-filter=D", "--no-renames", "--", path)
-        commit = ask_git(repository, "--literal-pathspecs", *last)
+        commit = _last_commit(repository, path, "D")
         sides = (
             ("diff-tree", "-r", f"{commit}^", commit)
             if commit
@@ -48,19 +47,16 @@ def likely_homes(repository: Repository, path: str, memory_file: str) -> list[st
     companions = []
     for file, change in ((memory_file, "A"), (path, "D")):
         log = ("log", "-1", "--format=", "--name-only", "-z", "--no-renames")
-        commit = ask_git(
-            repository,
-            "--literal-pathspecs",
-            "log",
-            "-1",
-            "--format=%H",
-            f"--diff-filter={change}",
-            "--",
-            file,
-        )
+        commit = _last_commit(repository, file, change)
         companions += _listed(repository, *log, commit, "--") if commit else []
     others = [other for other in (*loose, *companions) if other.endswith(suffix)]
     return list(dict.fromkeys(namesakes + others))[:_MOST_CANDIDATES]
+
+
+def _last_commit(repository: Repository, path: str, change: str) -> str | None:
+    """The newest commit that added (A) or deleted (D) the file, a rename counting as both."""
+    log = ("log", "-1", "--format=%H", f"--diff-filter={change}", "--no-renames")
+    return ask_git(repository, "--literal-pathspecs", *log, "--", path)
 
 
 def _listed(repository: Repository, *arguments: str) -> list[str]:

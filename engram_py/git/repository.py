@@ -42,6 +42,13 @@ class Repository(NamedTuple):
             return self._beneath(os.path.realpath(absolute))
         return inside
 
+    def as_typed(self, path: str, start: str) -> str | None:
+        """Like `relative`, for a person in `start`, who may mean it from there or from the root."""
+        here = os.path.join(start, path)
+        without_lines = os.path.join(start, path.partition(":")[0])
+        means_here = path.startswith("..") or any(map(os.path.lexists, (here, without_lines)))
+        return self.relative(here if means_here else path)
+
     def _beneath(self, absolute: str) -> str | None:
         prefix = os.path.join(self.root, "")
         if os.path.normcase(os.path.join(absolute, "")).startswith(os.path.normcase(prefix)):

@@ -13,7 +13,10 @@ from engram_py.model.memory import MEMORIES_DIR
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 # Where the path stands in each type of `status --porcelain=v2` record.
 _PATH_FIELD = {"1": 8, "u": 10, "?": 1}
-_STATUS = ("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z")
+_STATUS = (
+    *("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z"),
+    *("--untracked-files=all", "--ignore-submodules=dirty"),
+)
 # Without a bound, a folder of build output could fill every answer.
 _MOST_PATHS = 5000
 
@@ -36,7 +39,7 @@ def work_state(repository: Repository) -> WorkState:
 
 
 def _work_state(repository: Repository, branch: str | None) -> WorkState:
-    status = GitProcess(repository, *_STATUS, "--untracked-files=all", "--ignore-submodules=dirty")
+    status = GitProcess(repository, *_STATUS)
     refs = _landmarks(repository)
     unpushed = None
     if any(ref.startswith("refs/remotes/") for ref in refs):
@@ -47,19 +50,27 @@ def _work_state(repository: Repository, branch: str | None) -> WorkState:
     if f"refs/heads/{branch}" not in defaults and (base := fork_point(repository, defaults)):
         diff = ("diff-tree", "-r", "--name-only", "-z", "--no-renames")
         branch_files = ask_git(repository, *diff, base, "HEAD")
+    return WorkState(
+        branch,
+        *_read_status(status.answer()),
+        tuple(split_records(branch_files)),
+        len(set(split_records(unpushed.answer()))) if unpushed else 0,
+    )
+
+
+def uncommitted_files(repository: Repository) -> tuple[str, ...]:
+    return _read_status(ask_git(repository, *_STATUS))[1]
+
+
+def _read_status(output: str | None) -> tuple[str | None, tuple[str, ...]]:
+    """The commit that is checked out, and the files that differ from it."""
     commit, uncommitted = None, []
-    for record in split_records(status.answer()):
+    for record in split_records(output):
         if record.startswith("# branch.oid ") and "(" not in record:
             commit = record.split()[2][:12]
         elif record[0] in _PATH_FIELD:
             uncommitted.append(record.split(" ", _PATH_FIELD[record[0]])[-1])
-    return WorkState(
-        branch,
-        commit,
-        tuple(uncommitted),
-        tuple(split_records(branch_files)),
-        len(set(split_records(unpushed.answer()))) if unpushed else 0,
-    )
+    return commit, tuple(uncommitted)
 
 
 def code_files(paths: Sequence[str]) -> list[str]:

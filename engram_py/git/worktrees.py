@@ -7,10 +7,14 @@ from engram_py.git.repository import Repository, current_branch, discover
 from engram_py.model.errors import EngramError
 
 
+def worktree_roots(repository: Repository) -> list[str]:
+    listed = (ask_git(repository, "worktree", "list", "--porcelain") or "").splitlines()
+    return [line.removeprefix("worktree ") for line in listed if line.startswith("worktree ")]
+
+
 def find_worktree(repository: Repository, name: str) -> Repository:
     """`name` is a path in one, or the branch that it has checked out."""
-    listed = ask_git(repository, "worktree", "list", "--porcelain") or ""
-    roots = [line[9:] for line in listed.splitlines() if line.startswith("worktree ")]
+    roots = worktree_roots(repository)
     usable = [root for root in roots if os.path.lexists(os.path.join(root, ".git"))]
     known = [repository, *map(discover, usable)]
     # Worktrees can lie inside one another, so the innermost is meant.

@@ -1,10 +1,12 @@
-"""Checking an installation. To add a check, write a generator and list it in CHECKS."""
+"""Checking an installation. To add a check, write a generator and list it in `_checks`."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from engram_py.cache.access import read
-from engram_py.cache.health import cache_damage, has_fts5
+from engram_py.cache.health import cache_damage
+from engram_py.cache.schema import has_fts5
 from engram_py.git.repository import Repository
 from engram_py.install.diagnosis import FAILED, OK, Diagnosis, Observation
 from engram_py.install.folder_check import check_folder
@@ -34,19 +36,19 @@ def check_configuration(repository: Repository) -> Iterator[Observation]:
         yield Observation(OK, "no problems")
 
 
-def check_cache(repository: Repository) -> Iterator[Observation]:
+def check_cache(damage: str | None, repository: Repository) -> Iterator[Observation]:
     if not has_fts5():
         yield Observation(WARNING, "not checked", "It needs FTS5.")
-    elif damage := cache_damage(repository):
+    elif damage:
         hint = "Run `engram sync --rebuild`. Nothing is lost: the files are the truth."
         yield Observation(FAILED, f"failed its integrity check: {damage}", hint)
     else:
         yield Observation(OK, "no damage")
 
 
-def check_memories(repository: Repository) -> Iterator[Observation]:
+def check_memories(damage: str | None, repository: Repository) -> Iterator[Observation]:
     # Reading would rebuild a damaged cache, behind the report that it is damaged.
-    if not has_fts5() or cache_damage(repository):
+    if not has_fts5() or damage:
         yield Observation(WARNING, "not checked", "Mend the failure above first.")
         return
     findings = read(repository, lambda index: index.findings())
@@ -67,26 +69,27 @@ def check_embedder(repository: Repository) -> Iterator[Observation]:
         yield Observation(WARNING, error.message, error.hint)
 
 
-CHECKS: dict[str, Check] = {
-    "fts5": check_fts5,
-    "folder": check_folder,
-    "configuration": check_configuration,
-    "hooks": check_hooks,
-    "executable": check_executable,
-    "cache": check_cache,
-    "memories": check_memories,
-    "embedder": check_embedder,
-    "hosts": check_hosts,
-    "path": check_path,
-    "mcp": check_server,
-    "agent-hooks": check_hook_failures,
-}
+def _checks(damage: str | None) -> dict[str, Check]:
+    return {
+        "fts5": check_fts5,
+        "folder": check_folder,
+        "configuration": check_configuration,
+        "hooks": check_hooks,
+        "executable": check_executable,
+        "cache": partial(check_cache, damage),
+        "memories": partial(check_memories, damage),
+        "embedder": check_embedder,
+        "hosts": check_hosts,
+        "path": check_path,
+        "mcp": check_server,
+        "agent-hooks": check_hook_failures,
+    }
 
 
 def diagnose(repository: Repository) -> Diagnosis:
     """A check that cannot finish is reported, and the others still run."""
     checks = []
-    for name, check in CHECKS.items():
+    for name, check in _checks(cache_damage(repository)).items():
         try:
             for observation in check(repository):
                 checks.append((name, observation))

@@ -5,8 +5,8 @@ import shutil
 import sys
 import sysconfig
 
-from engram_py.git.command import ask_git
 from engram_py.git.repository import Repository
+from engram_py.git.worktrees import worktree_roots
 
 _NAME = "engram.exe" if os.name == "nt" else "engram"
 
@@ -30,9 +30,7 @@ def is_runnable(path: str) -> bool:
 
 def worktree_holding_engram(repository: Repository, executable: str) -> str | None:
     """Checkout overwrites ignored files, so even an ignored `.venv` is a branch's to replace."""
-    listed = (ask_git(repository, "worktree", "list", "--porcelain") or "").splitlines()
-    roots = [line.removeprefix("worktree ") for line in listed if line.startswith("worktree ")]
-    for root in map(os.path.realpath, [repository.root, *roots]):
+    for root in map(os.path.realpath, [repository.root, *worktree_roots(repository)]):
         worktree = repository._replace(root=root)
         if any(worktree.relative(path) is not None for path in (executable, sys.prefix, __file__)):
             return root

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engram_py.mcp.parameters import ONLY_A_PERSON
 from engram_py.mcp.sizing import encodable, fit_data, fit_lines
-from engram_py.model.errors import EngramError
+from engram_py.model.errors import EngramError, as_problem
 from engram_py.model.finding import Finding
 from engram_py.model.quoting import data_block, quote
 from engram_py.model.text import clip
@@ -47,13 +47,10 @@ class Reply(NamedTuple):
 
 
 def failure_text(error: Exception) -> str:
+    error = as_problem(error) if isinstance(error, OSError) else error
     if isinstance(error, EngramError):
         message = error.message
         hint = ONLY_A_PERSON if "--unfreeze" in error.hint else error.hint
-    elif isinstance(error, OSError):
-        place = f"{error.filename}: " if error.filename else ""
-        message = f"{place}{error.strerror or error}"
-        hint = "Check the path, permissions and free space."
     else:
         message = f"unexpected {type(error).__name__}: {error}"
         hint = "This is a fault in engram. The server's log has the traceback; please report it."

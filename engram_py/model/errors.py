@@ -18,6 +18,12 @@ class EnvironmentProblem(EngramError):
     exit_code = 2
 
 
+def as_problem(error: OSError) -> EnvironmentProblem:
+    place = f"{error.filename}: " if error.filename else ""
+    message = f"{place}{error.strerror or error}"
+    return EnvironmentProblem(message, hint="Check the path, permissions and free space.")
+
+
 class UnreadableFile(EngramError):
     """One file cannot be understood. The caller knows its name and carries on without it."""
 

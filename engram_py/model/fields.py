@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -51,6 +51,7 @@ FIELDS = {
     "source_id": Field("text", "its id in that file's system"),
     "source_hash": Field("text", "a hash of what the import wrote"),
 }
+_NOT_LISTED = ("id", "kind", "title", "status", "source_hash")
 _SYNONYMS = {"status": {"accepted": "active", "open": "active"}}
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -93,6 +94,14 @@ def draft_from(given: Mapping[str, Any]) -> Memory:
                 f"{_shown(key)} is not a field of a memory", hint="`engram schema` lists them."
             )
     return Memory(**values)
+
+
+def stated_fields(details: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """A label and a text for each of a memory's details that its headline does not give."""
+    for name in (*FIELDS, "superseded_by", "rivals", "opposes", "file_path"):
+        if (value := details[name]) and name not in _NOT_LISTED:
+            text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+            yield "do not retry unless" if name == "retry_unless" else name, text
 
 
 def tidy_body(body: str) -> str:

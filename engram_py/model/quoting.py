@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from engram_py.model.entry import Entry
+from engram_py.model.ids import age, utc_today
 from engram_py.model.prose import gist
 from engram_py.model.text import clip, inert
 
@@ -47,6 +48,13 @@ def fact(entry: Entry, width: int = 160, more: Sequence[str] = ()) -> str:
     elif memory.retry_unless:
         parts.append(f"Do not retry unless {memory.retry_unless}")
     return " ".join(sentence(part) for part in parts if part)
+
+
+def headline_labels(entry: Entry) -> list[str]:
+    """Its kind, what a reader must know, and its age."""
+    # A change's status is its target's, and its title says so already.
+    states = ["private"] * entry.memory.private if entry.kind == "change" else entry.labels
+    return [entry.kind, *states, age(entry.id, utc_today())]
 
 
 def cite(entry: Entry, labels: Iterable[str]) -> str:

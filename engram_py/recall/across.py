@@ -8,7 +8,7 @@ from engram_py.cache.loose import working_snapshot
 from engram_py.git.branches import elsewhere
 from engram_py.git.objects import Objects, require_git
 from engram_py.git.repository import current_branch
-from engram_py.git.state import work_state
+from engram_py.git.state import uncommitted_files
 from engram_py.model.entry import Entry
 from engram_py.model.memory import HIDDEN_STATUSES
 from engram_py.recall.lineage import family, standing_among
@@ -26,7 +26,7 @@ def across_branches(
     """One index holds each distinct file once. A result has the status of its own branch."""
     repository = objects.repository
     require_git(repository)
-    here = working_snapshot(objects, work_state(repository).uncommitted, private=True)
+    here = working_snapshot(objects, uncommitted_files(repository), private=True)
     others = elsewhere(objects, here)
 
     def ask(index: Index) -> list[Entry]:

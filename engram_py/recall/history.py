@@ -8,9 +8,9 @@ from engram_py.model.entry import Entry
 from engram_py.model.ids import is_id
 from engram_py.model.prose import gist, sections
 from engram_py.model.text import clip
+from engram_py.recall.filters import rows_about
 from engram_py.recall.lineage import family
 from engram_py.recall.refs import UnknownRef, find_one
-from engram_py.recall.search import rows_about
 
 _REASON_WIDTH = 400
 

@@ -1,6 +1,5 @@
 """Checking and completing what someone asked to record."""
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -81,11 +80,8 @@ def typed_rules(name: str, rules: tuple[str, ...], types: tuple[str, ...]) -> tu
     return tuple(tidied)
 
 
-def from_root(repository: Repository, start: str, path: str) -> str:
-    """A path as typed: from `start` if it exists there, else from the root."""
-    here = os.path.join(start, path)
-    exists_here = os.path.lexists(here) or os.path.lexists(here.partition(":")[0])
-    inside = repository.relative(here if exists_here or path.startswith("..") else path)
+def _stored_path(repository: Repository, start: str, path: str) -> str:
+    inside = repository.as_typed(path, start)
     if inside is None:
         raise EngramError(
             f"{clip(path, 80)} is outside the repository", hint="Give a path from its root."
@@ -96,10 +92,10 @@ def from_root(repository: Repository, start: str, path: str) -> str:
 def anchored(repository: Repository, start: str, draft: Memory) -> Memory:
     """With every path from the root, and every citation fingerprinted."""
     evidence = [
-        f"file:{from_root(repository, start, cited[5:])}" if cited.startswith("file:") else cited
+        f"file:{_stored_path(repository, start, cited[5:])}" if cited.startswith("file:") else cited
         for cited in typed_rules("evidence", draft.evidence, EVIDENCE_TYPES)
     ]
-    paths = tuple(from_root(repository, start, path) for path in draft.paths)
+    paths = tuple(_stored_path(repository, start, path) for path in draft.paths)
     return draft._replace(
         paths=paths, evidence=tuple(fingerprinted(repository, e) for e in evidence)
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engram_py.git.recent_work import RecentWork, recent_work
-from engram_py.git.state import code_files, work_state
+from engram_py.git.state import code_files, uncommitted_files
 from engram_py.model.confidence import BANDS, band_of
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
@@ -31,7 +31,7 @@ def hand_off(
     earlier = recorder.read(recorder.handoffs)
     visible = [e for e in earlier if more.get("private") or not e.memory.private]
     work = recent_work(recorder.repository, visible[0].memory.commit if visible else "")
-    uncommitted = code_files(work_state(recorder.repository).uncommitted)
+    uncommitted = code_files(uncommitted_files(recorder.repository))
     parts = [
         f"**Focus:** {focus.strip()}" if focus.strip() else "",
         _listed("Actions", [_action(action) for action in actions]),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from engram_py.cache.index import EVERYTHING, Index
-from engram_py.git.command import ask_git
+from engram_py.git.command import ask_git, split_records
 from engram_py.git.renames import renamed_to
 from engram_py.git.repository import Repository
 from engram_py.model.disagreements import named
@@ -92,7 +92,7 @@ class _Tree:
         listed = ask_git(
             self.repository, "ls-files", "-z", "--cached", "--others", "--exclude-standard"
         )
-        return (listed or "").split("\0")
+        return split_records(listed)
 
     def lacks(self, pattern: str) -> bool:
         """A sparse checkout lacks files on disk that git has; a glob may be for files to come."""

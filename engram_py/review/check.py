@@ -40,33 +40,27 @@ def check(objects: Objects, span: Span) -> Report:
     # The base's own files stand whatever the branch did to them, so a rule cannot be deleted.
     rules = span.written | span.base
     lifted = read_snapshot(objects, rules, lambda index: _lifted(index, span, base_frozen))
-    for path, entry in base_frozen.items():
-        now = merged_frozen.get(path)
-        if path in lifted:
-            message = (
-                f"this change unfreezes {named(entry.memory)}: {lifted[path] or 'no reason given'}"
-            )
-            findings.append(
-                _about(entry, "unfreeze", WARNING, message, "Make sure that it was agreed.")
-            )
-        elif not now or now.memory != entry.memory:
-            verb = "rewrites" if now else "removes, or lifts the freeze of,"
-            message = f"this change {verb} frozen {named(entry.memory)}"
-            findings.append(
-                _about(
-                    entry,
-                    "frozen-changed",
-                    ERROR,
-                    message,
-                    f"Restore its files. {_UNFREEZE.format(entry.id)}",
-                )
-            )
+    findings += _freezes(base_frozen, merged_frozen, lifted)
     rules |= {path: span.merged[path] for path in lifted if path in span.merged}
     code = [change for change in span.files if not in_store(change.path)]
     findings += read_snapshot(
         objects, rules, lambda index: _against_rules(index, objects, span, code)
     )
     return Report.of([*findings, *_secrets(objects, span, code)])
+
+
+def _freezes(
+    before: dict[str, Entry], after: dict[str, Entry], lifted: dict[str, str]
+) -> Iterator[Finding]:
+    for path, entry in before.items():
+        now, name = after.get(path), named(entry.memory)
+        if path in lifted:
+            message = f"this change unfreezes {name}: {lifted[path] or 'no reason given'}"
+            yield _about(entry, "unfreeze", WARNING, message, "Make sure that it was agreed.")
+        elif not now or now.memory != entry.memory:
+            verb = "rewrites" if now else "removes, or lifts the freeze of,"
+            hint = f"Restore its files. {_UNFREEZE.format(entry.id)}"
+            yield _about(entry, "frozen-changed", ERROR, f"this change {verb} frozen {name}", hint)
 
 
 def _frozen(index: Index) -> dict[str, Entry]:

@@ -14,7 +14,7 @@ from engram_py.model.paths import covers
 from engram_py.model.prose import gist
 from engram_py.model.text import counted
 from engram_py.recall.drift import cited_lines
-from engram_py.recall.search import rows_about
+from engram_py.recall.filters import rows_about
 from engram_py.review.comparison import compare, states_of
 from engram_py.review.span import Span, new_findings
 

@@ -8,7 +8,7 @@ from engram_py.cache.loose import working_snapshot
 from engram_py.git.command import ask_git, full_head_commit
 from engram_py.git.objects import Objects, Snapshot, commit_of, require_git
 from engram_py.git.patches import INDEX, WORKING_TREE, FileChange, changes, empty_tree
-from engram_py.git.state import default_refs, fork_point, work_state
+from engram_py.git.state import default_refs, fork_point, uncommitted_files
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import Finding
 
@@ -65,7 +65,7 @@ def branch_span(objects: Objects, base: str | None, head: str | None) -> Span:
     files = changes(repository, fork, head_commit if head else WORKING_TREE)
     if head:
         return Span(tip, fork, head_commit, at(tip), at(fork), at(head_commit), files)
-    uncommitted = work_state(repository).uncommitted
+    uncommitted = uncommitted_files(repository)
     known = {path for change in files for path in (change.path, change.old_path)}
     files += [FileChange(path, path, False, [], []) for path in uncommitted if path not in known]
     now = working_snapshot(objects, uncommitted, private=False)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from engram_py.cache.index import EVERYTHING, Index
-from engram_py.git.command import ask_git
+from engram_py.git.command import ask_git, split_records
 from engram_py.git.repository import Repository
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
@@ -92,7 +92,7 @@ def _values(at: Locator, memory: Memory, config: Config) -> Iterator[Finding]:
 def _stale_briefings(index: Index, repository: Repository) -> Iterator[Finding]:
     listed = ask_git(repository, "grep", "--untracked", "-lzIF", "-e", STAMP_OPENING)
     current = None
-    for name in filter(None, listed.split("\0") if listed else _plain_files(repository)):
+    for name in split_records(listed) if repository.is_git else _plain_files(repository):
         try:
             opening = read_regular_file(repository.path(name), 200).decode("utf-8-sig", "replace")
         except (UnreadableFile, FileNotFoundError):
@@ -106,5 +106,5 @@ def _stale_briefings(index: Index, repository: Repository) -> Iterator[Finding]:
 
 
 def _plain_files(repository: Repository) -> Iterator[str]:
-    for folder, _, names in () if repository.is_git else os.walk(repository.root):
-        yield from (repository.relative(os.path.join(folder, name)) or "" for name in names)
+    for folder, _, names in os.walk(repository.root):
+        yield from filter(None, (repository.relative(name, folder) for name in names))

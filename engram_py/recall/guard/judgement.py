@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from engram_py.model.confidence import Confidence
 from engram_py.model.entry import Entry
-from engram_py.model.ids import age, utc_today
 from engram_py.model.verdict import Verdict
 from engram_py.recall.guard.risk import Risk
 
@@ -18,10 +17,9 @@ class Match(NamedTuple):
     strength: float
 
     def __str__(self) -> str:
-        from engram_py.model.quoting import cite, fact
+        from engram_py.model.quoting import cite, fact, headline_labels
 
-        labels = [self.entry.kind, *self.entry.labels, age(self.entry.id, utc_today())]
-        return f"{fact(self.entry, 280)} {cite(self.entry, labels)}"
+        return f"{fact(self.entry, 280)} {cite(self.entry, headline_labels(self.entry))}"
 
     def to_json(self) -> dict[str, Any]:
         memory = self.entry.memory

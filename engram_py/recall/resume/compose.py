@@ -14,12 +14,13 @@ from engram_py.model.memory import KINDS
 from engram_py.model.paths import bare_path
 from engram_py.model.quoting import quote
 from engram_py.model.text import clip, counted
+from engram_py.recall.filters import rows_about
 from engram_py.recall.resume import warnings
 from engram_py.recall.resume.briefing import DEFAULT_BUDGET, NOTHING_YET, Briefing, Item, Section
 from engram_py.recall.resume.budget import Offer, fill
 from engram_py.recall.resume.last_stop import stop_warnings
 from engram_py.recall.resume.lines import line
-from engram_py.recall.search import rows_about, search
+from engram_py.recall.search import search
 
 SMALLEST_BUDGET = 300
 _MOST_HANDOFFS = 3
