@@ -10,6 +10,9 @@ from engram_py.install.project_files import to_bytes
 from engram_py.model.errors import EngramError
 from engram_py.store.atomic import write_atomically
 
+# No path from the root begins so.
+_RESULT = "/result/"
+
 
 class Originals:
     """Kept in the git directory. Without them, removal is still right but for such details."""
@@ -28,8 +31,16 @@ class Originals:
         else:
             self._kept[name] = [_digest(after_removal), original]
 
+    def note_result(self, name: str, text: str) -> None:
+        self._kept[_RESULT + name] = [_digest(text)]
+
+    def is_our_result(self, name: str, text: str) -> bool:
+        """Whether an earlier setup wrote this, which may have been killed before it finished."""
+        return self._kept.get(_RESULT + name) == [_digest(text)]
+
     def restored(self, name: str, after_removal: str) -> str | None:
         """The original if nothing else has changed since; None for a file that should go."""
+        self._kept.pop(_RESULT + name, None)
         match self._kept.get(name):
             case [digest, str(original)] if digest == _digest(after_removal):
                 return original

@@ -79,8 +79,10 @@ def _additions(
                     warnings.append(f"{name} has your own engram {part.role}, left as it is.")
             # A server entry may have been written by hand; our other parts never are.
             only_ours = [part for part in parts if part.role != JsonServer.role]
-            if name not in in_use and _stripped(original, only_ours) == original:
+            is_untouched = name not in in_use and not originals.is_our_result(name, original)
+            if is_untouched and _stripped(original, only_ours) == original:
                 originals.note(name, None if before is None else original, _stripped(text, parts))
+                originals.note_result(name, text)
         yield Change(name, before, to_bytes(text))
 
 

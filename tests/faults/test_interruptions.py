@@ -131,7 +131,7 @@ def test_a_fault_at_any_step_leaves_whole_files_and_a_retry_recovers(repo, tmp_p
             assert working_tree(trial) == new, step
         if name == "setup" and outcome == KILLED:
             project.setup(remove=True)
-            assert working_tree(trial).items() >= old.items(), step
+            assert working_tree(trial) == old, step
     assert step > 3
 
 
