@@ -12,6 +12,7 @@ import click
 
 import engram_py
 from engram_py.cli.main import cli
+from engram_py.mcp.home import Home
 from engram_py.mcp.tools import offered_tools
 from tests.support.repo import Repo
 from tests.support.sealing import seal
@@ -43,6 +44,18 @@ RUNS = [
     (0, "doctor"),
     (0, "setup", "claude", "--dry-run"),
     (0, "trust", "--revoke"),
+]
+# After those, in this order.
+CALLS = [
+    ("remember", {"title": "Use a queue", "body": "So", "evidence": ["file:a.py:1"]}),
+    ("capture", {"memories": [{"title": "Two"}, {"title": "Two"}]}),
+    ("handoff", {"next": "Go on"}),
+    ("change_status", {"id": A, "status": "active"}),
+    ("search_memories", {"query": "queue"}),
+    ("get_memory", {"id": A}),
+    ("guard", {"command": "make; git push -f", "confidence": 50}),
+    ("why", {"subject": "Left"}),
+    *((name, {}) for name in ("recent_memories", "resume", "memory_status", "projects")),
 ]
 
 
@@ -99,6 +112,14 @@ def json_lines(repo):
         yield from _keys(f"json {words[0]} ", answer)
 
 
+def mcp_result_lines(repo):
+    tools = offered_tools(read_only=False)
+    assert {name for name, _ in CALLS} == tools.keys()
+    for name, arguments in CALLS:
+        reply = tools[name].run(Home(str(repo.root)), arguments)
+        yield from _keys(f"mcp {name} gives ", reply.structure())
+
+
 def _keys(path, value):
     if isinstance(value, dict):
         for key, inner in value.items():
@@ -109,7 +130,13 @@ def _keys(path, value):
 
 
 def surface(repo):
-    return {*command_lines(), *mcp_lines(), *python_lines(), *json_lines(repo)}
+    return {
+        *command_lines(),
+        *mcp_lines(),
+        *python_lines(),
+        *json_lines(repo),
+        *mcp_result_lines(repo),
+    }
 
 
 def recorded():

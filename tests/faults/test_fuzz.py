@@ -7,6 +7,7 @@ import random
 import re
 import sys
 from contextlib import redirect_stdout, suppress
+from functools import partial
 
 import pytest
 
@@ -200,22 +201,41 @@ def test_long_and_deeply_nested_actions(guarded, unit):
     within_cap(work)
 
 
-def test_odd_hook_payloads_are_answered_without_a_failure(repo, guarded, monkeypatch):
-    def check(sent):
+@pytest.fixture
+def check_hook(repo, guarded, monkeypatch):
+    def check(event, sent):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(json.dumps(sent).encode())))
         with redirect_stdout(io.StringIO()) as said:
-            assert agent_hook.run(["pre-tool"], str(repo.root)) == 0
+            assert agent_hook.run([event], str(repo.root)) == 0
         assert isinstance(json.loads(said.getvalue()), dict)
         assert not failures(guarded.repository)
 
-    samples = [
-        payload(path.parent.name, path.stem, repo)
-        for path in sorted(FOLDER.glob("*/*[tT]ool*.json"))
-    ]
+    return check
+
+
+@pytest.mark.parametrize(
+    ("event", "names"),
+    [
+        ("pre-tool", "tool|shell"),
+        ("start", "start|compact"),
+        ("prompt", "prompt"),
+        ("stop", "stop"),
+    ],
+)
+def test_odd_hook_payloads_are_answered_without_a_failure(repo, check_hook, event, names):
+    paths = [p for p in sorted(FOLDER.glob("*/*.json")) if re.search(names, p.stem.lower())]
+    samples = [payload(path.parent.name, path.stem, repo) for path in paths]
     odd = [sent for s in samples for sent in with_odd_values(s) if isinstance(sent, dict)]
-    check_each(random.Random(0).sample(odd, min(len(odd), ROUNDS * 30)), check)
-    patched = mangled(PATCH, ROUNDS * 10)
-    check_each(({"tool_name": "apply_patch", "tool_input": text} for text in patched), check)
+    assert len(odd) > 100
+    chosen = random.Random(0).sample(odd, min(len(odd), ROUNDS * 20))
+    check_each(chosen, partial(check_hook, event))
+
+
+def test_mangled_patches_and_prompts_are_answered_without_a_failure(check_hook):
+    edits = ({"tool_name": "apply_patch", "tool_input": t} for t in mangled(PATCH, ROUNDS * 10))
+    check_each(edits, partial(check_hook, "pre-tool"))
+    prompts = mangled("Please drop the `queues` table, then move a/b.py", ROUNDS * 10)
+    check_each(({"prompt": text} for text in prompts), partial(check_hook, "prompt"))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows forbids these file names")

@@ -56,10 +56,16 @@ class Clone(RuleBasedStateMachine):
         self.here.git("switch", "-qc", "side")
         self.record("quartz", "active", [0], commit=True)
         self.here.git("switch", "-q", "main")
-        self.record("juniper", "active", [], commit=True)
+        self.record("juniper", "active", [0], commit=True)
+        self.record("walrus", "frozen", [], commit=True)
 
-    def memory_ids(self):
-        return list(oracle.statuses(oracle.read_store(self.here.root)))
+    def store(self, worktree=None):
+        private_folder = self.worktrees[0].root / ".git/engram/private"
+        return oracle.read_store((worktree or self.here).root, private_folder)
+
+    def memory_ids(self, private=True):
+        store = self.store()
+        return [id_ for id_ in oracle.standings(store) if private or not store[id_]["private"]]
 
     def file(self, pick):
         names = self.here.files()
@@ -70,14 +76,22 @@ class Clone(RuleBasedStateMachine):
         status=st.sampled_from(("active", "active", "proposed", "frozen")),
         replaced=st.lists(picks, max_size=2),
         commit=st.booleans(),
+        private=st.sampled_from((False, False, True)),
+        expires=st.sampled_from((None, "2020-01-01", "2999-01-01")),
     )
-    def record(self, word, status, replaced, commit):
-        ids = self.memory_ids()
+    def record(self, word, status, replaced, commit, private=False, expires=None):
+        ids = self.memory_ids(private)
         older = sorted({chosen(ids, pick) for pick in replaced if ids})
-        saved = self.here.project.new(f"Use {word}", status=status, supersedes=older)
-        assert oracle.read_store(self.here.root)[saved.id]["supersedes"] == older
+        saved = self.here.project.new(
+            f"Use {word}", status=status, supersedes=older, private=private, expires=expires
+        )
+        assert self.store()[saved.id]["supersedes"] == older
         if commit:
             self.here.commit()
+
+    @rule(word=words, private=st.booleans())
+    def hand_off(self, word, private):
+        self.here.project.handoff(f"Try {word}", private=private)
 
     @rule(pick=picks, word=words)
     def edit(self, pick, word):
@@ -97,16 +111,38 @@ class Clone(RuleBasedStateMachine):
         if path := self.file(pick):
             path.unlink()
 
-    @rule(pick=picks, status=st.sampled_from(("stale", "rejected", "frozen", "active", "disputed")))
-    def change_status(self, pick, status):
+    @rule(
+        pick=picks,
+        status=st.sampled_from(("stale", "rejected", "frozen", "active", "disputed")),
+        unfreeze=st.booleans(),
+    )
+    def change_status(self, pick, status, unfreeze):
         if ids := self.memory_ids():
-            before = self.here.files()
-            try:
-                self.here.project.mark(chosen(ids, pick), status, reason="It was reviewed")
-            except EngramError:
-                assert self.here.files() == before
-            else:
-                assert len(self.here.files()) == len(before) + 1
+            self.change(self.here.project.mark, chosen(ids, pick), status, unfreeze=unfreeze)
+
+    @rule(pick=picks, unfreeze=st.booleans())
+    def settle(self, pick, unfreeze):
+        unsettled = [
+            id_
+            for id_, (status, conflicts) in oracle.standings(self.store()).items()
+            if conflicts or status == "needs_review"
+        ]
+        if unsettled:
+            self.change(
+                self.here.project.resolve, chosen(unsettled, pick), "accept", unfreeze=unfreeze
+            )
+
+    def change(self, method, *arguments, unfreeze):
+        """A change only adds files, and a refused one adds none."""
+        before = self.store()
+        try:
+            added = method(*arguments, reason="It was reviewed", unfreeze=unfreeze).changes
+        except EngramError:
+            added = []
+        after = self.store()
+        assert {id_: after[id_] for id_ in before} == before
+        assert after.keys() - before.keys() == {change.id for change in added}
+        tally["unfreezes"] += sum(change.entry.memory.unfreeze for change in added)
 
     @rule()
     def commit(self):
@@ -160,16 +196,19 @@ class Clone(RuleBasedStateMachine):
         for worktree in self.worktrees:
             self.check(worktree)
 
-    @staticmethod
-    def check(worktree):
-        store, project = oracle.read_store(worktree.root), worktree.project
-        statuses = oracle.statuses(store)
-        visible = {id_ for id_, status in statuses.items() if status not in oracle.HIDDEN}
+    def check(self, worktree):
+        store, project = self.store(worktree), worktree.project
+        standings = oracle.standings(store)
+        visible = {id_ for id_, (status, _) in standings.items() if status not in oracle.HIDDEN}
         listed = [e for e in project.list(include_hidden=True) if e.kind != "change"]
-        assert [(e.id, e.status, e.title, e.memory.body.strip()) for e in listed] == [
-            (id_, statuses[id_], store[id_]["title"], store[id_]["body"].strip())
-            for id_ in sorted(statuses, reverse=True)
+        assert [
+            (e.id, e.status, e.in_conflict, e.title, e.memory.body.strip()) for e in listed
+        ] == [
+            (id_, *standings[id_], store[id_]["title"], store[id_]["body"].strip())
+            for id_ in sorted(standings, reverse=True)
         ]
+        tally.update({f"saw {status}" for status, _ in standings.values()})
+        tally["saw a conflict"] += any(conflicts for _, conflicts in standings.values())
         assert sorted(entry.id for entry in project.list()) == sorted(visible)
         for word in WORDS:
             found = sorted(entry.id for entry in project.search(word, limit=1000))

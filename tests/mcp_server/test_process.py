@@ -25,7 +25,7 @@ def test_two_servers_share_a_store_and_race_commands_for_a_new_cache(repo, conne
     assert len(ids) == len(repo.files()) == 40
     assert all(content.endswith(b"Whole.\n") for content in repo.files().values())
 
-    for _ in range(3):
+    for _ in range(20):
         (repo.root / ".git/engram.db").unlink()
         commands = [
             subprocess.Popen(
