@@ -224,7 +224,7 @@ class Project:
     def show(self, ref: str | int, *, revision: str | None = None) -> Entry:
         from engram_py.recall.refs import find_one
 
-        entry = self._read(lambda index: find_one(index, ref), revision)
+        entry = self._read(lambda index: find_one(index, ref, to_read=True), revision)
         return entry if revision else self._checked(entry)
 
     def guard(
@@ -466,6 +466,15 @@ class Project:
         from engram_py.record.editing import save_edit
 
         return save_edit(self._recorder(), opened, text)
+
+    def add_to(
+        self, opened: Editable, *, triggers: Sequence[str] = (), paths: Sequence[str] = ()
+    ) -> builtins.list[str] | None:
+        """Give a memory more triggers or paths. Returns warnings; None if it had them all."""
+        from engram_py.record.editing import with_additions
+
+        text = with_additions(self._recorder(), opened, triggers, paths)
+        return None if text == opened.text else self.save_edit(opened, text)
 
     def forget(self, ref: str | int, *, unfreeze: bool = False, commit: bool = False) -> Forgotten:
         from engram_py.record.forgetting import forget

@@ -10,6 +10,8 @@ from engram_py.model.finding import Finding
 from engram_py.model.memory import Memory
 
 _COLUMNS = "title, topics, body, terms"
+# Fields are single lines, so no other term holds this.
+_BEFORE_ANSWER = "\n"
 
 
 def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
@@ -59,6 +61,21 @@ def delete(connection: sqlite3.Connection, rows: list[int]) -> None:
     )
     for table in ("entries", "texts", "anchors"):
         connection.execute(f"delete from {table} {chosen}", (json.dumps(rows),))
+
+
+def set_answer(connection: sqlite3.Connection, row: int, answer: str) -> None:
+    """A question is found by the words of its answer too, which stand in another file."""
+    from engram_py.model.terms import derived_terms
+
+    [(terms,)] = connection.execute("select terms from texts where row = ?", (row,)).fetchall()
+    own = terms.partition(_BEFORE_ANSWER)[0]
+    terms = f"{own}{_BEFORE_ANSWER}{answer} {derived_terms(answer)}" if answer else own
+    chosen = f"row, {_COLUMNS} from texts where row = {row:d}"
+    connection.execute(
+        f"insert into texts_fts(texts_fts, rowid, {_COLUMNS}) select 'delete', {chosen}"
+    )
+    connection.execute("update texts set terms = ? where row = ?", (terms, row))
+    connection.execute(f"insert into texts_fts(rowid, {_COLUMNS}) select {chosen}")
 
 
 def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:

@@ -9,6 +9,7 @@ from itertools import islice
 
 from engram_py.cache import rows
 from engram_py.cache.source import Delta, Source, as_blob
+from engram_py.model.entry import answer_to
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import Memory
 from engram_py.store.folder import UNSETTLED
@@ -156,6 +157,8 @@ def _reassess(connection: sqlite3.Connection) -> None:
         standing = standings[memory.file_path]
         if (text := json.dumps(standing)) != stored:
             updates.append((standing.status, standing.expires or memory.expires, text, row))
+            if memory.kind == "question":
+                rows.set_answer(connection, row, answer_to(memory, standing))
     connection.executemany(
         "update entries set status = ?, expires = ?, standing = ? where row = ?", updates
     )

@@ -24,7 +24,10 @@ def _report(changed: Changed, as_json: bool) -> None:
         other = change.entry.memory.target != target.id
         say(f"{change.file_path}  ({change.entry.title})" if other else change.file_path)
     if changed.changes[0].entry.memory.status == "frozen" and not target.memory.triggers:
-        warn("it has no trigger, so `engram check` can only warn of code that goes against it.")
+        warn(
+            "it has no trigger, so `engram check` can only warn of code that goes against it. "
+            f"Add one with `engram edit {target.id} --unfreeze --trigger RULE`; it stays frozen."
+        )
     for warning in changed.warnings:
         warn(warning)
 
@@ -77,22 +80,29 @@ def resolve(ref: str, as_json: bool, **options: Any) -> None:
 
 @click.command()
 @click.argument("ref")
+@field_options("triggers", "paths")
 @unfreeze_option
 @json_option
-def edit(ref: str, unfreeze: bool, as_json: bool) -> None:
+def edit(ref: str, unfreeze: bool, as_json: bool, **additions: list[str]) -> None:
     """Edit a memory's file in $EDITOR; it is saved only if it is valid.
 
     This is for wording. For a change of mind, use `new --supersedes` or `mark`.
+
+    --trigger and --paths add to its own, and need no editor.
     """
     project = open_project()
     opened = project.open_for_edit(ref, unfreeze=unfreeze)
     path = opened.entry.file_path
-    if not (on_terminal() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
+    if any(additions.values()):
+        warnings = project.add_to(opened, **additions)
+    elif on_terminal() or os.environ.get("VISUAL") or os.environ.get("EDITOR"):
+        warnings = edit_until_saved(
+            opened.text,
+            lambda text: None if text == opened.text else project.save_edit(opened, text),
+        )
+    else:
         hint = f"Edit {path} directly, then run `engram validate`."
         raise EngramError("there is no terminal for an editor", hint=hint)
-    warnings = edit_until_saved(
-        opened.text, lambda text: None if text == opened.text else project.save_edit(opened, text)
-    )
     if as_json:
         emit_json({"id": opened.entry.id, "file_path": path, "changed": warnings is not None})
     else:
@@ -143,3 +153,5 @@ def renumber(file: str, referrers: tuple[str, ...], refs: bool, as_json: bool) -
     say(f"{done.old_file_path} is now {done.file_path}")
     for path in done.updated:
         say(f"Updated {path}")
+    for path in done.left:
+        warn(f"{path} now means the file that kept the id. To mean this one, it needs {done.id}.")

@@ -89,8 +89,12 @@ def styled(text: str, **style: Any) -> str:
     return inert(text) if os.environ.get("NO_COLOR") else click.style(inert(text), **style)
 
 
+def aside(label: str, text: str) -> None:
+    click.echo(f"{label}: {inert(text)}", err=True)
+
+
 def warn(text: str) -> None:
-    click.echo(f"warning: {inert(text)}", err=True)
+    aside("warning", text)
 
 
 def warn_of(findings: Sequence[Finding]) -> None:
@@ -101,7 +105,8 @@ def warn_of(findings: Sequence[Finding]) -> None:
 
 
 def complain(message: str, hint: str) -> None:
-    click.echo(f"error: {inert(message)}\nhint: {inert(hint)}", err=True)
+    aside("error", message)
+    aside("hint", hint)
 
 
 def emit_json(value: object) -> None:

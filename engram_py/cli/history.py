@@ -12,11 +12,12 @@ from engram_py.recall.history import Event
 
 
 @click.command()
-@click.argument("subject", metavar="REF|PATH")
+@click.argument("words", nargs=-1, required=True, metavar="REF|PATH")
 @json_option
 @pass_project
-def why(project: Project, subject: str, as_json: bool) -> None:
+def why(project: Project, words: tuple[str, ...], as_json: bool) -> None:
     """Tell a memory's lineage, or what is known about a file."""
+    subject = " ".join(words)
     events = project.why(subject)
     if as_json:
         emit_json([event.to_json() for event in events])

@@ -30,8 +30,8 @@ def import_(
 ) -> None:
     """Bring in decision records, another tool's store or an export.
 
-    PATH is a folder of ADRs, one Markdown file, a Breadcrumbs, continuity or Memory Trail store,
-    or a file from `engram export`.
+    PATH is a folder of ADRs, one Markdown file, a Breadcrumbs, continuity, Memory Trail or
+    engram store, or a file from `engram export`.
 
     The originals are left as they are. Run it again to pick up what has changed in them.
 

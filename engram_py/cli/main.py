@@ -50,11 +50,12 @@ _MODULES = {
 # What people type for a command that goes by another name.
 _MEANT = {
     **dict.fromkeys(("add", "remember", "record"), "new"),
+    "help": "--help",
     "unfreeze": "mark REF active --unfreeze --reason WHY",
 }
 # For a command line that does not parse, the likeliest remedy.
 _USAGE_HINTS = {
-    "engram new": "Quote the title, and give the reason with --body.",
+    "engram new": "Quote the title, give the reason with --body, and join a list with commas.",
     "engram guard": 'Give a shell command as --command "...".',
     "engram check": "Name a branch with --base.",
 }

@@ -9,7 +9,7 @@ from engram_py.model.fields import FIELDS, coerce
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 _FLAGS = {
     "topics": ("--topics", "--topic", "--tags"),
-    "paths": ("--paths", "--path"),
+    "paths": ("--paths", "--path", "--files"),
     "triggers": ("--trigger", "--triggers"),
     "depends_on": ("--depends-on", "--relied-on"),
 }

@@ -1,11 +1,13 @@
 """Commands that add memories."""
 
 import json
+import shlex
 from typing import Any
 
 import click
 
 from engram_py.cli.common import (
+    aside,
     emit_json,
     json_option,
     on_terminal,
@@ -19,9 +21,8 @@ from engram_py.cli.options import body_option, commit_option, field_options, pri
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import OUTCOMES
 from engram_py.model.prose import TEMPLATES, template
-from engram_py.model.text import inert
 from engram_py.project import Project
-from engram_py.record.recorder import Recorded
+from engram_py.record.recorder import RECURRING, Recorded
 
 
 def _text(body: str | None) -> str | None:
@@ -33,20 +34,22 @@ def _report(recorded: Recorded, as_json: bool) -> None:
         emit_json(recorded.to_json())
         return
     say(recorded.file_path)
+    for entry in recorded.replaced if recorded.entry.kind not in RECURRING else ():
+        aside("note", f'it replaces #{entry.id} "{entry.title}".')
     for entry in recorded.similar:
         warn(f'similar to #{entry.id} "{entry.title}". Both are kept; `engram forget` drops one.')
     for warning in recorded.warnings:
         warn(warning)
     if triggers := recorded.suggested_triggers:
-        line = f"triggers: {json.dumps(triggers, ensure_ascii=False)}"
-        click.echo(
-            f"hint: for an exact guard rule, `engram edit` it to add {inert(line)}", err=True
-        )
+        flags = " ".join(f"--trigger {shlex.quote(trigger)}" for trigger in triggers)
+        aside("hint", f"for an exact guard rule, run: engram edit {recorded.id} {flags}")
 
 
 @click.command()
 @click.argument("title")
-@click.option("--kind", default="decision", metavar="KIND", help=f"{', '.join(TEMPLATES)}.")
+@click.option(
+    "--kind", "--type", "kind", default="decision", metavar="KIND", help=f"{', '.join(TEMPLATES)}."
+)
 @body_option
 @field_options(
     *("topics", "supersedes", "paths", "triggers", "instead", "retry_unless", "evidence"),

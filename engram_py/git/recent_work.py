@@ -20,6 +20,8 @@ class RecentWork(NamedTuple):
 
 def recent_work(repository: Repository, last_handoff_commit: str) -> RecentWork:
     since, window = _window(repository, last_handoff_commit)
+    # Otherwise the commits are just the latest, and may be anybody's work.
+    is_own_work = since is not None
     span = f"{since}..HEAD" if since else "HEAD"
     listed = ask_git(repository, "log", f"-{MOST_COMMITS + 1}", "--format=%h %s", span, "--")
     commits = (listed or "").splitlines()
@@ -30,7 +32,9 @@ def recent_work(repository: Repository, last_handoff_commit: str) -> RecentWork:
     since = since or empty_tree(repository)
     diff = ("diff-tree", "-r", since, "HEAD")
     summary = ask_git(repository, *diff, "--shortstat", "--", ":!.agents") or ""
-    files = ask_git(repository, *diff, "--name-only", "-z", "--diff-filter=d")
+    files = (
+        ask_git(repository, *diff, "--name-only", "-z", "--diff-filter=d") if is_own_work else ""
+    )
     return RecentWork(window, commits, summary.strip(), split_records(files))
 
 

@@ -1,13 +1,11 @@
 """engram's own JSON Lines: one memory to a line, written by `export` and read back whole."""
 
 import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-from engram_py.importers.draft import Skipped
-from engram_py.importers.reconcile import Plan
-from engram_py.importers.report import ImportReport
+from engram_py.importers.copying import Original, keeps_its_name
 from engram_py.model import limits
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
@@ -50,27 +48,9 @@ def is_export(path: str) -> bool:
     )
 
 
-def plan_restore(path: str, source: str, existing: Sequence[Memory], writer: Writer) -> Plan:
-    """Memories keep their ids and names, and none that is here is overwritten."""
-    report = ImportReport([], [], [], [], [])
-    here = {memory.file_path: memory for memory in existing}
-    files: dict[str, bytes] = {}
+def records_in(path: str, source: str) -> Iterator[Original]:
     for number, text in _lines(path):
-        try:
-            memory, data = _restored(text, writer)
-            if here.get(memory.file_path) == memory:
-                report.unchanged.append(memory)
-                continue
-            if memory.id in writer.taken_ids or memory.file_path in here:
-                raise EngramError(
-                    f"#{memory.id} is here already, and differs", hint="Forget it to take this one."
-                )
-        except EngramError as error:
-            report.skipped.append(Skipped(f"{source}:{number}", error.message, error.hint))
-            continue
-        report.added.append(memory)
-        here[memory.file_path], files[memory.file_path] = memory, data
-    return Plan(report, files)
+        yield f"{source}:{number}", partial(_restored, text)
 
 
 def _lines(path: str) -> Iterator[tuple[int, str]]:
@@ -103,10 +83,7 @@ def _restored(text: str, writer: Writer) -> tuple[Memory, bytes]:
         given | {"id": f"{record['id']:0>14}" if isinstance(record["id"], int) else record["id"]}
     )
     name = str(record.get("file_path", "")).rpartition("/")[2]
-    if (
-        re.fullmatch(rf"{draft.id:014d}_[^\\:*?\"<>|\x00-\x1f]{{0,200}}\.md", name)
-        and not draft.private
-    ):
+    if keeps_its_name(name, draft.id) and not draft.private:
         draft = draft._replace(file_path=f"{MEMORIES_DIR}/{name}")
     original = str(record.get("text", "")).encode(errors="replace")
     if original and parse_file(draft.file_path, original)[0] == draft:

@@ -7,6 +7,7 @@ from functools import partial
 from engram_py.git.repository import Repository
 from engram_py.importers import jsonl
 from engram_py.importers.adr.reader import read_records
+from engram_py.importers.copying import memory_files_at, plan_copies
 from engram_py.importers.detection import store_around, stores_at
 from engram_py.importers.draft import Batch
 from engram_py.importers.foreign import Collector, Progress
@@ -33,7 +34,11 @@ def import_path(
     path = located(repository, path)
     planner: Callable[[Writer], Plan]
     if os.path.isfile(path) and jsonl.is_export(path):
-        planner = partial(jsonl.plan_restore, path, source_name(repository, path), existing)
+        planner = partial(
+            plan_copies, jsonl.records_in(path, source_name(repository, path)), existing
+        )
+    elif not stores_at(path) and (files := memory_files_at(repository, path)):
+        planner = partial(plan_copies, files, existing)
     else:
         planner = partial(reconcile, _read(repository, path, existing, progress), existing)
     if dry_run:

@@ -65,6 +65,7 @@ def _saved(
     lead.append(note)
     if parked := [f"#{one.id}" for one in written if one.entry.status == "needs_review"]:
         lead.append(f"Parked, and not in force until a person decides: {', '.join(parked)}.")
+    replaced = [f"#{one.id} replaces: {headline(e)}" for one in written for e in one.replaced]
     similar = [f"#{one.id} is similar to: {headline(e)}" for one in written for e in one.similar]
     suggested = [
         f"#{one.id} has no trigger. These would fit: {', '.join(triggers)}"
@@ -74,7 +75,7 @@ def _saved(
     return Reply(
         data | {"root": root, "branch": branch, "note": note},
         lead,
-        [*recalled, *similar, *suggested],
+        [*recalled, *replaced, *similar, *suggested],
         [warning for one in written for warning in one.warnings],
     )
 

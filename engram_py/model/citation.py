@@ -46,6 +46,19 @@ class Citation(NamedTuple):
                 return self._replace(first=start + 1, last=start + length)
         return None
 
+    def followed(self, old: Sequence[str], new: Sequence[str]) -> "Citation | None":
+        """The lines of `new` that these lines of `old` became; None if they were deleted."""
+        from difflib import SequenceMatcher
+
+        became: list[int] = []
+        for how, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+            cited = range(max(start, self.first - 1), min(end, self.last))
+            if how == "equal":
+                became += [number - start + new_start for number in cited]
+            elif cited:
+                became += [n for n in range(new_start, new_end) if new[n]]
+        return Citation(self.path, min(became) + 1, max(became) + 1) if became else None
+
 
 def parse_citation(evidence: str) -> Citation | None:
     found = re.fullmatch(_FORM, evidence) if evidence.startswith("file:") else None

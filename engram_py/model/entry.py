@@ -38,6 +38,11 @@ def status_on(today: date | None, memory: Memory, standing: Standing) -> str:
     return "expired" if lapsed and not outranks_expiry else standing.status
 
 
+def answer_to(memory: Memory, standing: Standing) -> str:
+    """The reason for which a question was closed."""
+    return standing.reason if (memory.kind, standing.status) == ("question", "resolved") else ""
+
+
 class Cited(NamedTuple):
     """A citation, checked: `intact`, `moved`, `changed` or `gone`."""
 
@@ -93,7 +98,9 @@ class Entry(NamedTuple):
 
     @property
     def snippet(self) -> str:
-        return self.passage or one_line(self.memory.body, SNIPPET_WIDTH)
+        answer = answer_to(self.memory, self.standing)
+        text = f"Answer: {answer}" if answer else self.memory.body
+        return self.passage or one_line(text, SNIPPET_WIDTH)
 
     @property
     def evidence(self) -> tuple[str, ...]:

@@ -159,8 +159,13 @@ def _item(value: object) -> str:
 
 def _split_commas(text: str) -> list[str]:
     if text.startswith("[") and text.endswith("]"):
-        return [part.strip().strip("'\"") for part in text[1:-1].split(",")]
-    return text.split(",")
+        return [part.strip().strip("'\"") for part in _at_commas(text[1:-1])]
+    return _at_commas(text)
+
+
+def _at_commas(text: str) -> list[str]:
+    """Those in `*.{ts,tsx}` belong to the glob."""
+    return re.split(r",(?![^{}]{0,200}\})", text) if "{" in text else text.split(",")
 
 
 def _split_rules(text: str) -> list[str]:

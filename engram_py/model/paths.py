@@ -1,8 +1,10 @@
 """Matching a memory's `paths` against a file, always from the repository's root."""
 
 import re
+from itertools import islice, product
 
-_WILDCARDS = "*?["
+_WILDCARDS = "*?[{"
+_MOST_ALTERNATIVES = 100
 
 
 def bare_path(path: str) -> str:
@@ -37,6 +39,19 @@ def covers(pattern: str, path: str) -> bool:
         return True
     if not is_glob(pattern):
         return False
+    return any(_glob_covers(glob, path) for glob in _alternatives(pattern))
+
+
+def _alternatives(pattern: str) -> list[str]:
+    """`a.{b,c}` stands for `a.b` and `a.c`."""
+    if "{" not in pattern:
+        return [pattern]
+    pieces = re.split(r"\{([^{},]*,[^{}]*)\}", pattern)
+    choices = [piece.split(",") if n % 2 else [piece] for n, piece in enumerate(pieces)]
+    return list(islice(map("".join, product(*choices)), _MOST_ALTERNATIVES))
+
+
+def _glob_covers(pattern: str, path: str) -> bool:
     from fnmatch import fnmatchcase
 
     names = path.split("/")

@@ -39,7 +39,7 @@ def _checked(repository: Repository, citation: Citation, memory_file: str) -> Ci
         return Cited(str(citation), "intact", citation.place)
     path: str | None = citation.path
     if not os.path.lexists(repository.path(citation.path)):
-        from engram_py.git.renames import renamed_to
+        from engram_py.git.file_history import renamed_to
 
         path = renamed_to(repository, citation.path)
     lines = cited_lines(repository, path) if path else None
@@ -50,7 +50,7 @@ def _checked(repository: Repository, citation: Citation, memory_file: str) -> Ci
             return Cited(str(citation), "gone")  # it names lines that the file does not have
         state = "changed" if not found else "intact" if found == citation else "moved"
         return Cited(str(citation), state, (found or there).place)
-    from engram_py.git.renames import likely_homes
+    from engram_py.git.file_history import likely_homes
 
     for home in (
         likely_homes(repository, citation.path, memory_file) if citation.fingerprint else ()

@@ -29,7 +29,7 @@ def make_filter(
         statuses=[
             "active" if w in ("accepted", "open") else w for w in wanted if w not in outcomes
         ],
-        outcomes=outcomes,
+        outcomes=outcomes or (["", "open"] if wanted == ["open"] else []),
         include_hidden=include_hidden,
         topic=topic or "",
         rows=None if file is None else rows_about(index, [bare_path(file)], within=True),

@@ -10,7 +10,7 @@ from engram_py.model.prose import gist, sections
 from engram_py.model.text import clip
 from engram_py.recall.filters import rows_about
 from engram_py.recall.lineage import family
-from engram_py.recall.refs import UnknownRef, find_one
+from engram_py.recall.refs import AmbiguousRef, UnknownRef, find_one
 
 _REASON_WIDTH = 400
 
@@ -48,7 +48,13 @@ def why(index: Index, subject: str, path: str, root: str) -> list[Event]:
     names_memory = is_id(os.path.basename(subject).partition("_")[0])
     if names_memory or not (about_path and (exists or looks_like_path)):
         try:
-            return list(map(Event, family(index, [find_one(index, subject).id])))
+            return list(map(Event, family(index, [find_one(index, subject, to_read=True).id])))
+        except AmbiguousRef as error:
+            # Successive decisions are often titled alike, and have one lineage between them.
+            lineage = family(index, [min(error.ids)])
+            if len(error.ids) == 1 or not error.ids <= {entry.id for entry in lineage}:
+                raise
+            return list(map(Event, lineage))
         except UnknownRef:
             if not exists and not looks_like_path:
                 raise

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engram_py.cache.index import MARK, Index
-from engram_py.model.entry import SNIPPET_WIDTH, Entry
+from engram_py.model.entry import SNIPPET_WIDTH, Entry, answer_to
 from engram_py.model.ids import moment_of
 from engram_py.recall.query import Term
 
@@ -118,7 +118,7 @@ def _best_window(
 
 
 def _with_passage(entry: Entry, matches: list[_Match], worth: list[float]) -> Entry:
-    if not matches:
+    if not matches or answer_to(entry.memory, entry.standing):
         return entry
     body = entry.memory.body
     _, start = _best_window(matches, worth, SNIPPET_WIDTH - 40, {})

@@ -1,5 +1,6 @@
 """What a REF names: an id, a unique part of one, an imported id, a file, or part of a title."""
 
+import re
 from collections.abc import Iterator
 
 from engram_py.cache.index import Index
@@ -17,10 +18,18 @@ class UnknownRef(EngramError):
     pass
 
 
-def find_one(index: Index, ref: str | int) -> Entry:
+class AmbiguousRef(EngramError):
+    def __init__(self, message: str, *, hint: str, ids: set[int]) -> None:
+        super().__init__(message, hint=hint)
+        self.ids = ids
+
+
+def find_one(index: Index, ref: str | int, *, to_read: bool = False) -> Entry:
+    """Only a read may rest on a piece of a word: `log` must not delete "Product catalog"."""
     text = str(ref).strip()
-    found = next(filter(None, _candidates(index, text)), []) if text.lstrip("#") else []
-    if len(found) == 1:
+    readings = _candidates(index, text) if text.lstrip("#") else iter(())
+    found, is_sure = next(((e, sure) for e, sure in readings if e), ([], False))
+    if len(found) == 1 and (is_sure or to_read):
         return found[0]
     if not found:
         _refuse_unreadable(index, text)
@@ -28,29 +37,34 @@ def find_one(index: Index, ref: str | int) -> Entry:
             f"no memory on this branch matches {clip(text, 60)!r}",
             hint="`engram search WORDS` or `engram list --all` shows the ids.",
         )
-    duplicated = len({entry.id for entry in found}) == 1
+    ids = {entry.id for entry in found}
+    duplicated = len(ids) < len(found)
     found.sort(key=lambda entry: entry.status in HIDDEN_STATUSES)
     listed = "".join(
         f"\n  {e.file_path if duplicated else f'#{e.id}'}  {clip(e.title, 70)} ({e.status})"
         for e in found[:_MOST_LISTED]
     )
-    raise EngramError(
-        f"{clip(text, 60)!r} matches {len(found)} memories",
+    doubt = f"{len(found)} memories" if found[1:] else "only part of a word"
+    raise AmbiguousRef(
+        f"{clip(text, 60)!r} matches {doubt}",
         hint=f"Name one by its {'file' if duplicated else 'id'}:{listed}",
+        ids=ids,
     )
 
 
-def _candidates(index: Index, text: str) -> Iterator[list[Entry]]:
-    """From the surest reading to the loosest."""
+def _candidates(index: Index, text: str) -> Iterator[tuple[list[Entry], bool]]:
+    """From the surest reading to the loosest, each with whether a write may rest on it."""
     digits = text.removeprefix("#")
     if is_id(digits):
-        yield index.with_ids([int(digits)])
+        yield index.with_ids([int(digits)]), True
     name = text.replace("\\", "/").rpartition("/")[2]
     if is_id(name[:DIGITS]) and name.lower().endswith(".md"):
-        yield [e for e in index.with_ids([int(name[:DIGITS])]) if e.file_path.endswith(name)]
+        same_id = index.with_ids([int(name[:DIGITS])])
+        yield [entry for entry in same_id if entry.file_path.endswith(name)], True
     names, wanted = index.names(), text.lower()
     # A change repeats its target's title, so it is found by id alone.
     titles = [(row, title.lower()) for row, _, kind, title, _ in names if kind != "change"]
+    holding = [(row, title) for row, title in titles if wanted in title]
     number = _record_number(wanted)
     id_parts = [row for row, id_, *_ in names if digits in f"{id_:014d}"]
     for rows in (
@@ -58,10 +72,16 @@ def _candidates(index: Index, text: str) -> Iterator[list[Entry]]:
         [row for row, *_, source_id in names if number and _record_number(source_id) == number],
         [row for row, title in titles if title == wanted],
         id_parts if len(digits) >= _SHORTEST_ID_PART else [],
-        [row for row, title in titles if wanted in title],
-        id_parts,
+        [row for row, title in holding if _has_as_words(title, wanted)],
     ):
-        yield list(index.at(rows).values())
+        yield list(index.at(rows).values()), True
+    for rows in ([row for row, _ in holding], id_parts):
+        yield list(index.at(rows).values()), False
+
+
+def _has_as_words(title: str, wanted: str) -> bool:
+    """Only Latin letters and digits join up: other scripts may write without spaces."""
+    return bool(re.search(rf"(?<![a-z0-9]){re.escape(wanted)}s?(?![a-z0-9])", title))
 
 
 def _record_number(text: str) -> str:

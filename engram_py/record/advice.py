@@ -11,6 +11,8 @@ def advice(entry: Entry, replaced: Sequence[Entry]) -> Iterator[str]:
     memory = entry.memory
     if entry.status == "expired" and memory.kind != "change":
         yield f"it expired on {entry.expires}, so it is hidden already."
+    if memory.expires and memory.status == "frozen":
+        yield "a frozen memory does not expire until it is unfrozen."
     for trigger in memory.triggers:
         if any(sign in trigger for sign in _REGEX_SIGNS):
             yield f"triggers are globs, and {trigger} looks like a regular expression."

@@ -76,6 +76,7 @@ def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
         )
     if status not in _NEED_NO_REASON or marking.unfreeze:
         _require_reason(marking.reason)
+    guesses: list[str] = []
 
     def plan(index: Index, target: Entry) -> list[Memory]:
         reconfirms = not marking.evidence and status in ("", "active") and not marking.expires
@@ -97,12 +98,14 @@ def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
         )
         change = anchored(recorder.repository, recorder.start, change)
         if reconfirms and target.cites_files and status in ("", target.status):
-            change = change._replace(evidence=renewed(recorder.repository, target))
+            evidence, guesses[:] = renewed(recorder.repository, target)
+            change = change._replace(evidence=evidence)
         if _visible(on_paper(index, [change])[target.file_path]) == _visible(target):
             raise _no_effect(target)
         return [change]
 
-    return _carry_out(recorder, ref, plan)
+    target, [change] = _carry_out(recorder, ref, plan)
+    return Changed(target, [change._replace(warnings=[*change.warnings, *guesses])])
 
 
 def resolve(recorder: Recorder, ref: str | int, how: str, reason: str, unfreeze: bool) -> Changed:

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Sequence
 
+from engram_py.git.file_history import versions_of
 from engram_py.git.repository import Repository
-from engram_py.model.citation import parse_citation
+from engram_py.model.citation import Citation, lines_of, parse_citation
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.recall.drift import cited_lines, with_citations
@@ -26,17 +27,41 @@ def unreadable_citations(repository: Repository, evidence: Sequence[str]) -> lis
     ]
 
 
-def renewed(repository: Repository, entry: Entry) -> tuple[str, ...]:
-    """The memory's evidence, with each citation where its lines now are, and as they now are."""
+def renewed(repository: Repository, entry: Entry) -> tuple[tuple[str, ...], list[str]]:
+    """The memory's evidence with each citation as its lines now are; and what was guessed."""
     now = {cited.evidence: cited for cited in with_citations(repository, entry).citations}
     evidence = []
+    guesses: list[str] = []
     for text in entry.evidence:
-        cited = now.get(str(parse_citation(text)))
-        fresh = fingerprinted(repository, f"file:{cited.now}") if cited and cited.now else text
-        if cited and (not cited.now or unreadable_citations(repository, [fresh])):
+        citation = parse_citation(text)
+        cited = now.get(str(citation))
+        if citation is None or cited is None:
+            evidence.append(text)
+            continue
+        there = parse_citation(f"file:{cited.now}") if cited.now else None
+        if there and cited.state == "changed" and citation.first:
+            there = _successor(repository, citation, there.path, guesses)
+        fresh = there and fingerprinted(repository, str(there))
+        if not fresh or unreadable_citations(repository, [fresh]):
             raise EngramError(
                 f"{cited.place} is gone, so it cannot be cited again",
                 hint="Give all the evidence anew with --evidence, or mark the memory stale.",
             )
         evidence.append(fresh)
-    return tuple(evidence)
+    return tuple(evidence), guesses
+
+
+def _successor(
+    repository: Repository, citation: Citation, path: str, guesses: list[str]
+) -> Citation | None:
+    """The lines that stand in place of the cited ones. Their old numbers may mean anything now."""
+    lines = cited_lines(repository, path) or []
+    for old in map(lines_of, versions_of(repository, citation.path)):
+        if was := citation.found_in(old):
+            followed = was.followed(old, lines)
+            return followed and followed._replace(path=path)
+    guesses.append(
+        f"git never held the lines cited as {citation.place}, so the same numbers are kept. "
+        "If the lines have moved, give --evidence."
+    )
+    return citation._replace(path=path) if any(lines[citation.first - 1 : citation.last]) else None

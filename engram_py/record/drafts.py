@@ -1,10 +1,13 @@
 """Checking and completing what someone asked to record."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from engram_py.cache.index import Index
+from engram_py.git.objects import commit_of
 from engram_py.git.repository import Repository
+from engram_py.git.state import is_hash
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import EVIDENCE_TYPES, FIELDS, TRIGGER_TYPES, coerce, draft_from
 from engram_py.model.memory import Memory
@@ -91,14 +94,22 @@ def _stored_path(repository: Repository, start: str, path: str) -> str:
 
 def anchored(repository: Repository, start: str, draft: Memory) -> Memory:
     """With every path from the root, and every citation fingerprinted."""
-    evidence = [
-        f"file:{_stored_path(repository, start, cited[5:])}" if cited.startswith("file:") else cited
-        for cited in typed_rules("evidence", draft.evidence, EVIDENCE_TYPES)
-    ]
-    paths = tuple(_stored_path(repository, start, path) for path in draft.paths)
+    evidence = typed_rules("evidence", draft.evidence, EVIDENCE_TYPES)
     return draft._replace(
-        paths=paths, evidence=tuple(fingerprinted(repository, e) for e in evidence)
+        paths=tuple(_stored_path(repository, start, path) for path in draft.paths),
+        evidence=tuple(_pinned(repository, start, cited) for cited in evidence),
     )
+
+
+def _pinned(repository: Repository, start: str, evidence: str) -> str:
+    kind, _, value = evidence.partition(":")
+    if kind == "file":
+        return fingerprinted(repository, f"file:{_stored_path(repository, start, value)}")
+    if kind == "commit" and not is_hash(value):
+        # A name such as HEAD will mean another commit tomorrow.
+        with suppress(EngramError):
+            return f"commit:{commit_of(repository, value)[:12]}"
+    return evidence
 
 
 def check_evidence(config: Config, draft: Memory) -> None:

@@ -1,16 +1,22 @@
-"""Replacing a memory's file with text that a person edited."""
+"""Replacing a memory's file with edited text."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
+from engram_py.model.fields import TRIGGER_TYPES
 from engram_py.model.finding import ERROR
+from engram_py.model.memory import Memory
 from engram_py.recall.refs import find_one
 from engram_py.record.changes import frozen_error
+from engram_py.record.drafts import anchored, typed_rules
 from engram_py.record.recorder import Recorder
 from engram_py.store.decoding import decode
 from engram_py.store.folder import Folder
-from engram_py.store.parse import parse_memory
+from engram_py.store.header import split_frontmatter
+from engram_py.store.parse import parse_file, parse_memory
+from engram_py.store.render import field_line
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import writing
 
@@ -25,6 +31,39 @@ def open_for_edit(recorder: Recorder, ref: str | int, unfreeze: bool) -> Editabl
     if entry.status == "frozen" and not unfreeze:
         raise frozen_error(entry)
     return Editable(entry, decode(Folder(recorder.repository).read(entry.file_path))[0])
+
+
+def with_additions(
+    recorder: Recorder, opened: Editable, triggers: Sequence[str], paths: Sequence[str]
+) -> str:
+    """The file's text with more triggers and paths, and every other line as it was."""
+    memory = opened.entry.memory
+    more = anchored(recorder.repository, recorder.start, Memory("", paths=tuple(paths)))
+    rules = typed_rules("trigger", tuple(triggers), TRIGGER_TYPES)
+    wanted = memory._replace(
+        triggers=tuple(dict.fromkeys(memory.triggers + rules)),
+        paths=tuple(dict.fromkeys(memory.paths + more.paths)),
+    )
+    text = opened.text
+    for name in ("paths", "triggers"):
+        if getattr(wanted, name) != getattr(memory, name):
+            text = _with_field(text, name, field_line(name, getattr(wanted, name)))
+    if parse_file(memory.file_path, text.encode())[0] != wanted:
+        hint = f"Edit {memory.file_path} directly."
+        raise EngramError("its frontmatter is laid out in a way that needs an editor", hint=hint)
+    return text
+
+
+def _with_field(text: str, name: str, line: str) -> str:
+    header, body = split_frontmatter(text)
+    if not header:
+        return f"---\n{line}---\n\n{text}"
+    *lines, closing = text[: len(text) - len(body)].removesuffix("\n").split("\n")
+    start = end = header.lines.get(name, len(lines) + 1) - 1
+    while end < len(lines) and (end == start or lines[end][:1] in (" ", "\t", "-")):
+        end += 1
+    lines[start:end] = [line.removesuffix("\n")]
+    return "\n".join([*lines, closing, body])
 
 
 def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:

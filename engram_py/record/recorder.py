@@ -9,6 +9,7 @@ from engram_py.cache.index import Filter, Index
 from engram_py.cache.schema import has_fts5
 from engram_py.git.commit import commit_only
 from engram_py.git.repository import Repository, current_branch
+from engram_py.git.state import uncommitted_files
 from engram_py.model.entry import Entry, Standing, status_on
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import Finding
@@ -36,6 +37,7 @@ class Recorded(NamedTuple):
     # Conflicts and parking that it is part of, or why it could not be committed.
     warnings: Sequence[str] = ()
     committed: bool = False
+    replaced: Sequence[Entry] = ()
 
     @property
     def id(self) -> int:
@@ -137,9 +139,22 @@ class Recorder:
             committed, failure = self.commit([memory.file_path for memory in shared], subject)
         failure += unreadable_citations(self.repository, [e for m in written for e in m.evidence])
         failure += [finding.brief for finding in self.config.findings]
+        failure += self._left_behind(shared) if committed else []
         return [
-            Recorded(entry, (), [*warnings, *failure], committed and not entry.memory.private)
-            for entry, warnings in self._assessed(written)
+            one._replace(
+                warnings=[*one.warnings, *failure],
+                committed=committed and not one.entry.memory.private,
+            )
+            for one in self._assessed(written)
+        ]
+
+    def _left_behind(self, committed: Sequence[Memory]) -> list[str]:
+        cited = {f"{MEMORIES_DIR}/{id_}" for memory in committed for id_ in memory.cited_ids}
+        loose = uncommitted_files(self.repository) if cited else ()
+        return [
+            f"it refers to {path}, which is not committed. Commit that too."
+            for path in loose
+            if path.partition("_")[0] in cited
         ]
 
     def commit(self, file_paths: Sequence[str], subject: str) -> tuple[bool, list[str]]:
@@ -156,7 +171,7 @@ class Recorder:
             return False, [f"saved but not committed: {error.message}"]
         return True, []
 
-    def _assessed(self, written: list[Memory]) -> list[tuple[Entry, list[str]]]:
+    def _assessed(self, written: list[Memory]) -> list[Recorded]:
         entries = {}
         for memory in written:
             standing = Standing(memory.status or "active")
@@ -172,5 +187,7 @@ class Recorder:
         for entry in (known[id_] for id_ in entries):
             disputes = [f.brief for f in findings if {entry.id, entry.memory.target} & set(f.ids)]
             replaced = [known[id_] for id_ in entry.memory.supersedes if id_ in known]
-            assessed.append((entry, [*disputes, *advice(entry, replaced)]))
+            warnings = [*disputes, *advice(entry, replaced)]
+            hidden = [older for older in replaced if older.status == "superseded"]
+            assessed.append(Recorded(entry, warnings=warnings, replaced=hidden))
         return assessed

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from engram_py.git.file_history import there_when_added
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.ids import DIGITS, is_id
-from engram_py.model.memory import MEMORIES_DIR
+from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.store.decoding import encoding_of
 from engram_py.store.folder import Folder
 from engram_py.store.parse import parse_memory
@@ -24,6 +25,8 @@ class Renumbered(NamedTuple):
     file_path: str
     old_file_path: str
     updated: list[str]
+    # Files that mention the old id, and so now mean the file that kept it.
+    left: list[str]
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict()
@@ -32,7 +35,7 @@ class Renumbered(NamedTuple):
 def renumber(repository: Repository, start: str, file: str, refs: Sequence[str]) -> Renumbered:
     """`refs` are the files whose mentions of the old id mean this file.
 
-    If no other file has that id, every mention does.
+    Without them, those are taken that can be told to mean it.
     """
     folder = Folder(repository)
     old_path, *referrers = (_in_store(folder, start, name) for name in (file, *refs))
@@ -40,7 +43,11 @@ def renumber(repository: Repository, start: str, file: str, refs: Sequence[str])
     old_id = name[:DIGITS] if is_id(name[:DIGITS]) else ""
     slug = name[len(old_id) : -len(".md")].strip("_- ") or "memory"
     with writing(repository) as writer:
-        referrers = list(dict.fromkeys(referrers + _sure_referrers(folder, old_id)))
+        mentions = _mentions(folder, old_id)
+        twins = [p for p in folder.paths() if old_id and f"/{old_id}_" in p and p != old_path]
+        if not twins or not referrers:
+            referrers += [m.file_path for m in mentions if _means(folder, m, old_path, twins)]
+        left = [m.file_path for m in mentions if m.file_path not in (old_path, *referrers)]
         [new_id] = writer.issue_ids(1)
         new_path = f"{parent}/{new_id}_{slug}.md"
         rewritten = {}
@@ -59,19 +66,32 @@ def renumber(repository: Repository, start: str, file: str, refs: Sequence[str])
         # The old file goes last, so an interruption leaves a spare copy and never none.
         writer.put_all(rewritten)
         writer.remove(old_path)
-    return Renumbered(new_id, new_path, old_path, list(rewritten)[1:])
+    return Renumbered(new_id, new_path, old_path, list(rewritten)[1:], left)
 
 
-def _sure_referrers(folder: Folder, old_id: str) -> list[str]:
-    paths = folder.paths()
-    if not old_id or sum(f"/{old_id}_" in path for path in paths) > 1:
-        return []
-    referrers = []
+def _readable(folder: Folder, paths: Sequence[str]) -> list[Memory]:
+    memories = []
     for path in paths:
         with suppress(UnreadableFile):
-            if int(old_id) in parse_memory(path, folder.read(path))[0].cited_ids:
-                referrers.append(path)
-    return referrers
+            memories.append(parse_memory(path, folder.read(path))[0])
+    return memories
+
+
+def _mentions(folder: Folder, old_id: str) -> list[Memory]:
+    memories = _readable(folder, folder.paths()) if old_id else []
+    return [memory for memory in memories if int(old_id) in memory.cited_ids]
+
+
+def _means(folder: Folder, referrer: Memory, path: str, twins: list[str]) -> bool:
+    """Whether it surely means the file at `path`, and none of the others that have its id."""
+    if not twins:
+        return True
+    if referrer.kind == "change":  # whose title repeats its target's
+        about = referrer.title.partition(": ")[2]
+        named = [m.file_path for m in _readable(folder, [path, *twins]) if m.title == about]
+        if len(named) == 1:
+            return named == [path]
+    return there_when_added(folder.repository, referrer.file_path, [path, *twins]) == [path]
 
 
 def _in_store(folder: Folder, start: str, name: str) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from engram_py.cache.index import EVERYTHING, Index
 from engram_py.git.command import ask_git, split_records
-from engram_py.git.renames import renamed_to
+from engram_py.git.file_history import renamed_to
 from engram_py.git.repository import Repository
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry

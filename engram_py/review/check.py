@@ -43,9 +43,14 @@ def check(objects: Objects, span: Span) -> Report:
     findings += _freezes(base_frozen, merged_frozen, lifted)
     rules |= {path: span.merged[path] for path in lifted if path in span.merged}
     code = [change for change in span.files if not in_store(change.path)]
-    findings += read_snapshot(
-        objects, rules, lambda index: _against_rules(index, objects, span, code)
-    )
+    excused = {base_frozen[path].id for path in lifted}
+    # An unfreeze excuses this change even if it freezes the rule again.
+    findings += [
+        found._replace(code="trigger", severity=WARNING, hint="This change unfreezes it.")
+        if found.severity == ERROR and found.ids[0] in excused
+        else found
+        for found in read_snapshot(objects, rules, lambda i: _against_rules(i, objects, span, code))
+    ]
     return Report.of([*findings, *_secrets(objects, span, code)])
 
 

@@ -20,7 +20,7 @@ class LocalModel:
         if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub", "numpy"))):
             raise EmbedderFailed(
                 "the local embedder is not installed",
-                hint="Reinstall engram with its `semantic` extra: pipx install '.[semantic]'.",
+                hint="Add the `semantic` extra: pipx install --force '.[semantic]'.",
             )
         self._name = model
         folder = os.path.join(root, os.path.expanduser(model))

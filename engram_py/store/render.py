@@ -17,12 +17,16 @@ _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\uff
 
 def render(memory: Memory) -> str:
     lines = [
-        f"{name}: {_value(name, value)}\n"
+        field_line(name, value)
         for name in FIELDS
         if (value := getattr(memory, name)) or name in _ALWAYS_WRITTEN
     ]
     body = f"\n{memory.body}\n" if memory.body else ""
     return f"---\n{''.join(lines)}---\n{body}"
+
+
+def field_line(name: str, value: object) -> str:
+    return f"{name}: {_value(name, value)}\n"
 
 
 def file_name(memory: Memory) -> str:

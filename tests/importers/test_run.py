@@ -172,3 +172,14 @@ def test_progress_counts_the_files(repo, importer):
     calls = []
     importer(progress=lambda *counts: calls.append(counts))
     assert calls == [(1, 2), (2, 2)]
+
+
+@pytest.mark.parametrize("part", ["", ".agents", ".agents/memories"])
+def test_another_engram_store_is_copied_whole(repo, tmp_path, part):
+    other = type(repo).create(tmp_path / "other")
+    other.write("README.md", "# Not a record\n")
+    made = other.project.new("Celery", kind="rejection", triggers=["package:celery"])
+    other.project.freeze(made.id)
+    assert len(repo.project.import_path(other.root / part).added) == 2
+    assert repo.files() == other.files()
+    assert len(repo.project.import_path(other.root / made.file_path).unchanged) == 1

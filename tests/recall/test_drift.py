@@ -126,3 +126,35 @@ def test_paths_outside_the_repository_are_never_read(repo, tmp_path):
         A, "Prying", evidence=[f"file:{path}:1@{digest}" for path in paths] + ["file:.git/HEAD"]
     )
     assert [cited.state for cited in repo.project.show(A).citations] == ["gone"] * 4
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_reconfirming_follows_lines_that_both_changed_and_moved(repo, committed):
+    repo.write("c.sh", "a\nb\nTIMEOUT=60\nc\n")
+    repo.project.new("Small pool", evidence=["file:c.sh:3"])
+    repo.commit()
+    repo.write("c.sh", "x\n\n\na\nb\nTIMEOUT=90\nc\n")
+    if committed:
+        repo.commit()
+    assert repo.project.mark("pool").warnings == []
+    assert state(repo) == ("intact", "c.sh:6")
+    repo.commit()
+    repo.write("c.sh", "x\n\n\na\nb\nc\n")
+    with pytest.raises(EngramError, match="is gone"):
+        repo.project.mark("pool")
+
+
+def test_reconfirming_lines_that_git_never_held_says_that_it_guesses(repo):
+    repo.write("c.sh", "a\nTIMEOUT=60\n")
+    repo.project.new("Small pool", evidence=["file:c.sh:2"])
+    repo.write("c.sh", "a\n\nTIMEOUT=90\n")
+    with pytest.raises(EngramError, match="is gone"):
+        repo.project.mark("pool")
+    repo.write("c.sh", "a\nTIMEOUT=90\n")
+    assert "the same numbers are kept" in repo.project.mark("pool").warnings[0]
+
+
+def test_a_commit_cited_by_a_moving_name_is_pinned(repo):
+    made = repo.project.new("Broke here", evidence=["commit:HEAD", "commit:elsewhere"])
+    head = repo.git("rev-parse", "HEAD")[:12]
+    assert made.entry.evidence == (f"commit:{head}", "commit:elsewhere")

@@ -185,3 +185,64 @@ def test_edit_saves_only_what_is_valid(repo, tmp_path, new_text, code, title):
     )
     repo.engram("edit", A, env={"EDITOR": f"{sys.executable} {editor}"}, code=code)
     assert repo.titles("list") == [title]
+
+
+def test_a_write_never_rests_on_a_piece_of_a_word(repo):
+    repo.memory(A, "Only trust signed webhooks")
+    for words in (
+        ["forget", "rust"],
+        ["mark", "rust", "stale", "--reason=x"],
+        ["new", "Use Go", "--supersedes=rust"],
+        ["forget", "12"],
+    ):
+        assert f"#{A}" in repo.engram(*words, code=1).stderr
+    assert (list(repo.files()), repo.json("show", "rust")["id"]) == ([f"{A}_memory.md"], A)
+    repo.memory(B, "Rust for the parser")
+    assert f'replaces #{B} "Rust' in repo.engram("new", "Use Go", "--supersedes=rust").stderr
+    assert repo.project.mark("webhook", "stale", reason="x").target.id == A
+
+
+def test_why_takes_words_that_a_whole_lineage_shares(rivals):
+    assert [event["id"] for event in rivals.json("why", "redirect", "with")] == [A, B, C]
+    rivals.memory(D, "Redirect with care")
+    assert "matches 4" in rivals.engram("why", "redirect", code=1).stderr
+
+
+def test_a_question_is_found_by_its_answer_for_as_long_as_it_is_closed(repo):
+    repo.memory(A, "Do we need SSO?", "Sales asks about SSO.", kind="question")
+    closing = repo.project.resolve(A, "close", reason="Yes, through Okta.").changes[0]
+    for query in ("okta", "sso"):
+        assert [e.snippet for e in repo.project.search(query)] == ["Answer: Yes, through Okta."]
+    repo.project.forget(closing.id)
+    assert (repo.search("okta"), repo.search("sso")) == ([], ["Do we need SSO?"])
+    assert repo.json("doctor")["ok"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# Rule\n", '---\ntriggers: ["text:b"]\n---\n\n# Rule\n'),
+        (
+            "---\n# mine\ntitle: Rule\n---\nBody",
+            '---\n# mine\ntitle: Rule\ntriggers: ["text:b"]\n---\nBody',
+        ),
+        (
+            "---\nTriggers:\n  - text:a\ntitle: Rule\n---\n",
+            '---\ntriggers: ["text:a", "text:b"]\ntitle: Rule\n---\n',
+        ),
+    ],
+)
+def test_edit_adds_a_trigger_without_an_editor_and_keeps_the_other_lines(repo, before, after):
+    path = repo.write(f"{MEMORIES}/{A}_rule.md", before)
+    assert repo.json("edit", A, "--trigger=text:b")["changed"]
+    assert path.read_text() == after
+    assert not repo.json("edit", A, "--trigger=text:b")["changed"]
+    repo.engram("edit", A, "--trigger=untyped", code=1)
+    repo.engram("edit", A, "--paths=src/*.{ts,tsx},lib")
+    assert repo.project.show(A).memory.paths == ("src/*.{ts,tsx}", "lib")
+    assert repo.titles("list", "--file=src/a.tsx") == ["Rule"]
+
+
+def test_committing_a_change_alone_names_the_memory_left_behind(repo):
+    repo.memory(A, "Rule")
+    assert f"{A}_memory.md, which is not" in repo.engram("freeze", A, "--commit").stderr

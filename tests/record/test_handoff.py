@@ -54,3 +54,18 @@ def test_a_new_check_of_a_subject_replaces_the_last(repo):
     assert "Check with `make bench`" in str(repo.project.resume())
     repo.project.verify("login P95", "fixed", method="runtime")
     assert "make bench" not in str(repo.project.resume())
+
+
+def test_a_first_handoff_is_not_about_the_files_of_old_commits(repo):
+    repo.write("old.py", "")
+    repo.commit()
+    repo.git("switch", "-qc", "work")
+    repo.write("draft.py", "")
+    assert repo.project.handoff("Go").entry.memory.paths == ("draft.py",)
+
+
+def test_listing_what_is_open_leaves_out_checks_that_found_nothing(repo):
+    for subject, outcome in (("Login", "fixed"), ("Logout", "open")):
+        repo.project.verify(subject, outcome)
+    repo.project.new("Why?", kind="question")
+    assert repo.titles("list", "--status=open") == ["Why?", "Logout"]

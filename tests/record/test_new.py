@@ -164,3 +164,20 @@ def test_renumber_names_a_misnamed_file_and_touches_nothing_outside(repo):
     repo.engram("renumber", f"{MEMORIES}/notes.md")
     assert repo.titles("list") == ["Misnamed"]
     assert outside.exists()
+
+
+def test_renumbering_after_a_merge_takes_along_what_was_written_beside_the_file(repo):
+    for branch, name in (("theirs", "Their rule"), ("main", "Our rule")):
+        repo.git("checkout", "-qB", branch, "main")
+        repo.memory(A, name, slug=branch)
+        repo.memory(B + len(branch), f"After {branch}", depends_on=[A])
+        repo.commit()
+    repo.git("merge", "-q", "--no-edit", "theirs")
+    repo.memory(B + 10, "Frozen: Their rule", kind="change", target=A, status="frozen")
+    repo.memory(B + 11, "Either", depends_on=[A])
+    done = repo.engram("renumber", f"{A}_theirs.md")
+    theirs = repo.project.show("Their rule")
+    assert (theirs.status, repo.project.show("Our rule").status) == ("frozen", "active")
+    relies = [repo.project.show(t).memory.depends_on for t in ("After theirs", "After main")]
+    assert relies == [(theirs.id,), (A,)]
+    assert done.stderr.count("warning") == 2 and f"{B + 11}_memory.md" in done.stderr

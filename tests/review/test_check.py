@@ -129,3 +129,13 @@ def test_as_a_pre_commit_hook_it_sees_what_commit_dash_a_stages(branch):
     branch.write(".git/hooks/pre-commit", f"#!/bin/sh\nexec '{ENGRAM}' check\n").chmod(0o755)
     branch.write("a.py", "Real(1)\n")
     assert "whole cents" in branch.run("git", "commit", "-am", "Real", code=1).stderr
+
+
+def test_one_exception_passes_with_a_warning_and_leaves_the_rule_frozen(branch):
+    branch.project.mark(A, "active", unfreeze=True, reason="Only here.")
+    branch.write("a.py", "Real(1)\n")
+    branch.project.freeze(A)
+    assert found(branch) == [("warning", "trigger"), ("warning", "unfreeze")]
+    branch.git("branch", "-f", "main")
+    branch.write("b.py", "Real(2)\n")
+    assert found(branch) == [("error", "frozen-trigger")]

@@ -22,7 +22,12 @@ def with_confidence(
     if not {"destructive", "irreversible"}.intersection(factors):
         factors += _reassurances(action, repository)
     stopped = judgement.verdict == Verdict.ASK_HUMAN
-    return judgement._replace(confidence=adjusted(stated, factors, stopped=stopped))
+    confidence = adjusted(stated, factors, stopped=stopped)
+    if judgement.verdict == Verdict.PAUSE:
+        confidence = confidence._replace(
+            behaviour=f"Heed the warning first. {confidence.behaviour}"
+        )
+    return judgement._replace(confidence=confidence)
 
 
 def _reassurances(action: Action, repository: Repository) -> Iterator[str]:

@@ -57,10 +57,11 @@ class Rules:
                 ):
                     yield Firing(trigger, edit.path)
         elif kind == "package":
-            wanted = _canonical(pattern)
-            yield from (
-                Firing(trigger, path) for name, path in self._named() if _fits(wanted, name)
-            )
+            # Packages are known without extras or a version, which a rule may have been given.
+            wanted = {_canonical(pattern), _canonical(effects.package_name(pattern))}
+            for name, path in self._named():
+                if any(_fits(glob, name) for glob in wanted):
+                    yield Firing(trigger, path)
         elif kind == "text":
             yield from self._text(trigger, pattern.lower(), memory.paths if memory else ())
 

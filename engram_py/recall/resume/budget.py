@@ -47,7 +47,7 @@ def fill(frame: Briefing, offers: list[Offer], tokens: int) -> Briefing:
             room -= cost(f"- {item.text}\n")
             offer.section.items.append(item)
 
-    for offer in offers:
+    for offer in sorted(offers, key=lambda offer: not offer.pressing):
         take(offer, 1)
     while pressing := [o for o in open_offers if len(o.section.items) < o.pressing]:
         for offer in pressing:

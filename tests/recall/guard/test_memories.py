@@ -170,7 +170,7 @@ def test_new_suggests_triggers(repo):
     made = repo.json("new", "Zephyr for jobs", "--kind=rejection")
     assert made["suggested_triggers"] == ["package:zephyr"]
     said = repo.engram("new", "`make ship` with FAST_MODE", "--kind=attempt").stderr
-    assert 'triggers: ["command:make ship", "text:FAST_MODE"]' in said
+    assert "--trigger 'command:make ship' --trigger text:FAST_MODE" in said
 
 
 WORDS = (

@@ -1,11 +1,14 @@
-"""Where a file that is no longer there may have gone."""
+"""The history of one file: when it came, what it held and where it went."""
 
 import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from engram_py.git.command import ask_git, split_records
+from engram_py.git.command import GitFailed, GitProcess, ask_git, split_records
 from engram_py.git.repository import Repository
 
 _MOST_RENAMES = 5
+_MOST_VERSIONS = 50
 _MOST_CANDIDATES = 200
 
 
@@ -51,6 +54,21 @@ def likely_homes(repository: Repository, path: str, memory_file: str) -> list[st
         companions += _listed(repository, *log, commit, "--") if commit else []
     others = [other for other in (*loose, *companions) if other.endswith(suffix)]
     return list(dict.fromkeys(namesakes + others))[:_MOST_CANDIDATES]
+
+
+def there_when_added(repository: Repository, path: str, others: Sequence[str]) -> list[str]:
+    """Those of `others` that were in the commit which added `path`."""
+    commit = _last_commit(repository, path, "A")
+    listing = ("--literal-pathspecs", "ls-tree", "--name-only", "-z")
+    return _listed(repository, *listing, commit, "--", *others) if commit else []
+
+
+def versions_of(repository: Repository, path: str) -> Iterator[bytes]:
+    """What the file held in its latest commits, newest first."""
+    log = ("--literal-pathspecs", "log", f"-{_MOST_VERSIONS}", "--format=%H", "--", path)
+    for commit in (ask_git(repository, *log) or "").split():
+        with suppress(GitFailed):
+            yield GitProcess(repository, "cat-file", "blob", f"{commit}:{path}").output()
 
 
 def _last_commit(repository: Repository, path: str, change: str) -> str | None:

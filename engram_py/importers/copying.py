@@ -1,0 +1,93 @@
+"""Memories that are in engram's own format already, and so are copied and not converted."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from engram_py.git.repository import Repository
+from engram_py.importers.draft import Skipped
+from engram_py.importers.foreign import markdown_in
+from engram_py.importers.reconcile import Plan
+from engram_py.importers.report import ImportReport
+from engram_py.importers.sources import linked_part, read_text, source_name
+from engram_py.model import limits
+from engram_py.model.errors import EngramError, UnreadableFile
+from engram_py.model.ids import DIGITS, is_id
+from engram_py.model.memory import MEMORIES_DIR, Memory
+from engram_py.store.decoding import decode
+from engram_py.store.folder import read_regular_file
+from engram_py.store.header import split_frontmatter
+from engram_py.store.parse import parse_memory
+from engram_py.store.secrets import refuse_secrets
+from engram_py.store.writer import Writer
+
+# Where a memory comes from, and how to get it and its bytes.
+Original = tuple[str, Callable[[Writer], tuple[Memory, bytes]]]
+
+
+def plan_copies(originals: Iterable[Original], existing: Sequence[Memory], writer: Writer) -> Plan:
+    """Memories keep their ids and names, and none that is here is overwritten."""
+    report = ImportReport([], [], [], [], [])
+    here = {memory.file_path: memory for memory in existing}
+    files: dict[str, bytes] = {}
+    for source, read in originals:
+        try:
+            memory, data = read(writer)
+            if here.get(memory.file_path) == memory:
+                report.unchanged.append(memory)
+                continue
+            if memory.id in writer.taken_ids or memory.file_path in here:
+                raise EngramError(
+                    f"#{memory.id} is here already, and differs", hint="Forget it to take this one."
+                )
+        except EngramError as error:
+            report.skipped.append(Skipped(source, error.message, error.hint))
+            continue
+        report.added.append(memory)
+        here[memory.file_path], files[memory.file_path] = memory, data
+    return Plan(report, files)
+
+
+def keeps_its_name(name: str, memory_id: int) -> bool:
+    """Whether a file may have this name in the store, on any system."""
+    return bool(re.fullmatch(rf"{memory_id:014d}_[^\\:*?\"<>|\x00-\x1f]{{0,200}}\.md", name))
+
+
+def memory_files_at(repository: Repository, path: str) -> list[Original]:
+    """The files of another engram store, if `path` is one, holds one or lies in one."""
+    return [
+        (source_name(repository, file), partial(_copied, file))
+        for file in sorted(_store_files(repository, path))
+    ]
+
+
+def _store_files(repository: Repository, path: str) -> Iterator[str]:
+    for folder in (os.path.join(path, MEMORIES_DIR), os.path.join(path, "memories"), path):
+        is_store = folder.replace(os.sep, "/").endswith(MEMORIES_DIR) and os.path.isdir(folder)
+        is_ours = repository.relative(folder) == MEMORIES_DIR
+        if is_store and not is_ours and not linked_part(repository, folder):
+            return markdown_in(folder)
+    files = list(markdown_in(path)) if os.path.isdir(path) else [path]
+    return iter(files if all(map(_states_its_id, files)) else ())
+
+
+def _states_its_id(path: str) -> bool:
+    """A decision record may be named by a time too, but does not repeat it as its `id`."""
+    named = os.path.basename(path)[:DIGITS]
+    with suppress(UnreadableFile):
+        header = split_frontmatter(read_text(path)[0])[0] if is_id(named) else None
+        return bool(header and header.values.get("id") == named)
+    return False
+
+
+def _copied(path: str, writer: Writer) -> tuple[Memory, bytes]:
+    name, text = os.path.basename(path), decode(read_regular_file(path, limits.FILE_BYTES + 1))[0]
+    refuse_secrets(text, writer.allowed_secrets)
+    memory = parse_memory(f"{MEMORIES_DIR}/{name}", text.encode())[0]
+    return (
+        (memory, text.encode())
+        if keeps_its_name(name, memory.id)
+        else writer.prepare(memory._replace(file_path=""))
+    )
