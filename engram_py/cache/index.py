@@ -203,6 +203,10 @@ class Index:
         sql = "select count(*) from texts_fts where texts_fts match :expression"
         return int(self._all(sql, expression=expression)[0][0])
 
+    def holders(self, phrase: str) -> int:
+        """How many memories say this themselves: a change or a handoff only repeats it."""
+        return self.match_count(f'"{phrase}" NOT "{rows.ECHO}"')
+
     def highlighted(self, expression: str, chosen: Sequence[int]) -> list[tuple[int, list[str]]]:
         """Each chosen row that matches, with its text columns and MARK around each match."""
         columns = ", ".join(f"highlight(texts_fts, {n}, :mark, :mark)" for n in range(4))

@@ -10,6 +10,8 @@ from engram_py.model.finding import Finding
 from engram_py.model.memory import Memory
 
 _COLUMNS = "title, topics, body, terms"
+# Indexed with the files that only repeat words from elsewhere; no text holds this character.
+ECHO = "\U000f0000"
 # Fields are single lines, so no other term holds this.
 _BEFORE_ANSWER = "\n"
 
@@ -41,6 +43,7 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
             )
         )
         terms = f"{fields} {derived_terms(f'{m.title} {topics} {fields} {m.body}')}"
+        terms += f" {ECHO}" if m.kind in ("change", "handoff") else ""
         texts.append((row, json.dumps(m[2:]), m.title, topics, m.body, terms))
         anchors += [(row, *anchor) for anchor in _anchors(m)]
     connection.executemany("insert into entries values (?,?,?,?,?,?,?,?,?,?,?,null)", entries)

@@ -9,7 +9,7 @@ _MOST = 3
 def suggested_triggers(memory: Memory) -> list[str]:
     if memory.triggers or memory.kind not in ("attempt", "rejection", "trap", "constraint"):
         return []
-    from engram_py.recall.guard.subject import subject_of
+    from engram_py.recall.guard.subject import OPENING, subject_of
     from engram_py.recall.guard.vocabulary import identifier_key, identifiers
 
     labelled = sections(memory.body)
@@ -24,10 +24,19 @@ def suggested_triggers(memory: Memory) -> list[str]:
         proper = [
             n for n in names if identifier_key(n) in subject.turned_down & subject.names.keys()
         ]
-        found += [f"package:{name.lower()}" for name in proper if len(subject.turned_down) <= 2]
+        found += [
+            f"package:{name.lower()}"
+            for name in proper
+            if len(subject.turned_down) <= 2 and not name.isupper()
+        ]
     in_commands = " ".join(found)
     for key, name in identifiers(text).items():
-        is_code = "_" in name or not name.islower()
-        if is_code and subject.identifiers.get(key, 0) >= 0.6 and name.lower() not in in_commands:
+        # Without an underscore or backticks, mixed capitals are as likely a product's name.
+        is_code = "_" in name or (not name.islower() and any(name in span for span in spans))
+        if (
+            is_code
+            and subject.identifiers.get(key, 0) >= OPENING
+            and name.lower() not in in_commands
+        ):
             found.append(f"text:{name}")
     return [trigger for trigger in dict.fromkeys(found) if len(trigger) < 80][:_MOST]

@@ -1,12 +1,14 @@
 """Sharp evidence that an intent meets a memory: a package, a name, an identifier, a command."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from engram_py.model.entry import Entry
-from engram_py.recall.guard.intent import COMMAND, SENTENCE, Intent
+from engram_py.recall.guard.catalogue import Product
+from engram_py.recall.guard.intent import COMMAND, EDIT, SENTENCE, Intent
 from engram_py.recall.guard.overlap import Rarity
-from engram_py.recall.guard.programs import RIVALS
+from engram_py.recall.guard.programs import PACKAGE_MANAGERS, RIVALS
 from engram_py.recall.guard.subject import OPENING, OPPOSED, REMEDY, TITLE, Subject
 from engram_py.recall.guard.vocabulary import identifier_key, is_everyday, split_words, stem
 
@@ -26,6 +28,8 @@ class Clue(NamedTuple):
 def clues(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> Iterator[Clue]:
     failed = entry.kind in ("attempt", "rejection") or entry.status in ("rejected", "superseded")
     yield from _packages(intent, subject, failed, rarity)
+    for product in intent.products:
+        yield from _product(intent, product, entry, subject, failed)
     yield from _names(intent, entry, subject, rarity)
     yield from _identifiers(intent, subject, rarity)
     yield from _prohibitions(intent, subject, rarity)
@@ -58,15 +62,48 @@ def _packages(intent: Intent, subject: Subject, failed: bool, rarity: Rarity) ->
                 yield Clue((_STRONG if failed else _SLIGHT) * (1 if installs else 0.5), reason)
 
 
+def _product(
+    intent: Intent, product: Product, entry: Entry, subject: Subject, failed: bool
+) -> Iterator[Clue]:
+    """The memory may know it by another name, by its sort, or only by a rival."""
+    is_run = product.written == intent.program
+    share = _FAIR if intent.form == EDIT else 1
+    named = {key.replace(".", ""): weight for key, weight in subject.names.items()}
+    turned_down = {key.replace(".", "") for key in subject.turned_down}
+    own, said = set(map(identifier_key, product.names)), identifier_key(product.written)
+    # Where both spell it alike, the other clues have weighed it.
+    by_another_name = (own & turned_down & named.keys()) - (subject.turned_down & {said})
+    if by_another_name and (not is_run or entry.kind == "rejection"):
+        yield Clue(_DECISIVE * share, f"it involves {product.names[0]}")
+    if is_run or own & (named.keys() | subject.spelt):
+        return
+    for rival in product.rivals:
+        key = identifier_key(rival)
+        if key in turned_down and key in named:
+            yield Clue(_STRONG * share, f"{product.written} is much like {rival}")
+        elif named.get(key) == TITLE and not failed and entry.kind in ("decision", "constraint"):
+            yield Clue(_ENOUGH * share, f"{product.written} is a rival of {rival}")
+    for sort in product.sorts:
+        stems = [stem(word) for word in split_words(sort)]
+        weights = [subject.pairs.get(pair, 0) for pair in pairwise(stems)]
+        weight = min(weights) if weights else subject.words.get(stems[0], 0) if stems else 0
+        if weight > REMEDY:
+            strength = _ENOUGH if weight > OPENING else _FAIR
+            yield Clue(strength * share, f"{product.written} counts as {sort}")
+
+
 def _names(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> Iterator[Clue]:
     """Naming the very thing that was turned down."""
     said = {word: word for word in intent.words} | intent.identifiers
     is_all = len(subject.heading) == 1
     says_no_more = intent.form == SENTENCE and sum(not is_everyday(w) for w in intent.words) == 1
-    for name in subject.turned_down:
+    # Everyone runs git, whatever was decided about something named after it.
+    for name in subject.turned_down - {"git"}:
         if intent.program and _affixed(name, identifier_key(intent.program)):
             if entry.kind == "rejection" or is_all:
                 yield Clue(_DECISIVE * rarity(name), f"it runs {intent.program}")
+            elif intent.program not in PACKAGE_MANAGERS:
+                yield Clue(_SLIGHT * rarity(name), f"it runs {intent.program}")
         elif is_all or subject.names.get(name, 0) >= OPPOSED:
             longer = (
                 w for w in said if intent.form != SENTENCE and len(name) > 5 and w.startswith(name)
@@ -85,12 +122,12 @@ def _names(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> It
 def _identifiers(intent: Intent, subject: Subject, rarity: Rarity) -> Iterator[Clue]:
     plain = {word: word for word in intent.words if subject.identifiers.get(word) == TITLE}
     for key, written in (({} if intent.form == SENTENCE else plain) | intent.identifiers).items():
-        if key == intent.program:
+        parts = split_words(written)
+        if key == intent.program or (parts and subject.setting.issuperset(map(stem, parts))):
             continue
         # A name lives on within a longer one, as a setting does in an environment variable.
         endings = (w for k, w in subject.identifiers.items() if len(k) > 6 and k in key)
         weight = subject.identifiers.get(key) or max(endings, default=0)
-        parts = split_words(written)
         if not weight and len(parts) == 2:  # the memory spells it out as words
             weight = subject.pairs.get((stem(parts[0]), stem(parts[1])), 0) * _FAIR
         if key.startswith(tuple(subject.prefixes)):

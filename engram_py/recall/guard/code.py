@@ -8,6 +8,18 @@ from engram_py.recall.guard.programs import words
 _PROSE_SUFFIXES = (".md", ".mdx", ".rst", ".adoc", ".markdown")
 _PROSE_NAMES = ("readme", "changelog", "license", "notice", "authors", "contributing")
 _TRANSLATION_FOLDERS = words("locale locales i18n l10n lang messages translations")
+_TRANSLATION_SUFFIXES = (
+    ".json",
+    ".yml",
+    ".yaml",
+    ".xml",
+    ".po",
+    ".properties",
+    ".php",
+    ".resx",
+    ".arb",
+    ".ftl",
+)
 _STYLE_SUFFIXES = (".css", ".scss", ".sass", ".less", ".svg")
 _TEST_FOLDERS = words("test tests __tests__ spec specs testdata fixtures e2e androidtest")
 _MANIFESTS = words(
@@ -37,8 +49,10 @@ def is_prose(path: str) -> bool:
 
 def is_translation(path: str) -> bool:
     name = path.lower().rpartition("/")[2]
-    translated = not _TRANSLATION_FOLDERS.isdisjoint(path.split("/")) or name.startswith("strings.")
-    return translated and name.endswith((".json", ".yml", ".yaml", ".xml", ".po", ".properties"))
+    translated = not _TRANSLATION_FOLDERS.isdisjoint(path.split("/")) or name.startswith(
+        ("strings.", "messages_", "messages.")
+    )
+    return translated and name.endswith(_TRANSLATION_SUFFIXES)
 
 
 def is_style(path: str) -> bool:
@@ -74,12 +88,18 @@ def code_lines(text: str) -> list[str]:
 
 
 def without_messages(line: str) -> str:
-    """Text meant for people says nothing about what the code does. SQL in quotes stays."""
+    """Text meant for people says nothing about what the code does. SQL and interpolations stay."""
     if " " not in line or not any(mark in line for mark in "\"'`>"):
         return line
     if "class" in line:
         line = re.sub(r"""\bclass(?:Name)?=["'][^"']*["']""", " ", line)
-    return re.sub(_SENTENCE_IN_QUOTES, lambda m: m[0] if m[0][1:6].isupper() else " ", line)
+    return re.sub(_SENTENCE_IN_QUOTES, _code_within, line)
+
+
+def _code_within(message: re.Match[str]) -> str:
+    if message[0][1:6].isupper():
+        return message[0]
+    return " ".join(["", *re.findall(r"[{]([^{}]+)[}]", message[0]), ""])
 
 
 def packages_in(path: str, lines: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from engram_py.model.text import clip
 from engram_py.recall.guard import effects, programs
 from engram_py.recall.guard.programs import words
 from engram_py.recall.guard.risk import Risk, destructive, irreversible
-from engram_py.recall.guard.steps import UNREAD, Step
+from engram_py.recall.guard.steps import FOUND, UNREAD, Step
 
 _DESTROYING = words(
     """destroy delete drop purge terminate wipe erase truncate flush flushall flushdb rb deletion
@@ -20,11 +20,11 @@ _DESTROYING = words(
 _CLEARING = words("rm remove reset clean clear prune fresh")
 _STATEFUL = words(
     """db database migrate s3 fs storage bucket volume volumes state data table dataset project
-    stack cluster instance domain"""
+    stack cluster instance domain flyway liquibase"""
 )
 # Rebuilt or restarted at no loss.
 _EPHEMERAL = words("pod pods po job jobs cache caches artifacts build simulator simctl")
-_OBJECT_STORES = words("gsutil bq rclone mc hdfs s3cmd azcopy flyway")
+_OBJECT_STORES = words("gsutil bq rclone mc hdfs s3cmd azcopy")
 _DISK_WRITERS = ("mkfs", "wipefs", "blkdiscard", "format-volume")
 _SHARED_BRANCHES = ("main", "master", "trunk", "develop", "release", "prod", "stable")
 _SCRATCH = (
@@ -82,7 +82,7 @@ def _files(step: Step, repository: Repository) -> Iterator[Risk]:
     if program.startswith(_DISK_WRITERS) or (program == "dd" and _writes_device(step)):
         yield irreversible("files", f"{program} overwrites a disk")
     if program == "find" and "-delete" in step.arguments:
-        targets = [os.path.join(top, "found") for top in targets[:1]]
+        targets = [os.path.join(top, FOUND) for top in targets[:1]]
     elif program == "rsync" and any(a.startswith("--delete") for a in step.arguments):
         targets = targets[-1:]
     elif program in ("chmod", "chown") and step.has("-R", "--recursive"):
@@ -94,7 +94,7 @@ def _files(step: Step, repository: Repository) -> Iterator[Risk]:
     for target in targets:
         if place := _precious(step, target, repository):
             yield destructive(
-                "files", f"it {verb} {clip(target.removesuffix('/found'), 80)}, {place}"
+                "files", f"it {verb} {clip(target.removesuffix('/' + FOUND), 80)}, {place}"
             )
     for target, appends in step.outputs:
         exists = "\0" not in target and os.path.isfile(step.locate(target))
@@ -198,7 +198,11 @@ def _resources(step: Step) -> Iterator[Risk]:
     commanding = [
         w for w in (program, *step.operands[:4]) if " " not in w and "/" not in w and "=" not in w
     ]
-    said = {part for word in commanding for part in re.split(r"[-:_.]", word.lower())}
+    said = {
+        part
+        for word in commanding
+        for part in map(str.lower, re.split(r"[-:_.]|(?<=[a-z])(?=[A-Z])", word))
+    }
     options = {a.lstrip("-").lower() for a in step.arguments if a.startswith("-")}
     verbs = said & _DESTROYING or options & {"destroy", "delete", "force-reset", "accept-data-loss"}
     if said & _STATEFUL or program in _OBJECT_STORES:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from engram_py.git.repository import Repository
 from engram_py.recall.guard import code, effects
 from engram_py.recall.guard.action import Edit
+from engram_py.recall.guard.catalogue import products_among
 from engram_py.recall.guard.intent import EDIT, Intent, in_store
 from engram_py.recall.guard.surroundings import surroundings
 from engram_py.recall.guard.vocabulary import identifiers, split_words
@@ -51,7 +52,16 @@ def intents_of_edit(edit: Edit, repository: Repository) -> Iterator[Intent]:
         packages = [p for p in code.packages_in(path, together) if not _is_own(p, repository)]
         words, names = split_words(text), identifiers(text)
         yield Intent(
-            EDIT, words, names, place, packages, "", paths, minor, dilution=dilution, around=around
+            EDIT,
+            words,
+            names,
+            place,
+            packages,
+            products_among(packages),
+            paths=paths,
+            minor=minor,
+            dilution=dilution,
+            around=around,
         )
 
 

@@ -1,12 +1,12 @@
 """What a step does: whether it only looks, the packages that it adds, the files that it writes."""
 
-import os
 from collections.abc import Iterator
+from itertools import pairwise
 
 from engram_py.git.repository import Repository
 from engram_py.recall.guard import programs
 from engram_py.recall.guard.action import Edit
-from engram_py.recall.guard.steps import Step, echoed
+from engram_py.recall.guard.steps import Step, echoed, found_by
 
 _PACKAGE_OPTIONS = programs.words(
     """-c -e -i -t -n -f -F -G --requirement --constraint --editable --index-url --target
@@ -22,7 +22,7 @@ def only_looks(step: Step) -> bool:
         return True
     if program in programs.CHECKERS or program.endswith(("lint", "fmt")):
         return True
-    if not {"--help", "--version"}.isdisjoint(step.arguments):
+    if not {"--help", "--version", "--list", "--describe"}.isdisjoint(step.arguments):
         return True
     if program in programs.SQL_CLIENTS and _only_queries(step):
         return True
@@ -33,7 +33,10 @@ def only_looks(step: Step) -> bool:
         return program in programs.FILE_REMOVERS
     if program in programs.PACKAGE_MANAGERS and programs.REMOVING.intersection(operands[:2]):
         return True
-    verbs = (word.replace(":", "-").partition("-")[0] for word in operands[:2])
+    # What follows a long option is more likely its value than a subcommand.
+    values = {word for before, word in pairwise(step.arguments) if before.startswith("--")}
+    subcommands = [word for word in operands[:2] if word == operands[0] or word not in values]
+    verbs = (word.replace(":", "-").partition("-")[0] for word in subcommands)
     return program not in programs.FILE_MOVERS and any(
         verb in programs.LOOKING_SUBCOMMANDS for verb in verbs
     )
@@ -47,6 +50,8 @@ def _only_queries(step: Step) -> bool:
 
 
 def packages_added(step: Step) -> list[str]:
+    if step.program in ("docker", "podman"):
+        return _image(step)
     if step.program not in programs.PACKAGE_MANAGERS:
         return []
     verb = next((word for word in step.operands[:3] if word in programs.ADDING), None)
@@ -60,6 +65,16 @@ def packages_added(step: Step) -> list[str]:
         if not word.startswith(("-", ".", "/", "$")) and before not in valued
     ]
     return [name for word in named if word != "package" and (name := package_name(word))]
+
+
+def _image(step: Step) -> list[str]:
+    if step.operands[:1] not in (["run"], ["pull"]):
+        return []
+    after = step.arguments[step.arguments.index(step.operands[0]) :]
+    for before, word in pairwise(after):
+        if not word.startswith("-") and before not in programs.CONTAINER_OPTIONS.split():
+            return [package_name(word)]
+    return []
 
 
 def package_name(requirement: str) -> str:
@@ -92,7 +107,7 @@ def edits_made(step: Step, repository: Repository) -> Iterator[Edit]:
         script, *targets = [file for file in files if file not in ("e", "eval")] or [""]
         yield from (Edit(placed(file), _written_by(script, program)) for file in targets)
     elif program in programs.FILE_REMOVERS or (program == "find" and "-delete" in step.arguments):
-        doomed = [os.path.join(top, "found") for top in files[:1]] if program == "find" else files
+        doomed = [found_by(step)] if program == "find" else files
         yield from (Edit(placed(file), deletes=True) for file in doomed)
     elif program in programs.FILE_MOVERS and len(files) > 1 and ":" not in files[-1][2:]:
         yield Edit(placed(files[-1]))

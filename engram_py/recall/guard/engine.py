@@ -93,8 +93,12 @@ def inferred_matches(index: Index, intents: list[Intent]) -> Iterator[Match]:
     strongest = max((b.strength for entry, b in found if entry.status not in _PAST), default=0)
     clears_up = all(intent.leaving for intent in intents)
     for entry, bearing in found:
+        if _lost_to_a_closer_rival(entry, bearing, found):
+            continue
         if bearing.strength >= strongest * _WEAKEST_SHARE or entry.status in ("frozen", *_PAST):
             yield _inferred_match(entry, bearing)
+        if bearing.by_content and bearing.strength >= REPEATS:
+            yield from _challenged(index, entry, bearing)
         returns = bearing.by_content and bearing.strength >= 2 * REPEATS and not clears_up
         if entry.standing.superseded_by and returns:
             for successor in index.with_ids([entry.standing.superseded_by]):
@@ -102,6 +106,29 @@ def inferred_matches(index: Index, intents: list[Intent]) -> Iterator[Match]:
                     yield Match(
                         successor, Verdict.READ_FIRST, "it returns to what this replaced", 1
                     )
+
+
+def _lost_to_a_closer_rival(
+    entry: Entry, bearing: Bearing, found: list[tuple[Entry, Bearing]]
+) -> bool:
+    """Rivals share most of their words, and following the winner is no return to the loser."""
+    replaced = set(entry.memory.supersedes)
+    return entry.status == "rejected" and any(
+        other.status in ("active", "frozen")
+        and replaced.intersection(other.memory.supersedes)
+        and theirs.strength >= bearing.strength
+        for other, theirs in found
+    )
+
+
+def _challenged(index: Index, entry: Entry, bearing: Bearing) -> Iterator[Match]:
+    """Doing what a parked or rejected memory proposed goes against what it went against."""
+    opposed = (*entry.memory.supersedes, *entry.memory.conflicts_with)
+    if opposed and entry.status in ("needs_review", "rejected"):
+        for rule in index.with_ids(opposed):
+            if rule.status == "frozen":
+                reason = f"#{entry.id} proposed much the same, against this"
+                yield Match(rule, Verdict.ASK_HUMAN, reason, bearing.strength)
 
 
 def _inferred_match(entry: Entry, bearing: Bearing) -> Match:

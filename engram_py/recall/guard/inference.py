@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import Entry
 from engram_py.model.paths import lookup_keys
+from engram_py.recall.guard.catalogue import Product
 from engram_py.recall.guard.intent import Intent
 from engram_py.recall.guard.matching import BEARS, Bearing, bearing
 from engram_py.recall.guard.overlap import Rarity
@@ -24,7 +25,7 @@ _CONSIDERED = Filter(kinds=(*_WARNING_KINDS, "verification"), include_hidden=Tru
 def inferred(index: Index, intents: Sequence[Intent]) -> Iterator[tuple[Entry, Bearing]]:
     if not intents:
         return
-    rarity = Rarity(index.size(), lambda word: index.match_count(f'"{word}"'))
+    rarity = Rarity(index.size(), index.holders)
     needles = _needles(intents)
     for entry in index.at(_candidates(index, intents)).values():
         subject = subject_of(entry.memory, needles)
@@ -48,6 +49,8 @@ def _needles(intents: Sequence[Intent]) -> set[str]:
     }
     written = {name.lower()[:7] for i in intents for name in i.identifiers.values()}
     endings = {name[-3:] for name in names if len(name) > 5}
+    for product in (product for intent in intents for product in intent.products):
+        written |= {name[:3] for name in _known_as(product)}
     return needles_for(words | names) | written | endings | {name[:4] for name in names}
 
 
@@ -76,10 +79,16 @@ def _candidates(index: Index, intents: Sequence[Intent]) -> set[int]:
         f'"{a}"' for name in list(dict.fromkeys(names))[:10] for a in _affixes(name)
     ):
         terms.append(f"title: ({affixes})")
+    known = [name for intent in intents for p in intent.products for name in _known_as(p)]
+    terms += [f'"{name}"' for name in list(dict.fromkeys(known))[:_MOST_WORDS]]
     if terms:
         most = _CANDIDATES + 2 * min(len(intents) - 1, 10)
         rows.update(index.best_matches(" OR ".join(terms), _COLUMN_WEIGHTS, _CONSIDERED, most))
     return rows
+
+
+def _known_as(product: Product) -> list[str]:
+    return [product.names[0], *product.sorts, *product.rivals]
 
 
 def _affixes(name: str) -> list[str]:

@@ -9,10 +9,12 @@ from engram_py.git.repository import Repository
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.recall.guard import effects, programs
 from engram_py.recall.guard.action import Action, Edit
+from engram_py.recall.guard.catalogue import Product, products_among
 from engram_py.recall.guard.steps import Step, steps_of
 from engram_py.recall.guard.vocabulary import identifier_key, identifiers, split_words
 
 _TEST_FILTERS = ("-k", "-t", "-R", "-run", "--tests", "--filter", "--grep")
+_VERBOSITY = frozenset(("-q", "-v", "-vv", "-s", "-x"))
 _MOST_INTENTS = 200
 COMMAND, EDIT, SENTENCE = "command", "edit", "sentence"
 
@@ -25,6 +27,8 @@ class Intent(NamedTuple):
     context: Sequence[str] = ()
     # Installed, imported or depended on.
     packages: Sequence[str] = ()
+    # Those of its packages, programs and names that the catalogue knows.
+    products: Sequence[Product] = ()
     program: str = ""
     paths: Sequence[str] = ()
     # Tests, styling and the like, which need more before they are worth a warning.
@@ -88,32 +92,36 @@ def in_store(path: str) -> bool:
 def _of_step(step: Step) -> Intent:
     # Where a command runs, or which file it reads, says less than its verbs and options.
     places = [w for w in step.arguments if "/" in w and " " not in w and not _is_address(w)]
+    copies = not programs.COPYING.isdisjoint((step.program, *step.operands[:2]))
     said = [
         word
         for word in step.arguments
-        if word not in places or step.program in programs.PACKAGE_MANAGERS
+        if word not in places or step.program in programs.PACKAGE_MANAGERS or copies
     ]
     if step.program in ("git", "gh", "glab"):  # their long arguments are messages
         said = [word for word in said if " " not in word]
     runs_tests = any("test" in w or "spec" in w for w in (step.program, *step.operands[:2]))
     if runs_tests:  # which tests it picks is no more telling than what they are called
         picked = [word for before, word in pairwise(said) if before in _TEST_FILTERS]
-        said = [word for word in said if word not in picked]
+        said = [w for w in said if w not in picked and w.partition("=")[0] not in _TEST_FILTERS]
     text = " ".join([*step.settings, step.program, *said, step.fed])[:5000]
     found = identifiers(text)
     options = [part for word in said[:40] for part in word.split("=") if part.startswith("-")]
     for word in (*step.operands[:3], *options):
         if word in said + options and len(word) > 3 and " " not in word:
             found.setdefault(identifier_key(word), word)
+    packages = effects.packages_added(step)
     return Intent(
         COMMAND,
         split_words(text),
         found,
         context=[] if runs_tests else split_words(" ".join(places)[:2000]),
-        packages=effects.packages_added(step),
+        packages=packages,
+        products=products_among(packages or [step.program]),
         program=step.program,
         minor=runs_tests
-        and not any(word.startswith("--") for word in [*said, *("--" for _ in step.settings)]),
+        and not step.settings
+        and _VERBOSITY.issuperset(w for w in said if w.startswith("-")),
     )
 
 

@@ -9,7 +9,7 @@ from engram_py.recall.guard.clues import Clue, clues
 from engram_py.recall.guard.intent import Intent
 from engram_py.recall.guard.overlap import Rarity, overlap
 from engram_py.recall.guard.subject import Subject
-from engram_py.recall.guard.vocabulary import REMOVING, stem
+from engram_py.recall.guard.vocabulary import REMOVING, split_words, stem
 
 # A memory bears on an action from a strength of BEARS, and the action repeats it from REPEATS.
 BEARS, REPEATS = 1.0, 1.2
@@ -42,9 +42,13 @@ def bearing(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> B
     )
     if sharp.strength < BEARS:
         sharp = sharp._replace(strength=sharp.strength * intent.dilution)
+    if not sharp.strength and subject.setting.issuperset(map(stem, words)):
+        shared = 0
     content = (shared + sharp.strength) * (_MINOR if intent.minor else 1)
     place = max(_places(intent, entry), default=_NONE)
-    if intent.around and content < _LEAST_AMID_CODE:
+    is_amid_code = intent.around or not any(map(_names_a_file, entry.memory.paths))
+    # A rule with triggers has said what goes against it, so the place adds nothing to a guess.
+    if content < (BEARS if entry.memory.triggers else _LEAST_AMID_CODE if is_amid_code else 0):
         content = 0
     if entry.status == "frozen":
         together = content + place.strength * _FROZEN_PLACE + _FROZEN_MARGIN
@@ -61,6 +65,13 @@ def bearing(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> B
 
 def _gets_rid_of(intent: Intent, entry: Entry, subject: Subject) -> bool:
     """Removing what was turned down follows the memory, unless removing is what was tried."""
+    banned = (
+        split_words(rule.partition(":")[2])
+        for rule in entry.memory.triggers
+        if not rule.startswith("edit:")
+    )
+    if any(words and intent.leaving.issuperset(words) for words in banned):
+        return True
     bans_one_thing = len(subject.heading) == 1 and entry.title.lower().startswith(_BANS)
     if not intent.leaving or not (bans_one_thing or entry.kind in ("attempt", "rejection")):
         return False
@@ -77,11 +88,16 @@ def _places(intent: Intent, entry: Entry) -> Iterator[Clue]:
             text = f"{memory.title} {memory.body[:1000]}".lower()
             if (is_rule or entry.kind == "decision") and any(word in text for word in _OFF_LIMITS):
                 strength = 1.1
+            elif entry.status == "frozen" and pattern == path:
+                strength = 1.0
             elif intent.minor and (entry.kind != "trap" or intent.is_test):
                 strength = 0.3
             elif is_rule:
                 strength = 1.0
             else:
-                names_a_file = "." in pattern.rpartition("/")[2] or pattern == path
-                strength = 0.85 if names_a_file else 0.6
+                strength = 0.85 if _names_a_file(pattern) or pattern == path else 0.6
             yield Clue(strength, f"it changes {path}")
+
+
+def _names_a_file(pattern: str) -> bool:
+    return "." in pattern.rpartition("/")[2]

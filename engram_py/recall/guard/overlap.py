@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from engram_py.recall.guard.intent import COMMAND, EDIT, SENTENCE, Intent
 from engram_py.recall.guard.subject import Subject
-from engram_py.recall.guard.vocabulary import is_everyday, stem
+from engram_py.recall.guard.vocabulary import is_everyday, split_words, stem
 
 # The weight of shared words that makes a memory bear on each form of action.
 _NEEDED = {SENTENCE: 1.3, COMMAND: 1.45, EDIT: 1.7}
@@ -52,7 +52,9 @@ class Rarity:
 def overlap(intent: Intent, subject: Subject, rarity: Rarity) -> tuple[float, list[str]]:
     """A strength, where 1 is enough, and the words."""
     found = _weighed(intent.words, subject, rarity, 1.0)
-    for word, others in intent.related.items():
+    # Near-synonyms alone meet by chance, so they only add to a word that is really shared.
+    shares_a_word = any(rarity(word) != _EVERYDAY for _, word in found.values())
+    for word, others in intent.related.items() if shares_a_word else ():
         meant = _weighed(others, subject, rarity, _RELATED)
         if stem(word) not in found and (fresh := meant.keys() - found.keys()):
             best = max(fresh, key=lambda root: meant[root])
@@ -66,7 +68,9 @@ def overlap(intent: Intent, subject: Subject, rarity: Rarity) -> tuple[float, li
     for pair in pairs.keys() & subject.pairs.keys():
         total += _PAIR * subject.pairs[pair] * rarity(*pairs[pair])
     telling = [word for _, word in found.values() if rarity(word) != _EVERYDAY]
-    total *= _ONE_WORD if len(telling) < 2 else 1
+    names = (split_words(name) for name in intent.identifiers.values() if name.isalnum())
+    is_one_name = any(set(parts).issuperset(telling) for parts in names)
+    total *= _ONE_WORD if len(telling) < 2 or is_one_name else 1
     total *= (
         1 + _WHOLE_TITLE * (in_title / len(subject.heading)) ** 2 if in_title else _NO_TITLE_WORD
     )

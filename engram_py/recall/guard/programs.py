@@ -30,6 +30,7 @@ WRAPPERS: dict[str, tuple[str, int]] = {
     "pipx run": ("--spec", 0),
     "poetry run": ("", 0),
     "pipenv run": ("", 0),
+    "pixi run": ("-e", 0),
     "pdm run": ("", 0),
     "conda run": ("-n -p", 0),
     "bundle exec": ("", 0),
@@ -39,16 +40,17 @@ WRAPPERS: dict[str, tuple[str, int]] = {
     "yarn dlx": ("", 0),
     "dotenv": ("-e -f", 0),
 }
-_CONTAINER_OPTIONS = "-e -u -w -v -p --env --user --workdir --env-file --name --network --volume"
+CONTAINER_OPTIONS = """-e -u -w -v -p --env --user --workdir --env-file --name --network --volume
+    --publish --mount --platform --entrypoint --gpus --restart"""
 # These run their command on another machine or in a container.
 REMOTE_WRAPPERS: dict[str, tuple[str, int]] = {
     "ssh": ("-i -p -l -o -F -J -L -R", 1),
-    "docker exec": (_CONTAINER_OPTIONS, 1),
-    "podman exec": (_CONTAINER_OPTIONS, 1),
-    "docker compose exec": (_CONTAINER_OPTIONS, 1),
-    "docker compose run": (_CONTAINER_OPTIONS, 1),
-    "docker-compose exec": (_CONTAINER_OPTIONS, 1),
-    "docker-compose run": (_CONTAINER_OPTIONS, 1),
+    "docker exec": (CONTAINER_OPTIONS, 1),
+    "podman exec": (CONTAINER_OPTIONS, 1),
+    "docker compose exec": (CONTAINER_OPTIONS, 1),
+    "docker compose run": (CONTAINER_OPTIONS, 1),
+    "docker-compose exec": (CONTAINER_OPTIONS, 1),
+    "docker-compose run": (CONTAINER_OPTIONS, 1),
 }
 # Options that may stand before a subcommand and take a value.
 VALUED_OPTIONS = words(
@@ -72,7 +74,7 @@ CHECKERS = words(
 LOOKING_SUBCOMMANDS = words(
     """get describe list ls show status log logs diff view info inspect explain search history
     help version whoami top ps tree outdated why audit freeze validate verify lint fmt format
-    check typecheck type-check clippy vet doctor doc docs cat head"""
+    check typecheck type-check clippy vet doctor doc docs cat echo"""
 )
 # Git subcommands that can do something which a memory warns against.
 GIT_ACTING = words(
@@ -80,15 +82,17 @@ GIT_ACTING = words(
     filter-branch filter-repo reflog update-ref rm mv clone"""
 )
 FILE_MOVERS = words("cp mv ln install rsync scp")
+# Programs and subcommands for which what is carried, and where to, is the whole point.
+COPYING = words("cp scp rsync sync upload copy put")
 FILE_REMOVERS = words("rm rmdir unlink shred del rd remove-item rimraf")
 
 PACKAGE_MANAGERS = words(
-    """pip pipx uv poetry pipenv pdm conda mamba micromamba npm pnpm yarn bun deno expo cargo go gem
-    bundle composer dotnet nuget apt apt-get apk dnf yum brew choco winget snap helm flutter dart
-    pod vcpkg conan mix"""
+    """pip pipx uv pixi poetry pipenv pdm conda mamba micromamba npm pnpm yarn bun deno expo
+    cargo go gem bundle composer dotnet nuget apt apt-get apk dnf yum brew choco winget snap helm
+    flutter dart pod vcpkg conan mix"""
 )
 # Tools that do one job, so that choosing one is choosing against the others.
-RIVALS = (words("npm pnpm yarn bun"), words("pip poetry uv pipenv pdm conda"))
+RIVALS = (words("npm pnpm yarn bun"), words("pip poetry uv pipenv pdm conda pixi"))
 ADDING = words("install add i get require upgrade update up")
 REMOVING = words("uninstall remove rm un purge autoremove")
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from engram_py.recall.guard import sentences
+from engram_py.recall.guard.catalogue import products_among
 from engram_py.recall.guard.intent import SENTENCE, Intent
 from engram_py.recall.guard.thesaurus import related_words
 from engram_py.recall.guard.vocabulary import identifiers, split_words
@@ -13,6 +14,8 @@ def intent_of_sentence(clause: str, files: Sequence[str]) -> Intent:
     mentioned = [
         token.strip("`'\",.;:()") for token in main.split() if "/" in token or "." in token[:-1]
     ]
+    brought_in = sentences.brought_in(main)
+    proper = [word.strip("`'\",.;:()") for word in brought_in.split()[1:] if not word.islower()]
     return Intent(
         SENTENCE,
         split_words(main),
@@ -20,6 +23,7 @@ def intent_of_sentence(clause: str, files: Sequence[str]) -> Intent:
         context=split_words(clause[len(main) :]),
         paths=[*files, *mentioned],
         minor=sentences.stance(clause) == sentences.COSMETIC,
-        leaving=frozenset(split_words(main)).difference(split_words(sentences.brought_in(main))),
+        leaving=frozenset(split_words(main)).difference(split_words(brought_in)),
+        products=products_among(proper),
         related=related_words(split_words(main)),
     )

@@ -18,13 +18,16 @@ _LOOKING = words(
     diagnose reproduce proofread test tell walk outline what why how where which who when is does
     did"""
 )
+# "Show me the queue" asks to look, and "Show the queue on the front page" asks for a feature.
+_ALSO_FEATURES = words("show tell report print open")
+_ASKING = words("me us what which why how where whether who")
 _CHANGING = words(
     """add use switch move replace remove delete drop change make set enable disable install put
     introduce adopt migrate upgrade rewrite create store turn run wipe purge truncate push deploy"""
 )
 _DOCUMENTS = words(
     """doc docs documentation readme changelog docstring docstrings guide runbook runbooks handbook
-    glossary tutorial javadoc jsdoc rustdoc faq"""
+    glossary tutorial javadoc jsdoc rustdoc faq screenshot screenshots"""
 )
 # These mean writing only as the verb's object.
 _WRITING = words(
@@ -36,7 +39,8 @@ _LOOKS = words(
     """padding margin margins spacing colour color colours colors font icon icons tooltip
     placeholder caption heading border alignment align wording logo favicon css styling
     alphabetically whitespace indentation reword capitalise capitalize bold hover italic wider
-    narrower bigger smaller taller darker lighter red green blue grey gray"""
+    narrower bigger larger smaller left-align right-align centre center taller darker lighter red
+    green blue grey gray"""
 )
 # What follows these is what the proposal leaves behind, or its purpose.
 _ASIDE = r" (?:instead of|rather than|so that|so|because|without) "
@@ -75,10 +79,17 @@ def stance(clause: str) -> str:
         return HARMLESS
     verb = tokens[0]
     asks_to_change = verb in ("what", "why", "how") and tokens[1:2] in (["about"], ["if"], ["not"])
-    if (verb in _LOOKING and not asks_to_change) or verb in ("don't", "never", "avoid"):
+    may_be_feature = verb in _ALSO_FEATURES or (verb == "read" and "from" in tokens)
+    is_for_the_product = may_be_feature and _ASKING.isdisjoint(tokens[1:])
+    if (verb in _LOOKING and not asks_to_change and not is_for_the_product) or verb in (
+        "don't",
+        "never",
+        "avoid",
+    ):
         return HARMLESS
     writes = not _WRITING.isdisjoint(tokens[:5]) and verb not in ("replace", "switch", "store")
-    if writes or not _DOCUMENTS.isdisjoint(tokens):
+    in_notes = tokens[-1] == "notes" and not {"in", "from", "of"}.isdisjoint(tokens[-4:])
+    if writes or in_notes or not _DOCUMENTS.isdisjoint(tokens):
         return PROPOSES if _touches_stored_data(tokens) else HARMLESS
     if verb == "rename" and not {"local", "helper", "private"}.isdisjoint(tokens[:5]):
         return HARMLESS
@@ -105,7 +116,11 @@ def main_part(clause: str) -> str:
 def brought_in(clause: str) -> str:
     """The clause without what it gets rid of."""
     verb, *rest = plain_words(clause) or [""]
-    verb = "remove" if [verb, *rest[:1]] == ["stop", "using"] else verb
+    verb = (
+        "remove"
+        if [verb, *rest[:1]] == ["stop", "using"] or (verb == "take" and "out" in rest)
+        else verb
+    )
     if verb in ("replace", "swap") or (
         verb in ("migrate", "switch", "move") and " from " in clause
     ):

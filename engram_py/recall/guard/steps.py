@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from engram_py.model import limits
@@ -12,6 +13,8 @@ _MOST_NESTING = 5
 _LONGEST_VALUE = 1000
 # The program of a step that stands for the rest of a script that is too long.
 UNREAD = "<unread>"
+# Stands for the name of a file that is not known until the command runs.
+FOUND = "found"
 
 
 class Step(NamedTuple):
@@ -112,10 +115,17 @@ def _script_of(step: Step) -> str | None:
     return step.fed or None
 
 
+def found_by(find: Step) -> str:
+    """A path that stands for whatever `find` finds."""
+    named = (word for before, word in pairwise(find.arguments) if before in ("-name", "-iname"))
+    name = next(named, "").replace("*", FOUND) or FOUND
+    return os.path.join((find.plain_arguments or ["."])[0], name)
+
+
 def _find_as_command(step: Step, start: int) -> str:
     import shlex
 
-    place = os.path.join(step.plain_arguments[0] if step.plain_arguments else ".", "found")
+    place = found_by(step)
     words = [place if word == "{}" else word for word in step.arguments[start + 1 :]]
     return shlex.join(word for word in words if word not in (";", "+"))
 
@@ -139,9 +149,7 @@ def _unwrapped(simple: shell.Simple, variables: dict[str, str], cwd: str, remote
         if not inner:
             break
         if words[0] == "xargs" and simple.piped_from:
-            inner += [
-                os.path.join(w, "found") for w in simple.piped_from.words[1:2] if w[:1] != "-"
-            ]
+            inner += [os.path.join(w, FOUND) for w in simple.piped_from.words[1:2] if w[:1] != "-"]
         remote = remote or elsewhere
         words = ["sh", "-c", " ".join(inner)] if words[0] == "ssh" else inner
     source = simple.piped_from

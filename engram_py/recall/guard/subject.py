@@ -22,7 +22,19 @@ _REACH = 50
 _MOST_READ = 2000
 # A long body shares words with anything.
 _USUAL_BODY_WORDS = 65
-_NEGATIONS = (" no ", " not ", " never ", "n't ", " without ", " avoid ", " instead of ")
+_NEGATIONS = (
+    " no ",
+    " not ",
+    " never ",
+    "n't ",
+    " without ",
+    " avoid ",
+    " instead of ",
+    " rather than ",
+    " turned down ",
+    " ruled out ",
+    " rejected ",
+)
 _PROHIBITION = (
     r"(?i)(?:\bno|\bnever|\bdon't|\bdo not|\bmust not|\bnot in|\bavoid) ((?:[^.;:]|[.:]\S|::)+)"
 )
@@ -30,6 +42,7 @@ _REMEDIES = ("use ", "always ", "prefer ", "instead", "back to ", "we use ", "we
 _REJECTED_LABELS = ("rejected", "what not to retry", "proposed", "tried")
 _REASON_LABELS = ("why", "rationale", "reason", "context", "result", "consequences")
 _REMEDY_LABELS = ("safe approach", "instead", "mitigation")
+_MOVING = (" moving ", " switching ", " migrating ", " upgrading ", " porting ", " changing ")
 _TURNED_DOWN = (" over ", " instead of ", " rather than ", " not ", " never ", " no ")
 
 
@@ -42,6 +55,8 @@ class Subject(NamedTuple):
     names: dict[str, float]
     # The stems of the title that are not everyday words.
     heading: set[str]
+    # In a failed "X for Y", the stems of Y: where it was tried, and not what.
+    setting: set[str]
     # Names that the memory speaks against.
     turned_down: set[str]
     # The words that directly follow a "no" or a "never".
@@ -60,7 +75,7 @@ def subject_of(memory: Memory, needles: Collection[str] = ()) -> Subject:
     passages = [(memory.title, TITLE), *_body_passages(memory, failed, needles)]
     passages += [(topic, TOPIC) for topic in memory.topics]
     passages += [(_last_name(path), BODY) for path in memory.paths[:10]]
-    subject = Subject({}, {}, {}, {}, set(), set(), set(), set(), set(), "")
+    subject = Subject({}, {}, {}, {}, set(), set(), set(), set(), set(), set(), "")
     split = [(text, weight, split_words(text)) for text, weight in passages]
     dilution = min(1.0, _USUAL_BODY_WORDS / (1 + memory.body.count(" ", 0, _MOST_READ))) ** 0.5
     phrases = [
@@ -101,6 +116,8 @@ def subject_of(memory: Memory, needles: Collection[str] = ()) -> Subject:
         subject.identifiers[first] = TITLE  # in such prose, only code starts with a small letter
     subject.heading.update(stem(word) for word in split[0][2] if not is_everyday(word))
     subject.turned_down.update(_turned_down(memory.title, failed))
+    if failed:
+        subject.setting.update(map(stem, split_words(memory.title.partition(" for ")[2])))
     for key in identifiers(memory.instead):
         # Doing it the safe way is no repeat, unless the title is about that very thing.
         if subject.identifiers.get(key, TITLE) < OPENING:
@@ -164,11 +181,13 @@ def _last_name(path: str) -> str:
 def _forbidden(sentence: str) -> Iterator[tuple[str, ...]]:
     negates = any(word in sentence.lower() for word in ("no", "never", "don't", "avoid"))
     for found in re.finditer(_PROHIBITION, sentence) if negates else ():
+        describes = False
         for place, item in enumerate(re.split(r",| or | and | nor ", found[1])[:5]):
             head = re.split(r" (?:in|on|to|for|from|with|at|as|by|of|inside|into) ", item)[0]
+            describes = describes or " including " in f" {item}"
             telling = [stem(word) for word in split_words(head) if not is_everyday(word)]
             # Further into the sentence, one word may belong to another clause.
-            if len(telling) > (place > 0 and " " in head.strip()):
+            if len(telling) > (place > 0 and " " in head.strip()) and not describes:
                 yield tuple(telling[:2])
 
 
@@ -192,6 +211,8 @@ def _turned_down(title: str, failed: bool) -> set[str]:
     if not failed:
         marker = next((marker for marker in _TURNED_DOWN if marker in lowered), None)
         lowered = lowered.partition(marker)[2] if marker else ""
+    elif lowered.startswith(_MOVING) and " to " in lowered:
+        lowered = " " + lowered.partition(" to ")[2]
     # In "X for Y", Y is what the project has, and X is what was turned down.
     for preposition in ("for", "as", "in", "on", "to", "inside", "from", "instead of"):
         lowered = lowered.partition(f" {preposition} ")[0]

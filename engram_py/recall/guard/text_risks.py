@@ -10,7 +10,7 @@ from engram_py.recall.guard.risk import Risk, destructive, irreversible
 
 _DESTROYING = words(
     """delete deleting deletion drop dropping wipe wiping purge purging destroy destroying erase
-    erasing truncate truncating nuke terminate decommission tear flush shred"""
+    erasing truncate truncating reformat nuke terminate decommission tear flush shred"""
 )
 _REMOVING = words("remove removing empty clear reset overwrite revoke")
 _DURABLE = words(
@@ -26,6 +26,7 @@ _RECORDS = words(
 _REAL = words(
     "production prod live customer customers customer's all every permanently entire whole only"
 )
+_FINAL = ("only copy", "only copies", "no backup", "without a backup")
 _DISPOSABLE = words(
     """local test temporary temp scratch generated unused import imports variable helper function
     button code"""
@@ -44,6 +45,10 @@ def sentence_risks(clause: str) -> Iterator[Risk]:
     ):
         yield irreversible("history", "it rewrites git history")
         return
+    # Whatever it is that goes, the sentence says that it has no copy, or is all of production's.
+    is_final = any(phrase in clause.lower() for phrase in _FINAL) or (
+        "production" in said and tokens[1:2] in (["all"], ["every"]) and tokens[0] != "drop"
+    )
     for at, verb in enumerate(tokens):
         leads = at < 2 or tokens[at - 1] in ("and", "then", "by", "permanently")
         target = set(tokens[at + 1 : at + 10])
@@ -54,7 +59,7 @@ def sentence_risks(clause: str) -> Iterator[Risk]:
         ):
             continue
         durable = _DURABLE & target
-        if (verb in _DESTROYING and (durable or (is_real and _RECORDS & target))) or (
+        if (verb in _DESTROYING and (durable or is_final or (is_real and _RECORDS & target))) or (
             verb in _REMOVING and is_real and durable
         ):
             yield destructive("data", "it destroys stored data or a resource")

@@ -9,7 +9,9 @@ from engram_py.model.terms import STOP_WORDS, bigrams, camel_parts, unspaced_run
 from engram_py.recall.guard.programs import words
 
 _WORD = re.compile(r"[^\W_]+")
-_CALL_OR_ANNOTATION = r"(?<=@)\w{4,80}|\b\w{3,80}(?=\()"
+# An enum member, an annotation, or a call. A method is left out: any object may have its name.
+_PLAIN_NAME = r"(?<=\w[.])[A-Z]{5,80}\b|(?<=@)\w{4,80}|(?<!\w)(?<!\w\.)\w{3,80}(?=\()"
+_SETTING = r"\b[A-Z]{4,80}(?==)"
 _PUNCTUATION = "\"'`,;:!?()[]{}<>*=|&$@#\\"
 _SPACED = str.maketrans(_PUNCTUATION, " " * len(_PUNCTUATION))
 _SUFFIXES = (
@@ -36,6 +38,7 @@ _SAME = {
     **dict.fromkeys(("configuration", "conf", "cfg"), "config"),
     **dict.fromkeys(("dep", "deps"), "dependency"),
     **dict.fromkeys(("postgresql", "pg", "psql"), "postgres"),
+    "logger": "log",
     "k8s": "kubernetes",
     "env": "environment",
     "repo": "repository",
@@ -47,20 +50,20 @@ _SAME = {
 # building a set of stems would cost every run of the hook.
 _EVERYDAY = """
 add adopt again against ago allow already always another anything app apply around ask async avoid
-await away back bad base become better big bool break bring build call case change check class
-code com come common const current data day def default different disable done down each easy
-either else enable end enough error even ever every everything example extra fail false far fast
-few field file find fine first fix fn found func function get give go good got handle help here
-high hold http https id import include instead int introduce issue item json keep key kind know
-large last later leave less let lib like line list little live load local long look lot low made
-main make many match may mean method minute module month more most move much must name need never
-new next nil nobody none nothing now null number object off often old once one only open option
-org other own page part pass per place plain private problem project pub public put py rather rb
+await away back bad base become better big bool break bring build call case change check class code
+com come common const current data day def default different disable done down each easy either
+else enable end enough error even ever every everything example extra fail false far fast few field
+file find fine first fix fn found func function get give go good got handle help here high hold
+http https id import include instead int introduce issue item json keep key kind know large last
+later leave less let lib like line list little live load local long look lot low made main make
+many match may mean method minute module month more most move much must name need never new next
+nil nobody none nothing now null number object off often old once one only open option org other
+override own page part pass per place plain private problem project pub public put py rather rb
 read real reason result return right rs run same say second see self send service set sh show side
 simple since single small something spec src start state static stay step still stop str string
 support switch system take team tell test text thing three through time today toml try ts tsx turn
-two type under until update use user val value var version via void want way week well whole
-within without work write wrong www yaml year yes yet yml
+two type under until update use user val value var version via void want way week well whole within
+without work write wrong www yaml year yes yet yml
 """
 _EVERYDAY = f" {' '.join(_EVERYDAY.split())} "
 
@@ -115,9 +118,11 @@ def split_words(text: str) -> list[str]:
 def identifiers(text: str) -> dict[str, str]:
     """Tokens that look like code and not like prose, by a key that ignores naming style."""
     found = {}
-    for called in re.findall(_CALL_OR_ANNOTATION, text) if "(" in text or "@" in text else ():
+    for called in re.findall(_PLAIN_NAME, text) if any(mark in text for mark in "(@.") else ():
         if not is_everyday(called.lower()):
             found[identifier_key(called)] = called
+    for setting in re.findall(_SETTING, text) if "=" in text else ():
+        found[identifier_key(setting)] = setting
     for token in text.replace("::", ".").translate(_SPACED).split():
         if token.isalpha() and (token.islower() or token.istitle()):
             continue
@@ -136,6 +141,8 @@ def identifier_key(token: str) -> str:
 
 def _looks_like_code(token: str) -> bool:
     if token.startswith("-") or "_" in token.strip("_") or camel_parts(token):
+        return True
+    if token.isalnum() and token[:2].isalpha() and token[-1].isdigit():  # such as int64
         return True
     if "." in token.strip("."):
         return token.count(".") > 2 or min(map(len, token.split("."))) > 1

@@ -97,6 +97,7 @@ def test_the_answer_gives_the_fact_and_advice_of_engrams_own(project, repo):
         ("package:left-*", {"edit": '"left-pad": "^1.0",', "files": ["package.json"]}, True),
         ("package:left", {"edit": "import left.core", "files": ["src/a.py"]}, True),
         ("package:left", {"command": "pip install leftover"}, False),
+        ("package:left[fast]", {"command": "pip install 'left[fast]'"}, True),
         ("text:Real(*)", {"edit": "x = Real(2)", "files": ["src/a.py"]}, True),
         ('text:a["b"]', {"edit": 'a["b"] = 1', "files": ["src/a.py"]}, True),
         ("text:Real", {"edit": "x = Real", "files": ["other/a.py"]}, False),
@@ -183,3 +184,90 @@ WORDS = (
 @given(st.text() | st.lists(st.sampled_from(WORDS.split(" "))).map(" ".join))
 def test_any_action_gets_a_verdict(project, text):
     assert project.guard(text, command=text, edit=text, files=[text]).verdict in Verdict
+
+
+@pytest.mark.parametrize(
+    ("memory", "action", "verdict"),
+    [
+        (("rejection", "Kafka for events"), {"command": "npm i kafkajs"}, Verdict.PAUSE),
+        (("rejection", "Kafka for events"), {"command": "docker run -p 1:1 kafka"}, Verdict.PAUSE),
+        (("constraint", "No ORM"), {"command": "pip install peewee"}, Verdict.READ_FIRST),
+        (("decision", "State lives in Zustand"), {"command": "npm i jotai"}, Verdict.READ_FIRST),
+        (("decision", "State lives in Zustand"), {"command": "npm i luxon"}, Verdict.PROCEED),
+        (
+            ("rejection", "Moving to Zephyrbase"),
+            {"text": "Keep users in Zephyrbase"},
+            Verdict.PAUSE,
+        ),
+        (("rejection", "Git LFS"), {"command": "git pull"}, Verdict.PROCEED),
+        (
+            ("attempt", "WAL mode for the SQLite cache"),
+            {"text": "Add an index to the SQLite cache"},
+            Verdict.PROCEED,
+        ),
+        (
+            ("attempt", "Parallel tests", "`pytest -n 16` was killed on the runner."),
+            {"command": "pytest -n 16"},
+            Verdict.PAUSE,
+        ),
+        (
+            ("decision", "Search is built in", "We turned down Elasticsearch and Whoosh."),
+            {"command": "pip install whoosh"},
+            Verdict.READ_FIRST,
+        ),
+        (
+            ("constraint", "Never log a passport number"),
+            {"edit": 'log.info(f"Seen at the gate: {passport_number}")', "files": ["a.py"]},
+            Verdict.READ_FIRST,
+        ),
+    ],
+)
+def test_other_names_sorts_and_rivals_and_their_near_misses(repo, memory, action, verdict):
+    repo.memory(A, *memory[1:], kind=memory[0])
+    assert repo.project.guard(**action).verdict == verdict
+
+
+def test_a_challenge_that_is_parked_or_rejected_leaves_the_freeze_as_strong(repo):
+    repo.memory(A, "No telemetry or network calls by default", "Users are air-gapped.")
+    repo.project.freeze(A)
+    repo.memory(B, "Opt-out telemetry", "We need usage data.", supersedes=[A])
+    assert repo.project.guard("add opt-out telemetry").matches[0].entry.id == A
+    repo.project.resolve(B, "reject", reason="Privacy.")
+    for text in ("add opt-out telemetry", "add telemetry"):
+        assert repo.project.guard(text).verdict == Verdict.ASK_HUMAN
+
+
+def test_following_the_winner_of_a_conflict_is_no_return_to_the_loser(repo):
+    repo.memory(A, "Line length is 79")
+    repo.memory(B, "Line length is 100", supersedes=[A])
+    repo.memory(C, "Line length is 120", supersedes=[A])
+    repo.project.resolve(B, "accept", reason="Voted.")
+    won, lost = (
+        repo.project.guard(edit=f"line-length = {n}", files=["a.toml"]) for n in (100, 120)
+    )
+    assert (won.verdict, lost.verdict) == (Verdict.READ_FIRST, Verdict.PAUSE)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        {"edit": "branch_names = []", "files": ["src/a.py"]},
+        {"edit": "run(x, shell=False)", "files": ["src/a.py"]},
+        {"text": "Add fish shell completion", "files": ["src/a.py"]},
+        {"text": "Remove the last shell=True call"},
+    ],
+)
+def test_a_frozen_rule_with_a_trigger_does_not_stop_work_that_only_shares_a_word(repo, action):
+    title, body = "Never call subprocess with shell=True", "Branch names come from strangers."
+    repo.memory(A, title, body, status="frozen", triggers=["text:shell=True"], paths=["src"])
+    assert repo.project.guard(**action).verdict <= Verdict.READ_FIRST
+
+
+def test_a_product_or_an_acronym_in_passing_is_not_suggested_as_a_trigger(repo):
+    made = repo.project.new("WAL for SQLite", kind="attempt", body="journal_mode broke on macOS.")
+    assert made.suggested_triggers == ["text:journal_mode"]
+
+
+def test_confidence_does_not_wave_a_warning_through(project):
+    judgement = project.guard(command="pip install zephyr", confidence=99)
+    assert judgement.confidence.behaviour.startswith("Heed the warning first.")
