@@ -1,6 +1,6 @@
 """Score guard on model-labelled actions: python -m tests.benchmarks.guard_score [PROJECT...]
 
-The actions are text, and none is run. docs/guard.md defines the figures.
+The actions are text, and none is run. docs/benchmarks.md defines the figures.
 """
 
 import argparse

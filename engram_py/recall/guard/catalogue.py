@@ -32,7 +32,8 @@ def _spellings(name: str) -> Iterator[str]:
     """A scoped package or a module path is known by one of its parts."""
     parts = name.lower().lstrip("@").split("/")
     for part in (parts[0], parts[-1]) if name.startswith("@") else reversed(parts[-2:]):
-        for spelling in (part.replace("_", "-"), part.replace(".", ""), part.partition(".")[0]):
+        whole = (part.replace("_", "-"), part.replace(".", ""))
+        for spelling in (*whole, part.partition(".")[0], part.rpartition("-")[2]):
             if len(spelling) > 1 and not is_everyday(spelling):
                 yield spelling
 

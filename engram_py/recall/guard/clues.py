@@ -59,7 +59,8 @@ def _packages(intent: Intent, subject: Subject, failed: bool, rarity: Rarity) ->
             if name in subject.turned_down:
                 yield Clue(_DECISIVE if name == whole or installs else _FAIR, reason)
             elif (subject.names.get(name) or subject.identifiers[name]) > REMEDY:
-                yield Clue((_STRONG if failed else _SLIGHT) * (1 if installs else 0.5), reason)
+                strength = _SLIGHT if not failed else _ENOUGH if name == whole else _STRONG
+                yield Clue(strength * (1 if installs else 0.5), reason)
 
 
 def _product(
@@ -126,7 +127,11 @@ def _identifiers(intent: Intent, subject: Subject, rarity: Rarity) -> Iterator[C
         if key == intent.program or (parts and subject.setting.issuperset(map(stem, parts))):
             continue
         # A name lives on within a longer one, as a setting does in an environment variable.
-        endings = (w for k, w in subject.identifiers.items() if len(k) > 6 and k in key)
+        endings = (
+            w
+            for k, w in subject.identifiers.items()
+            if len(k) > 6 and k in key and not key.endswith(f".{k}")
+        )
         weight = subject.identifiers.get(key) or max(endings, default=0)
         if not weight and len(parts) == 2:  # the memory spells it out as words
             weight = subject.pairs.get((stem(parts[0]), stem(parts[1])), 0) * _FAIR
@@ -144,10 +149,11 @@ def _identifiers(intent: Intent, subject: Subject, rarity: Rarity) -> Iterator[C
 
 def _prohibitions(intent: Intent, subject: Subject, rarity: Rarity) -> Iterator[Clue]:
     said = {stem(word): word for word in intent.words}
-    for phrase in subject.forbidden:
+    for phrase, is_whole in subject.forbidden.items():
         if all(root in said for root in phrase):
             words = [said[root] for root in phrase]
-            strength = _STRONG * sum(map(rarity, words)) ** 0.5 * max(map(rarity, words))
+            distinct = sum(map(rarity, words)) ** 0.5 * max(map(rarity, words))
+            strength = (_STRONG if is_whole else _SLIGHT) * distinct
             yield Clue(strength, f"the memory rules out {' '.join(words)}")
 
 

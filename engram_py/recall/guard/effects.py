@@ -1,7 +1,7 @@
 """What a step does: whether it only looks, the packages that it adds, the files that it writes."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from engram_py.git.repository import Repository
 from engram_py.recall.guard import programs
@@ -13,6 +13,7 @@ _PACKAGE_OPTIONS = programs.words(
     --extra-index-url --registry --group --features --namespace --values --version --filter --set
     --python --path --git"""
 )
+_ONLY_ASKING = programs.words("--help --list --describe --syntax-check")
 
 
 def only_looks(step: Step) -> bool:
@@ -22,7 +23,7 @@ def only_looks(step: Step) -> bool:
         return True
     if program in programs.CHECKERS or program.endswith(("lint", "fmt")):
         return True
-    if not {"--help", "--version", "--list", "--describe"}.isdisjoint(step.arguments):
+    if not _ONLY_ASKING.isdisjoint(step.arguments) or step.arguments[-1:] == ["--version"]:
         return True
     if program in programs.SQL_CLIENTS and _only_queries(step):
         return True
@@ -30,12 +31,15 @@ def only_looks(step: Step) -> bool:
         skips_hooks = "--no-verify" in step.arguments
         return not skips_hooks and (not operands or operands[0] not in programs.GIT_ACTING)
     if program in programs.FILE_REMOVERS or packages_added(step):
-        return program in programs.FILE_REMOVERS
+        return program in programs.FILE_REMOVERS and not step.remote
     if program in programs.PACKAGE_MANAGERS and programs.REMOVING.intersection(operands[:2]):
         return True
     # What follows a long option is more likely its value than a subcommand.
     values = {word for before, word in pairwise(step.arguments) if before.startswith("--")}
     subcommands = [word for word in operands[:2] if word == operands[0] or word not in values]
+    # Cloud tools put their verb last, after any number of nouns.
+    nouns_then_verb = list(takewhile(lambda word: word.isalpha(), step.arguments))
+    subcommands += {"list", "show", "describe"}.intersection(nouns_then_verb[-1:])
     verbs = (word.replace(":", "-").partition("-")[0] for word in subcommands)
     return program not in programs.FILE_MOVERS and any(
         verb in programs.LOOKING_SUBCOMMANDS for verb in verbs
@@ -79,7 +83,7 @@ def _image(step: Step) -> list[str]:
 
 def package_name(requirement: str) -> str:
     """Without extras or a version."""
-    name = requirement.strip()
+    name = requirement.strip().rpartition("://")[2]
     for separator in "[<>=!~^; :":
         name = name.partition(separator)[0]
     return (name[:1] + name[1:].partition("@")[0]).lower()

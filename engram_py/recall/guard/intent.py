@@ -14,7 +14,7 @@ from engram_py.recall.guard.steps import Step, steps_of
 from engram_py.recall.guard.vocabulary import identifier_key, identifiers, split_words
 
 _TEST_FILTERS = ("-k", "-t", "-R", "-run", "--tests", "--filter", "--grep")
-_VERBOSITY = frozenset(("-q", "-v", "-vv", "-s", "-x"))
+_REPORTING = ("--verbose", "--quiet", "--cov", "--reporter", "--watch", "--nocapture")
 _MOST_INTENTS = 200
 COMMAND, EDIT, SENTENCE = "command", "edit", "sentence"
 
@@ -100,7 +100,9 @@ def _of_step(step: Step) -> Intent:
     ]
     if step.program in ("git", "gh", "glab"):  # their long arguments are messages
         said = [word for word in said if " " not in word]
-    runs_tests = any("test" in w or "spec" in w for w in (step.program, *step.operands[:2]))
+    packages = effects.packages_added(step)
+    named = () if packages else (step.program, *step.operands[:2])
+    runs_tests = any("test" in word or "spec" in word for word in named)
     if runs_tests:  # which tests it picks is no more telling than what they are called
         picked = [word for before, word in pairwise(said) if before in _TEST_FILTERS]
         said = [w for w in said if w not in picked and w.partition("=")[0] not in _TEST_FILTERS]
@@ -110,7 +112,6 @@ def _of_step(step: Step) -> Intent:
     for word in (*step.operands[:3], *options):
         if word in said + options and len(word) > 3 and " " not in word:
             found.setdefault(identifier_key(word), word)
-    packages = effects.packages_added(step)
     return Intent(
         COMMAND,
         split_words(text),
@@ -119,10 +120,14 @@ def _of_step(step: Step) -> Intent:
         packages=packages,
         products=products_among(packages or [step.program]),
         program=step.program,
-        minor=runs_tests
-        and not step.settings
-        and _VERBOSITY.issuperset(w for w in said if w.startswith("-")),
+        minor=runs_tests and not step.settings and not any(map(_changes_the_run, said)),
     )
+
+
+def _changes_the_run(word: str) -> bool:
+    """Short options mostly pick tests or shape output, apart from those for parallel runs."""
+    is_long_option = word.startswith("--") and word != "--"
+    return word.startswith(("-n", "-j")) or (is_long_option and not word.startswith(_REPORTING))
 
 
 def _is_address(word: str) -> bool:

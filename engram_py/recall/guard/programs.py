@@ -89,11 +89,11 @@ FILE_REMOVERS = words("rm rmdir unlink shred del rd remove-item rimraf")
 PACKAGE_MANAGERS = words(
     """pip pipx uv pixi poetry pipenv pdm conda mamba micromamba npm pnpm yarn bun deno expo
     cargo go gem bundle composer dotnet nuget apt apt-get apk dnf yum brew choco winget snap helm
-    flutter dart pod vcpkg conan mix"""
+    flutter dart pod vcpkg conan mix swift ansible-galaxy"""
 )
 # Tools that do one job, so that choosing one is choosing against the others.
 RIVALS = (words("npm pnpm yarn bun"), words("pip poetry uv pipenv pdm conda pixi"))
-ADDING = words("install add i get require upgrade update up")
+ADDING = words("install add add-dependency i get require upgrade update up")
 REMOVING = words("uninstall remove rm un purge autoremove")
 
 SQL_CLIENTS = words(

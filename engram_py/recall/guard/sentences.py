@@ -37,11 +37,12 @@ _WRITING = words(
 _TESTS = words("test tests spec specs testcase fixture fixtures")
 _LOOKS = words(
     """padding margin margins spacing colour color colours colors font icon icons tooltip
-    placeholder caption heading border alignment align wording logo favicon css styling
+    placeholder caption heading border corners alignment align wording logo favicon css styling
     alphabetically whitespace indentation reword capitalise capitalize bold hover italic wider
     narrower bigger larger smaller left-align right-align centre center taller darker lighter red
     green blue grey gray"""
 )
+_FURNITURE = words("link graph chart label badge")
 # What follows these is what the proposal leaves behind, or its purpose.
 _ASIDE = r" (?:instead of|rather than|so that|so|because|without) "
 
@@ -91,14 +92,19 @@ def stance(clause: str) -> str:
     in_notes = tokens[-1] == "notes" and not {"in", "from", "of"}.isdisjoint(tokens[-4:])
     if writes or in_notes or not _DOCUMENTS.isdisjoint(tokens):
         return PROPOSES if _touches_stored_data(tokens) else HARMLESS
-    if verb == "rename" and not {"local", "helper", "private"}.isdisjoint(tokens[:5]):
+    if verb == "rename" and not {"local", "helper", "private"}.isdisjoint(tokens):
         return HARMLESS
+    if (verb in REMOVING and "unused" in tokens[:3]) or (
+        verb == "fix" and "warnings" in tokens[:4]
+    ):
+        return COSMETIC
     if not _TESTS.isdisjoint(tokens[1:6]):
         # How the tests are run can be a decision; writing one more cannot.
         if verb in ("add", "write", "fix", "extend", "update", "create", "cover"):
             return HARMLESS
         return COSMETIC
-    return PROPOSES if _LOOKS.isdisjoint(tokens) else COSMETIC
+    adds_furniture = verb == "add" and not _FURNITURE.isdisjoint(tokens[:4])
+    return PROPOSES if _LOOKS.isdisjoint(tokens) and not adds_furniture else COSMETIC
 
 
 def _touches_stored_data(tokens: list[str]) -> bool:

@@ -59,8 +59,8 @@ class Subject(NamedTuple):
     setting: set[str]
     # Names that the memory speaks against.
     turned_down: set[str]
-    # The words that directly follow a "no" or a "never".
-    forbidden: set[tuple[str, ...]]
+    # The words that directly follow a "no" or a "never", and whether they say it whole.
+    forbidden: dict[tuple[str, ...], bool]
     # Keys of identifiers written as a prefix, such as `PUBLIC_` or `tmp_*`.
     prefixes: set[str]
     # Its words as they are spelt.
@@ -75,7 +75,7 @@ def subject_of(memory: Memory, needles: Collection[str] = ()) -> Subject:
     passages = [(memory.title, TITLE), *_body_passages(memory, failed, needles)]
     passages += [(topic, TOPIC) for topic in memory.topics]
     passages += [(_last_name(path), BODY) for path in memory.paths[:10]]
-    subject = Subject({}, {}, {}, {}, set(), set(), set(), set(), set(), set(), "")
+    subject = Subject({}, {}, {}, {}, set(), set(), set(), {}, set(), set(), "")
     split = [(text, weight, split_words(text)) for text, weight in passages]
     dilution = min(1.0, _USUAL_BODY_WORDS / (1 + memory.body.count(" ", 0, _MOST_READ))) ** 0.5
     phrases = [
@@ -178,7 +178,7 @@ def _last_name(path: str) -> str:
     return path.rstrip("/*").rpartition("/")[2].partition(".")[0].replace("_", " ").lower()
 
 
-def _forbidden(sentence: str) -> Iterator[tuple[str, ...]]:
+def _forbidden(sentence: str) -> Iterator[tuple[tuple[str, ...], bool]]:
     negates = any(word in sentence.lower() for word in ("no", "never", "don't", "avoid"))
     for found in re.finditer(_PROHIBITION, sentence) if negates else ():
         describes = False
@@ -188,7 +188,8 @@ def _forbidden(sentence: str) -> Iterator[tuple[str, ...]]:
             telling = [stem(word) for word in split_words(head) if not is_everyday(word)]
             # Further into the sentence, one word may belong to another clause.
             if len(telling) > (place > 0 and " " in head.strip()) and not describes:
-                yield tuple(telling[:2])
+                # "Never deleted" means little without what it is that is never deleted.
+                yield tuple(telling[:2]), len(telling) > 1 or not head.strip().endswith("ed")
 
 
 def _names(text: str, *, is_title: bool) -> list[str]:

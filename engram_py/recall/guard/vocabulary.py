@@ -12,6 +12,7 @@ _WORD = re.compile(r"[^\W_]+")
 # An enum member, an annotation, or a call. A method is left out: any object may have its name.
 _PLAIN_NAME = r"(?<=\w[.])[A-Z]{5,80}\b|(?<=@)\w{4,80}|(?<!\w)(?<!\w\.)\w{3,80}(?=\()"
 _SETTING = r"\b[A-Z]{4,80}(?==)"
+_DEFINING = ("def", "fn", "func", "fun", "function", "class", "record")
 _PUNCTUATION = "\"'`,;:!?()[]{}<>*=|&$@#\\"
 _SPACED = str.maketrans(_PUNCTUATION, " " * len(_PUNCTUATION))
 _SUFFIXES = (
@@ -119,7 +120,10 @@ def identifiers(text: str) -> dict[str, str]:
     """Tokens that look like code and not like prose, by a key that ignores naming style."""
     found = {}
     for called in re.findall(_PLAIN_NAME, text) if any(mark in text for mark in "(@.") else ():
-        if not is_everyday(called.lower()):
+        # A word that the code takes as a new name says nothing of what it uses.
+        is_word = called.isalpha() and called[1:].islower()
+        is_defined = is_word and any(f"{keyword} {called}(" in text for keyword in _DEFINING)
+        if not is_everyday(called.lower()) and not is_defined:
             found[identifier_key(called)] = called
     for setting in re.findall(_SETTING, text) if "=" in text else ():
         found[identifier_key(setting)] = setting

@@ -199,6 +199,23 @@ def test_any_action_gets_a_verdict(project, text):
             {"text": "Keep users in Zephyrbase"},
             Verdict.PAUSE,
         ),
+        (("rejection", "Vitest"), {"command": "npm i -D vitest"}, Verdict.PAUSE),
+        (
+            ("rejection", "Polly"),
+            {"command": "dotnet add package Polly --version 8"},
+            Verdict.PAUSE,
+        ),
+        (("rejection", "Zephyr"), {"command": "zephyr job queue list -o json"}, Verdict.PROCEED),
+        (
+            ("trap", "alembic stamp skips work"),
+            {"command": "alembic stamp head"},
+            Verdict.READ_FIRST,
+        ),
+        (
+            ("constraint", "The ledger is append-only", "Rows are never deleted."),
+            {"text": "Delete the old logo"},
+            Verdict.PROCEED,
+        ),
         (("rejection", "Git LFS"), {"command": "git pull"}, Verdict.PROCEED),
         (
             ("attempt", "WAL mode for the SQLite cache"),
