@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from engram_py.importers.draft import Batch, Draft, Link, Origin, Skipped, origin_of
 from engram_py.importers.fingerprint import is_edited, with_fingerprint
+from engram_py.importers.renames import former_origins
 from engram_py.importers.report import ImportReport, Note
 from engram_py.importers.sources import EXTERNAL
 from engram_py.model.errors import EngramError, UnreadableFile
@@ -40,6 +41,9 @@ class _Reconciler:
         self.skipped: list[Skipped] = []
 
     def plan(self, batch: Batch) -> Plan:
+        renamed = former_origins(self.writer.repository, batch.drafts, self.imported)
+        for new, old in renamed.items():
+            self.imported[new] = self.imported.pop(old)
         drafts = self._admitted(batch.drafts)
         ready: dict[Origin, tuple[Memory, bytes]] = {}
         for memory in self._with_ids(drafts):

@@ -183,3 +183,24 @@ def test_another_engram_store_is_copied_whole(repo, tmp_path, part):
     assert len(repo.project.import_path(other.root / part).added) == 2
     assert repo.files() == other.files()
     assert len(repo.project.import_path(other.root / made.file_path).unchanged) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_the_same"),
+    [
+        ("docs/0001-queues.md", "# Use queues\n\nRewritten.\n", True),
+        ("docs/0007-queues.md", "# Use queues\n\nWe do.\n", True),
+        ("docs/0001-jobs.md", "# Queue the jobs\n\nWe do.\n", True),
+        ("docs/0001-caches.md", "# Use caches\n\nAnother matter.\n", False),
+        ("docs/0001-queues.md", "# Use queues\n\nDate: 2024-01-02\n", False),
+    ],
+)
+def test_a_renamed_original_keeps_its_memory(repo, name, text, is_the_same):
+    original = repo.write("adr/0001-queues.md", "# Use queues\n\nWe do.\n")
+    [first] = repo.project.import_path("adr").added
+    original.unlink()
+    repo.write(name, text)
+    report = repo.project.import_path("docs")
+    assert [(m.id, m.source) for m in report.updated] == [(first.id, name)] * is_the_same
+    assert len(repo.files()) == 2 - is_the_same
+    assert len(repo.project.import_path("docs").unchanged) == 1
