@@ -467,13 +467,13 @@ class Project:
 
         return save_edit(self._recorder(), opened, text)
 
-    def add_to(
+    def edit_rules(
         self, opened: Editable, *, triggers: Sequence[str] = (), paths: Sequence[str] = ()
     ) -> builtins.list[str] | None:
-        """Give a memory more triggers or paths. Returns warnings; None if it had them all."""
-        from engram_py.record.editing import with_additions
+        """Add triggers, or replace the paths. Returns warnings; None if nothing changes."""
+        from engram_py.record.editing import with_rules
 
-        text = with_additions(self._recorder(), opened, triggers, paths)
+        text = with_rules(self._recorder(), opened, triggers, paths)
         return None if text == opened.text else self.save_edit(opened, text)
 
     def forget(self, ref: str | int, *, unfreeze: bool = False, commit: bool = False) -> Forgotten:

@@ -26,7 +26,7 @@ def _report(changed: Changed, as_json: bool) -> None:
     if changed.changes[0].entry.memory.status == "frozen" and not target.memory.triggers:
         warn(
             "it has no trigger, so `engram check` can only warn of code that goes against it. "
-            f"Add one with `engram edit {target.id} --unfreeze --trigger RULE`; it stays frozen."
+            f"Before you merge it, add one: `engram edit {target.id} --unfreeze --trigger RULE`."
         )
     for warning in changed.warnings:
         warn(warning)
@@ -83,18 +83,18 @@ def resolve(ref: str, as_json: bool, **options: Any) -> None:
 @field_options("triggers", "paths")
 @unfreeze_option
 @json_option
-def edit(ref: str, unfreeze: bool, as_json: bool, **additions: list[str]) -> None:
+def edit(ref: str, unfreeze: bool, as_json: bool, **rules: list[str]) -> None:
     """Edit a memory's file in $EDITOR; it is saved only if it is valid.
 
     This is for wording. For a change of mind, use `new --supersedes` or `mark`.
 
-    --trigger and --paths add to its own, and need no editor.
+    --trigger adds a rule and --paths replaces its paths, without an editor.
     """
     project = open_project()
     opened = project.open_for_edit(ref, unfreeze=unfreeze)
     path = opened.entry.file_path
-    if any(additions.values()):
-        warnings = project.add_to(opened, **additions)
+    if any(rules.values()):
+        warnings = project.edit_rules(opened, **rules)
     elif on_terminal() or os.environ.get("VISUAL") or os.environ.get("EDITOR"):
         warnings = edit_until_saved(
             opened.text,

@@ -63,6 +63,11 @@ def there_when_added(repository: Repository, path: str, others: Sequence[str]) -
     return _listed(repository, *listing, commit, "--", *others) if commit else []
 
 
+def who_added(repository: Repository, path: str) -> str | None:
+    commit = _last_commit(repository, path, "A")
+    return ask_git(repository, "log", "-1", "--format=%ae", commit, "--") if commit else None
+
+
 def versions_of(repository: Repository, path: str) -> Iterator[bytes]:
     """What the file held in its latest commits, newest first."""
     log = ("--literal-pathspecs", "log", f"-{_MOST_VERSIONS}", "--format=%H", "--", path)

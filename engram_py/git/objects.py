@@ -30,7 +30,7 @@ def commit_of(repository: Repository, revision: str) -> str:
     if not found:
         raise EngramError(
             f"git knows no commit {revision!r}",
-            hint="Check the name. In a shallow clone, fetch it and its history first.",
+            hint="Check the name; a remote's is origin/NAME. In a shallow clone, fetch it.",
         )
     return found
 

@@ -23,6 +23,7 @@ from engram_py.store.parse import parse_memory
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import Writer
 
+_CLASH = "Run `engram renumber FILE` on the one here, then import again."
 # Where a memory comes from, and how to get it and its bytes.
 Original = tuple[str, Callable[[Writer], tuple[Memory, bytes]]]
 
@@ -31,23 +32,31 @@ def plan_copies(originals: Iterable[Original], existing: Sequence[Memory], write
     """Memories keep their ids and names, and none that is here is overwritten."""
     report = ImportReport([], [], [], [], [])
     here = {memory.file_path: memory for memory in existing}
-    files: dict[str, bytes] = {}
+    fresh: dict[str, tuple[Memory, bytes]] = {}
+    clashes = set()
     for source, read in originals:
         try:
             memory, data = read(writer)
-            if here.get(memory.file_path) == memory:
-                report.unchanged.append(memory)
-                continue
-            if memory.id in writer.taken_ids or memory.file_path in here:
-                raise EngramError(
-                    f"#{memory.id} is here already, and differs", hint="Forget it to take this one."
-                )
         except EngramError as error:
             report.skipped.append(Skipped(source, error.message, error.hint))
             continue
-        report.added.append(memory)
-        here[memory.file_path], files[memory.file_path] = memory, data
-    return Plan(report, files)
+        if here.get(memory.file_path) == memory:
+            report.unchanged.append(memory)
+        elif memory.file_path in here:
+            reason = f"#{memory.id} is here already, and differs"
+            report.skipped.append(Skipped(source, reason, "Forget it to take this one."))
+        elif memory.id in writer.taken_ids:
+            clashes.add(memory.id)
+            report.skipped.append(Skipped(source, f"another memory here is #{memory.id}", _CLASH))
+        else:
+            here[memory.file_path], fresh[source] = memory, (memory, data)
+    # Here, a reference to such an id would mean the other memory.
+    while citing := [s for s, (memory, _) in fresh.items() if clashes & set(memory.cited_ids)]:
+        for source in citing:
+            clashes.add(fresh.pop(source)[0].id)
+            report.skipped.append(Skipped(source, "it refers to a memory that was skipped", _CLASH))
+    report.added.extend(memory for memory, _ in fresh.values())
+    return Plan(report, {memory.file_path: data for memory, data in fresh.values()})
 
 
 def keeps_its_name(name: str, memory_id: int) -> bool:

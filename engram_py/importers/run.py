@@ -12,9 +12,10 @@ from engram_py.importers.detection import store_around, stores_at
 from engram_py.importers.draft import Batch
 from engram_py.importers.foreign import Collector, Progress
 from engram_py.importers.reconcile import Plan, reconcile
-from engram_py.importers.report import ImportReport
+from engram_py.importers.report import ImportReport, Note
 from engram_py.importers.sources import located, source_name, walk
 from engram_py.model.memory import Memory
+from engram_py.model.status import assess
 from engram_py.store.folder import Folder
 from engram_py.store.writer import Writer, writing
 
@@ -42,13 +43,30 @@ def import_path(
     else:
         planner = partial(reconcile, _read(repository, path, existing, progress), existing)
     if dry_run:
-        return planner(Writer(Folder(repository))).report._replace(dry_run=True)
+        return _with_surprises(planner(Writer(Folder(repository))).report, existing)._replace(
+            dry_run=True
+        )
     with writing(repository) as writer:
         plan = planner(writer)
         writer.put_all(plan.files)
         for file_path in plan.withdrawn:
             writer.remove(file_path)
-    return plan.report
+    return _with_surprises(plan.report, existing)
+
+
+def _with_surprises(report: ImportReport, existing: Sequence[Memory]) -> ImportReport:
+    """Notes for the records whose stated status a freeze or a change here overrules."""
+    written = [*report.added, *report.updated]
+    standings = assess({m.file_path: m for m in (*existing, *written)}.values()).standings
+    for memory in written:
+        now = standings[memory.file_path]
+        overruled = now.live_changes and memory in report.updated
+        if now.status != (memory.status or "active") and (overruled or now.opposes):
+            message = (
+                f"here it is {now.status.replace('_', ' ')}; `engram why {memory.id}` says why"
+            )
+            report.notes.append(Note(memory.source or memory.file_path, message))
+    return report
 
 
 def _read(

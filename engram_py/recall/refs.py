@@ -11,7 +11,7 @@ from engram_py.model.memory import HIDDEN_STATUSES
 from engram_py.model.text import clip
 
 _MOST_LISTED = 8
-_SHORTEST_ID_PART = 4
+_SHORTEST_ID_PART, _SHORTEST_ID_ENDING = 6, 4
 
 
 class UnknownRef(EngramError):
@@ -26,7 +26,8 @@ class AmbiguousRef(EngramError):
 
 def find_one(index: Index, ref: str | int, *, to_read: bool = False) -> Entry:
     """Only a read may rest on a piece of a word: `log` must not delete "Product catalog"."""
-    text = str(ref).strip()
+    # A pull request comment puts a zero-width space in each id, to keep it from being a link.
+    text = str(ref).replace("\u200b", "").strip()
     readings = _candidates(index, text) if text.lstrip("#") else iter(())
     found, is_sure = next(((e, sure) for e, sure in readings if e), ([], False))
     if len(found) == 1 and (is_sure or to_read):
@@ -35,7 +36,8 @@ def find_one(index: Index, ref: str | int, *, to_read: bool = False) -> Entry:
         _refuse_unreadable(index, text)
         raise UnknownRef(
             f"no memory on this branch matches {clip(text, 60)!r}",
-            hint="`engram search WORDS` or `engram list --all` shows the ids.",
+            hint="`engram search WORDS` or `engram list --all` shows the ids."
+            + " `show --ref BRANCH` reads another branch." * is_id(text.lstrip("#")),
         )
     ids = {entry.id for entry in found}
     duplicated = len(ids) < len(found)
@@ -67,11 +69,14 @@ def _candidates(index: Index, text: str) -> Iterator[tuple[list[Entry], bool]]:
     holding = [(row, title) for row, title in titles if wanted in title]
     number = _record_number(wanted)
     id_parts = [row for row, id_, *_ in names if digits in f"{id_:014d}"]
+    # A record's number has four digits too, and may stand anywhere in an id by chance.
+    is_ending = len(digits) >= _SHORTEST_ID_ENDING
+    id_endings = [row for row, id_, *_ in names if is_ending and str(id_).endswith(digits)]
     for rows in (
         [row for row, *_, source_id in names if source_id == wanted],
         [row for row, *_, source_id in names if number and _record_number(source_id) == number],
         [row for row, title in titles if title == wanted],
-        id_parts if len(digits) >= _SHORTEST_ID_PART else [],
+        id_parts if len(digits) >= _SHORTEST_ID_PART else id_endings,
         [row for row, title in holding if _has_as_words(title, wanted)],
     ):
         yield list(index.at(rows).values()), True

@@ -1,13 +1,16 @@
 """Warnings about a memory that is valid, and may not do what its author expects."""
 
+import os
 from collections.abc import Iterator, Sequence
 
+from engram_py.git.repository import Repository
 from engram_py.model.entry import Entry
+from engram_py.model.paths import fixed_part
 
 _REGEX_SIGNS = ("\\(", "\\.", "\\s", "\\b", "\\w", "\\d", "(.*)", ".+")
 
 
-def advice(entry: Entry, replaced: Sequence[Entry]) -> Iterator[str]:
+def advice(repository: Repository, entry: Entry, replaced: Sequence[Entry]) -> Iterator[str]:
     memory = entry.memory
     if entry.status == "expired" and memory.kind != "change":
         yield f"it expired on {entry.expires}, so it is hidden already."
@@ -16,6 +19,9 @@ def advice(entry: Entry, replaced: Sequence[Entry]) -> Iterator[str]:
     for trigger in memory.triggers:
         if any(sign in trigger for sign in _REGEX_SIGNS):
             yield f"triggers are globs, and {trigger} looks like a regular expression."
+    for path in memory.paths if any(t.startswith("text:") for t in memory.triggers) else ():
+        if not os.path.lexists(repository.path(fixed_part(path))):
+            yield f"{path} does not exist, and its text: triggers fire only within its paths."
     for older in replaced:
         lost = [
             n for n in ("triggers", "paths") if getattr(older.memory, n) and not getattr(memory, n)
@@ -23,5 +29,5 @@ def advice(entry: Entry, replaced: Sequence[Entry]) -> Iterator[str]:
         if lost and memory.kind not in ("handoff", "change"):
             yield (
                 f"#{older.id} had {' and '.join(lost)}, and this has none. If they still apply, "
-                f"add them with `engram edit {entry.id}`."
+                f"give them with `engram edit {entry.id} --trigger RULE --paths A,B`."
             )

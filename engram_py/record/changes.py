@@ -76,14 +76,14 @@ def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
         )
     if status not in _NEED_NO_REASON or marking.unfreeze:
         _require_reason(marking.reason)
-    guesses: list[str] = []
+    warnings: list[str] = []
 
     def plan(index: Index, target: Entry) -> list[Memory]:
         reconfirms = not marking.evidence and status in ("", "active") and not marking.expires
         if not status and reconfirms and not target.cites_files:
             hint = "Give a status, --evidence or --expires."
             raise EngramError("there is nothing to change", hint=hint)
-        if status and target.standing.superseded_by and target.status == "superseded":
+        if target.standing.superseded_by and target.status == "superseded":
             raise _no_effect(target)
         if status == "frozen" and target.status == "rejected" and target.kind != "rejection":
             raise EngramError(
@@ -98,14 +98,20 @@ def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
         )
         change = anchored(recorder.repository, recorder.start, change)
         if reconfirms and target.cites_files and status in ("", target.status):
-            evidence, guesses[:] = renewed(recorder.repository, target)
+            evidence, warnings[:] = renewed(recorder.repository, target)
             change = change._replace(evidence=evidence)
-        if _visible(on_paper(index, [change])[target.file_path]) == _visible(target):
+        after = on_paper(index, [change])[target.file_path]
+        if _visible(after) == _visible(target):
             raise _no_effect(target)
+        if target.status == "frozen" and (heir := after.standing.superseded_by):
+            warnings[:] = [
+                f"#{heir} was parked against it, and now replaces it. "
+                f"If that was not meant, run `engram resolve {heir} --reject --reason WHY`."
+            ]
         return [change]
 
     target, [change] = _carry_out(recorder, ref, plan)
-    return Changed(target, [change._replace(warnings=[*change.warnings, *guesses])])
+    return Changed(target, [change._replace(warnings=[*change.warnings, *warnings])])
 
 
 def resolve(recorder: Recorder, ref: str | int, how: str, reason: str, unfreeze: bool) -> Changed:

@@ -11,6 +11,7 @@ from engram_py.git.state import is_hash
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import EVIDENCE_TYPES, FIELDS, TRIGGER_TYPES, coerce, draft_from
 from engram_py.model.memory import Memory
+from engram_py.model.paths import fixed_part
 from engram_py.model.text import clip
 from engram_py.recall.refs import find_one
 from engram_py.record.citing import fingerprinted
@@ -97,8 +98,17 @@ def anchored(repository: Repository, start: str, draft: Memory) -> Memory:
     evidence = typed_rules("evidence", draft.evidence, EVIDENCE_TYPES)
     return draft._replace(
         paths=tuple(_stored_path(repository, start, path) for path in draft.paths),
+        triggers=tuple(_from_root(repository, start, rule) for rule in draft.triggers),
         evidence=tuple(_pinned(repository, start, cited) for cited in evidence),
     )
+
+
+def _from_root(repository: Repository, start: str, trigger: str) -> str:
+    kind, _, glob = trigger.partition(":")
+    fixed = fixed_part(glob)
+    if kind != "edit" or not fixed or not glob.startswith(fixed):
+        return trigger
+    return f"edit:{_stored_path(repository, start, fixed)}{glob.removeprefix(fixed)}"
 
 
 def _pinned(repository: Repository, start: str, evidence: str) -> str:

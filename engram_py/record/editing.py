@@ -33,16 +33,17 @@ def open_for_edit(recorder: Recorder, ref: str | int, unfreeze: bool) -> Editabl
     return Editable(entry, decode(Folder(recorder.repository).read(entry.file_path))[0])
 
 
-def with_additions(
+def with_rules(
     recorder: Recorder, opened: Editable, triggers: Sequence[str], paths: Sequence[str]
 ) -> str:
-    """The file's text with more triggers and paths, and every other line as it was."""
+    """The file's text with more triggers or other paths, and every other line as it was."""
     memory = opened.entry.memory
-    more = anchored(recorder.repository, recorder.start, Memory("", paths=tuple(paths)))
     rules = typed_rules("trigger", tuple(triggers), TRIGGER_TYPES)
+    given = Memory("", paths=tuple(paths), triggers=rules)
+    given = anchored(recorder.repository, recorder.start, given)
     wanted = memory._replace(
-        triggers=tuple(dict.fromkeys(memory.triggers + rules)),
-        paths=tuple(dict.fromkeys(memory.paths + more.paths)),
+        triggers=tuple(dict.fromkeys(memory.triggers + given.triggers)),
+        paths=given.paths or memory.paths,
     )
     text = opened.text
     for name in ("paths", "triggers"):

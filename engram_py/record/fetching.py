@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from engram_py.cache.commits import CommitSource, read_snapshot
 from engram_py.cache.index import EVERYTHING, Index
 from engram_py.git.objects import Objects, commit_of
+from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.recall.refs import find_one
@@ -61,4 +62,10 @@ def fetch(
             _, warnings = recorder.commit(list(files), f"bring {len(files)} from {revision}")
     ids = {entry.id for entry in added}
     warnings += recorder.read(lambda index: [f.brief for f in index.findings() if ids & set(f.ids)])
+    older = {id_ for entry in added if entry.kind != "change" for id_ in entry.memory.supersedes}
+    warnings += [
+        f"it replaces {named(entry.memory)} here."
+        for entry in recorder.read(lambda index: index.with_ids(older - ids))
+        if entry.standing.superseded_by in ids
+    ]
     return Fetched(added, [entry for entry in chosen if entry.file_path in here], warnings)

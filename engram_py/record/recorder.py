@@ -187,7 +187,7 @@ class Recorder:
         for entry in (known[id_] for id_ in entries):
             disputes = [f.brief for f in findings if {entry.id, entry.memory.target} & set(f.ids)]
             replaced = [known[id_] for id_ in entry.memory.supersedes if id_ in known]
-            warnings = [*disputes, *advice(entry, replaced)]
+            warnings = [*disputes, *advice(self.repository, entry, replaced)]
             hidden = [older for older in replaced if older.status == "superseded"]
             assessed.append(Recorded(entry, warnings=warnings, replaced=hidden))
         return assessed

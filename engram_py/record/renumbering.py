@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from engram_py.git.file_history import there_when_added
+from engram_py.git.file_history import there_when_added, who_added
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.ids import DIGITS, is_id
@@ -86,12 +86,18 @@ def _means(folder: Folder, referrer: Memory, path: str, twins: list[str]) -> boo
     """Whether it surely means the file at `path`, and none of the others that have its id."""
     if not twins:
         return True
-    if referrer.kind == "change":  # whose title repeats its target's
-        about = referrer.title.partition(": ")[2]
-        named = [m.file_path for m in _readable(folder, [path, *twins]) if m.title == about]
-        if len(named) == 1:
-            return named == [path]
-    return there_when_added(folder.repository, referrer.file_path, [path, *twins]) == [path]
+    repository, holders = folder.repository, _readable(folder, [path, *twins])
+
+    def telling() -> Iterator[list[str]]:
+        about = referrer.title.partition(": ")[2] if referrer.kind == "change" else None
+        yield [m.file_path for m in holders if m.title == about]  # a change repeats the title
+        yield there_when_added(repository, referrer.file_path, [path, *twins])
+        # After a rebase both were there. It was written unaware of the other, beside its own.
+        yield [m.file_path for m in holders if m.branch and m.branch == referrer.branch]
+        author = who_added(repository, referrer.file_path)
+        yield [p for p in (path, *twins) if author and who_added(repository, p) == author]
+
+    return next((paths for paths in telling() if len(paths) == 1), None) == [path]
 
 
 def _in_store(folder: Folder, start: str, name: str) -> str:

@@ -76,8 +76,10 @@ def _citations(at: Locator, entry: Entry) -> Iterator[Finding]:
     stale = f"`engram mark {entry.id} stale --reason WHY`"
     for cited in entry.citations:
         if cited.state in ("changed", "gone"):
-            anew = " --evidence file:PATH:LINES" * (cited.state == "gone")
-            hint = f"If it still holds, run `engram mark {entry.id}{anew}`; otherwise {stale}."
+            anew = " --evidence file:PATH:LINES`"
+            if cited.state == "changed":
+                anew = "`, with --evidence if the lines have left the file"
+            hint = f"If it still holds, run `engram mark {entry.id}{anew}; otherwise {stale}."
             message = f"{named(entry.memory)}: {cited}"
             yield at.finding("evidence", f"citation-{cited.state}", WARNING, message, hint)
 
@@ -112,7 +114,9 @@ def _paths(at: Locator, entry: Entry, tree: _Tree) -> Iterator[Finding]:
     # What was tried and dropped, or handed off long ago, may rightly name files that are gone.
     expected = entry.kind not in ("handoff", "attempt", "rejection", "idea")
     for path in filter(tree.lacks, map(bare_path, entry.memory.paths)):
-        hint = f"Correct `paths` with `engram edit {entry.id}`, or mark it stale."
+        hint = (
+            f"Give all its paths anew with `engram edit {entry.id} --paths A,B`, or mark it stale."
+        )
         if new := tree.new_name(path):
             message = f"{named(entry.memory)} concerns {path}, which was renamed to {new}"
             yield at.finding("paths", "path-renamed", WARNING, message, hint)

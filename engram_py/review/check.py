@@ -1,6 +1,6 @@
 """Enforcing frozen rules on a diff. Only explicit rules fail it; what is inferred is reported."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from engram_py.cache.commits import CommitSource, read_snapshot
 from engram_py.cache.index import Filter, Index
@@ -10,6 +10,7 @@ from engram_py.git.repository import Repository
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.finding import ERROR, WARNING, Finding
+from engram_py.model.memory import Memory
 from engram_py.model.paths import covers
 from engram_py.model.quoting import cite, fact
 from engram_py.model.text import clip
@@ -18,6 +19,7 @@ from engram_py.recall.guard.engine import inferred_matches
 from engram_py.recall.guard.intent import Understood, in_store, intents_of
 from engram_py.recall.guard.triggers import Firing, fired
 from engram_py.recall.lineage import family
+from engram_py.recall.resume.written import STAMP_OPENING
 from engram_py.review.report import Report
 from engram_py.review.secret_scan import scan
 from engram_py.review.span import Span, new_findings
@@ -26,7 +28,10 @@ from engram_py.store.secrets import GUESSED, find_secrets
 
 _MOST_FILES_INFERRED = 200
 _IN_FORCE = ("active", "frozen", "disputed", "proposed", "rejected")
-_UNFREEZE = "If a person has agreed, record it: `engram mark {} active --unfreeze --reason WHY`."
+_UNFREEZE = (
+    "If a person has agreed, record it: `engram mark {0} active --unfreeze --reason WHY`; "
+    "`engram freeze {0}` afterwards keeps the rule in force."
+)
 _MOST_RELATED = 5
 
 
@@ -43,6 +48,7 @@ def check(objects: Objects, span: Span) -> Report:
     findings += _freezes(base_frozen, merged_frozen, lifted)
     rules |= {path: span.merged[path] for path in lifted if path in span.merged}
     code = [change for change in span.files if not in_store(change.path)]
+    findings += _escapes(merged_frozen.values(), code)
     excused = {base_frozen[path].id for path in lifted}
     # An unfreeze excuses this change even if it freezes the rule again.
     findings += [
@@ -57,8 +63,11 @@ def check(objects: Objects, span: Span) -> Report:
 def _freezes(
     before: dict[str, Entry], after: dict[str, Entry], lifted: dict[str, str]
 ) -> Iterator[Finding]:
+    renumbered = {_apart_from_its_id(e) for path, e in after.items() if path not in before}
     for path, entry in before.items():
         now, name = after.get(path), named(entry.memory)
+        if not now and _apart_from_its_id(entry) in renumbered:
+            continue
         if path in lifted:
             message = f"this change unfreezes {name}: {lifted[path] or 'no reason given'}"
             yield _about(entry, "unfreeze", WARNING, message, "Make sure that it was agreed.")
@@ -66,6 +75,31 @@ def _freezes(
             verb = "rewrites" if now else "removes, or lifts the freeze of,"
             hint = f"Restore its files. {_UNFREEZE.format(entry.id)}"
             yield _about(entry, "frozen-changed", ERROR, f"this change {verb} frozen {name}", hint)
+
+
+def _apart_from_its_id(entry: Entry) -> Memory:
+    return entry.memory._replace(id=0, file_path="")
+
+
+def _escapes(frozen: Iterable[Entry], code: list[FileChange]) -> Iterator[Finding]:
+    """A rule that names paths stops applying to a file that moves out of them."""
+    renamed = [change for change in code if change.old_path != change.path]
+    for entry in frozen:
+        guarded = [rule[5:] for rule in entry.memory.triggers if rule.startswith("edit:")]
+        globs = [*entry.memory.paths, *guarded]
+        for change in renamed:
+            was, now = (any(covers(g, p) for g in globs) for p in (change.old_path, change.path))
+            if was and not now:
+                message = f"{change.old_path} moves out of reach of frozen {named(entry.memory)}"
+                hint = f"Give the rule the new path. {_UNFREEZE.format(entry.id)}"
+                yield Finding("frozen-path", WARNING, message, hint, change.path, 1, (entry.id,))
+                break
+
+
+def _is_saved_briefing(change: FileChange) -> bool:
+    """It quotes the rules, and so would fire them."""
+    number, text = change.added[0] if change.added else (0, "")
+    return change.path.endswith(".md") and number == 1 and text.startswith(STAMP_OPENING)
 
 
 def _frozen(index: Index) -> dict[str, Entry]:
@@ -92,7 +126,7 @@ def _lifted(index: Index, span: Span, frozen: dict[str, Entry]) -> dict[str, str
 def _against_rules(
     index: Index, objects: Objects, span: Span, changes: list[FileChange]
 ) -> list[Finding]:
-    code = {change.path: change for change in changes}
+    code = {change.path: change for change in changes if not _is_saved_briefing(change)}
     renamed = [change for change in code.values() if change.old_path != change.path]
     edits = [*map(_as_edit, code.values()), *(Edit(c.old_path, deletes=True) for c in renamed)]
     firings = list(fired(index, Understood([], edits, [], ())))
@@ -115,9 +149,8 @@ def _against_rules(
 
 def _fired(entry: Entry, firing: Firing, change: FileChange | None) -> Finding:
     added = change.added if change else []
-    line = next(
-        (n for n, text in added if text.lower() == firing.line), added[0][0] if added else 1
-    )
+    sought = firing.line or firing.trigger.partition(":")[2].strip(" *").lower()
+    line = next((n for n, text in added if sought in text.lower()), added[0][0] if added else 1)
     frozen = entry.status == "frozen"
     return Finding(
         "frozen-trigger" if frozen else "trigger",

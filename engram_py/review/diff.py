@@ -71,6 +71,9 @@ def diff(objects: Objects, span: Span) -> Diff:
             change = latest[target.id].memory
             until = f" until {change.expires}" if change.expires else ""
             reason = f"Still {target.standing.status}{until}. {gist(change.body, 200)}"
+            for lifting in (e.memory for e in found.added if e.memory.target == target.id):
+                if lifting.unfreeze:
+                    reason = f"Unfrozen for this change: {gist(lifting.body, 200)}"
             changed.append(Noted(target, reason.strip(), "reconfirmed", target.status))
         return Diff(
             [_with_reason(entry) for entry in found.added if entry.kind != "change"],

@@ -40,7 +40,19 @@ def staged_span(objects: Objects) -> Span:
     commit = full_head_commit(repository)
     before = objects.memories_at(commit)
     files = changes(repository, commit or empty_tree(repository), INDEX)
+    if merged_in := ask_git(repository, "rev-parse", "-q", "--verify", "MERGE_HEAD"):
+        files = _new_to_both(files, changes(repository, merged_in, INDEX))
     return Span(commit, commit, None, before, before, objects.staged_memories(), files)
+
+
+def _new_to_both(ours: list[FileChange], theirs: list[FileChange]) -> list[FileChange]:
+    """Finishing a merge answers only for what neither side had committed."""
+    fresh = {change.path: set(change.added) for change in theirs}
+    return [
+        change._replace(added=[line for line in change.added if line in fresh[change.path]])
+        for change in ours
+        if change.path in fresh
+    ]
 
 
 def branch_span(objects: Objects, base: str | None, head: str | None) -> Span:

@@ -204,3 +204,22 @@ def test_a_renamed_original_keeps_its_memory(repo, name, text, is_the_same):
     assert [(m.id, m.source) for m in report.updated] == [(first.id, name)] * is_the_same
     assert len(repo.files()) == 2 - is_the_same
     assert len(repo.project.import_path("docs").unchanged) == 1
+
+
+def test_a_copy_never_points_at_another_memory_that_has_the_same_id(repo, tmp_path):
+    other, first = Repo.create(tmp_path / "other"), 20260101120000
+    other.memory(first, "Theirs", slug="theirs")
+    other.memory(first + 1, "Next", supersedes=[first])
+    other.memory(first + 2, "Last", supersedes=[first + 1])
+    ours = repo.memory(first, "Ours")
+    report = repo.project.import_path(other.root)
+    assert (len(report.skipped), repo.titles("list")) == (3, ["Ours"])
+    repo.project.renumber(ours.name)
+    assert len(repo.project.import_path(other.root).added) == 3
+
+
+def test_a_status_that_a_change_here_overrules_is_pointed_out(repo):
+    repo.write("adr/0001-a.md", "# A\n\nStatus: proposed\n")
+    repo.project.mark(repo.project.import_path("adr").added[0].id, "active")
+    repo.write("adr/0001-a.md", "# A\n\nStatus: rejected\n")
+    assert "here it is active" in repo.project.import_path("adr").notes[0].message

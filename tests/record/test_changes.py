@@ -246,3 +246,11 @@ def test_edit_adds_a_trigger_without_an_editor_and_keeps_the_other_lines(repo, b
 def test_committing_a_change_alone_names_the_memory_left_behind(repo):
     repo.memory(A, "Rule")
     assert f"{A}_memory.md, which is not" in repo.engram("freeze", A, "--commit").stderr
+
+
+def test_unfreezing_says_when_it_lets_a_parked_memory_in(repo):
+    repo.memory(A, "Rule", status="frozen")
+    repo.memory(B, "Challenger", supersedes=[A])
+    [warning] = repo.project.mark(A, "active", unfreeze=True, reason="Once.").warnings
+    assert f"resolve {B} --reject" in warning
+    assert "#" in repo.engram("forget", str(B)[6:10], code=1).stderr

@@ -181,3 +181,12 @@ def test_renumbering_after_a_merge_takes_along_what_was_written_beside_the_file(
     relies = [repo.project.show(t).memory.depends_on for t in ("After theirs", "After main")]
     assert relies == [(theirs.id,), (A,)]
     assert done.stderr.count("warning") == 2 and f"{B + 11}_memory.md" in done.stderr
+
+
+def test_renumbering_after_a_rebase_goes_by_the_branch_that_each_was_written_on(repo):
+    repo.memory(A, "Logs are JSON", slug="ana", branch="ana")
+    repo.memory(A, "Timeout 5s", slug="bob", branch="bob")
+    repo.memory(B, "Timeout 9s", supersedes=[A], branch="bob")
+    repo.commit()
+    assert repo.project.renumber(f"{A}_bob.md").left == []
+    assert repo.titles("list") == ["Timeout 9s", "Logs are JSON"]

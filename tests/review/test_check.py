@@ -139,3 +139,54 @@ def test_one_exception_passes_with_a_warning_and_leaves_the_rule_frozen(branch):
     branch.git("branch", "-f", "main")
     branch.write("b.py", "Real(2)\n")
     assert found(branch) == [("error", "frozen-trigger")]
+
+
+def test_moving_a_file_out_of_a_frozen_rules_reach_is_pointed_out(repo):
+    repo.memory(A, "Rule", status="frozen", triggers=["text:Real("], paths=["db"])
+    repo.write("db/a.py", "pass\n")
+    repo.commit()
+    repo.git("switch", "-qc", "work")
+    repo.git("mv", "db", "store")
+    assert ("warning", "frozen-path") in found(repo)
+
+
+def test_neither_a_saved_briefing_nor_a_new_id_breaks_a_rule(repo):
+    repo.memory(A, "Never Real(x)", status="frozen", triggers=["text:Real("])
+    repo.commit()
+    repo.git("switch", "-qc", "work")
+    repo.project.renumber(RULE)
+    repo.project.write_briefing("BRIEFING.md")
+    assert found(repo) == []
+
+
+def test_finishing_a_merge_answers_only_for_its_own_lines(branch):
+    branch.commit()
+    branch.git("switch", "-q", "main")
+    branch.write("a.py", "Real(1)\n")
+    branch.commit()
+    branch.git("switch", "-q", "work")
+    branch.git("merge", "--no-commit", "main")
+    assert branch.project.check().findings == []
+    branch.write("a.py", "Real(1)\nReal(2)\n")
+    branch.git("add", "-A")
+    assert [finding.line for finding in branch.project.check().findings] == [2]
+
+
+def test_the_reviewer_sees_the_reason_for_an_exception(branch):
+    branch.project.mark(A, "active", unfreeze=True, reason="Only here.")
+    branch.project.freeze(A)
+    assert [n.reason for n in branch.project.diff().changed] == [
+        "Unfrozen for this change: Only here."
+    ]
+
+
+def test_a_rule_made_in_a_subfolder_fires_at_the_right_line(repo):
+    repo.write("src/db/m.py", "")
+    rules = ("--trigger=edit:db/*.py", "--trigger=package:left", "--trigger=text:x", "--paths=scr")
+    assert "scr does not exist" in repo.engram("new", "Rule", *rules, cwd="src").stderr
+    repo.commit()
+    repo.write("src/db/m.py", "pass\n")
+    repo.write("requirements.txt", "right\nleft==1\n")
+    repo.git("add", "-A")
+    places = [(finding.file_path, finding.line) for finding in repo.project.check().findings]
+    assert places == [("requirements.txt", 2), ("src/db/m.py", 1)]
