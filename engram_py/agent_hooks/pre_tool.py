@@ -78,7 +78,7 @@ def _warning(judgement: Judgement, matches: Sequence[Match], closing: str = "") 
 
     shown = judgement._replace(matches=matches)
     advice = f"engram {shown.verdict.name}: {shown.recommended_action} {closing}".rstrip()
-    lines = [f"- {match}" for match in matches]
+    lines = [f"- {match} Why: {match.reason}." for match in matches]
     while len(lines) > 1 and len(advice + data_block(lines)) >= MOST_CHARACTERS:
         lines.pop()
     return f"{advice}\n{data_block(lines)}" if lines else advice

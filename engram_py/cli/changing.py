@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, on_terminal, open_project, say, warn
+from engram_py.cli.common import aside, emit_json, json_option, on_terminal, open_project, say, warn
 from engram_py.cli.editor import edit_until_saved
 from engram_py.cli.options import commit_option, field_options, unfreeze_option
 from engram_py.model.errors import EngramError
@@ -26,8 +26,10 @@ def _report(changed: Changed, as_json: bool) -> None:
     if changed.changes[0].entry.memory.status == "frozen" and not target.memory.triggers:
         warn(
             "it has no trigger, so `engram check` can only warn of code that goes against it. "
-            f"Before you merge it, add one: `engram edit {target.id} --unfreeze --trigger RULE`."
+            "To add one, `mark` it active with --unfreeze, `edit` it with --trigger, and freeze it."
         )
+    if (target.kind, target.status) == ("question", "resolved"):
+        aside("hint", "if the answer is a rule to keep, record it with `engram new`.")
     for warning in changed.warnings:
         warn(warning)
 

@@ -65,6 +65,7 @@ def review(project: Project, accept: bool, as_json: bool) -> None:
         say(f"         {change.was} -> {change.entry.status}. {change.reason}".rstrip())
     for entry in found.edited:
         click.echo(f"edited   {headline(entry)}")
+        say(f"         See what changed: git log -p -1 -- {entry.file_path}, or git diff.")
     for gone in found.removed:
         say(f"removed  #{gone.id}  {gone.title}")
     if accept:

@@ -23,7 +23,22 @@ def edit_until_saved(text: str, save: Callable[[str], T]) -> T:
             return save(text)
         except EngramError as error:
             if not on_terminal():
-                raise
+                hint = f"{error.hint} Nothing was saved. {_set_aside(text)}".rstrip()
+                raise EngramError(error.message, hint=hint) from None
             complain(error.message, error.hint)
             if not click.confirm("Edit it again?", default=True, err=True):
                 raise click.exceptions.Exit(error.exit_code) from None
+
+
+def _set_aside(text: str) -> str:
+    """Says where the text now is, unless it holds a secret, which must be written nowhere."""
+    from tempfile import mkstemp
+
+    from engram_py.store.secrets import find_secrets
+
+    if find_secrets(text):
+        return ""
+    descriptor, path = mkstemp(prefix="engram-", suffix=".md")
+    with open(descriptor, "w", encoding="utf-8", errors="replace") as file:
+        file.write(text)
+    return f"Your text is in {path}."

@@ -5,6 +5,8 @@ from typing import Any
 import click
 
 from engram_py.cli.common import emit_json, finish, json_option, pass_project, read_stdin, say
+from engram_py.model.entry import answer_to
+from engram_py.model.quoting import cite
 from engram_py.project import Project
 from engram_py.recall.guard.judgement import Judgement
 
@@ -48,7 +50,9 @@ def _print(judgement: Judgement) -> None:
         if risk not in judgement.stops[:1]:
             say(f"Risk ({risk.category}): {risk.message}.")
     for match in judgement.history:
-        say(f"History: {match.entry.title} (#{match.entry.id}, {', '.join(match.entry.labels)})")
+        entry = match.entry
+        answer = answer_to(entry.memory, entry.standing)
+        say(f"History: {entry.title} {cite(entry, entry.labels)} {answer}".rstrip())
     if confidence := judgement.confidence:
         steps = "".join(f" {points:+d} {name}" for name, points in confidence.adjustments.items())
         working = f" ({confidence.stated}{steps})" if steps else ""

@@ -18,6 +18,9 @@ TEMPLATES = {
     "handoff": ("Focus",),
 }
 _MOST_READ = 20_000
+_LONGEST_INLINED = 80
+# Code, which stays as it is; bold; a link.
+_MARKUP = r"(`[^`]*`)|(?<![\w/])\*\*([^\s*/][^*]*)(?<!\s)\*\*(?!\w)|\[([^][]*)\]\([^()]*\)"
 # Labels that hold the point of a memory, best first.
 _TELLING = (
     "why not",
@@ -77,21 +80,29 @@ def gist(body: str, width: int) -> str:
     text = next(filter(None, map(_prose, ranked + others)), "")
     if len(text) <= width:
         return text
-    sentences = text[: width + 1].rpartition(". ")[0]
+    sentences = text[: width - 3].rpartition(". ")[0]
     is_whole = len(sentences) > width * 0.6 and not sentences[-2:].strip().isdigit()
-    return sentences + "." if is_whole else clip(text, width)
+    return sentences + ". ..." if is_whole else clip(text, width)
 
 
 def _prose(text: str) -> str:
-    kept, fenced = [], False
-    for line in text[:2000].split("\n"):
-        line = line.strip()
-        fenced ^= line.startswith(("```", "~~~"))
-        furniture = line.startswith(("```", "~~~", "|", "<", "![", "---", "==="))
-        line = line[2:] if line.startswith(("- ", "* ", "> ")) else line
-        label, colon, _ = line.lstrip("*_").lower().partition(":")
-        is_bookkeeping = colon and len(label) < 20 and label.startswith(_BOOKKEEPING)
-        if not fenced and not furniture and not is_bookkeeping:
-            kept.append(line)
-    joined = " ".join(" ".join(kept).replace("**", "").split())
-    return re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", joined) if "](" in joined else joined
+    """On one line. A block of code is kept if it is one short line, and marked if it is not."""
+    kept: list[str] = []
+    block: list[str] | None = None
+    for line in map(str.strip, text[:2000].split("\n")):
+        if line.startswith(("```", "~~~")):
+            if block:
+                is_short = len(block) == 1 and len(block[0]) <= _LONGEST_INLINED
+                kept.append(f"`{block[0]}`" if is_short else "(code)")
+            block = [] if block is None else None
+        elif block is not None:
+            block += [line] if line else []
+        elif not line.startswith(("|", "<", "![", "---", "===")):
+            line = line[2:] if line.startswith(("- ", "* ", "> ")) else line
+            label, colon, _ = line.lstrip("*_").lower().partition(":")
+            if not (colon and len(label) < 20 and label.startswith(_BOOKKEEPING)):
+                kept.append(line)
+    joined = " ".join(" ".join(kept).split())
+    if "**" not in joined and "](" not in joined:
+        return joined
+    return re.sub(_MARKUP, lambda found: found[found.lastindex or 0], joined)

@@ -1,5 +1,6 @@
 """Checking and completing what someone asked to record."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -114,6 +115,7 @@ def _from_root(repository: Repository, start: str, trigger: str) -> str:
 def _pinned(repository: Repository, start: str, evidence: str) -> str:
     kind, _, value = evidence.partition(":")
     if kind == "file":
+        value = re.sub(r"#L(\d+)(?:(-)L?(\d+))?$", r":\1\2\3", value)  # as a code host writes it
         return fingerprinted(repository, f"file:{_stored_path(repository, start, value)}")
     if kind == "commit" and not is_hash(value):
         # A name such as HEAD will mean another commit tomorrow.

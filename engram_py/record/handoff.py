@@ -47,6 +47,7 @@ def hand_off(
     }
     draft, _ = recorder.check(given)
     touched = [path for path in (*uncommitted, *code_files(work.files)) if path.isprintable()]
+    touched.sort(key=lambda path: path.rpartition("/")[2] not in f"{next_action} {focus}")
     paths = draft.paths or tuple(dict.fromkeys(touched))[:_MOST_PATHS]
     # A shared file may not cite a private one, so private handoffs are closed in private.
     closing: list[Memory] = [

@@ -149,3 +149,21 @@ def test_write_never_replaces_someone_elses_file(repo):
     readme = repo.write("README.md", "Mine.")
     repo.engram("resume", "--write", "README.md", code=1)
     assert readme.read_text() == "Mine."
+
+
+def test_code_is_quoted_as_it_is_and_a_cut_is_marked(repo):
+    body = "**Pass** `src/**/*.py` with **kwargs, up to 2**20. Run:\n```sh\nmake a\n```\nThen look."
+    repo.project.new("Globs", kind="trap", body=body)
+    repo.project.new("Long", body="One sentence of the reason. " * 10 + "The fix comes last.")
+    said = str(repo.project.resume())
+    assert "Pass `src/**/*.py` with **kwargs, up to 2**20. Run: `make a` Then look." in said
+    assert "The fix comes last." in said
+    assert "reason. ... (#" in str(repo.project.resume(budget=300))
+
+
+def test_a_handoffs_notes_and_the_file_that_it_names_reach_the_next_session(repo):
+    for name in "abcdefghz":
+        repo.write(f"{name}_part.py", "")
+    repo.project.handoff("Finish z_part.py", body="One test fails on purpose.")
+    said = str(repo.project.resume())
+    assert "Notes: One test fails on purpose." in said and "files\n- z_part.py" in said

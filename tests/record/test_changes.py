@@ -183,7 +183,9 @@ def test_edit_saves_only_what_is_valid(repo, tmp_path, new_text, code, title):
         "import pathlib, sys; p = pathlib.Path(sys.argv[1]);"
         f"p.write_text(p.read_text().replace('Before', {new_text!r}))"
     )
-    repo.engram("edit", A, env={"EDITOR": f"{sys.executable} {editor}"}, code=code)
+    env = {"EDITOR": f"{sys.executable} {editor}", "TMPDIR": str(tmp_path)}
+    repo.engram("edit", A, env=env, code=code)
+    assert len(list(tmp_path.glob("engram-*.md"))) == code
     assert repo.titles("list") == [title]
 
 

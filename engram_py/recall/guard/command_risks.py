@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from engram_py.git.repository import Repository
 from engram_py.model import limits
+from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.text import clip
 from engram_py.recall.guard import effects, programs
 from engram_py.recall.guard.programs import words
@@ -121,6 +122,8 @@ def _precious(step: Step, target: str, repository: Repository) -> str | None:
     if inside is not None:
         if inside in ("", "*", ".*"):
             return "the whole working tree" if step.program in programs.FILE_REMOVERS else None
+        if inside.removesuffix("/*") in (".agents", MEMORIES_DIR):
+            return "the project's memory" if step.program in programs.FILE_REMOVERS else None
         is_history = inside == ".git" or inside.startswith((".git/objects", ".git/refs", ".git/*"))
         return "the repository's history" if is_history else None
     holds_ours = any(

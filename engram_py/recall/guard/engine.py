@@ -1,7 +1,6 @@
 """From an action to a verdict."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
@@ -19,9 +18,6 @@ from engram_py.recall.guard.judgement import Judgement, Match
 from engram_py.recall.guard.matching import REPEATS, Bearing
 from engram_py.recall.guard.risk import Risk, irreversible, topic_risks
 from engram_py.store.config import Config
-
-if TYPE_CHECKING:
-    from engram_py.recall.guard.triggers import Firing
 
 _MOST_MATCHES = 5
 _MOST_HISTORY = 3
@@ -42,11 +38,7 @@ def judge(index: Index, repository: Repository, config: Config, action: Action) 
     ]
     understood = whole._replace(steps=steps)
     intents = intents_of(understood, repository)
-    found = list(inferred_matches(index, intents))
-    for entry, firing in _firings(index, whole):
-        found.append(
-            _match(entry, Verdict.PAUSE, f"it fires the trigger {firing.trigger}", _CERTAIN)
-        )
+    found = [*inferred_matches(index, intents), *triggered_matches(index, whole)]
     for entry in freezes.tampered(index, whole):
         found.append(
             Match(entry, Verdict.ASK_HUMAN, "it changes a file that holds this freeze", _CERTAIN)
@@ -70,12 +62,13 @@ def _allows(glob: str, command: str) -> bool:
     return command_matches(glob, command)
 
 
-def _firings(index: Index, understood: Understood) -> "Iterable[tuple[Entry, Firing]]":
+def triggered_matches(index: Index, understood: Understood) -> Iterator[Match]:
     if not index.has_triggers():
-        return ()
+        return
     from engram_py.recall.guard.triggers import fired
 
-    return fired(index, understood)
+    for entry, firing in fired(index, understood):
+        yield _match(entry, Verdict.PAUSE, f"it fires the trigger {firing.trigger}", _CERTAIN)
 
 
 def _check_size(action: Action) -> None:

@@ -30,6 +30,8 @@ class Intent(NamedTuple):
     # Those of its packages, programs and names that the catalogue knows.
     products: Sequence[Product] = ()
     program: str = ""
+    # A command as it was typed.
+    typed: str = ""
     paths: Sequence[str] = ()
     # Tests, styling and the like, which need more before they are worth a warning.
     minor: bool = False
@@ -106,7 +108,9 @@ def _of_step(step: Step) -> Intent:
     if runs_tests:  # which tests it picks is no more telling than what they are called
         picked = [word for before, word in pairwise(said) if before in _TEST_FILTERS]
         said = [w for w in said if w not in picked and w.partition("=")[0] not in _TEST_FILTERS]
-    text = " ".join([*step.settings, step.program, *said, step.fed])[:5000]
+    # Every install shares its program and verb with every other.
+    said = [w for w in said if w not in programs.ADDING] if packages else [step.program, *said]
+    text = " ".join([*step.settings, *said, step.fed])[:5000]
     found = identifiers(text)
     options = [part for word in said[:40] for part in word.split("=") if part.startswith("-")]
     for word in (*step.operands[:3], *options):
@@ -120,6 +124,7 @@ def _of_step(step: Step) -> Intent:
         packages=packages,
         products=products_among(packages or [step.program]),
         program=step.program,
+        typed=step.spellings[0],
         minor=runs_tests and not step.settings and not any(map(_changes_the_run, said)),
     )
 

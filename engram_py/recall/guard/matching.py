@@ -31,7 +31,7 @@ class Bearing(NamedTuple):
 
 
 def bearing(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> Bearing:
-    if _gets_rid_of(intent, entry, subject):
+    if _gets_rid_of(intent, entry, subject) or _is_the_safe_way(intent, entry):
         return Bearing(*_NONE, by_content=False)
     if intent.around:
         rarity = rarity.amid(intent.around)
@@ -61,6 +61,11 @@ def bearing(intent: Intent, entry: Entry, subject: Subject, rarity: Rarity) -> B
     return Bearing(
         together, sharp.reason if sharp.strength >= shared / 2 else f"both concern {listed}"
     )
+
+
+def _is_the_safe_way(intent: Intent, entry: Entry) -> bool:
+    instead = entry.memory.instead
+    return bool(intent.typed) and (intent.typed == instead or f"`{intent.typed}`" in instead)
 
 
 def _gets_rid_of(intent: Intent, entry: Entry, subject: Subject) -> bool:

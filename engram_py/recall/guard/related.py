@@ -3,7 +3,7 @@
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
 from engram_py.recall.guard import sentences
-from engram_py.recall.guard.engine import inferred_matches
+from engram_py.recall.guard.engine import inferred_matches, triggered_matches
 from engram_py.recall.guard.intent import Understood, intents_of
 from engram_py.recall.guard.judgement import Match
 
@@ -13,6 +13,8 @@ _MOST_READ = 2000
 
 def related(index: Index, repository: Repository, text: str) -> list[Match]:
     """Strong matches only, best first."""
-    intents = intents_of(Understood([], [], sentences.clauses(text[:_MOST_READ]), ()), repository)
-    found = [m for m in inferred_matches(index, intents) if m.verdict and m.strength >= _STRONG]
+    said = Understood([], [], sentences.clauses(text[:_MOST_READ]), ())
+    inferred = inferred_matches(index, intents_of(said, repository))
+    matches = [*inferred, *triggered_matches(index, said)]
+    found = {m.entry.id: m for m in matches if m.verdict and m.strength >= _STRONG}.values()
     return sorted(found, key=lambda match: (-match.strength, -match.entry.id))

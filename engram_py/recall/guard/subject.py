@@ -38,7 +38,17 @@ _NEGATIONS = (
 _PROHIBITION = (
     r"(?i)(?:\bno|\bnever|\bdon't|\bdo not|\bmust not|\bnot in|\bavoid) ((?:[^.;:]|[.:]\S|::)+)"
 )
-_REMEDIES = ("use ", "always ", "prefer ", "instead", "back to ", "we use ", "we are on ", "keep ")
+_REMEDIES = (
+    "use ",
+    "always ",
+    "prefer ",
+    "instead",
+    "fix:",
+    "back to ",
+    "we use ",
+    "we are on ",
+    "keep ",
+)
 _REJECTED_LABELS = ("rejected", "what not to retry", "proposed", "tried")
 _REASON_LABELS = ("why", "rationale", "reason", "context", "result", "consequences")
 _REMEDY_LABELS = ("safe approach", "instead", "mitigation")

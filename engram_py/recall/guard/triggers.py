@@ -9,6 +9,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.paths import covers, is_glob
 from engram_py.recall.guard import code, effects, sentences
 from engram_py.recall.guard.intent import Understood, in_store
+from engram_py.recall.guard.steps import Step
 
 _LONGEST_COMMAND = 2000
 
@@ -37,7 +38,7 @@ class Rules:
     def __init__(self, understood: Understood) -> None:
         self._understood = understood
         self._edits = [edit for edit in understood.edits if not in_store(edit.path)]
-        self._spellings = [text for step in understood.steps for text in step.spellings]
+        self._spellings = [text for step in understood.steps for text in _spellings(step)]
         self._lowered = [(edit, (edit.added or "").lower()) for edit in self._edits]
         self._proposals = list(map(sentences.brought_in, understood.proposals))
         self._packages: list[tuple[str, str]] | None = None
@@ -97,6 +98,13 @@ class Rules:
         return self._packages
 
 
+def _spellings(step: Step) -> list[str]:
+    """Also without the options before a subcommand, since `git -C DIR push` is a push."""
+    operands = step.operands
+    start = step.arguments.index(operands[0]) if operands else 0
+    return [*step.spellings, *([" ".join([step.program, *step.arguments[start:]])] * bool(start))]
+
+
 def command_matches(pattern: str, command: str) -> bool:
     """The pattern covers the command's first words, or all of them."""
     pattern = " ".join(pattern.split())
@@ -126,7 +134,9 @@ def _canonical(package: str) -> str:
 
 
 def _holds(line: str, pattern: str) -> bool:
-    return pattern in line or (is_glob(pattern) and _fits(f"*{pattern}*", line))
+    # A bracket before a quote is code, such as a["b"], and no set of characters.
+    glob = pattern.replace('["', '[[]"').replace("['", "[[]'")
+    return pattern in line or (is_glob(pattern) and _fits(f"*{glob}*", line))
 
 
 def _fits(pattern: str, text: str) -> bool:

@@ -27,6 +27,9 @@ _MOST_HANDOFFS = 3
 _MOST_FILES = 6
 _TASK_MATCHES = 40
 _BATCH = 12
+# What a memory needs at its usual length, with its title and a share of the frame.
+_TOKENS_EACH = 90
+_MOST_ROOM = 5
 _OPEN = ("active", "disputed", "proposed")
 _Wording = Callable[[int, Entry, str], Item]
 
@@ -115,7 +118,7 @@ def local_briefing(
         chosen = {"next": chosen["next"]}
     place = _place(work) + ("" if request.fast or any(chosen.values()) else f" {NOTHING_YET}")
     frame = Briefing(work.branch, work.commit, quote(place.strip()), [], list(map(quote, said)))
-    wording = partial(_item, index, repository, work.branch, on_task)
+    wording = partial(_item, index, repository, work.branch, on_task, _room(chosen, request.budget))
     files = [] if request.fast else _likely_files(index, chosen, relevance)
     return _filled(frame, _offers(index, chosen, relevance, wording), files, request.budget)
 
@@ -125,7 +128,9 @@ def portable_briefing(index: Index, budget: int | None) -> Briefing:
     index.today = None
     chosen = _choose(index, Counter(), shared_only=True)
     frame = Briefing(None, None, "", [], [])
-    offers = _offers(index, chosen, Counter(), partial(_item, index, None, None, ()))
+    offers = _offers(
+        index, chosen, Counter(), partial(_item, index, None, None, (), _room(chosen, budget))
+    )
     return _filled(frame, offers, _likely_files(index, chosen, Counter()), budget)
 
 
@@ -138,6 +143,12 @@ def _choose(index: Index, relevance: Counter[int], *, shared_only: bool) -> dict
             rows = _disputed_rows(index, shared_only)
         chosen[plan.name] = sorted(rows, key=lambda r: -relevance.get(r, 0)) if relevance else rows
     return chosen
+
+
+def _room(chosen: dict[str, list[int]], budget: int | None) -> int:
+    """A budget that few memories share lets each say more."""
+    each = (budget or DEFAULT_BUDGET) // max(1, sum(map(len, chosen.values())))
+    return max(1, min(each // _TOKENS_EACH, _MOST_ROOM))
 
 
 def _disputed_rows(index: Index, shared_only: bool) -> list[int]:
@@ -194,6 +205,7 @@ def _item(
     repository: Repository | None,
     branch: str | None,
     on_task: Container[int],
+    room: int,
     row: int,
     entry: Entry,
     section: str,
@@ -202,7 +214,9 @@ def _item(
         from engram_py.recall.drift import with_citations
 
         entry = with_citations(repository, entry)
-    return Item(entry, "For the task: " * (row in on_task) + line(index, entry, section, branch))
+    return Item(
+        entry, "For the task: " * (row in on_task) + line(index, entry, section, branch, room)
+    )
 
 
 def _likely_files(

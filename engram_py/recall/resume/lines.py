@@ -11,8 +11,9 @@ _OBVIOUS_KINDS = ("decision", "goal", "handoff", "trap", "verification", "questi
 _AGE_SHOWN_FROM_DAYS = 14
 
 
-def line(index: Index, entry: Entry, section: str, branch: str | None) -> str:
-    text = _WRITERS.get(section, _plain)(index, entry)
+def line(index: Index, entry: Entry, section: str, branch: str | None, room: int) -> str:
+    """`room` multiplies how much of its text is quoted."""
+    text = _WRITERS.get(section, _plain)(index, entry, room)
     if section == "next" and entry.memory.branch not in ("", branch):
         text += f" Left on {clip(entry.memory.branch, 60)}."
     labels = [entry.kind] if entry.kind not in _OBVIOUS_KINDS and section != "frozen" else []
@@ -23,21 +24,21 @@ def line(index: Index, entry: Entry, section: str, branch: str | None) -> str:
     return quote(f"{text} {cite(entry, labels)}")
 
 
-def _plain(index: Index, entry: Entry) -> str:
-    return fact(entry)
+def _plain(index: Index, entry: Entry, room: int) -> str:
+    return fact(entry, 160 * room)
 
 
 def _titles(index: Index, ids: tuple[int, ...]) -> str:
     return " and ".join(f'"{clip(e.title, 60)}" (#{e.id})' for e in index.with_ids(ids[:3]))
 
 
-def _decision(index: Index, entry: Entry) -> str:
+def _decision(index: Index, entry: Entry, room: int) -> str:
     older = index.with_ids(entry.memory.supersedes[:3]) if entry.status != "proposed" else []
     replaced = [f'"{clip(e.title, 60)}"' for e in older if e.status == "superseded"]
-    return fact(entry, 120, [f"Replaced {' and '.join(replaced)}"] if replaced else [])
+    return fact(entry, 120 * room, [f"Replaced {' and '.join(replaced)}"] if replaced else [])
 
 
-def _conflict(index: Index, entry: Entry) -> str:
+def _conflict(index: Index, entry: Entry, room: int) -> str:
     standing, title = entry.standing, f'"{clip(entry.title, 100)}"'
     if standing.opposes:
         return (
@@ -56,17 +57,19 @@ def _conflict(index: Index, entry: Entry) -> str:
     )
 
 
-def _handoff(index: Index, entry: Entry) -> str:
+def _handoff(index: Index, entry: Entry, room: int) -> str:
     memory = entry.memory
-    focus = sections(memory.body).get("focus", "").partition("\n\n")[0]
+    labelled = sections(memory.body)
     parts = [f"Next: {clip(memory.next, 300)}" if memory.next else clip(memory.title, 160)]
-    parts += [f"Focus: {clip(focus, 160)}"] if focus else []
+    for label, width in (("focus", 160), ("notes", 300)):
+        if text := labelled.get(label, "").partition("\n\n")[0]:
+            parts.append(f"{label.capitalize()}: {clip(text, width * room)}")
     return " ".join(map(sentence, parts))
 
 
-def _verification(index: Index, entry: Entry) -> str:
+def _verification(index: Index, entry: Entry, room: int) -> str:
     commands = [cited[8:] for cited in entry.evidence if cited.startswith("command:")]
-    return fact(entry, 100, [f"Check with `{c}`" for c in commands[:2] if len(c) <= 200])
+    return fact(entry, 100 * room, [f"Check with `{c}`" for c in commands[:2] if len(c) <= 200])
 
 
 _WRITERS = {

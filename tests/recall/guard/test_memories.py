@@ -92,6 +92,8 @@ def test_the_answer_gives_the_fact_and_advice_of_engrams_own(project, repo):
         ("command:run -n *", {"command": "run tests -q"}, False),
         ("text:Real", {"text": "Replace Real with Cents"}, False),
         ("text:Real", {"text": "Replace Cents with Real"}, True),
+        ("command:git push", {"command": "git -C sub push"}, True),
+        ('text:a["b"]', {"edit": 'a"', "files": ["src/a.py"]}, False),
         ("command:cat .env", {"command": "cat .env | head"}, True),
         ("package:left-pad", {"command": "yarn add Left_Pad@1"}, True),
         ("package:left-*", {"edit": '"left-pad": "^1.0",', "files": ["package.json"]}, True),
@@ -288,3 +290,35 @@ def test_a_product_or_an_acronym_in_passing_is_not_suggested_as_a_trigger(repo):
 def test_confidence_does_not_wave_a_warning_through(project):
     judgement = project.guard(command="pip install zephyr", confidence=99)
     assert judgement.confidence.behaviour.startswith("Heed the warning first.")
+
+
+@pytest.mark.parametrize(
+    ("kind", "title", "body", "suggested"),
+    [
+        (
+            "attempt",
+            "Parallel tests",
+            "`pytest -n 16` died. Run `pytest -x`.",
+            ["command:pytest -n 16"],
+        ),
+        ("attempt", "Mapping files", "It was slower than read_bytes.", []),
+        ("trap", "Stale types", "Fix: `rm -rf .mypy_cache`", []),
+        ("constraint", "Run `make lint` first", "", []),
+        ("constraint", "Never `make ship`; use `make stage`", "", ["command:make ship"]),
+    ],
+)
+def test_only_what_failed_is_suggested_and_never_the_fix(repo, kind, title, body, suggested):
+    assert repo.project.new(title, kind=kind, body=body).suggested_triggers == suggested
+
+
+def test_one_failed_install_pauses_neither_other_installs_nor_the_safe_way(repo):
+    safe = ".venv/bin/python -m pip install -e ."
+    repo.memory(A, "pip install -e . broke the system", kind="attempt", instead=f"Use `{safe}`")
+    commands = ("pip install -e .", "pip install requests", safe)
+    verdicts = [repo.project.guard(command=command).verdict for command in commands]
+    assert verdicts == [Verdict.PAUSE, Verdict.PROCEED, Verdict.PROCEED]
+
+
+def test_a_prompt_that_fires_a_trigger_calls_the_memory_up(repo):
+    repo.memory(A, "Models are plain classes", triggers=["package:zephyr"])
+    assert [match.entry.id for match in repo.project.related("add zephyr")] == [A]
