@@ -30,7 +30,11 @@ def _run(arguments: list[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     from engram_py.cli.main import run
 
-    return run(arguments)
+    exit_code = run(arguments)
+    if arguments[:1] in (["search"], ["guard"], ["resume"]):
+        # These too have flushed and closed everything, and an agent is waiting for them.
+        os._exit(exit_code)
+    return exit_code
 
 
 if __name__ == "__main__":

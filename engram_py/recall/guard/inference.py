@@ -13,7 +13,8 @@ from engram_py.recall.guard.programs import RIVALS
 from engram_py.recall.guard.subject import subject_of
 from engram_py.recall.guard.vocabulary import is_everyday, needles_for, split_words
 
-_CANDIDATES = 10
+# A command has few words, and runs before every tool call.
+_CANDIDATES, _CANDIDATES_FOR_A_COMMAND = 10, 6
 _MOST_BY_PATH = 40
 _MOST_NEEDLES = 40
 _MOST_WORDS = 100
@@ -50,7 +51,7 @@ def _needles(intents: Sequence[Intent]) -> set[str]:
     written = {name.lower()[:7] for i in intents for name in i.identifiers.values()}
     endings = {name[-3:] for name in names if len(name) > 5}
     for product in (product for intent in intents for product in intent.products):
-        written |= {name[:3] for name in _known_as(product)}
+        written |= {name.removesuffix("y") for name in _known_as(product)}
     return needles_for(words | names) | written | endings | {name[:4] for name in names}
 
 
@@ -82,7 +83,10 @@ def _candidates(index: Index, intents: Sequence[Intent]) -> set[int]:
     known = [name for intent in intents for p in intent.products for name in _known_as(p)]
     terms += [f'"{name}"' for name in list(dict.fromkeys(known))[:_MOST_WORDS]]
     if terms:
-        most = _CANDIDATES + 2 * min(len(intents) - 1, 10)
+        only_commands = all(intent.program for intent in intents)
+        most = (_CANDIDATES_FOR_A_COMMAND if only_commands else _CANDIDATES) + 2 * min(
+            len(intents) - 1, 10
+        )
         rows.update(index.best_matches(" OR ".join(terms), _COLUMN_WEIGHTS, _CONSIDERED, most))
     return rows
 

@@ -1,12 +1,14 @@
 """What guard returns. Its advice is composed here, and never lifted from a memory."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from engram_py.model.confidence import Confidence
 from engram_py.model.entry import Entry
 from engram_py.model.verdict import Verdict
 from engram_py.recall.guard.risk import Risk
+
+if TYPE_CHECKING:
+    from engram_py.model.confidence import Confidence
 
 
 class Match(NamedTuple):
@@ -36,7 +38,7 @@ class Judgement(NamedTuple):
     history: Sequence[Match] = ()
     risks: Sequence[Risk] = ()
     warnings: Sequence[str] = ()
-    confidence: Confidence | None = None
+    confidence: "Confidence | None" = None
 
     @property
     def stops(self) -> list[Risk]:

@@ -8,7 +8,7 @@ import re
 from engram_py.model import limits
 
 _PLAIN = re.compile(r"""[^\s'"\\`$;&|()<>]+""")
-_PLAIN_IN_QUOTES = re.compile(r"""[^"\\`$]+""")
+_PLAIN_IN_QUOTES = r"""[^"\\`$]+"""
 _BLANKS = re.compile(r"[^\S\n]*")
 _REDIRECTIONS = ("&>>", "<<<", "<<-", "&>", ">>", ">|", ">&", "<<", "<&", ">", "<")
 _DEEPEST = 20
@@ -166,9 +166,9 @@ class _Parser:
 
     def _expanding(self, until: str) -> str:
         """Text in which only substitutions and a few escapes are special."""
-        pieces = []
+        pieces, plain_run = [], re.compile(_PLAIN_IN_QUOTES)
         while self.at < len(self.text) and (char := self.text[self.at]) != until:
-            if plain := _PLAIN_IN_QUOTES.match(self.text, self.at):
+            if plain := plain_run.match(self.text, self.at):
                 pieces.append(plain[0])
                 self.at = plain.end()
             elif not self.allowance.spend():

@@ -9,8 +9,8 @@ from engram_py.model.terms import STOP_WORDS, bigrams, camel_parts, unspaced_run
 from engram_py.recall.guard.programs import words
 
 _WORD = re.compile(r"[^\W_]+")
-# An enum member, an annotation, or a call. A method is left out: any object may have its name.
-_PLAIN_NAME = r"(?<=\w[.])[A-Z]{5,80}\b|(?<=@)\w{4,80}|(?<!\w)(?<!\w\.)\w{3,80}(?=\()"
+# An annotation or a call. A method is left out: any object may have its name.
+_PLAIN_NAME = r"(?<=@)\w{4,80}|(?<!\w)(?<!\w\.)\w{3,80}(?=\()"
 _SETTING = r"\b[A-Z]{4,80}(?==)"
 _DEFINING = ("def", "fn", "func", "fun", "function", "class", "record")
 _PUNCTUATION = "\"'`,;:!?()[]{}<>*=|&$@#\\"
@@ -119,7 +119,7 @@ def split_words(text: str) -> list[str]:
 def identifiers(text: str) -> dict[str, str]:
     """Tokens that look like code and not like prose, by a key that ignores naming style."""
     found = {}
-    for called in re.findall(_PLAIN_NAME, text) if any(mark in text for mark in "(@.") else ():
+    for called in re.findall(_PLAIN_NAME, text) if "(" in text or "@" in text else ():
         # A word that the code takes as a new name says nothing of what it uses.
         is_word = called.isalpha() and called[1:].islower()
         is_defined = is_word and any(f"{keyword} {called}(" in text for keyword in _DEFINING)
@@ -134,7 +134,8 @@ def identifiers(text: str) -> dict[str, str]:
         pieces = token.split(".")
         dotted = [f"{a}.{b}" for a, b in pairwise(pieces)]
         for candidate in (token, *dotted, *pieces, *token.split("/")):
-            if 5 <= len(candidate) <= 80 and _looks_like_code(candidate):
+            is_member = candidate.isupper() and candidate in pieces[1:]  # as of an enum
+            if 5 <= len(candidate) <= 80 and (is_member or _looks_like_code(candidate)):
                 found[identifier_key(candidate)] = candidate
     return found
 
