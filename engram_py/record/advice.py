@@ -1,6 +1,7 @@
 """Warnings about a memory that is valid, and may not do what its author expects."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 
 from engram_py.git.repository import Repository
@@ -8,6 +9,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.paths import fixed_part
 
 _REGEX_SIGNS = ("\\(", "\\.", "\\s", "\\b", "\\w", "\\d", "(.*)", ".+")
+_VERSION = r"(?<!^package)[<>=~^@:]\s*v?\d"
 
 
 def advice(repository: Repository, entry: Entry, replaced: Sequence[Entry]) -> Iterator[str]:
@@ -19,6 +21,8 @@ def advice(repository: Repository, entry: Entry, replaced: Sequence[Entry]) -> I
     for trigger in memory.triggers:
         if any(sign in trigger for sign in _REGEX_SIGNS):
             yield f"triggers are globs, and {trigger} looks like a regular expression."
+        if trigger.startswith("package:") and re.search(_VERSION, trigger):
+            yield f"{trigger} fires on every version. A text: trigger can name one."
     for path in memory.paths if any(t.startswith("text:") for t in memory.triggers) else ():
         if not os.path.lexists(repository.path(fixed_part(path))):
             yield f"{path} does not exist, and its text: triggers fire only within its paths."

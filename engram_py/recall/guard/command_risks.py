@@ -25,6 +25,8 @@ _STATEFUL = words(
 )
 # Rebuilt or restarted at no loss.
 _EPHEMERAL = words("pod pods po job jobs cache caches artifacts build simulator simctl")
+_TASK_RUNNERS = words("gradle gradlew gradlew.bat sbt mill make just task rake gulp grunt")
+_TEST_RUNNERS = words("jest mocha ava karma jasmine cypress playwright rspec phpunit behave")
 _OBJECT_STORES = words("gsutil bq rclone mc hdfs s3cmd azcopy")
 _DISK_WRITERS = ("mkfs", "wipefs", "blkdiscard", "format-volume")
 _SHARED_BRANCHES = ("main", "master", "trunk", "develop", "release", "prod", "stable")
@@ -196,16 +198,15 @@ def _resources(step: Step) -> Iterator[Risk]:
         program in programs.PACKAGE_MANAGERS and program != "helm" and not _runs_script(step)
     ):
         return
-    if any("test" in word.lower() for word in (program, *step.operands[:1])):
+    if _is_about_code(step):
         return
     commanding = [
         w for w in (program, *step.operands[:4]) if " " not in w and "/" not in w and "=" not in w
     ]
-    said = {
-        part
-        for word in commanding
-        for part in map(str.lower, re.split(r"[-:_.]|(?<=[a-z])(?=[A-Z])", word))
-    }
+    # Elsewhere a word in camel case is a name from the code, such as DeleteButton.
+    runs_tasks = program in _TASK_RUNNERS or program in programs.PACKAGE_MANAGERS
+    joints = r"[-:_.]|(?<=[a-z])(?=[A-Z])" if runs_tasks else r"[-:_.]"
+    said = {part.lower() for word in commanding for part in re.split(joints, word)}
     options = {a.lstrip("-").lower() for a in step.arguments if a.startswith("-")}
     verbs = said & _DESTROYING or options & {"destroy", "delete", "force-reset", "accept-data-loss"}
     if said & _STATEFUL or program in _OBJECT_STORES:
@@ -220,6 +221,15 @@ def _resources(step: Step) -> Iterator[Risk]:
         command = clip(" ".join(commanding[:3]), 60)
         if verbs != {"uninstall"} or program == "helm":
             yield destructive("resource", f"`{command}` removes what git cannot restore")
+
+
+def _is_about_code(step: Step) -> bool:
+    """What a test runner or a generator is given only names code."""
+    leading = [word.lower() for word in (step.program, *step.operands[:1])]
+    if any("test" in word or word in _TEST_RUNNERS for word in leading):
+        return True
+    subcommands = step.operands[:2] if step.program in ("php", "ruby") else step.operands[:1]
+    return any(word in ("g", "generate") or word.startswith("make:") for word in subcommands)
 
 
 def _runs_script(step: Step) -> bool:

@@ -13,6 +13,10 @@ _PACKAGE_OPTIONS = programs.words(
     --extra-index-url --registry --group --features --namespace --values --version --filter --set
     --python --path --git"""
 )
+_CONTAINER_SWITCHES = programs.words(
+    """--rm --detach --interactive --tty --init --privileged --read-only --quiet --publish-all
+    --no-healthcheck --oom-kill-disable --sig-proxy --all-tags --replace"""
+)
 _ONLY_ASKING = programs.words("--help --list --describe --syntax-check")
 
 
@@ -39,7 +43,8 @@ def only_looks(step: Step) -> bool:
     subcommands = [word for word in operands[:2] if word == operands[0] or word not in values]
     # Cloud tools put their verb last, after any number of nouns.
     nouns_then_verb = list(takewhile(lambda word: word.isalpha(), step.arguments))
-    subcommands += {"list", "show", "describe"}.intersection(nouns_then_verb[-1:])
+    if "delete" not in nouns_then_verb:  # after that verb, `list` is something's name
+        subcommands += {"list", "show", "describe"}.intersection(nouns_then_verb[-1:])
     verbs = (word.replace(":", "-").partition("-")[0] for word in subcommands)
     return program not in programs.FILE_MOVERS and any(
         verb in programs.LOOKING_SUBCOMMANDS for verb in verbs
@@ -72,13 +77,20 @@ def packages_added(step: Step) -> list[str]:
 
 
 def _image(step: Step) -> list[str]:
-    if step.operands[:1] not in (["run"], ["pull"]):
+    verb = next((word for word in step.operands[:2] if word not in ("container", "image")), "")
+    if verb not in ("run", "pull"):
         return []
-    after = step.arguments[step.arguments.index(step.operands[0]) :]
-    for before, word in pairwise(after):
-        if not word.startswith("-") and before not in programs.CONTAINER_OPTIONS.split():
+    for before, word in pairwise(step.arguments[step.arguments.index(verb) :]):
+        if not word.startswith("-") and not _takes_value(before):
             return [package_name(word)]
     return []
+
+
+def _takes_value(option: str) -> bool:
+    """Nearly all of a container's options do, so it is the switches that are listed."""
+    if option.startswith("--"):
+        return "=" not in option and option not in _CONTAINER_SWITCHES
+    return option.startswith("-") and len(option[1:].lstrip("ditPq")) == 1
 
 
 def package_name(requirement: str) -> str:

@@ -58,8 +58,7 @@ class Rules:
                 ):
                     yield Firing(trigger, edit.path)
         elif kind == "package":
-            # Packages are known without extras or a version, which a rule may have been given.
-            wanted = {_canonical(pattern), _canonical(effects.package_name(pattern))}
+            wanted = {_canonical(pattern), _canonical(_without_version(pattern))}
             for name, path in self._named():
                 if any(_fits(glob, name) for glob in wanted):
                     yield Firing(trigger, path)
@@ -88,7 +87,9 @@ class Rules:
             ]
             for edit in self._edits:
                 if edit.added and not code.is_prose(edit.path):
-                    for package in code.packages_in(edit.path, code.code_lines(edit.added)):
+                    lines = code.code_lines(edit.added)
+                    names += [(name, edit.path) for name in code.artifacts_in(edit.path, lines)]
+                    for package in code.packages_in(edit.path, lines):
                         top = package.partition(".")[0].partition("/")[0]
                         names += [(package, edit.path), (top, edit.path)]
             names += [(w.strip(".,;:!?`'\"()"), "") for p in self._proposals for w in p.split()]
@@ -127,6 +128,14 @@ def _runs(pattern: str, command: str) -> bool:
     return command_matches(pattern, command) or any(
         command_matches(options, rest) for rest in rests
     )
+
+
+def _without_version(pattern: str) -> str:
+    """After a dotted Maven group, a colon brings the artifact and not an image's tag."""
+    group, colon, rest = pattern.partition(":")
+    if colon and "." in group and "/" not in group:
+        return f"{group}:{rest.partition(':')[0]}"
+    return effects.package_name(pattern)
 
 
 def _canonical(package: str) -> str:
