@@ -34,6 +34,7 @@ STATUSES = (
 EFFECTIVE_STATUSES = (*STATUSES, "needs_review", "expired")
 HIDDEN_STATUSES = ("superseded", "stale", "deprecated", "expired")
 OUTCOMES = ("fixed", "open", "regressed", "not_applicable", "inconclusive")
+UNSETTLED_OUTCOMES = ("open", "regressed", "inconclusive")
 
 
 # Values on the query path are NamedTuples: importing dataclasses costs a third of a query.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engram_py.cache.index import Filter, Index
 from engram_py.model.errors import EngramError
-from engram_py.model.memory import EFFECTIVE_STATUSES, KINDS, OUTCOMES
+from engram_py.model.memory import EFFECTIVE_STATUSES, KINDS, OUTCOMES, UNSETTLED_OUTCOMES
 from engram_py.model.paths import bare_path, covers, lookup_keys
 
 _PATH_ANCHORS = ("path", "cited")
@@ -29,7 +29,7 @@ def make_filter(
         statuses=[
             "active" if w in ("accepted", "open") else w for w in wanted if w not in outcomes
         ],
-        outcomes=outcomes or (["", "open"] if wanted == ["open"] else []),
+        outcomes=outcomes or (["", *UNSETTLED_OUTCOMES] if wanted == ["open"] else []),
         include_hidden=include_hidden,
         topic=topic or "",
         rows=None if file is None else rows_about(index, [bare_path(file)], within=True),

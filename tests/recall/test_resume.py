@@ -167,3 +167,15 @@ def test_a_handoffs_notes_and_the_file_that_it_names_reach_the_next_session(repo
     repo.project.handoff("Finish z_part.py", body="One test fails on purpose.")
     said = str(repo.project.resume())
     assert "Notes: One test fails on purpose." in said and "files\n- z_part.py" in said
+
+
+@pytest.mark.parametrize(
+    ("words", "budget"), [("Long notes. " * 90, 300), ("很长的说明" * 300, None)]
+)
+def test_a_long_text_pushes_nothing_out(repo, words, budget):
+    repo.project.handoff("Fix the retry", focus="Billing", body=words)
+    repo.project.new("One rule", kind="constraint", body=words)
+    repo.commit()
+    briefing = repo.project.resume(budget=budget)
+    assert "Next: Fix the retry." in str(briefing)
+    assert [section.omitted for section in briefing.sections] == [0, 0]

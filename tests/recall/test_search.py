@@ -155,3 +155,9 @@ def test_explain_adds_up_to_the_score(repo):
     [hit] = repo.json("search", "webhook", "--explain")
     assert list(hit["explain"]) == ["webhook", "webhook*", "best passage", "recency"]
     assert sum(hit["explain"].values()) == pytest.approx(-hit["score"], abs=0.01)
+
+
+def test_open_covers_every_verification_that_needs_action(repo):
+    for id_, outcome in ((A, "regressed"), (B, "fixed")):
+        repo.memory(id_, outcome, kind="verification", outcome=outcome)
+    assert repo.titles("list", "--status=open") == ["regressed"]

@@ -12,6 +12,8 @@ NOTHING_YET = 'Nothing to brief on yet. Record a memory with `engram new "TITLE"
 class Item(NamedTuple):
     entry: Entry
     text: str
+    # Longer wordings for a budget that has room, the longest first.
+    fuller: tuple[str, ...] = ()
 
 
 class Section(NamedTuple):

@@ -10,7 +10,7 @@ from engram_py.git.repository import Repository
 from engram_py.git.state import WorkState, code_files
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.memory import KINDS
+from engram_py.model.memory import KINDS, UNSETTLED_OUTCOMES
 from engram_py.model.paths import bare_path
 from engram_py.model.quoting import quote
 from engram_py.model.text import clip, counted
@@ -74,7 +74,7 @@ _PLANS = (
     _Plan(
         "verifications",
         "Verifications that need action",
-        (Filter(["verification"], _OPEN, outcomes=["open", "regressed", "inconclusive"]),),
+        (Filter(["verification"], _OPEN, outcomes=UNSETTLED_OUTCOMES),),
         "engram list --kind verification",
     ),
 )
@@ -214,9 +214,10 @@ def _item(
         from engram_py.recall.drift import with_citations
 
         entry = with_citations(repository, entry)
-    return Item(
-        entry, "For the task: " * (row in on_task) + line(index, entry, section, branch, room)
-    )
+    lead = "For the task: " * (row in on_task)
+    rooms = range(room, -1 if section == "next" else 0, -1)
+    *fuller, text = (lead + line(index, entry, section, branch, each) for each in rooms)
+    return Item(entry, text, tuple(fuller))
 
 
 def _likely_files(

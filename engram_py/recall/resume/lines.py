@@ -12,7 +12,7 @@ _AGE_SHOWN_FROM_DAYS = 14
 
 
 def line(index: Index, entry: Entry, section: str, branch: str | None, room: int) -> str:
-    """`room` multiplies how much of its text is quoted."""
+    """`room` multiplies how much of its text is quoted. At 0 a handoff gives its action alone."""
     text = _WRITERS.get(section, _plain)(index, entry, room)
     if section == "next" and entry.memory.branch not in ("", branch):
         text += f" Left on {clip(entry.memory.branch, 60)}."
@@ -62,7 +62,7 @@ def _handoff(index: Index, entry: Entry, room: int) -> str:
     labelled = sections(memory.body)
     parts = [f"Next: {clip(memory.next, 300)}" if memory.next else clip(memory.title, 160)]
     for label, width in (("focus", 160), ("notes", 300)):
-        if text := labelled.get(label, "").partition("\n\n")[0]:
+        if room and (text := labelled.get(label, "").partition("\n\n")[0]):
             parts.append(f"{label.capitalize()}: {clip(text, width * room)}")
     return " ".join(map(sentence, parts))
 
