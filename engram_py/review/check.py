@@ -96,10 +96,13 @@ def _escapes(frozen: Iterable[Entry], code: list[FileChange]) -> Iterator[Findin
                 break
 
 
-def _is_saved_briefing(change: FileChange) -> bool:
-    """It quotes the rules, and so would fire them."""
+def _without_quoted_rules(change: FileChange) -> FileChange:
+    """The lines of a saved briefing quote the rules, and so would fire them."""
     number, text = change.added[0] if change.added else (0, "")
-    return change.path.endswith(".md") and number == 1 and text.startswith(STAMP_OPENING)
+    if not (change.path.endswith(".md") and number == 1 and text.startswith(STAMP_OPENING)):
+        return change
+    own = [line for line in change.added[1:] if not line[1].startswith(("- ", "## ", "[", "("))]
+    return change._replace(added=own)
 
 
 def _frozen(index: Index) -> dict[str, Entry]:
@@ -126,7 +129,7 @@ def _lifted(index: Index, span: Span, frozen: dict[str, Entry]) -> dict[str, str
 def _against_rules(
     index: Index, objects: Objects, span: Span, changes: list[FileChange]
 ) -> list[Finding]:
-    code = {change.path: change for change in changes if not _is_saved_briefing(change)}
+    code = {change.path: _without_quoted_rules(change) for change in changes}
     renamed = [change for change in code.values() if change.old_path != change.path]
     edits = [*map(_as_edit, code.values()), *(Edit(c.old_path, deletes=True) for c in renamed)]
     firings = list(fired(index, Understood([], edits, [], ())))

@@ -42,17 +42,27 @@ def staged_span(objects: Objects) -> Span:
     files = changes(repository, commit or empty_tree(repository), INDEX)
     if merged_in := ask_git(repository, "rev-parse", "-q", "--verify", "MERGE_HEAD"):
         files = _new_to_both(files, changes(repository, merged_in, INDEX))
+        fork = objects.memories_at(fork_point(repository, [merged_in], commit or merged_in))
+        removed_there = fork.keys() - objects.memories_at(merged_in).keys()
+        before = {path: blob for path, blob in before.items() if path not in removed_there}
     return Span(commit, commit, None, before, before, objects.staged_memories(), files)
 
 
 def _new_to_both(ours: list[FileChange], theirs: list[FileChange]) -> list[FileChange]:
     """Finishing a merge answers only for what neither side had committed."""
-    fresh = {change.path: set(change.added) for change in theirs}
-    return [
-        change._replace(added=[line for line in change.added if line in fresh[change.path]])
-        for change in ours
-        if change.path in fresh
-    ]
+    by_path = {change.path: change for change in theirs}
+    found = []
+    for change in ours:
+        if other := by_path.get(change.path):
+            added, removed = set(other.added), {text for _, text in other.removed}
+            own = change._replace(
+                added=[line for line in change.added if line in added],
+                removed=[line for line in change.removed if line[1] in removed],
+            )
+            is_binary = not any(side.added or side.removed for side in (change, other))
+            if own.added or own.removed or own.deleted or is_binary:
+                found.append(own)
+    return found
 
 
 def branch_span(objects: Objects, base: str | None, head: str | None) -> Span:

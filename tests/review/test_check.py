@@ -190,3 +190,29 @@ def test_a_rule_made_in_a_subfolder_fires_at_the_right_line(repo):
     repo.git("add", "-A")
     places = [(finding.file_path, finding.line) for finding in repo.project.check().findings]
     assert places == [("requirements.txt", 2), ("src/db/m.py", 1)]
+
+
+def test_a_briefings_stamp_excuses_nothing_else(branch):
+    branch.project.write_briefing("BRIEFING.md")
+    branch.write("BRIEFING.md", (branch.root / "BRIEFING.md").read_text() + "Use Real(1)\n")
+    assert found(branch) == [("error", "frozen-trigger")]
+
+
+def test_a_clean_merge_of_what_both_sides_committed_passes(branch):
+    branch.git("switch", "-q", "main")
+    branch.memory(B, "The API is closed", status="frozen", triggers=["edit:api/**"])
+    branch.write("api/a.py", "1\n2\n3\n4\n5\n")
+    branch.commit()
+    branch.git("switch", "-qC", "work")
+    branch.write("api/a.py", "one\n2\n3\n4\n5\n")
+    branch.commit()
+    branch.git("switch", "-q", "main")
+    branch.write("api/a.py", "1\n2\n3\n4\nfive\n")
+    branch.project.forget(A, unfreeze=True)
+    branch.commit()
+    branch.git("switch", "-q", "work")
+    branch.git("merge", "--no-commit", "main")
+    assert branch.project.check().ok
+    branch.write("api/a.py", "one\n2\n4\nfive\n")
+    branch.git("add", "-A")
+    assert not branch.project.check().ok
