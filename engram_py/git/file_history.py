@@ -58,9 +58,13 @@ def likely_homes(repository: Repository, path: str, memory_file: str) -> list[st
 
 def there_when_added(repository: Repository, path: str, others: Sequence[str]) -> list[str]:
     """Those of `others` that were in the commit which added `path`."""
-    commit = _last_commit(repository, path, "A")
+    return there_at(repository, _last_commit(repository, path, "A") or "", others)
+
+
+def there_at(repository: Repository, commit: str, paths: Sequence[str]) -> list[str]:
     listing = ("--literal-pathspecs", "ls-tree", "--name-only", "-z")
-    return _listed(repository, *listing, commit, "--", *others) if commit else []
+    # A memory states its own commit, which must not pass for an option.
+    return _listed(repository, *listing, commit, "--", *paths) if commit.isalnum() else []
 
 
 def who_added(repository: Repository, path: str) -> str | None:

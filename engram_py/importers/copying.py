@@ -14,7 +14,7 @@ from engram_py.importers.report import ImportReport
 from engram_py.importers.sources import linked_part, read_text, source_name
 from engram_py.model import limits
 from engram_py.model.errors import EngramError, UnreadableFile
-from engram_py.model.ids import DIGITS, is_id
+from engram_py.model.ids import is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.store.decoding import decode
 from engram_py.store.folder import read_regular_file
@@ -83,8 +83,8 @@ def _store_files(repository: Repository, path: str) -> Iterator[str]:
 
 
 def _states_its_id(path: str) -> bool:
-    """A decision record may be named by a time too, but does not repeat it as its `id`."""
-    named = os.path.basename(path)[:DIGITS]
+    """A decision record may be named by a time too, but not as <id>_<slug> with that `id`."""
+    named = os.path.basename(path).partition("_")[0]
     with suppress(UnreadableFile):
         header = split_frontmatter(read_text(path)[0])[0] if is_id(named) else None
         return bool(header and header.values.get("id") == named)

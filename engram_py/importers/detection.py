@@ -55,6 +55,9 @@ def importable(repository: Repository) -> Iterator[tuple[str, str]]:
     """What this repository could import: each system's name, and the path from the root."""
     for system, folder in stores_at(repository.root):
         yield f"{system.name} records", repository.relative(folder) or "."
-    for folder in _USUAL_ADR_FOLDERS:
-        if os.path.isdir(repository.path(folder)):
-            yield "decision records", folder
+    for folder in record_folders_in(repository.root):
+        yield "decision records", folder
+
+
+def record_folders_in(path: str) -> list[str]:
+    return [folder for folder in _USUAL_ADR_FOLDERS if os.path.isdir(os.path.join(path, folder))]

@@ -1,15 +1,15 @@
 """An import from start to finish."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from engram_py.git.repository import Repository
 from engram_py.importers import jsonl
 from engram_py.importers.adr.reader import read_records
 from engram_py.importers.copying import memory_files_at, plan_copies
-from engram_py.importers.detection import store_around, stores_at
-from engram_py.importers.draft import Batch
+from engram_py.importers.detection import record_folders_in, store_around, stores_at
+from engram_py.importers.draft import Batch, Skipped
 from engram_py.importers.foreign import Collector, Progress
 from engram_py.importers.reconcile import Plan, reconcile
 from engram_py.importers.report import ImportReport, Note
@@ -34,24 +34,33 @@ def import_path(
     """
     path = located(repository, path)
     planner: Callable[[Writer], Plan]
+    stores, files = stores_at(path), []
     if os.path.isfile(path) and jsonl.is_export(path):
         planner = partial(
             plan_copies, jsonl.records_in(path, source_name(repository, path)), existing
         )
-    elif not stores_at(path) and (files := memory_files_at(repository, path)):
+    elif not stores and (files := memory_files_at(repository, path)):
         planner = partial(plan_copies, files, existing)
     else:
         planner = partial(reconcile, _read(repository, path, existing, progress), existing)
     if dry_run:
-        return _with_surprises(planner(Writer(Folder(repository))).report, existing)._replace(
-            dry_run=True
-        )
-    with writing(repository) as writer:
-        plan = planner(writer)
-        writer.put_all(plan.files)
-        for file_path in plan.withdrawn:
-            writer.remove(file_path)
-    return _with_surprises(plan.report, existing)
+        plan = planner(Writer(Folder(repository)))
+    else:
+        with writing(repository) as writer:
+            plan = planner(writer)
+            writer.put_all(plan.files)
+            for file_path in plan.withdrawn:
+                writer.remove(file_path)
+    if files or (stores and all(folder != path for _, folder in stores)):
+        plan.report.skipped.extend(_passed_over(repository, path))
+    return _with_surprises(plan.report, existing)._replace(dry_run=dry_run)
+
+
+def _passed_over(repository: Repository, path: str) -> Iterator[Skipped]:
+    """Of a project that holds a store, only the store is imported."""
+    for folder in record_folders_in(path):
+        source = source_name(repository, os.path.join(path, folder))
+        yield Skipped(source, "decision records beside a store", "Import that folder by itself.")
 
 
 def _with_surprises(report: ImportReport, existing: Sequence[Memory]) -> ImportReport:

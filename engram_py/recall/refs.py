@@ -12,6 +12,8 @@ from engram_py.model.text import clip
 
 _MOST_LISTED = 8
 _SHORTEST_ID_PART, _SHORTEST_ID_ENDING = 6, 4
+# A letter or digit, except in Thai, Lao, Burmese, Khmer and CJK, where no space ends a word.
+_JOINS = r"[^\W_\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af]"
 
 
 class UnknownRef(EngramError):
@@ -85,8 +87,7 @@ def _candidates(index: Index, text: str) -> Iterator[tuple[list[Entry], bool]]:
 
 
 def _has_as_words(title: str, wanted: str) -> bool:
-    """Only Latin letters and digits join up: other scripts may write without spaces."""
-    return bool(re.search(rf"(?<![a-z0-9]){re.escape(wanted)}s?(?![a-z0-9])", title))
+    return bool(re.search(rf"(?<!{_JOINS}){re.escape(wanted)}s?(?!{_JOINS})", title))
 
 
 def _record_number(text: str) -> str:

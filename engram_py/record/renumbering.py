@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from engram_py.git.file_history import there_when_added, who_added
+from engram_py.git.file_history import there_at, there_when_added, who_added
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.ids import DIGITS, is_id
@@ -92,6 +92,8 @@ def _means(folder: Folder, referrer: Memory, path: str, twins: list[str]) -> boo
         about = referrer.title.partition(": ")[2] if referrer.kind == "change" else None
         yield [m.file_path for m in holders if m.title == about]  # a change repeats the title
         yield there_when_added(repository, referrer.file_path, [path, *twins])
+        if there_at(repository, referrer.commit, [path, *twins])[1:]:
+            return  # its writer could see both
         # After a rebase both were there. It was written unaware of the other, beside its own.
         yield [m.file_path for m in holders if m.branch and m.branch == referrer.branch]
         author = who_added(repository, referrer.file_path)

@@ -223,3 +223,14 @@ def test_a_status_that_a_change_here_overrules_is_pointed_out(repo):
     repo.project.mark(repo.project.import_path("adr").added[0].id, "active")
     repo.write("adr/0001-a.md", "# A\n\nStatus: rejected\n")
     assert "here it is active" in repo.project.import_path("adr").notes[0].message
+
+
+def test_records_beside_a_store_are_pointed_out_and_may_be_named_by_a_time(repo, tmp_path):
+    other = type(repo).create(tmp_path / "other")
+    other.project.new("Celery")
+    other.write("docs/adr/20240101120000-queue.md", "---\nid: 20240101120000\n---\n# Use a queue\n")
+    [skipped] = repo.project.import_path(other.root).skipped
+    assert skipped.source.endswith("docs/adr")
+    assert [m.title for m in repo.project.import_path(other.root / "docs/adr").added] == [
+        "Use a queue"
+    ]

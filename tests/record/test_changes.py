@@ -256,3 +256,13 @@ def test_unfreezing_says_when_it_lets_a_parked_memory_in(repo):
     [warning] = repo.project.mark(A, "active", unfreeze=True, reason="Once.").warnings
     assert f"resolve {B} --reject" in warning
     assert "#" in repo.engram("forget", str(B)[6:10], code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("title", "ref", "code"),
+    [("Удалить каталог", "лог", 1), ("Café menu", "caf", 1), ("不要使用缓存层", "缓存", 0)],
+)
+def test_words_end_where_their_script_ends_them(repo, title, ref, code):
+    repo.memory(A, title)
+    repo.engram("forget", ref, code=code)
+    assert len(repo.files()) == code

@@ -190,3 +190,18 @@ def test_renumbering_after_a_rebase_goes_by_the_branch_that_each_was_written_on(
     repo.commit()
     assert repo.project.renumber(f"{A}_bob.md").left == []
     assert repo.titles("list") == ["Timeout 9s", "Logs are JSON"]
+
+
+def test_a_package_trigger_with_a_version_is_said_to_cover_all(repo):
+    assert "every version" in repo.engram("new", "A", "--trigger=package:left<4").stderr
+    assert "every version" not in repo.engram("new", "B", "--trigger=package:7zip").stderr
+
+
+def test_renumbering_leaves_a_reference_written_when_both_files_were_there(repo):
+    repo.memory(A, "Use A", slug="a", branch="a")
+    repo.memory(A, "Use B", slug="b", branch="main")
+    repo.commit()
+    successor = repo.project.new("Use A2", supersedes=["Use A"])
+    repo.commit()
+    assert repo.project.renumber(f"{A}_b.md").left == [successor.file_path]
+    assert sorted(repo.titles("list")) == ["Use A2", "Use B"]
