@@ -86,3 +86,22 @@ def test_two_processes_saving_at_once_lose_nothing(repo):
     writers = [subprocess.Popen([sys.executable, "-c", script], cwd=repo.root) for _ in range(2)]
     assert [writer.wait() for writer in writers] == [0, 0]
     assert len({entry.id for entry in repo.project.list()}) == len(repo.files()) == 40
+
+
+@pytest.mark.parametrize("operation", ["merge", "rebase", "cherry-pick", "revert"])
+def test_a_memory_outlives_the_abort_of_what_it_was_written_during(repo, operation):
+    for branch in ("other", "main"):
+        repo.git("checkout", "-qB", branch, "main")
+        repo.write("a.txt", branch)
+        repo.commit()
+    repo.git(operation, "other", code=1)
+    assert f"{operation} is in progress" in repo.engram("new", "A trap", "--commit").stderr
+    repo.git(operation, "--abort")
+    assert repo.titles("list") == ["A trap"]
+
+
+def test_a_memory_whose_commit_is_refused_outlives_a_hard_reset(repo):
+    repo.write(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    assert "not committed" in repo.engram("new", "A trap", "--commit").stderr
+    repo.git("reset", "--hard")
+    assert repo.titles("list") == ["A trap"]
