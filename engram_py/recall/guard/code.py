@@ -38,7 +38,6 @@ _DEPENDENCY = (
     r"""(?:\[[\w, -]*\])?"""
     r"""(?:["'),]*\s*$|\s*[<>~!]=?|\s*==|[:@ ]v?\d|["']?\s*[:=,]\s*["'{]+[\s^~>=\d])"""
 )
-_ARTIFACT = r"""(?:["']|<groupId>)([\w.-]+)(?::|</groupId>\s*<artifactId>)([A-Za-z][\w.-]*)"""
 _SENTENCE_IN_QUOTES = r"""(["'`])[A-Z][^"'`\n]*? [^"'`\n]*? [^"'`\n]*\1|>[^<>{}\n]*? [^<>{}\n]*<"""
 
 
@@ -117,10 +116,3 @@ def packages_in(path: str, lines: list[str]) -> list[str]:
             imported = re.search(_REQUIRE, line) or re.match(_IMPORT, line)
             found += [imported[1].lower()] if imported else []
     return found
-
-
-def artifacts_in(path: str, lines: list[str]) -> list[str]:
-    """Each `group:artifact` that a Gradle or Maven build names."""
-    if not path.endswith((".gradle", ".gradle.kts", ".versions.toml", "pom.xml")):
-        return []
-    return [":".join(parts) for parts in re.findall(_ARTIFACT, "\n".join(lines))]

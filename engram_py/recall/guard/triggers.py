@@ -87,11 +87,9 @@ class Rules:
             ]
             for edit in self._edits:
                 if edit.added and not code.is_prose(edit.path):
-                    lines = code.code_lines(edit.added)
-                    names += [(name, edit.path) for name in code.artifacts_in(edit.path, lines)]
-                    for package in code.packages_in(edit.path, lines):
-                        top = package.partition(".")[0].partition("/")[0]
-                        names += [(package, edit.path), (top, edit.path)]
+                    from engram_py.recall.guard.dependencies import packages_brought_in
+
+                    names += [(p, edit.path) for p in packages_brought_in(edit.path, edit.added)]
             names += [(w.strip(".,;:!?`'\"()"), "") for p in self._proposals for w in p.split()]
             # A chart or a Go module is known by its last part too.
             names += [(name.rpartition("/")[2], path) for name, path in names if name[:1] != "@"]
