@@ -1,5 +1,6 @@
 """Before a tool runs: guard's verdict, given no more often than it helps."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -7,11 +8,15 @@ from engram_py.agent_hooks.call import MOST_CHARACTERS, Call
 from engram_py.agent_hooks.hosts import Cursor, Gemini, Reply
 from engram_py.agent_hooks.session import key_of
 from engram_py.agent_hooks.tools import action_of, tool_name
+from engram_py.git.repository import worktree_holding
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.verdict import Verdict
+from engram_py.project import Project
+from engram_py.recall.guard.action import Action
 from engram_py.recall.guard.judgement import Judgement, Match
 from engram_py.store.folder import read_regular_file
 
+_MOST_PLACES = 20
 _RETRY = "If it still is the right thing, run it again and it will go through."
 _WAIT = "It will be refused until the person has answered."
 
@@ -20,7 +25,10 @@ def on_pre_tool(call: Call) -> Reply:
     if call.host.event_name == "AfterTool":
         return call.tell()
     action = action_of(call.payload, call.project.repository, call.cwd)
-    judgement = call.project.judge(action)
+    project = _project_for(call, action)
+    if project is not call.project:
+        action = action_of(call.payload, project.repository, call.cwd)
+    judgement = project.judge(action)
     key = key_of(repr((action.command, action.edits)))
     if judgement.verdict >= Verdict.PAUSE and _shell_hook_will_ask(call):
         return {}
@@ -47,6 +55,19 @@ def on_pre_tool(call: Call) -> Reply:
     # A refusal that cannot be remembered would be repeated for ever.
     text = _warning(judgement, unread, _RETRY if remembered else "")
     return call.host.deny(text) if remembered else call.tell(text)
+
+
+def _project_for(call: Call, action: Action) -> Project:
+    """An agent may work in another worktree of the clone, whose own memories then apply."""
+    here = call.project.repository
+    if os.path.isdir(os.path.join(here.common_dir, "worktrees")):
+        places = [here.path(edit.path) for edit in action.edits] or [action.cwd]
+        homes = {worktree_holding(here, place) for place in places[:_MOST_PLACES]}
+        if len(homes) == 1 and (root := homes.pop()) not in (None, here.root):
+            other = Project.open(root)
+            other.patience = call.project.patience
+            return other
+    return call.project
 
 
 def _needs_a_person(call: Call, judgement: Judgement, key: str) -> Reply:

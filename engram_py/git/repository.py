@@ -82,6 +82,18 @@ def discover(start: str | os.PathLike[str]) -> Repository:
     )
 
 
+def worktree_holding(repository: Repository, path: str) -> str | None:
+    """The root of the clone's worktree in which the absolute `path` lies, or would lie."""
+    folder = path[: limits.PATH_CHARACTERS]
+    while not os.path.isdir(folder) and folder != (parent := os.path.dirname(folder)):
+        folder = parent
+    try:
+        other = discover(folder)
+    except EngramError:
+        return None
+    return other.root if other.common_dir == repository.common_dir else None
+
+
 def plain_folder(folder: str | os.PathLike[str]) -> Repository:
     root = os.path.realpath(folder)
     state = os.path.join(root, *PLAIN_STATE_DIR.split("/"))

@@ -3,6 +3,7 @@ is wrong about sparse checkouts and LFS files."""
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from engram_py.git.command import GitProcess, ask_git, split_records
@@ -93,6 +94,16 @@ def commits_since(repository: Repository, commit: str, *, made_after: int = 0) -
     span = (f"--max-age={made_after:d}", f"{commit}..HEAD" if commit else "HEAD")
     count = ask_git(repository, "rev-list", "--count", *span, "--", ":!.agents")
     return int(count) if count else None
+
+
+def commits_made_here(repository: Repository, after: str, since: int) -> int | None:
+    """By the reflog, which tells a commit from a pull. None where none is kept."""
+    log = ask_git(repository, "reflog", "-200", "--date=unix", "--format=%H %gd %gs")
+    if not log:
+        return None
+    made = re.findall(r"(?m)^(\w+) \S*@\{(\d+)\} (?:commit|cherry-pick|revert)\b", log)
+    later = takewhile(lambda move: not (after and move[0].startswith(after)), made)
+    return sum(int(time) >= since for _, time in later)
 
 
 def is_hash(text: str) -> bool:

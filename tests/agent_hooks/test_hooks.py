@@ -244,3 +244,23 @@ def test_the_hook_path_imports_nothing_heavy(repo, event):
     }
     assert "sqlite3" in imported and not imported & heavy
     assert failures(repo.project.repository) == []
+
+
+@pytest.mark.parametrize("place", ["trees/job", "../job"])
+def test_an_edit_in_another_worktree_meets_its_rules(repo, place):
+    repo.memory(A, "The API is closed", status="frozen", triggers=["edit:api/**"])
+    repo.commit()
+    repo.git("worktree", "add", "-q", place)
+    written = {"file_path": str(repo.root / place / "api/new.py"), "content": "x = 1"}
+    reply = hook(repo, "pre-tool", tool_name="Write", tool_input=written)
+    assert reply["hookSpecificOutput"]["permissionDecision"] == "ask"
+
+
+def test_commits_that_were_pulled_are_not_the_sessions(repo, tmp_path):
+    hook(repo, "start")
+    repo.git("clone", "-q", ".", str(tmp_path / "theirs"))
+    theirs = Repo(tmp_path / "theirs")
+    theirs.write("code.py", "")
+    theirs.commit()
+    repo.git("pull", "-q", str(theirs.root))
+    assert hook(repo, "stop") == {}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engram_py.cache.index import Filter, Index
 from engram_py.git.command import head_commit
 from engram_py.git.repository import Repository
-from engram_py.git.state import WorkState, code_files, commits_since, work_state
+from engram_py.git.state import WorkState, code_files, commits_made_here, commits_since, work_state
 from engram_py.model.ids import age, id_at, utc_today
 from engram_py.model.text import clip, counted
 
@@ -30,11 +30,14 @@ def progress_now(index: Index, repository: Repository) -> Progress:
 
 
 def save_stop(repository: Repository, since: Progress | None) -> int:
-    """Returns the commits made since then. Older ones came with a pull or a switch."""
+    """Returns the commits made since then, without those that a pull or a switch brought."""
     from engram_py.store.atomic import write_atomically
 
     work = work_state(repository)
     commits = (since and commits_since(repository, since.commit, made_after=since.time)) or 0
+    if since and commits:
+        own = commits_made_here(repository, since.commit, since.time)
+        commits = commits if own is None else min(commits, own)
     files = code_files(work.uncommitted)
     state = [id_at(datetime.now(UTC)), work.branch, work.commit, commits, len(files), files[:3]]
     with suppress(OSError):
