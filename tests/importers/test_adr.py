@@ -190,3 +190,17 @@ def test_templates_and_indexes_are_skipped_by_name_and_said_to_be(repo, importer
         "adr/blank.md": "a template",
         "adr/old.rst": "not Markdown",
     }
+
+
+@pytest.mark.parametrize(
+    ("listed", "status"),
+    [
+        ("Accepted (2026-01-09)\n\nDeprecated (2026-06-01)", "deprecated"),
+        ("- 2026-01-08 Proposed\n- 2026-01-20 Accepted", ""),
+        ("- 2026-01-20: Rejected\n- 2026-01-08: Proposed", "rejected"),
+        ("- [ ] Proposed\n- [x] Accepted\n- [ ] Rejected", ""),
+        ("Accepted 2026-01-09\n\nIt follows the plan rejected on 2026-02-01.", ""),
+    ],
+)
+def test_a_list_of_statuses_gives_the_current_one(importer, listed, status):
+    assert importer.one(f"# Use kites\n\n## Status\n\n{listed}\n").status == status

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engram_py.importers.adr.document import DATE_LABELS, UPDATE_LABELS, parse_document, plain
 from engram_py.importers.adr.names import Name, name_of, why_not_a_record
-from engram_py.importers.adr.statuses import is_partial, status_from
+from engram_py.importers.adr.statuses import current_line, is_partial, status_from
 from engram_py.importers.adr.supersession import Claim, claims_in
 from engram_py.importers.dates import WrittenDate, find_date
 from engram_py.importers.draft import Origin, Skipped
@@ -65,7 +65,9 @@ def read_record(path: str, source: str) -> Record | Skipped:
     memory = Memory(
         title=inert(title),
         body=document.body,
-        status=_status(plain(document.fields.get("status", "")), notes),
+        status=_status(
+            plain(current_line(document.fields.get("status", ""), document.head)), notes
+        ),
         topics=_topics(plain(document.fields.get("tags", ""))),
         source=source,
         source_id=name.source_id,
