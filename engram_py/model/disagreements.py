@@ -75,13 +75,14 @@ def rival_changes(target: Memory, live: Sequence[Memory], statuses: Iterable[str
 
 def rival_successors(rivals: Sequence[Memory], origin: Memory | None) -> Finding:
     cause = f": each replaces {named(origin)}" if origin else ""
-    return _about(
-        rivals,
-        "conflict",
-        ERROR,
-        f"{_all_named(rivals)} disagree{cause}",
-        "Pick one with `engram resolve ID --accept --reason WHY`, or use --keep-both.",
-    )
+    hint = "Pick one with `engram resolve ID --accept --reason WHY`, or use --keep-both."
+    private = [rival.id for rival in rivals if rival.private]
+    if 0 < len(private) < len(rivals):
+        hint = (
+            "A private memory cannot overrule a shared one: run "
+            f"`engram resolve {private[0]} --reject --reason WHY`, or use --keep-both."
+        )
+    return _about(rivals, "conflict", ERROR, f"{_all_named(rivals)} disagree{cause}", hint)
 
 
 def parked(memory: Memory, frozen: Sequence[Memory]) -> Finding:

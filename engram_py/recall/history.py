@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from engram_py.cache.index import EVERYTHING, Index
 from engram_py.model.entry import Entry
 from engram_py.model.ids import is_id
+from engram_py.model.paths import bare_path
 from engram_py.model.prose import gist, sections
 from engram_py.model.text import clip
 from engram_py.recall.filters import rows_about
@@ -42,6 +43,7 @@ class Event(NamedTuple):
 
 def why(index: Index, subject: str, path: str, root: str) -> list[Event]:
     """Oldest first. `subject` is a REF, or else the `path` from `root`."""
+    path = bare_path(path)
     about_path = rows_about(index, [path], within=True)
     exists = not is_id(subject) and os.path.lexists(os.path.join(root, path))
     looks_like_path = " " not in subject and ("/" in subject or "." in subject)

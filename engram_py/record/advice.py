@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from engram_py.git.repository import Repository
 from engram_py.model.entry import Entry
 from engram_py.model.paths import fixed_part
+from engram_py.model.text import clip
 
 _REGEX_SIGNS = ("\\(", "\\.", "\\s", "\\b", "\\w", "\\d", "(.*)", ".+")
 _VERSION = r"(?<!^package)[<>=~^@:]\s*v?\d"
@@ -27,6 +28,11 @@ def advice(repository: Repository, entry: Entry, replaced: Sequence[Entry]) -> I
         if not os.path.lexists(repository.path(fixed_part(path))):
             yield f"{path} does not exist, and its text: triggers fire only within its paths."
     for older in replaced:
+        if memory.kind == "handoff" and older.memory.author not in ("", memory.author):
+            yield (
+                f"it replaces {clip(older.memory.author, 40)}'s handoff on this branch, "
+                f'#{older.id}: "{clip(older.memory.next or older.title, 100)}".'
+            )
         lost = [
             n for n in ("triggers", "paths") if getattr(older.memory, n) and not getattr(memory, n)
         ]

@@ -90,6 +90,11 @@ def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
                 f"#{target.id} was rejected, and freezing it would put it back in force",
                 hint="Freeze what was chosen, or record a `--kind rejection` and freeze that.",
             )
+        if status == "frozen" and target.status in ("deprecated", "stale"):
+            raise EngramError(
+                f"#{target.id} is {target.status}, and freezing it would put it back in force",
+                hint=f"If that is meant, run `engram mark {target.id} active` first.",
+            )
         _require_unfreeze(target, status, marking.unfreeze)
         change = change_to(target, status, marking.reason, unfreeze=marking.unfreeze)
         change = change._replace(

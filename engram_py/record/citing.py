@@ -1,6 +1,7 @@
 """Fingerprinting the lines that a memory cites."""
 
 import os
+import re
 from collections.abc import Sequence
 
 from engram_py.git.file_history import versions_of
@@ -59,9 +60,20 @@ def _successor(
     for old in map(lines_of, versions_of(repository, citation.path)):
         if was := citation.found_in(old):
             followed = was.followed(old, lines)
-            return followed and followed._replace(path=path)
+            if followed and _resembles(_words(was, old), _words(followed, lines)):
+                return followed._replace(path=path)
+            return None
     guesses.append(
         f"git never held the lines cited as {citation.place}, so the same numbers are kept. "
         "If the lines have moved, give --evidence."
     )
     return citation._replace(path=path) if any(lines[citation.first - 1 : citation.last]) else None
+
+
+def _words(citation: Citation, lines: Sequence[str]) -> set[str]:
+    return set(re.findall(r"\w+", "\n".join(lines[citation.first - 1 : citation.last])))
+
+
+def _resembles(before: set[str], after: set[str]) -> bool:
+    """What took the place of the cited lines may be about something else altogether."""
+    return len(before & after) * 3 >= len(before)

@@ -88,7 +88,8 @@ def diff(objects: Objects, span: Span) -> Diff:
 
 
 def _with_reason(entry: Entry) -> Noted:
-    return Noted(entry, entry.standing.reason or gist(entry.memory.body, 200))
+    closed_for = "" if entry.status in ("active", "frozen") else entry.standing.reason
+    return Noted(entry, closed_for or gist(entry.memory.body, 200) or entry.standing.reason)
 
 
 def _touched(index: Index, objects: Objects, span: Span) -> Iterator[Noted]:
@@ -122,4 +123,11 @@ def _citation_reason(objects: Objects, span: Span, citation: Citation, change: F
         new = lines_of(objects.read(f"{span.head_commit}:{change.path}") or b"")
     else:
         new = cited_lines(objects.repository, change.path) or []
-    return "" if cited.found_in(new) else f"It cites {citation.place}, which changes."
+    now = cited.found_in(new)
+    # Finding the text again proves nothing if it is a twin that stood there all along.
+    is_twin = now and _among(cited, change.removed) and not _among(now, change.added)
+    return "" if now and not is_twin else f"It cites {citation.place}, which changes."
+
+
+def _among(citation: Citation, lines: list[tuple[int, str]]) -> bool:
+    return any(citation.first <= number <= citation.last for number, _ in lines)

@@ -158,3 +158,16 @@ def test_a_commit_cited_by_a_moving_name_is_pinned(repo):
     made = repo.project.new("Broke here", evidence=["commit:HEAD", "commit:elsewhere"])
     head = repo.git("rev-parse", "HEAD")[:12]
     assert made.entry.evidence == (f"commit:{head}", "commit:elsewhere")
+
+
+def test_reconfirming_does_not_cite_an_unrelated_line(repo):
+    repo.write("c.py", "a\nPOOL_SIZE = 5\nb\n")
+    repo.project.new("Small pool", evidence=["file:c.py:2"])
+    repo.commit()
+    repo.write("c.py", "a\nLOG_LEVEL = 'info'\nb\n")
+    with pytest.raises(EngramError, match="is gone"):
+        repo.project.mark("pool")
+
+
+def test_why_takes_a_path_with_its_lines(cited):
+    assert cited.titles("why", "src/db.py:3") == cited.titles("why", "src/db.py") != []

@@ -179,3 +179,8 @@ def test_a_long_text_pushes_nothing_out(repo, words, budget):
     briefing = repo.project.resume(budget=budget)
     assert "Next: Fix the retry." in str(briefing)
     assert [section.omitted for section in briefing.sections] == [0, 0]
+
+
+def test_a_frozen_rejection_does_not_read_as_a_decision(repo):
+    repo.project.new("Redis as the queue", kind="rejection", status="frozen")
+    assert "- Rejected: Redis as the queue." in str(repo.project.resume())

@@ -266,3 +266,17 @@ def test_words_end_where_their_script_ends_them(repo, title, ref, code):
     repo.memory(A, title)
     repo.engram("forget", ref, code=code)
     assert len(repo.files()) == code
+
+
+def test_freezing_does_not_revive_a_retired_memory(repo):
+    repo.memory(A, "Use Kafka", status="deprecated")
+    assert "back in force" in repo.engram("freeze", "Kafka", code=1).stderr
+
+
+def test_a_conflict_with_a_private_memory_gives_a_remedy_that_works(repo):
+    repo.memory(A, "Old")
+    repo.project.new("Shared", supersedes=[A])
+    mine = repo.project.new("Mine", supersedes=[A], private=True)
+    assert f"resolve {mine.id} --reject" in repo.engram("validate", code=1).stdout
+    repo.project.resolve(mine.id, "reject", reason="No")
+    repo.engram("validate")

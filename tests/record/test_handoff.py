@@ -69,3 +69,9 @@ def test_listing_what_is_open_leaves_out_checks_that_found_nothing(repo):
         repo.project.verify(subject, outcome)
     repo.project.new("Why?", kind="question")
     assert repo.titles("list", "--status=open") == ["Why?", "Logout"]
+
+
+def test_replacing_someone_elses_handoff_is_pointed_out(repo):
+    repo.project.handoff("Finish the refunds", author="ana")
+    assert "Finish the refunds" in repo.project.handoff("Deploy", author="ben").warnings[0]
+    assert repo.project.handoff("Deploy again", author="ben").warnings == []

@@ -89,3 +89,15 @@ def test_the_git_hook_prints_one_line_when_memories_come_or_go(branch):
     assert switch("switch", "-qc", "same") == ""
     assert switch("switch", "-q", "work") == "engram: 1 memory came with this switch."
     assert switch("checkout", "-q", "--", "db.py") == ""
+
+
+def test_a_twin_of_an_edited_line_does_not_hide_the_edit(repo):
+    repo.write("d.py", "a\nverify = True\nb\nverify = True\n")
+    repo.project.new("Verify", evidence=["file:d.py:2"])
+    repo.commit()
+    repo.git("switch", "-qc", "work")
+    repo.write("d.py", "a\nverify = False\nb\nverify = True\n")
+    repo.project.freeze(repo.project.new("Retry twice", body="Users complained.").id, reason="ok")
+    found = reasons(repo.json("diff"))
+    assert found["touched"] == {"Verify": "It cites d.py:2, which changes."}
+    assert found["added"] == {"Retry twice": "Users complained."}

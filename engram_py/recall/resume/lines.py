@@ -8,12 +8,15 @@ from engram_py.model.quoting import cite, fact, quote, sentence
 from engram_py.model.text import clip
 
 _OBVIOUS_KINDS = ("decision", "goal", "handoff", "trap", "verification", "question")
+_TURNED_DOWN = {"rejection": "Rejected: ", "attempt": "Failed: "}
 _AGE_SHOWN_FROM_DAYS = 14
 
 
 def line(index: Index, entry: Entry, section: str, branch: str | None, room: int) -> str:
     """`room` multiplies how much of its text is quoted. At 0 a handoff gives its action alone."""
     text = _WRITERS.get(section, _plain)(index, entry, room)
+    if section == "frozen":  # its title alone would read as what was chosen
+        text = _TURNED_DOWN.get(entry.kind, "") + text
     if section == "next" and entry.memory.branch not in ("", branch):
         text += f" Left on {clip(entry.memory.branch, 60)}."
     labels = [entry.kind] if entry.kind not in _OBVIOUS_KINDS and section != "frozen" else []
