@@ -23,8 +23,8 @@ def edit_until_saved(text: str, save: Callable[[str], T]) -> T:
             return save(text)
         except EngramError as error:
             if not on_terminal():
-                hint = f"{error.hint} Nothing was saved. {_set_aside(text)}".rstrip()
-                raise EngramError(error.message, hint=hint) from None
+                error.hint = f"{error.hint} Nothing was saved. {_set_aside(text)}".rstrip()
+                raise
             complain(error.message, error.hint)
             if not click.confirm("Edit it again?", default=True, err=True):
                 raise click.exceptions.Exit(error.exit_code) from None

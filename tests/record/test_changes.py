@@ -189,6 +189,17 @@ def test_edit_saves_only_what_is_valid(repo, tmp_path, new_text, code, title):
     assert repo.titles("list") == [title]
 
 
+def test_an_edit_that_cannot_be_written_exits_2_and_keeps_the_text(repo, tmp_path):
+    repo.memory(A, "Before")
+    (repo.root / ".git/engram/write.lock").mkdir(parents=True)
+    editor = tmp_path / "editor.py"
+    editor.write_text("import sys; open(sys.argv[1], 'a').write('More.')")
+    env = {"EDITOR": f"{sys.executable} {editor}", "TMPDIR": str(tmp_path)}
+    repo.engram("edit", A, env=env, code=2)
+    [kept] = tmp_path.glob("engram-*.md")
+    assert kept.read_text().endswith("More.")
+
+
 def test_a_write_never_rests_on_a_piece_of_a_word(repo):
     repo.memory(A, "Only trust signed webhooks")
     for words in (
