@@ -63,8 +63,8 @@ def _project_for(call: Call, action: Action) -> Project:
     if os.path.isdir(os.path.join(here.common_dir, "worktrees")):
         places = [here.path(edit.path) for edit in action.edits] or [action.cwd]
         homes = {worktree_holding(here, place) for place in places[:_MOST_PLACES]}
-        if len(homes) == 1 and (root := homes.pop()) not in (None, here.root):
-            other = Project.open(root)
+        if len(homes) == 1 and (home := homes.pop()) and home.root != here.root:
+            other = Project(home)
             other.patience = call.project.patience
             return other
     return call.project

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from engram_py.git.command import GitFailed, GitProcess, ask_git, run_git, split_records
-from engram_py.git.repository import Repository
+from engram_py.git.repository import Repository, is_rebasing
 from engram_py.model.errors import EngramError
 
 
@@ -37,9 +37,8 @@ def commit_only(repository: Repository, paths: Sequence[str], message: str) -> N
 
 
 def _unfinished(repository: Repository) -> str | None:
-    for folder in ("rebase-merge", "rebase-apply"):
-        if os.path.isdir(os.path.join(repository.git_dir, folder)):
-            return "rebase"
+    if is_rebasing(repository):
+        return "rebase"
     heads = {"merge": "MERGE_HEAD", "cherry-pick": "CHERRY_PICK_HEAD", "revert": "REVERT_HEAD"}
     for name, head in heads.items():
         if ask_git(repository, "rev-parse", "-q", "--verify", head):

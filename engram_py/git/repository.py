@@ -82,8 +82,8 @@ def discover(start: str | os.PathLike[str]) -> Repository:
     )
 
 
-def worktree_holding(repository: Repository, path: str) -> str | None:
-    """The root of the clone's worktree in which the absolute `path` lies, or would lie."""
+def worktree_holding(repository: Repository, path: str) -> Repository | None:
+    """The clone's worktree in which the absolute `path` lies, or would lie."""
     folder = path[: limits.PATH_CHARACTERS]
     while not os.path.isdir(folder) and folder != (parent := os.path.dirname(folder)):
         folder = parent
@@ -91,7 +91,7 @@ def worktree_holding(repository: Repository, path: str) -> str | None:
         other = discover(folder)
     except EngramError:
         return None
-    return other.root if other.common_dir == repository.common_dir else None
+    return other if other.common_dir == repository.common_dir else None
 
 
 def plain_folder(folder: str | os.PathLike[str]) -> Repository:
@@ -114,6 +114,11 @@ def current_branch(repository: Repository) -> str | None:
             repository.git_dir, "rebase-apply", "head-name"
         )
     return head.removeprefix("refs/heads/") if head.startswith("refs/heads/") else None
+
+
+def is_rebasing(repository: Repository) -> bool:
+    folders = ("rebase-merge", "rebase-apply")
+    return any(os.path.isdir(os.path.join(repository.git_dir, name)) for name in folders)
 
 
 def _repository(root: str, git_dir: str) -> Repository:

@@ -1,9 +1,7 @@
 """The line that git's hook prints after a branch switch."""
 
-import os
-
 from engram_py.git.command import ask_git, split_records
-from engram_py.git.repository import Repository
+from engram_py.git.repository import Repository, is_rebasing
 from engram_py.git.state import is_hash
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.text import counted
@@ -11,10 +9,7 @@ from engram_py.model.text import counted
 
 def switch_notice(repository: Repository, old: str, new: str) -> str | None:
     """Asks git and not the cache, which may never have seen the memories that have just gone."""
-    rebasing = any(
-        os.path.isdir(os.path.join(repository.git_dir, d)) for d in ("rebase-merge", "rebase-apply")
-    )
-    if old == new or rebasing or not (is_hash(old) and is_hash(new)):
+    if old == new or is_rebasing(repository) or not (is_hash(old) and is_hash(new)):
         return None
     command = ("diff-tree", "-r", "--no-renames", "--name-status", "-z", old, new)
     fields = split_records(ask_git(repository, *command, "--", f"{MEMORIES_DIR}/*.md"))
