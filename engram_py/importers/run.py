@@ -66,6 +66,8 @@ def _passed_over(repository: Repository, path: str) -> Iterator[Skipped]:
 def _with_surprises(report: ImportReport, existing: Sequence[Memory]) -> ImportReport:
     """Notes for the records whose stated status a freeze or a change here overrules."""
     written = [*report.added, *report.updated]
+    if not written:
+        return report
     standings = assess({m.file_path: m for m in (*existing, *written)}.values()).standings
     for memory in written:
         now = standings[memory.file_path]

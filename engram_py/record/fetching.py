@@ -60,12 +60,13 @@ def fetch(
         if not dry_run:
             writer.put_all(files)
             _, warnings = recorder.commit(list(files), f"bring {len(files)} from {revision}")
-    ids = {entry.id for entry in added}
-    warnings += recorder.read(lambda index: [f.brief for f in index.findings() if ids & set(f.ids)])
-    older = {id_ for entry in added if entry.kind != "change" for id_ in entry.memory.supersedes}
-    warnings += [
-        f"it replaces {named(entry.memory)} here."
-        for entry in recorder.read(lambda index: index.with_ids(older - ids))
-        if entry.standing.superseded_by in ids
-    ]
+    warnings += recorder.read(lambda index: _consequences(index, added))
     return Fetched(added, [entry for entry in chosen if entry.file_path in here], warnings)
+
+
+def _consequences(index: Index, added: Sequence[Entry]) -> list[str]:
+    ids = {entry.id for entry in added}
+    older = {id_ for entry in added if entry.kind != "change" for id_ in entry.memory.supersedes}
+    replaced = [e for e in index.with_ids(older - ids) if e.standing.superseded_by in ids]
+    disputes = [finding.brief for finding in index.findings() if ids & set(finding.ids)]
+    return disputes + [f"it replaces {named(entry.memory)} here." for entry in replaced]

@@ -67,13 +67,13 @@ def diff(objects: Objects, span: Span) -> Diff:
             if fields:  # and not only its line ends or layout
                 changed.append(Noted(entry, f"Edited: {', '.join(fields)}.", "edited", was.status))
         latest = {e.memory.target: e for e in reversed(found.added) if e.kind == "change"}
+        unfreezes = {e.memory.target: e.memory for e in found.added if e.memory.unfreeze}
         for target in index.with_ids(latest):
             change = latest[target.id].memory
             until = f" until {change.expires}" if change.expires else ""
             reason = f"Still {target.standing.status}{until}. {gist(change.body, 200)}"
-            for lifting in (e.memory for e in found.added if e.memory.target == target.id):
-                if lifting.unfreeze:
-                    reason = f"Unfrozen for this change: {gist(lifting.body, 200)}"
+            if lifting := unfreezes.get(target.id):
+                reason = f"Unfrozen for this change: {gist(lifting.body, 200)}"
             changed.append(Noted(target, reason.strip(), "reconfirmed", target.status))
         return Diff(
             [_with_reason(entry) for entry in found.added if entry.kind != "change"],
