@@ -76,10 +76,11 @@ def _citations(at: Locator, entry: Entry) -> Iterator[Finding]:
     stale = f"`engram mark {entry.id} stale --reason WHY`"
     for cited in entry.citations:
         if cited.state in ("changed", "gone"):
-            anew = " --evidence file:PATH:LINES`"
             if cited.state == "changed":
-                anew = "`, with --evidence if the lines have left the file"
-            hint = f"If it still holds, run `engram mark {entry.id}{anew}; otherwise {stale}."
+                renew = f"`engram mark {entry.id}`, with --evidence if the lines have left the file"
+            else:
+                renew = f"`engram mark {entry.id} --evidence file:PATH:LINES`"
+            hint = f"If it still holds, run {renew}; otherwise {stale}."
             message = f"{named(entry.memory)}: {cited}"
             yield at.finding("evidence", f"citation-{cited.state}", WARNING, message, hint)
 

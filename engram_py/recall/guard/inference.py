@@ -84,9 +84,8 @@ def _candidates(index: Index, intents: Sequence[Intent]) -> set[int]:
     terms += [f'"{name}"' for name in list(dict.fromkeys(known))[:_MOST_WORDS]]
     if terms:
         only_commands = all(intent.program for intent in intents)
-        most = (_CANDIDATES_FOR_A_COMMAND if only_commands else _CANDIDATES) + 2 * min(
-            len(intents) - 1, 10
-        )
+        most = _CANDIDATES_FOR_A_COMMAND if only_commands else _CANDIDATES
+        most += 2 * min(len(intents) - 1, 10)
         rows.update(index.best_matches(" OR ".join(terms), _COLUMN_WEIGHTS, _CONSIDERED, most))
     return rows
 

@@ -101,7 +101,9 @@ def _spellings(step: Step) -> list[str]:
     """Also without the options before a subcommand, since `git -C DIR push` is a push."""
     operands = step.operands
     start = step.arguments.index(operands[0]) if operands else 0
-    return [*step.spellings, *([" ".join([step.program, *step.arguments[start:]])] * bool(start))]
+    if not start:
+        return list(step.spellings)
+    return [*step.spellings, " ".join([step.program, *step.arguments[start:]])]
 
 
 def command_matches(pattern: str, command: str) -> bool:
