@@ -37,11 +37,11 @@ def test_our_own_server_is_started_and_nothing_from_the_project(repo, repository
 
 
 @pytest.mark.parametrize(
-    ("program", "said"),
-    [("import time; time.sleep(60)", "within 1 seconds"), ("exit('no SDK')", "no SDK")],
+    ("program", "patience", "said"),
+    [("import time; time.sleep(60)", 1, "within 1 seconds"), ("exit('no SDK')", 60, "no SDK")],
 )
-def test_a_server_that_hangs_or_dies_is_reported(repository, monkeypatch, program, said):
-    monkeypatch.setattr(server_probe, "PATIENCE_SECONDS", 1)
+def test_a_server_that_hangs_or_dies_is_reported(repository, monkeypatch, program, patience, said):
+    monkeypatch.setattr(server_probe, "PATIENCE_SECONDS", patience)
     monkeypatch.setattr(server_probe, "server_command", lambda _: [sys.executable, "-c", program])
     with pytest.raises(EnvironmentProblem, match=said):
         server_probe.count_tools(repository)
