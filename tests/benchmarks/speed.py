@@ -63,7 +63,6 @@ def measure(repo, argv, *, must_succeed=True):
 
 def time_engram(folder, size, rounds):
     repo, stream = Repo.create(folder / "engram"), memories()
-    repo.git("config", "gc.auto", "0")
     commit_some(repo, stream, size)
     repo.git("switch", "-qc", "feature")
     commit_some(repo, stream, 10)

@@ -25,6 +25,8 @@ class Terminal:
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith(outside)}
         self.environment |= dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA"), str(folder))
         self.environment["GIT_CONFIG_NOSYSTEM"] = "1"
+        # Git's background maintenance would race the removal of the folder.
+        (folder / ".gitconfig").write_text("[maintenance]\nauto = false\n")
         for role in ("AUTHOR", "COMMITTER"):
             self.environment[f"GIT_{role}_NAME"] = "dev"
             self.environment[f"GIT_{role}_EMAIL"] = "dev@example.com"
