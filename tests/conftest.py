@@ -2,9 +2,20 @@ import os
 from unittest import mock
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from tests.support.repo import Repo
 from tests.support.sealing import seal
+
+# Neither chance nor a busy machine may decide a property test.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)

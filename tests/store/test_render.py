@@ -12,7 +12,7 @@ from engram_py.model.memory import Memory
 from engram_py.store.parse import parse_file, parse_memory
 from engram_py.store.render import file_name, render
 
-seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
+at_length = settings(max_examples=300)
 awkward = st.text(alphabet="a b:#,[]{}'\"\\*&!|>-?%@`~=.1é缓") | st.text()
 PATH = ".agents/memories/20260101120000_x.md"
 
@@ -21,7 +21,7 @@ def read_back(memory):
     return parse_memory(PATH, render(memory).encode())[0]._replace(file_path="")
 
 
-@seeded
+@at_length
 @given(awkward, st.lists(awkward, max_size=3), awkward | st.text(alphabet="-\n `a\r\t"))
 def test_any_title_topics_and_body_round_trip(title, topics, body):
     memory = draft_from({"title": title, "topics": topics, "body": body})._replace(
@@ -39,7 +39,7 @@ def test_any_title_topics_and_body_round_trip(title, topics, body):
     assert (by_yaml["title"], tuple(by_yaml["topics"])) == (memory.title, memory.topics)
 
 
-@seeded
+@at_length
 @given(st.binary() | awkward.map(lambda text: f"---\ntitle: T\ntopics: {text}\n---\n".encode()))
 def test_any_bytes_give_a_memory_or_a_finding(data):
     memory, findings = parse_file(PATH, data)
@@ -70,7 +70,7 @@ def test_empty_fields_are_left_out():
     )
 
 
-@seeded
+@at_length
 @given(st.text(max_size=400))
 def test_file_names_are_short_and_valid_on_windows(title):
     name = file_name(Memory(title, id=20260101120000))

@@ -71,7 +71,7 @@ def test_files_written(tmp_path, text, expected):
     assert [e for step in steps_of(text, folder.root) for e in edits_made(step, folder)] == expected
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=500)
+@settings(max_examples=500)
 @given(st.lists(st.sampled_from([*"'\"`$()<>|&;\\#\n a=", "$(", "<<", "sh -c ", "sudo "])))
 def test_any_shell_text_is_parsed(pieces):
     assert all(step.spellings for step in steps_of("".join(pieces), "/repo"))
