@@ -5,7 +5,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -219,7 +219,10 @@ def test_answers_follow_the_files_through_any_sequence(monkeypatch):
     # At the usual two seconds, no file here would live long enough for its stamp to be trusted.
     monkeypatch.setattr(folder, "_SETTLE_NS", 50_000_000)
     run_state_machine_as_test(
-        Clone, settings=settings(max_examples=SEQUENCES, stateful_step_count=30)
+        Clone,
+        settings=settings(
+            max_examples=SEQUENCES, stateful_step_count=30, suppress_health_check=list(HealthCheck)
+        ),
     )
     print(dict(tally))
     assert tally["steps"] > tally["sequences"]

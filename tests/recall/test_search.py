@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from engram_py import EngramError
@@ -40,6 +40,7 @@ def test_cplusplus_is_not_csharp(repo):
     assert titles(repo, "c++")[0] == "Write it in C++"
 
 
+@settings(suppress_health_check=list(HealthCheck))
 @given(st.text() | st.text(alphabet="\"'*()^:-+ \0aNOT\ud800{}"))
 def test_any_query_gives_an_answer(repo, query):
     repo.memory(A, "Only one")

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from engram_py.model.verdict import Verdict
@@ -204,6 +204,7 @@ WORDS = (
 )
 
 
+@settings(suppress_health_check=list(HealthCheck))
 @given(st.text() | st.lists(st.sampled_from(WORDS.split(" "))).map(" ".join))
 def test_any_action_gets_a_verdict(project, text):
     assert project.guard(text, command=text, edit=text, files=[text]).verdict in Verdict
