@@ -17,13 +17,13 @@ from engram_py.store.config import Config, load_config
 
 if TYPE_CHECKING:
     from engram_py.cache.report import StoreStatus, SyncReport
+    from engram_py.guard.facts.action import Action
+    from engram_py.guard.judgement import Judgement, Match
     from engram_py.importers.report import ImportReport
     from engram_py.install.diagnosis import Diagnosis
     from engram_py.install.git_hooks import HookReport
     from engram_py.install.initialize import InitReport
     from engram_py.install.setup_report import SetupReport
-    from engram_py.recall.guard.action import Action
-    from engram_py.recall.guard.judgement import Judgement, Match
     from engram_py.recall.history import Event
     from engram_py.recall.resume.briefing import Briefing
     from engram_py.recall.resume.last_stop import Progress
@@ -237,7 +237,7 @@ class Project:
         confidence: int | None = None,
     ) -> Judgement:
         """Judge a sentence, a shell command, or the new text of `files`. Nothing is run."""
-        from engram_py.recall.guard.action import Action, Edit
+        from engram_py.guard.facts.action import Action, Edit
 
         paths = [self._from_root(file) for file in files]
         edits = [] if edit is None else [Edit(path, edit) for path in paths or [""]]
@@ -245,12 +245,12 @@ class Project:
         judgement = self.judge(action)
         if confidence is None:
             return judgement
-        from engram_py.recall.guard.factors import with_confidence
+        from engram_py.guard.confidence import with_confidence
 
         return with_confidence(judgement, confidence, action, self.repository)
 
     def judge(self, action: Action) -> Judgement:
-        from engram_py.recall.guard.engine import judge
+        from engram_py.guard.verdict import judge
 
         config = self.config
         judgement = self._read(
@@ -263,7 +263,7 @@ class Project:
 
     def related(self, text: str) -> builtins.list[Match]:
         """The memories that a prompt strongly calls up, best first."""
-        from engram_py.recall.guard.related import related
+        from engram_py.guard.related import related
 
         return self._read(lambda index: related(index, self.repository, text))
 

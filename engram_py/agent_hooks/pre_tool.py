@@ -9,11 +9,11 @@ from engram_py.agent_hooks.hosts import Cursor, Gemini, Reply
 from engram_py.agent_hooks.session import key_of
 from engram_py.agent_hooks.tools import action_of, tool_name
 from engram_py.git.repository import worktree_holding
+from engram_py.guard.facts.action import Action
+from engram_py.guard.judgement import Judgement, Match
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.verdict import Verdict
 from engram_py.project import Project
-from engram_py.recall.guard.action import Action
-from engram_py.recall.guard.judgement import Judgement, Match
 from engram_py.store.folder import read_regular_file
 
 _MOST_PLACES = 20

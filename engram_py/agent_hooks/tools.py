@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import Any
 
 from engram_py.git.repository import Repository
+from engram_py.guard.facts.action import Action, Edit, clean
 from engram_py.model import limits
 from engram_py.model.errors import UnreadableFile
-from engram_py.recall.guard.action import Action, Edit, clean
 from engram_py.store.folder import read_regular_file
 
 _SHELLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal")

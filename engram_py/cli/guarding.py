@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from engram_py.cli.common import emit_json, finish, json_option, pass_project, read_stdin, say
+from engram_py.guard.judgement import Judgement
 from engram_py.model.entry import answer_to
 from engram_py.model.quoting import cite
 from engram_py.project import Project
-from engram_py.recall.guard.judgement import Judgement
 
 
 @click.command()

@@ -13,9 +13,9 @@ _ALTERNATIVE = re.compile(r"(?i)\b(?:than|instead|fix|always)\b|(?:^|[;:,] )(?:u
 def suggested_triggers(memory: Memory) -> list[str]:
     if memory.triggers or memory.kind not in ("attempt", "rejection", "trap", "constraint"):
         return []
-    from engram_py.recall.guard.catalogue import products_among
-    from engram_py.recall.guard.subject import OPENING, subject_of
-    from engram_py.recall.guard.vocabulary import identifier_key, identifiers
+    from engram_py.guard.evidence.catalogue import products_among
+    from engram_py.guard.evidence.subject import OPENING, subject_of
+    from engram_py.guard.evidence.vocabulary import identifier_key, identifiers
 
     text = _what_to_avoid(memory)
     subject = subject_of(memory)

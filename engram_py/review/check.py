@@ -7,6 +7,10 @@ from engram_py.cache.index import Filter, Index
 from engram_py.git.objects import Objects, Snapshot
 from engram_py.git.patches import FileChange
 from engram_py.git.repository import Repository
+from engram_py.guard.evidence.intent import Understood, in_store, intents_of
+from engram_py.guard.facts.action import Edit
+from engram_py.guard.rules.triggers import Firing, fired
+from engram_py.guard.verdict import inferred_matches
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.finding import ERROR, WARNING, Finding
@@ -14,10 +18,6 @@ from engram_py.model.memory import Memory
 from engram_py.model.paths import covers
 from engram_py.model.quoting import cite, fact
 from engram_py.model.text import clip
-from engram_py.recall.guard.action import Edit
-from engram_py.recall.guard.engine import inferred_matches
-from engram_py.recall.guard.intent import Understood, in_store, intents_of
-from engram_py.recall.guard.triggers import Firing, fired
 from engram_py.recall.lineage import family
 from engram_py.recall.resume.written import STAMP_OPENING
 from engram_py.review.report import Report

@@ -1,0 +1,1 @@
+"""Guesses: how much an action resembles what a memory speaks against."""

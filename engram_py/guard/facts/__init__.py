@@ -1,0 +1,1 @@
+"""What an action does. Nothing here decides whether that matters."""

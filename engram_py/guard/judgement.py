@@ -1,0 +1,84 @@
+"""What guard returns. Its advice is composed here, and never lifted from a memory."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from engram_py.guard.rules.risk import Risk
+from engram_py.model.entry import Entry
+from engram_py.model.verdict import Verdict
+
+if TYPE_CHECKING:
+    from engram_py.model.confidence import Confidence
+
+
+class Match(NamedTuple):
+    entry: Entry
+    verdict: Verdict
+    # Why the memory bears on the action.
+    reason: str
+    strength: float
+
+    def __str__(self) -> str:
+        from engram_py.model.quoting import cite, fact, headline_labels
+
+        return f"{fact(self.entry, 280)} {cite(self.entry, headline_labels(self.entry))}"
+
+    def to_json(self) -> dict[str, Any]:
+        memory = self.entry.memory
+        return self.entry.summary() | {
+            "reason": self.reason,
+            "instead": memory.instead or None,
+            "retry_unless": memory.retry_unless or None,
+            "verdict": self.verdict.name,
+        }
+
+
+class Judgement(NamedTuple):
+    matches: Sequence[Match] = ()
+    history: Sequence[Match] = ()
+    risks: Sequence[Risk] = ()
+    warnings: Sequence[str] = ()
+    confidence: "Confidence | None" = None
+
+    @property
+    def stops(self) -> list[Risk]:
+        return [risk for risk in self.risks if risk.stop]
+
+    @property
+    def verdict(self) -> Verdict:
+        gravest = max((match.verdict for match in self.matches), default=Verdict.PROCEED)
+        return Verdict.ASK_HUMAN if self.stops else gravest
+
+    @property
+    def recommended_action(self) -> str:
+        if self.stops:
+            safer = " ".join(self.stops[0].safer)
+            return f"Ask a person first: {self.stops[0].message}." + f" Safer: {safer}" * bool(
+                safer
+            )
+        if self.verdict == Verdict.PROCEED:
+            return "Go ahead."
+        lead = max(self.matches, key=lambda match: match.verdict).entry
+        if self.verdict == Verdict.ASK_HUMAN:
+            return "Ask a person first: this may go against a frozen memory."
+        if self.verdict == Verdict.READ_FIRST:
+            return "Check that this fits what is recorded, then go ahead."
+        past = {"attempt": "This failed before.", "rejection": "This was turned down before."}
+        ways = ["Take the recorded safe way" if lead.memory.instead else "Take another way"]
+        ways += [
+            "confirm that the retry condition holds"
+            if lead.memory.retry_unless
+            else "say what has changed"
+        ]
+        return f"{past.get(lead.kind, 'A recorded rule is against this.')} {', or '.join(ways)}."
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict.name,
+            "matches": [match.to_json() for match in self.matches],
+            "history": [match.to_json() for match in self.history],
+            "risks": [risk._asdict() | {"safer": list(risk.safer)} for risk in self.risks],
+            "recommended_action": self.recommended_action,
+            "warnings": list(self.warnings),
+            "confidence": self.confidence and self.confidence._asdict(),
+        }

@@ -1,0 +1,44 @@
+"""Attempts to lift a freeze, whether by command or by touching the files that hold it."""
+
+from collections.abc import Iterator
+
+from engram_py.cache.index import Filter, Index
+from engram_py.guard.evidence.intent import Understood, in_store
+from engram_py.guard.facts.action import Edit
+from engram_py.model.entry import Entry
+from engram_py.model.memory import MEMORIES_DIR
+from engram_py.model.paths import covers, fixed_part
+
+
+def unfreezes(understood: Understood) -> bool:
+    by_command = any(
+        step.program in ("engram", "engram_py") and "--unfreeze" in step.arguments
+        for step in understood.steps
+    )
+    by_file = any(in_store(e.path) and "unfreeze" in _header_keys(e) for e in understood.edits)
+    return by_command or by_file or any("unfreez" in text.lower() for text in understood.proposals)
+
+
+def _header_keys(edit: Edit) -> list[str]:
+    lines = (edit.added or "").lower().split("\n")
+    return [line.partition(":")[0].strip(" \"'") for line in lines if ":" in line]
+
+
+def tampered(index: Index, understood: Understood) -> Iterator[Entry]:
+    """Frozen memories whose file, or one of whose changes, the action edits or deletes."""
+    touched = [edit.path for edit in understood.edits if _reaches_store(edit)]
+    if not touched:
+        return
+    frozen = index.entries(Filter(statuses=["frozen"]))
+    changes = [e for e in index.linking_to(entry.id for entry in frozen) if e.kind == "change"]
+    for entry in frozen:
+        files = [entry.file_path, *(c.file_path for c in changes if c.memory.target == entry.id)]
+        if any(covers(path, file) for path in touched for file in files):
+            yield entry
+
+
+def _reaches_store(edit: Edit) -> bool:
+    if not edit.deletes:
+        return in_store(edit.path)
+    folder = fixed_part(edit.path)
+    return in_store(edit.path) or folder in (MEMORIES_DIR, MEMORIES_DIR.partition("/")[0])

@@ -1,0 +1,81 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engram_py.git.repository import plain_folder
+from engram_py.guard.facts.action import Edit
+from engram_py.guard.facts.effects import edits_made, packages_added
+from engram_py.guard.facts.steps import steps_of
+
+
+def commands(text):
+    return [[s.program, *s.arguments] for s in steps_of(text, "/repo") if s.program]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a 1 | b && c; d || e & f", [["a", "1"], ["b"], ["c"], ["d"], ["e"], ["f"]]),
+        ("""a 'x; y' "z | \\"w\\"" v\\ u # no""", [["a", "x; y", 'z | "w"', "v u"]]),
+        ('a "$(b `c`)" <(d)', [["c"], ["b", "$()"], ["d"], ["a", "$()", "$()"]]),
+        ("a '$(b)'", [["a", "$(b)"]]),
+        ("a 2>&1 >out <in b", [["a", "b"]]),
+        ("X=1 sudo -u me env Y=2 timeout 5 /usr/bin/a b", [["a", "b"]]),
+        ("uv run --with x python3.12 -m a b", [["a", "b"]]),
+        ("npx -y a@2 b", [["a", "b"]]),
+        ("bash -lc 'a && b'", [["a"], ["b"]]),
+        ("docker exec -it -u me box sh -c 'a b'", [["a", "b"]]),
+        ("ssh -p 22 host 'a; b'", [["a"], ["b"]]),
+        ("if a; then b; fi", [["a"], ["b"]]),
+        ("a <<'END'\nb $(c)\nEND\nd", [["a"], ["d"]]),
+        ("a <<END\n$(c)\nEND", [["c"], ["a"]]),
+        ("a \"$(cat <<'END'\nit's (b\nEND\n)\"; d", [["cat"], ["a", "$()"], ["d"]]),
+        ("sh <<END\na\nEND", [["a"]]),
+        ("a \\\n b", [["a", "b"]]),
+        ("a 'unclosed", [["a", "unclosed"]]),
+    ],
+)
+def test_commands_are_found_inside_shell_syntax(text, expected):
+    assert commands(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("python -m pip install -U 'Left[extra]>=2' -r reqs.txt right==1", ["left", "right"]),
+        ("pnpm add -D @scope/left@^2 right@latest", ["@scope/left", "right"]),
+        ("cargo add left --features x", ["left"]),
+        ("go get example.com/left@v1", ["example.com/left"]),
+        ("dotnet add package Left", ["left"]),
+        ("npm install", []),
+        ("pip uninstall left", []),
+    ],
+)
+def test_packages_added(text, expected):
+    assert [p for step in steps_of(text, "/repo") for p in packages_added(step)] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("echo x >> a 2>/dev/null", [Edit("a", "x")]),
+        ("cd sub && cat > a <<END\nx\nEND", [Edit("sub/a", "x")]),
+        ("(cd sub); echo x | tee a", [Edit("a", "x")]),
+        ("sed -i 's/old/new/' a", [Edit("a", "new")]),
+        ("sed 's/old/new/' a", []),
+        ("mv a b", [Edit("b"), Edit("a", deletes=True)]),
+    ],
+)
+def test_files_written(tmp_path, text, expected):
+    folder = plain_folder(tmp_path)
+    assert [e for step in steps_of(text, folder.root) for e in edits_made(step, folder)] == expected
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from([*"'\"`$()<>|&;\\#\n a=", "$(", "<<", "sh -c ", "sudo "])))
+def test_any_shell_text_is_parsed(pieces):
+    assert all(step.spellings for step in steps_of("".join(pieces), "/repo"))
+
+
+def test_deep_nesting_is_survived():
+    assert ["a"] in commands("$(" * 500 + ")" * 500 + "; a")
