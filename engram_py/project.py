@@ -233,14 +233,19 @@ class Project:
         *,
         command: str = "",
         edit: str | None = None,
+        removed: str = "",
         files: Sequence[str] = (),
         confidence: int | None = None,
     ) -> Judgement:
-        """Judge a sentence, a shell command, or the new text of `files`. Nothing is run."""
+        """Judge a sentence, a shell command, or lines added to and `removed` from `files`.
+
+        Nothing is run.
+        """
         from engram_py.guard.facts.action import Action, Edit
 
         paths = [self._from_root(file) for file in files]
-        edits = [] if edit is None else [Edit(path, edit) for path in paths or [""]]
+        is_edit = edit is not None or removed
+        edits = [Edit(path, edit or "", removed) for path in paths or [""]] if is_edit else []
         action = Action(text, command, edits, () if edits else paths, self._start)
         judgement = self.judge(action)
         if confidence is None:
@@ -258,7 +263,7 @@ class Project:
         )
         return judgement._replace(
             matches=[m._replace(entry=self._checked(m.entry)) for m in judgement.matches],
-            warnings=[finding.brief for finding in self.warnings[:5]],
+            warnings=[*judgement.warnings, *(finding.brief for finding in self.warnings[:5])],
         )
 
     def related(self, text: str) -> builtins.list[Match]:

@@ -169,8 +169,12 @@ class Index:
         found = self._all(sql, t=json.dumps(types), keys=json.dumps(list(keys or ())))
         return list(map(Anchor._make, found))
 
-    def has_triggers(self) -> bool:
-        return bool(self._all("select 1 from anchors where type = 'trigger' limit 1"))
+    def with_triggers(self, types: Iterable[str], text: str) -> list[int]:
+        """Rows that have a trigger of one of these types whose clue stands in `text`."""
+        sql = """select distinct row from anchors
+            where type in (select 'trigger:' || value from json_each(:types))
+            and (key = '' or instr(:text, key))"""
+        return [row for (row,) in self._all(sql, types=json.dumps(list(types)), text=text)]
 
     def anchors_within(self, types: Sequence[str], folder: str) -> list[Anchor]:
         sql = """select row, type, key, value from anchors

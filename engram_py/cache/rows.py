@@ -32,8 +32,9 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
         commands = [cited[8:] for cited in m.evidence if cited.startswith("command:")]
         fields = " ".join(
             (
-                *m.paths,
+                *m.places,
                 *m.triggers,
+                *m.against,
                 m.instead,
                 m.retry_unless,
                 m.next,
@@ -83,13 +84,17 @@ def set_answer(connection: sqlite3.Connection, row: int, answer: str) -> None:
 
 def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
     from engram_py.model.paths import fixed_part
+    from engram_py.model.triggers import Trigger
 
     for other in memory.links:
         yield "link", str(other), ""
-    for path in memory.paths:
+    for path in memory.places:
         yield "path", fixed_part(path), path
-    for trigger in memory.triggers:
-        yield "trigger", trigger.partition(":")[0].strip().lower(), trigger
+    for path in memory.paths:
+        if path.startswith("!"):
+            yield "left-out", "", path[1:]
+    for trigger in map(Trigger.parse, memory.triggers):
+        yield f"trigger:{trigger.type}", trigger.clue, ""
     for cited in memory.evidence:
         if cited.startswith("file:"):
             yield "cited", fixed_part(cited[5:]), cited[5:]

@@ -6,7 +6,7 @@ from engram_py.model.errors import EnvironmentProblem
 from engram_py.version import __version__
 
 # Raise this when the tables, or what is derived into them, change within a version.
-_REVISION = 5
+_REVISION = 6
 VERSION = int.from_bytes(f"{__version__}/{_REVISION}".encode()) % (2**31 - 1)
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 TEXT_COLUMNS = ("title", "topics", "body", "terms")
@@ -50,7 +50,7 @@ def create(connection: sqlite3.Connection) -> None:
     )
     texts.enable_fts(TEXT_COLUMNS, tokenize=TOKENIZER)
     db.execute("create virtual table vocabulary using fts5vocab(texts_fts, row)")
-    # What a memory points at: `link` (an id), `path`, `cited` (a file) or `trigger`.
+    # What a memory points at: `link` (an id), `path`, `left-out`, `cited` or `trigger:TYPE`.
     anchors = db.create_table("anchors", {"row": int, "type": str, "key": str, "value": str})
     anchors.create_index(["type", "key"])
     anchors.create_index(["row"])

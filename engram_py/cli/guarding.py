@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from engram_py.cli.common import emit_json, finish, json_option, pass_project, read_stdin, say
+from engram_py.cli.common import emit_json, finish, json_option, pass_project, read_stdin, say, warn
 from engram_py.guard.judgement import Judgement
 from engram_py.model.entry import answer_to
 from engram_py.model.quoting import cite
@@ -15,6 +15,7 @@ from engram_py.project import Project
 @click.argument("text", nargs=-1)
 @click.option("--command", help="A shell command. It is read, and never run.")
 @click.option("--edit", metavar="NEW_TEXT", help="The lines added to --files; - reads stdin.")
+@click.option("--removed", default="", metavar="OLD_TEXT", help="The lines taken out of --files.")
 @click.option("--files", multiple=True, metavar="A,B", help="The files that it changes.")
 @click.option("--confidence", type=int, metavar="N", help="Your confidence, to adjust for risk.")
 @click.option("--exit-code", is_flag=True, help="Exit 0, 10, 15 or 20, by verdict.")
@@ -26,12 +27,14 @@ def guard(project: Project, exit_code: bool, as_json: bool, **given: Any) -> Non
     The verdict is PROCEED, READ_FIRST, PAUSE or ASK_HUMAN.
     """
     files = [name.strip() for names in given["files"] for name in names.split(",") if name.strip()]
-    if not (given["text"] or files) and given["command"] is None and given["edit"] is None:
+    described = given["text"] or files or given["removed"]
+    if not described and given["command"] is None and given["edit"] is None:
         raise click.UsageError("describe the action, or give --command, --edit or --files")
     judgement = project.guard(
         " ".join(given["text"]),
         command=given["command"] or "",
         edit=read_stdin() if given["edit"] == "-" else given["edit"],
+        removed=given["removed"],
         files=files,
         confidence=given["confidence"],
     )
@@ -39,6 +42,8 @@ def guard(project: Project, exit_code: bool, as_json: bool, **given: Any) -> Non
         emit_json(judgement.to_json())
     else:
         _print(judgement)
+    for warning in set(judgement.warnings).difference(f.brief for f in project.warnings):
+        warn(warning)
     finish(judgement.verdict if exit_code else 0)
 
 
@@ -47,8 +52,10 @@ def _print(judgement: Judgement) -> None:
     for match in judgement.matches:
         say(f"- {match}\n  Why: {match.reason}.")
     for risk in judgement.risks:
-        if risk not in judgement.stops[:1]:
+        if risk != judgement.leading_risk:
             say(f"Risk ({risk.category}): {risk.message}.")
+    for entry in judgement.notes:
+        say(f"Note: {entry.title} {cite(entry, [entry.kind, *entry.labels])}")
     for match in judgement.history:
         entry = match.entry
         answer = answer_to(entry.memory, entry.standing)

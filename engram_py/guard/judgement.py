@@ -17,6 +17,8 @@ class Match(NamedTuple):
     # Why the memory bears on the action.
     reason: str
     strength: float
+    # What the verdict rests on: `rule`, `example`, `words` or `path`.
+    basis: str = "words"
 
     def __str__(self) -> str:
         from engram_py.model.quoting import cite, fact, headline_labels
@@ -30,6 +32,7 @@ class Match(NamedTuple):
             "instead": memory.instead or None,
             "retry_unless": memory.retry_unless or None,
             "verdict": self.verdict.name,
+            "basis": self.basis,
         }
 
 
@@ -39,23 +42,37 @@ class Judgement(NamedTuple):
     risks: Sequence[Risk] = ()
     warnings: Sequence[str] = ()
     confidence: "Confidence | None" = None
+    # Memories that merely concern the files, the most specific first. They give no verdict.
+    notes: Sequence[Entry] = ()
 
     @property
     def stops(self) -> list[Risk]:
         return [risk for risk in self.risks if risk.stop]
 
     @property
+    def pauses(self) -> list[Risk]:
+        return [risk for risk in self.risks if risk.pause and not risk.stop]
+
+    @property
+    def leading_risk(self) -> Risk | None:
+        """The one that the advice names."""
+        if self.stops:
+            return self.stops[0]
+        return self.pauses[0] if self.pauses and self.verdict == Verdict.PAUSE else None
+
+    @property
     def verdict(self) -> Verdict:
-        gravest = max((match.verdict for match in self.matches), default=Verdict.PROCEED)
-        return Verdict.ASK_HUMAN if self.stops else gravest
+        if self.stops:
+            return Verdict.ASK_HUMAN
+        least = Verdict.PAUSE if self.pauses else Verdict.PROCEED
+        return max([least, *(match.verdict for match in self.matches)])
 
     @property
     def recommended_action(self) -> str:
-        if self.stops:
-            safer = " ".join(self.stops[0].safer)
-            return f"Ask a person first: {self.stops[0].message}." + f" Safer: {safer}" * bool(
-                safer
-            )
+        if risk := self.leading_risk:
+            opening = "Ask a person first" if risk.stop else "Think again"
+            safer = f" Safer: {' '.join(risk.safer)}" if risk.safer else ""
+            return f"{opening}: {risk.message}.{safer}"
         if self.verdict == Verdict.PROCEED:
             return "Go ahead."
         lead = max(self.matches, key=lambda match: match.verdict).entry
@@ -64,19 +81,18 @@ class Judgement(NamedTuple):
         if self.verdict == Verdict.READ_FIRST:
             return "Check that this fits what is recorded, then go ahead."
         past = {"attempt": "This failed before.", "rejection": "This was turned down before."}
-        ways = ["Take the recorded safe way" if lead.memory.instead else "Take another way"]
-        ways += [
-            "confirm that the retry condition holds"
-            if lead.memory.retry_unless
-            else "say what has changed"
-        ]
-        return f"{past.get(lead.kind, 'A recorded rule is against this.')} {', or '.join(ways)}."
+        opening = past.get(lead.kind, "A recorded rule is against this.")
+        way = "Take the recorded safe way" if lead.memory.instead else "Take another way"
+        if lead.memory.retry_unless:
+            return f"{opening} {way}, or confirm that the retry condition holds."
+        return f"{opening} {way}, or say what has changed."
 
     def to_json(self) -> dict[str, Any]:
         return {
             "verdict": self.verdict.name,
             "matches": [match.to_json() for match in self.matches],
             "history": [match.to_json() for match in self.history],
+            "notes": [entry.summary() for entry in self.notes],
             "risks": [risk._asdict() | {"safer": list(risk.safer)} for risk in self.risks],
             "recommended_action": self.recommended_action,
             "warnings": list(self.warnings),

@@ -2,19 +2,18 @@
 
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
-from engram_py.guard.evidence.intent import Understood, intents_of
-from engram_py.guard.facts import sentences
+from engram_py.guard.facts.gather import Facts
+from engram_py.guard.facts.sentences import Proposal, sentences
 from engram_py.guard.judgement import Match
-from engram_py.guard.verdict import inferred_matches, triggered_matches
+from engram_py.guard.verdict import guessed_matches, rule_matches
 
-_STRONG = 1.4
 _MOST_READ = 2000
 
 
 def related(index: Index, repository: Repository, text: str) -> list[Match]:
-    """Strong matches only, best first."""
-    said = Understood([], [], sentences.clauses(text[:_MOST_READ]), ())
-    inferred = inferred_matches(index, intents_of(said, repository))
-    matches = [*inferred, *triggered_matches(index, said)]
-    found = {m.entry.id: m for m in matches if m.verdict and m.strength >= _STRONG}.values()
+    """Best first."""
+    said = [Proposal([sentence], sentence) for sentence in sentences(text[:_MOST_READ])]
+    facts = Facts(repository, proposals=said)
+    matches = [*guessed_matches(index, facts), *rule_matches(index, facts)]
+    found = {match.entry.id: match for match in matches if match.verdict}.values()
     return sorted(found, key=lambda match: (-match.strength, -match.entry.id))

@@ -1,16 +1,20 @@
-"""From an action to a verdict."""
+"""From an action to a verdict. Exact rules come first, and no guess can take one back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
-from engram_py.guard.evidence.inference import inferred
-from engram_py.guard.evidence.intent import Intent, Understood, intents_of, understand
-from engram_py.guard.evidence.matching import REPEATS, Bearing
+from engram_py.guard.evidence.vocabulary import split_words
+from engram_py.guard.evidence.weighing import Guess, guesses
+from engram_py.guard.facts import code
 from engram_py.guard.facts.action import Action
+from engram_py.guard.facts.effects import only_looks
+from engram_py.guard.facts.gather import Facts, facts_of
+from engram_py.guard.facts.steps import Step
 from engram_py.guard.judgement import Judgement, Match
-from engram_py.guard.rules import freezes
+from engram_py.guard.rules import freezes, triggers
 from engram_py.guard.rules.command_risks import command_risks
+from engram_py.guard.rules.patterns import command_matches
 from engram_py.guard.rules.risk import Risk, irreversible, topic_risks
 from engram_py.model import limits
 from engram_py.model.entry import Entry
@@ -19,56 +23,143 @@ from engram_py.model.memory import HIDDEN_STATUSES
 from engram_py.model.verdict import Verdict
 from engram_py.store.config import Config
 
-_MOST_MATCHES = 5
-_MOST_HISTORY = 3
-_PAST = (*HIDDEN_STATUSES, "resolved", "needs_review")
+PAST = (*HIDDEN_STATUSES, "resolved", "needs_review")
+_MOST_MATCHES, _MOST_HISTORY, _MOST_NOTES, _MOST_RISKS = 5, 3, 5, 10
+_MOST_READ = 20_000
 _CERTAIN = 100.0
-# Beside a strong match, a far weaker one is noise.
-_WEAKEST_SHARE = 0.5
 
 
 def judge(index: Index, repository: Repository, config: Config, action: Action) -> Judgement:
     _check_size(action)
-    whole = understand(action.cleaned(), repository)
-    # Allowing a command silences what is inferred about it, and never an explicit rule.
-    steps = [
-        step
-        for step in whole.steps
-        if not any(_allows(glob, s) for glob in config.guard_allow for s in step.spellings)
-    ]
-    understood = whole._replace(steps=steps)
-    intents = intents_of(understood, repository)
-    found = [*inferred_matches(index, intents), *triggered_matches(index, whole)]
-    for entry in freezes.tampered(index, whole):
-        found.append(
-            Match(entry, Verdict.ASK_HUMAN, "it changes a file that holds this freeze", _CERTAIN)
-        )
+    facts = facts_of(action, repository)
+    # Allowing a command silences guesses and risks, and never a memory's own rule.
+    doubted = facts._replace(steps=[s for s in facts.steps if not _is_allowed(s, config)])
+    found = [*guessed_matches(index, doubted), *rule_matches(index, facts)]
     best = {m.entry.file_path: m for m in sorted(found, key=lambda m: (m.verdict, m.strength))}
-    ranked = sorted(best.values(), key=lambda m: (-m.strength, -m.entry.id, m.entry.file_path))
-    current = sorted((m for m in ranked if m.verdict), key=lambda match: -match.verdict)
+    ranked = sorted(
+        best.values(), key=lambda m: (-m.verdict, -m.strength, -m.entry.id, m.entry.file_path)
+    )
+    matches = [match for match in ranked if match.verdict][:_MOST_MATCHES]
+    history = [match for match in ranked if not match.verdict][:_MOST_HISTORY]
     risks = [
         risk._replace(stop=risk.stop or risk.category in config.guard_stop)
-        for risk in dict.fromkeys(_risks(understood, intents, repository))
+        for risk in dict.fromkeys(_risks(doubted))
     ]
-    if freezes.unfreezes(whole):
+    if freezes.unfreezes(facts):
         risks.insert(0, irreversible("frozen", "it lifts a freeze, which is a person's decision"))
-    history = [match for match in ranked if not match.verdict]
-    return Judgement(current[:_MOST_MATCHES], history[:_MOST_HISTORY], risks[:10])
+    risks.sort(key=lambda risk: (not risk.stop, not risk.pause))
+    notes = _notes(index, facts, matches)
+    return Judgement(matches, history, risks[:_MOST_RISKS], _unchecked(index, facts), None, notes)
 
 
-def _allows(glob: str, command: str) -> bool:
-    from engram_py.guard.rules.triggers import command_matches
+def rule_matches(index: Index, facts: Facts) -> Iterator[Match]:
+    for entry, firing in triggers.fired(index, facts):
+        reason = f"it fires the trigger {firing.trigger}"
+        yield Match(entry, _by_status(entry, Verdict.PAUSE), reason, _CERTAIN, "rule")
+    for entry in freezes.tampered(index, facts):
+        reason = "it changes a file that holds this freeze"
+        yield Match(entry, Verdict.ASK_HUMAN, reason, _CERTAIN, "rule")
 
-    return command_matches(glob, command)
+
+def guessed_matches(index: Index, facts: Facts) -> Iterator[Match]:
+    found = guesses(index, facts)
+    for guess in found:
+        if not _lost_to_a_closer_rival(guess, found):
+            yield Match(guess.entry, _verdict_of(guess), guess.reason, guess.score, guess.basis)
+        if guess.basis != "path":
+            yield from _implied(index, guess)
 
 
-def triggered_matches(index: Index, understood: Understood) -> Iterator[Match]:
-    if not index.has_triggers():
-        return
-    from engram_py.guard.rules.triggers import fired
+def _verdict_of(guess: Guess) -> Verdict:
+    entry, memory = guess.entry, guess.entry.memory
+    is_settled = entry.kind == "verification" and memory.outcome not in ("open", "regressed")
+    if entry.status in PAST or is_settled:
+        return Verdict.PROCEED
+    # A memory with triggers or examples has said what it means.
+    has_rules = memory.triggers or memory.against
+    if guess.basis == "path" or (guess.basis == "words" and has_rules):
+        return Verdict.READ_FIRST
+    failed = entry.kind in ("attempt", "rejection") or entry.status == "rejected"
+    return _by_status(entry, Verdict.PAUSE if failed else Verdict.READ_FIRST)
 
-    for entry, firing in fired(index, understood):
-        yield _match(entry, Verdict.PAUSE, f"it fires the trigger {firing.trigger}", _CERTAIN)
+
+def _by_status(entry: Entry, verdict: Verdict) -> Verdict:
+    if entry.status in PAST:
+        return Verdict.PROCEED
+    return Verdict.ASK_HUMAN if entry.status == "frozen" else verdict
+
+
+def _lost_to_a_closer_rival(guess: Guess, found: Sequence[Guess]) -> bool:
+    """Rivals share most of their words, and following the winner is no return to the loser."""
+    replaced = set(guess.entry.memory.supersedes)
+    return guess.entry.status == "rejected" and any(
+        other.entry.status in ("active", "frozen")
+        and replaced.intersection(other.entry.memory.supersedes)
+        and other.score >= guess.score
+        for other in found
+    )
+
+
+def _implied(index: Index, guess: Guess) -> Iterator[Match]:
+    """Doing what a memory out of force proposed goes against the one that prevailed."""
+    entry = guess.entry
+    opposed = (*entry.memory.supersedes, *entry.memory.conflicts_with)
+    if opposed and entry.status in ("needs_review", "rejected"):
+        reason = f"#{entry.id} proposed much the same, against this"
+        for rule in index.with_ids(opposed):
+            if rule.status == "frozen":
+                yield Match(rule, Verdict.ASK_HUMAN, reason, guess.score, guess.basis)
+    if entry.standing.superseded_by:
+        reason = "it returns to what this replaced"
+        for successor in index.with_ids([entry.standing.superseded_by]):
+            if successor.status not in PAST:
+                yield Match(successor, Verdict.READ_FIRST, reason, guess.score, guess.basis)
+
+
+def _risks(facts: Facts) -> Iterator[Risk]:
+    for step in facts.steps:
+        yield from command_risks(step, facts.repository)
+    if facts.proposals or facts.edits:
+        from engram_py.guard.rules.text_risks import edit_risks, sentence_risks
+
+        for clause in (clause for proposal in facts.proposals for clause in proposal.clauses):
+            yield from sentence_risks(clause)
+        for edit in facts.edits:
+            yield from edit_risks(edit)
+    yield from topic_risks(_subject_words(facts))
+
+
+def _subject_words(facts: Facts) -> list[str]:
+    texts = [proposal.text for proposal in facts.proposals]
+    texts += [step.spellings[0] for step in facts.steps if not only_looks(step)]
+    for edit in facts.edits:
+        if not code.is_test(edit.path) and not code.is_prose(edit.path):
+            texts += [edit.path, *code.code_lines((edit.added or "")[:_MOST_READ])]
+    return split_words(" ".join(texts)[:_MOST_READ])
+
+
+def _notes(index: Index, facts: Facts, matches: Sequence[Match]) -> list[Entry]:
+    if not facts.edits:
+        return []
+    from engram_py.guard.notes import notes_on
+
+    warned = {match.entry.file_path for match in matches}
+    notes = notes_on(index, [edit.path for edit in facts.edits])
+    return [entry for entry in notes if entry.file_path not in warned][:_MOST_NOTES]
+
+
+def _unchecked(index: Index, facts: Facts) -> list[str]:
+    entries = [entry for entry in triggers.unchecked(index, facts) if entry.status not in PAST]
+    if not entries:
+        return []
+    from engram_py.guard.rules.structure import INSTALL_HINT
+
+    ids = ", ".join(f"#{entry.id}" for entry in entries[:_MOST_MATCHES])
+    return [f"the code: triggers of {ids} were not checked. {INSTALL_HINT}"]
+
+
+def _is_allowed(step: Step, config: Config) -> bool:
+    return any(command_matches(g, typed) for g in config.guard_allow for typed in step.spellings)
 
 
 def _check_size(action: Action) -> None:
@@ -79,82 +170,3 @@ def _check_size(action: Action) -> None:
         )
     if len(action.command) + sum(len(e.added or "") for e in action.edits) > limits.PAYLOAD_BYTES:
         raise EngramError("the action is over the limit of 10 MB", hint="Check it in parts.")
-
-
-def inferred_matches(index: Index, intents: list[Intent]) -> Iterator[Match]:
-    found = list(inferred(index, intents))
-    strongest = max((b.strength for entry, b in found if entry.status not in _PAST), default=0)
-    clears_up = all(intent.leaving for intent in intents)
-    for entry, bearing in found:
-        if _lost_to_a_closer_rival(entry, bearing, found):
-            continue
-        if bearing.strength >= strongest * _WEAKEST_SHARE or entry.status in ("frozen", *_PAST):
-            yield _inferred_match(entry, bearing)
-        if bearing.by_content and bearing.strength >= REPEATS:
-            yield from _challenged(index, entry, bearing)
-        returns = bearing.by_content and bearing.strength >= 2 * REPEATS and not clears_up
-        if entry.standing.superseded_by and returns:
-            for successor in index.with_ids([entry.standing.superseded_by]):
-                if successor.status not in _PAST:
-                    yield Match(
-                        successor, Verdict.READ_FIRST, "it returns to what this replaced", 1
-                    )
-
-
-def _lost_to_a_closer_rival(
-    entry: Entry, bearing: Bearing, found: list[tuple[Entry, Bearing]]
-) -> bool:
-    """Rivals share most of their words, and following the winner is no return to the loser."""
-    replaced = set(entry.memory.supersedes)
-    return entry.status == "rejected" and any(
-        other.status in ("active", "frozen")
-        and replaced.intersection(other.memory.supersedes)
-        and theirs.strength >= bearing.strength
-        for other, theirs in found
-    )
-
-
-def _challenged(index: Index, entry: Entry, bearing: Bearing) -> Iterator[Match]:
-    """Doing what a parked or rejected memory proposed goes against what it went against."""
-    opposed = (*entry.memory.supersedes, *entry.memory.conflicts_with)
-    if opposed and entry.status in ("needs_review", "rejected"):
-        for rule in index.with_ids(opposed):
-            if rule.status == "frozen":
-                reason = f"#{entry.id} proposed much the same, against this"
-                yield Match(rule, Verdict.ASK_HUMAN, reason, bearing.strength)
-
-
-def _inferred_match(entry: Entry, bearing: Bearing) -> Match:
-    if entry.kind == "verification" and entry.memory.outcome not in ("open", "regressed"):
-        return Match(entry, Verdict.PROCEED, bearing.reason, bearing.strength)
-    failed = entry.kind in ("attempt", "rejection") or entry.status == "rejected"
-    repeats = failed and bearing.by_content and bearing.strength >= REPEATS
-    match = _match(
-        entry, Verdict.PAUSE if repeats else Verdict.READ_FIRST, bearing.reason, bearing.strength
-    )
-    return (
-        match
-        if bearing.by_content
-        else match._replace(verdict=min(match.verdict, Verdict.READ_FIRST))
-    )
-
-
-def _match(entry: Entry, verdict: Verdict, reason: str, strength: float) -> Match:
-    if entry.status in _PAST:
-        verdict = Verdict.PROCEED
-    elif entry.status == "frozen":
-        verdict = Verdict.ASK_HUMAN
-    return Match(entry, verdict, reason, strength)
-
-
-def _risks(understood: Understood, intents: list[Intent], repository: Repository) -> Iterator[Risk]:
-    for step in understood.steps:
-        yield from command_risks(step, repository)
-    if understood.proposals or understood.edits:
-        from engram_py.guard.rules.text_risks import edit_risks, sentence_risks
-
-        for clause in understood.proposals:
-            yield from sentence_risks(clause)
-        for edit in understood.edits:
-            yield from edit_risks(edit)
-    yield from topic_risks(w for i in intents if not i.minor for w in (*i.words, *i.context))

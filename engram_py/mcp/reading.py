@@ -75,7 +75,7 @@ def _status(call: Call) -> Reply:
 
 def _guard(call: Call, text: str = "", files: object = (), **action: Any) -> Reply:
     paths = coerce("paths", files)
-    if not (text.strip() or paths or action.get("command") or action.get("edit")):
+    if not (text.strip() or paths or any(map(action.get, ("command", "edit", "removed")))):
         raise EngramError("there is no action to check", hint="Give text, command, edit or files.")
     # Some clients fill every parameter, and an empty edit would hide that the files change.
     action["edit"] = action.get("edit") or None
@@ -84,13 +84,14 @@ def _guard(call: Call, text: str = "", files: object = (), **action: Any) -> Rep
     lead += [
         f"Risk ({risk.category}): {risk.message}."
         for risk in judgement.risks
-        if risk not in judgement.stops[:1]
+        if risk != judgement.leading_risk
     ]
     if sure := judgement.confidence:
         lead.append(f"Confidence {sure.effective}%, {sure.band}: {sure.behaviour}")
     recalled = [f"- {match} Why: {match.reason}." for match in judgement.matches]
+    recalled += [f"Note: {headline(entry)}" for entry in judgement.notes]
     recalled += [f"History: {headline(match.entry)}" for match in judgement.history]
-    return Reply(judgement.to_json(), lead, recalled)
+    return Reply(judgement.to_json(), lead, recalled, judgement.warnings)
 
 
 def _resume(call: Call, budget: int | None = None, **options: Any) -> Reply:
@@ -177,6 +178,7 @@ READING_TOOLS = (
             "text": Parameter("string", "The plan, in a sentence"),
             "command": Parameter("string", "A shell command"),
             "edit": Parameter("string", "Lines to be added to files"),
+            "removed": Parameter("string", "Lines to be taken out"),
             "files": Parameter("array", "Files it changes"),
             "confidence": Parameter("integer", "Yours, 0-100"),
         },

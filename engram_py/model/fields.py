@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from engram_py.model.errors import EngramError
 from engram_py.model.ids import is_id
 from engram_py.model.memory import KINDS, OUTCOMES, STATUSES, Memory
+from engram_py.model.triggers import TRIGGER_TYPES
 
-TRIGGER_TYPES = ("command", "package", "text", "edit")
 EVIDENCE_TYPES = ("file", "commit", "command", "url")
 
 
@@ -29,8 +29,10 @@ FIELDS = {
     "topics": Field("list", "words to file it under"),
     "supersedes": Field("ids", "memories that this one replaces"),
     "confidence": Field("text", "how sure it is", ("confirmed", "tentative", "unverified")),
-    "paths": Field("list", "files, folders or globs that it concerns; stored from the root"),
-    "triggers": Field("rules", "exact guard rules: command:, package:, text: or edit: and a glob"),
+    "paths": Field("list", "files, folders or globs that it concerns; !GLOB leaves files out"),
+    "triggers": Field("rules", f"exact guard rules, as TYPE:PATTERN: {', '.join(TRIGGER_TYPES)}"),
+    "against": Field("examples", "going against it: a proposal, $ command, + new or - old line"),
+    "fine": Field("examples", "nearby work that does not go against it, in the same forms"),
     "retry_unless": Field("text", "do not retry unless this holds"),
     "instead": Field("text", "the safe way"),
     "outcome": Field("text", "what a verification found", OUTCOMES),
@@ -126,14 +128,16 @@ def _text(value: object) -> str:
     raise ValueError("one line of text")
 
 
-def _items(value: object, split: Callable[[str], list[str]]) -> tuple[str, ...]:
+def _items(
+    value: object, split: Callable[[str], list[str]], read: Callable[[object], str] | None = None
+) -> tuple[str, ...]:
     if isinstance(value, str):
         value = _json_list(value) or split(value.strip())
     elif not isinstance(value, list | tuple):
         value = [value]
     assert isinstance(value, list | tuple)
     try:
-        return tuple(dict.fromkeys(filter(None, map(_item, value))))
+        return tuple(dict.fromkeys(filter(None, map(read or _item, value))))
     except ValueError:
         raise ValueError("a flat list, such as [a, b]") from None
 
@@ -155,6 +159,31 @@ def _item(value: object) -> str:
         ((key, inner),) = value.items()
         return f"{_text(key)}:{_text(inner)}"
     return _text(value)
+
+
+def _rule(value: object) -> str:
+    """A pattern keeps its indentation, which asks for an indented line."""
+    if isinstance(value, str) and ":  " in value:
+        type_, _, pattern = value.partition(":")
+        if type_.strip() in ("text", "removes", "needs") and pattern.startswith("  "):
+            return f"{type_.strip()}:{_indented(pattern)}"
+    return _item(value)
+
+
+def _example(value: object) -> str:
+    # YAML reads `- - old line` as a list in a list, and `- a: b` as a mapping.
+    if isinstance(value, list) and len(value) == 1:
+        return f"- {_example(value[0])}"
+    if isinstance(value, dict) and len(value) == 1:
+        return ": ".join(map(_text, *value.items()))
+    if isinstance(value, str) and value.startswith(("+ ", "- ")):
+        return f"{value[:2]}{_indented(value[2:])}".rstrip()
+    return _text(value)
+
+
+def _indented(line: str) -> str:
+    line = line.expandtabs(4)
+    return " " * (len(line) - len(line.lstrip(" "))) + _text(line)
 
 
 def _split_commas(text: str) -> list[str]:
@@ -204,7 +233,8 @@ def _flag(value: object) -> bool:
 _SHAPES: dict[str, Callable[[object], Any]] = {
     "text": _text,
     "list": lambda value: _items(value, _split_commas),
-    "rules": lambda value: _items(value, _split_rules),
+    "rules": lambda value: _items(value, _split_rules, _rule),
+    "examples": lambda value: _items(value, lambda text: [text], _example),
     "id": _id,
     "ids": _ids,
     "date": _date,

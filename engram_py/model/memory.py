@@ -73,10 +73,18 @@ class Memory(NamedTuple):
     # These two say where the file is, and are not written in it.
     file_path: str = ""
     private: bool = False
+    # Later fields go last, so that the place of each earlier one stays the same.
+    against: tuple[str, ...] = ()
+    fine: tuple[str, ...] = ()
 
     @property
     def slug(self) -> str:
         return self.file_path.rpartition("/")[2].partition("_")[2][: -len(".md")]
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        """Its paths, without those that leave files out."""
+        return tuple(path for path in self.paths if not path.startswith("!"))
 
     @property
     def links(self) -> tuple[int, ...]:

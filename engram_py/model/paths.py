@@ -1,6 +1,7 @@
 """Matching a memory's `paths` against a file, always from the repository's root."""
 
 import re
+from collections.abc import Sequence
 from itertools import islice, product
 
 _WILDCARDS = "*?[{"
@@ -9,7 +10,7 @@ _MOST_ALTERNATIVES = 100
 
 def bare_path(path: str) -> str:
     """Without line numbers, a fingerprint, or leading and trailing separators."""
-    path = path.strip().replace("\\", "/")
+    path = _composed(path).strip().replace("\\", "/")
     if ":" in path or "@" in path:
         path = re.sub(r"(?::\d+(?:-\d+)?)?(?:@[0-9a-f]{12})?$", "", path)
     path = path.removeprefix("./").strip("/")
@@ -34,12 +35,38 @@ def lookup_keys(path: str) -> list[str]:
 
 def covers(pattern: str, path: str) -> bool:
     """Whether the pattern names the path or a folder above it. `*.sql` matches at any depth."""
-    pattern = bare_path(pattern)
+    pattern, path = bare_path(pattern), _composed(path)
     if not pattern or path == pattern or path.startswith(pattern + "/"):
         return True
     if not is_glob(pattern):
         return False
     return any(_glob_covers(glob, path) for glob in _alternatives(pattern))
+
+
+def is_left_out(patterns: Sequence[str], path: str) -> bool:
+    return bool(path) and any(p.startswith("!") and covers(p[1:], path) for p in patterns)
+
+
+def concerns(patterns: Sequence[str], path: str) -> bool:
+    """Whether one of a memory's paths covers the file, and none leaves it out."""
+    covered = any(not p.startswith("!") and covers(p, path) for p in patterns)
+    return covered and not is_left_out(patterns, path)
+
+
+def in_scope(patterns: Sequence[str], path: str) -> bool:
+    """Like `concerns`, but a memory that names no place applies everywhere."""
+    if all(pattern.startswith("!") for pattern in patterns):
+        return not is_left_out(patterns, path)
+    return concerns(patterns, path)
+
+
+def _composed(path: str) -> str:
+    """macOS spells an accented letter as two characters."""
+    if path.isascii():
+        return path
+    from unicodedata import normalize
+
+    return normalize("NFC", path)
 
 
 def _alternatives(pattern: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engram_py.cache.index import Filter, Index
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import EFFECTIVE_STATUSES, KINDS, OUTCOMES, UNSETTLED_OUTCOMES
-from engram_py.model.paths import bare_path, covers, lookup_keys
+from engram_py.model.paths import bare_path, covers, is_left_out, lookup_keys
 
 _PATH_ANCHORS = ("path", "cited")
 
@@ -42,10 +42,14 @@ def rows_about(index: Index, paths: Sequence[str], *, within: bool = False) -> l
     for path in paths:
         for key in lookup_keys(path):
             by_key.setdefault(key, []).append(path)
+    left_out: dict[int, list[str]] = {}
+    for anchor in index.anchors(["left-out"]):
+        left_out.setdefault(anchor.row, []).append(f"!{anchor.value}")
     rows = {
         anchor.row
         for anchor in index.anchors(_PATH_ANCHORS, by_key)
-        if any(covers(anchor.value, path) for path in by_key[anchor.key])
+        for path in by_key[anchor.key]
+        if covers(anchor.value, path) and not is_left_out(left_out.get(anchor.row, ()), path)
     }
     if rows:  # a change that cites a file speaks for its target
         targets = [

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
-from engram_py.model.fields import TRIGGER_TYPES
 from engram_py.model.finding import ERROR
 from engram_py.model.memory import Memory
+from engram_py.model.triggers import TRIGGER_TYPES
 from engram_py.recall.refs import find_one
 from engram_py.record.changes import frozen_error
 from engram_py.record.drafts import anchored, typed_rules

@@ -114,7 +114,7 @@ class _Tree:
 def _paths(at: Locator, entry: Entry, tree: _Tree) -> Iterator[Finding]:
     # What was tried and dropped, or handed off long ago, may rightly name files that are gone.
     expected = entry.kind not in ("handoff", "attempt", "rejection", "idea")
-    for path in filter(tree.lacks, map(bare_path, entry.memory.paths)):
+    for path in filter(tree.lacks, map(bare_path, entry.memory.places)):
         hint = (
             f"Give all its paths anew with `engram edit {entry.id} --paths A,B`, or mark it stale."
         )

@@ -7,10 +7,10 @@ from engram_py.cache.index import Filter, Index
 from engram_py.git.objects import Objects, Snapshot
 from engram_py.git.patches import FileChange
 from engram_py.git.repository import Repository
-from engram_py.guard.evidence.intent import Understood, in_store, intents_of
-from engram_py.guard.facts.action import Edit
+from engram_py.guard.facts.action import Action, Edit
+from engram_py.guard.facts.gather import facts_of, in_store
 from engram_py.guard.rules.triggers import Firing, fired
-from engram_py.guard.verdict import inferred_matches
+from engram_py.guard.verdict import guessed_matches
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.finding import ERROR, WARNING, Finding
@@ -132,13 +132,15 @@ def _against_rules(
     code = {change.path: _without_quoted_rules(change) for change in changes}
     renamed = [change for change in code.values() if change.old_path != change.path]
     edits = [*map(_as_edit, code.values()), *(Edit(c.old_path, deletes=True) for c in renamed)]
-    firings = list(fired(index, Understood([], edits, [], ())))
+    firings = list(fired(index, facts_of(Action(edits=edits), objects.repository)))
     for change in renamed:
         # A file that moves into a rule's paths brings all of its lines with it.
         text = (objects.read(f"{span.head_commit or ''}:{change.path}") or b"").decode(
             errors="replace"
         )
-        for entry, firing in fired(index, Understood([], [Edit(change.path, text)], [], ())):
+        for entry, firing in fired(
+            index, facts_of(Action(edits=[Edit(change.path, text)]), objects.repository)
+        ):
             was_outside = not any(covers(path, change.old_path) for path in entry.memory.paths)
             if firing.line and entry.memory.paths and was_outside:
                 firings.append((entry, firing))
@@ -152,7 +154,7 @@ def _against_rules(
 
 def _fired(entry: Entry, firing: Firing, change: FileChange | None) -> Finding:
     added = change.added if change else []
-    sought = firing.line or firing.trigger.partition(":")[2].strip(" *").lower()
+    sought = firing.line.lower() or firing.trigger.partition(":")[2].strip(" *").lower()
     line = next((n for n, text in added if sought in text.lower()), added[0][0] if added else 1)
     frozen = entry.status == "frozen"
     return Finding(
@@ -173,9 +175,7 @@ def _related(
     matches = [
         (match, change)
         for change in code[:_MOST_FILES_INFERRED]
-        for match in inferred_matches(
-            index, intents_of(Understood([], [_as_edit(change)], [], ()), repository)
-        )
+        for match in guessed_matches(index, facts_of(Action(edits=[_as_edit(change)]), repository))
         if match.verdict and match.entry.id not in reported
     ]
     best: dict[int, Finding] = {}

@@ -10,7 +10,7 @@ from engram_py.git.patches import FileChange
 from engram_py.model.citation import Citation, lines_of, parse_citation
 from engram_py.model.entry import Entry
 from engram_py.model.finding import Finding
-from engram_py.model.paths import covers
+from engram_py.model.paths import concerns
 from engram_py.model.prose import gist
 from engram_py.model.text import counted
 from engram_py.recall.drift import cited_lines
@@ -104,7 +104,7 @@ def _touched(index: Index, objects: Objects, span: Span) -> Iterator[Noted]:
             if citation.path in code
             and (reason := _citation_reason(objects, span, citation, code[citation.path]))
         ]
-        covered = [p for p in paths if any(covers(pattern, p) for pattern in entry.memory.paths)]
+        covered = [p for p in paths if concerns(entry.memory.paths, p)]
         if covered:
             more = f" and {counted(len(covered) - 1, 'more file')}" if covered[1:] else ""
             reasons.append(f"It concerns {covered[0]}{more}.")

@@ -8,10 +8,11 @@ from engram_py.git.command import ask_git, split_records
 from engram_py.git.repository import Repository
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
-from engram_py.model.fields import EVIDENCE_TYPES, FIELDS, TRIGGER_TYPES
+from engram_py.model.fields import EVIDENCE_TYPES, FIELDS
 from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.ids import moment_of
 from engram_py.model.memory import Memory
+from engram_py.model.triggers import TRIGGER_TYPES
 from engram_py.recall.resume.written import STAMP_OPENING, stamp_line
 from engram_py.record.drafts import check_evidence, typed_rules
 from engram_py.review.locating import Locator, field_line

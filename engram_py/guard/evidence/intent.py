@@ -9,8 +9,8 @@ from engram_py.git.repository import Repository
 from engram_py.guard.evidence.catalogue import Product, products_among
 from engram_py.guard.evidence.vocabulary import identifier_key, identifiers, split_words
 from engram_py.guard.facts import effects, programs
-from engram_py.guard.facts.action import Action, Edit
-from engram_py.guard.facts.steps import Step, steps_of
+from engram_py.guard.facts.action import Edit
+from engram_py.guard.facts.steps import Step
 from engram_py.model.memory import MEMORIES_DIR
 
 _TEST_FILTERS = ("-k", "-t", "-R", "-run", "--tests", "--filter", "--grep")
@@ -52,26 +52,6 @@ class Understood(NamedTuple):
     # The clauses of the text that propose a change.
     proposals: list[str]
     files: Sequence[str]
-
-
-# What reads sentences and edits is imported only when there are some: most hooks see a command.
-def understand(action: Action, repository: Repository) -> Understood:
-    commands, text, proposals = [action.command], action.text, []
-    if text:
-        from engram_py.guard.facts import sentences
-
-        if sentences.reads_as_command(text):
-            commands, text = [*commands, text], ""
-        proposals = [
-            c for c in sentences.clauses(text) if sentences.stance(c) != sentences.HARMLESS
-        ]
-    commands += [span for clause in proposals for span in clause.split("`")[1::2] if " " in span]
-    cwd = action.cwd or repository.root
-    steps = [step for command in commands if command for step in steps_of(command, cwd)]
-    edits = [*action.edits, *(e for step in steps for e in effects.edits_made(step, repository))]
-    if proposals or any(not effects.only_looks(s) for s in steps) or not (text or steps):
-        edits += [Edit(path) for path in action.files]
-    return Understood(steps, edits, proposals, action.files)
 
 
 def intents_of(understood: Understood, repository: Repository) -> list[Intent]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from engram_py.guard.evidence import stances as sentences
 from engram_py.guard.evidence.catalogue import products_among
 from engram_py.guard.evidence.intent import SENTENCE, Intent
 from engram_py.guard.evidence.thesaurus import related_words
 from engram_py.guard.evidence.vocabulary import identifiers, split_words
-from engram_py.guard.facts import sentences
 
 
 def intent_of_sentence(clause: str, files: Sequence[str]) -> Intent:

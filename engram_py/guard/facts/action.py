@@ -1,9 +1,11 @@
 """What someone is about to do."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engram_py.model import limits
+from engram_py.model.triggers import ADDED, COMMAND, REMOVED, Example
 
 
 class Edit(NamedTuple):
@@ -14,16 +16,24 @@ class Edit(NamedTuple):
     added: str | None = None
     removed: str = ""
     deletes: bool = False
+    # The text that holds those lines: the whole file, where it is known.
+    before: str | None = None
+    after: str | None = None
 
     @classmethod
     def between(cls, path: str, before: str, after: str) -> "Edit":
-        """Lines that were there already are not this edit's doing."""
+        """A line that was only moved or re-indented is neither added nor removed."""
+        before, after = source_text(path, before), source_text(path, after)
         old, new = before.splitlines(), after.splitlines()
-        kept = set(map(str.strip, old)).intersection(map(str.strip, new))
-        added, removed = (
-            "\n".join(s for s in side if s.strip() not in kept) for side in (new, old)
-        )
-        return cls(path, added, removed)
+        added, removed = uncancelled(new, tally(old)), uncancelled(old, tally(new))
+        return cls(path, "\n".join(added), "\n".join(removed), False, before, after)
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """As much of the old and of the new text as is known."""
+        if self.before is None or self.after is None:
+            return self.removed, self.added or ""
+        return self.before, self.after
 
 
 class Action(NamedTuple):
@@ -34,19 +44,73 @@ class Action(NamedTuple):
     files: Sequence[str] = ()
     # Where the command runs; the repository's root if empty.
     cwd: str = ""
+    powershell: bool = False
+
+    @classmethod
+    def of_example(cls, written: str, path: str = "") -> "Action":
+        """What an `against` or `fine` example describes, as if it were done to `path`."""
+        form, text = Example.parse(written)
+        if form == COMMAND:
+            return cls(command=text)
+        if form == ADDED:
+            return cls(edits=[Edit(path, text)])
+        if form == REMOVED:
+            return cls(edits=[Edit(path, "", text)])
+        return cls(text=text)
 
     def cleaned(self) -> "Action":
         """Without the characters that neither SQLite nor a file system takes."""
         edits = [
-            e._replace(path=_clean_path(e.path), added=e.added and clean(e.added))
-            for e in self.edits
+            edit._replace(
+                path=_clean_path(edit.path),
+                added=edit.added and clean(edit.added),
+                removed=clean(edit.removed),
+                before=edit.before and clean(edit.before),
+                after=edit.after and clean(edit.after),
+            )
+            for edit in self.edits
         ]
-        files = list(map(_clean_path, self.files))
-        return Action(clean(self.text), clean(self.command), edits, files, _clean_path(self.cwd))
+        return self._replace(
+            text=clean(self.text),
+            command=clean(self.command),
+            edits=edits,
+            files=list(map(_clean_path, self.files)),
+            cwd=_clean_path(self.cwd),
+        )
 
 
 def clean(text: str) -> str:
     return text.replace("\0", " ").encode(errors="replace").decode()
+
+
+def squeezed(line: str) -> str:
+    """What is compared when lines are: their spacing does not count."""
+    return " ".join(line.split())
+
+
+def source_text(path: str, text: str) -> str:
+    """A file's lines as its author sees them."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if path.endswith(".ipynb"):
+        from engram_py.guard.facts.notebooks import cell_text
+
+        return cell_text(text)
+    return text
+
+
+def tally(lines: Iterable[str]) -> Counter[str]:
+    return Counter(map(squeezed, lines))
+
+
+def uncancelled(lines: list[str], others: Counter[str]) -> list[str]:
+    """The lines that are left when each of `others` has been used up on one that is like it."""
+    left = []
+    for line in lines:
+        if others[key := squeezed(line)]:
+            others[key] -= 1
+        else:
+            left.append(line)
+    return left
 
 
 def _clean_path(path: str) -> str:

@@ -1,152 +1,130 @@
-"""Reading a sentence for what it proposes."""
+"""Reading text for what it proposes.
+
+Each clause is read by its own verb and object, so that nothing added to a sentence can hide what
+the rest of it proposes.
+"""
 
 import re
+from typing import NamedTuple
 
-from engram_py.guard.evidence.vocabulary import REMOVING
 from engram_py.guard.facts import programs
 from engram_py.guard.facts.programs import words
 from engram_py.model.terms import STOP_WORDS
 
+REMOVING = words("remove removing uninstall delete deleting drop dropping strip ditch")
 _OPENERS = words(
     """please let lets let's us i i'll i'm we we'll we're you can could would should will want need
-    to going am are now first next then also just quickly and maybe go ahead try"""
+    to going am are now first next then also just quickly and but plus maybe go ahead try finally"""
 )
 _LOOKING = words(
     """read look inspect review explain describe summarise summarize list show find search grep
     check investigate understand study examine explore compare count measure profile trace print
     report document draft lint verify confirm audit browse view open skim scan locate identify
-    diagnose reproduce proofread test tell walk outline what why how where which who when is does
-    did"""
+    diagnose reproduce proofread test tell walk outline mention what why how where which who when
+    is does did don't never avoid"""
 )
 # "Show me the queue" asks to look, and "Show the queue on the front page" asks for a feature.
 _ALSO_FEATURES = words("show tell report print open")
 _ASKING = words("me us what which why how where whether who")
-_CHANGING = words(
-    """add use switch move replace remove delete drop change make set enable disable install put
-    introduce adopt migrate upgrade rewrite create store turn run wipe purge truncate push deploy"""
+_AUTHORING = words("add write fix extend update create cover correct improve expand edit reword")
+_DESCRIPTIONS = words(
+    """doc docs documentation readme changelog docstring docstrings guide runbook handbook glossary
+    tutorial faq comment comments wiki diagram paragraph section mention note notes typo typos
+    spelling wording grammar test tests spec specs"""
 )
-_DOCUMENTS = words(
-    """doc docs documentation readme changelog docstring docstrings guide runbook runbooks handbook
-    glossary tutorial javadoc jsdoc rustdoc faq screenshot screenshots"""
-)
-# These mean writing only as the verb's object.
-_WRITING = words(
-    """comment comments wiki diagram paragraph mention note notes description descriptions typo
-    typos spelling wording grammar"""
-)
-_TESTS = words("test tests spec specs testcase fixture fixtures")
-_LOOKS = words(
-    """padding margin margins spacing colour color colours colors font icon icons tooltip
-    placeholder caption heading border corners alignment align wording logo favicon css styling
-    alphabetically whitespace indentation reword capitalise capitalize bold hover italic wider
-    narrower bigger larger smaller left-align right-align centre center taller darker lighter red
-    green blue grey gray"""
-)
-_FURNITURE = words("link graph chart label badge")
-# What follows these is what the proposal leaves behind, or its purpose.
-_ASIDE = r" (?:instead of|rather than|so that|so|because|without) "
-
-PROPOSES, COSMETIC, HARMLESS = "proposes", "cosmetic", "harmless"
+_NOT_VERBS = STOP_WORDS | words("every each other its")
+_JOINTS = words("and then but plus before after")
+# A verb's object ends at the first of these.
+_AFTER_OBJECT = words("to for in on of that with about from so by as and which explaining")
+_ASIDE = r"(?i)(?:^| )(?:instead of|rather than|without) "
 
 
-def clauses(text: str) -> list[str]:
-    """Split where a new action begins, so that reading first does not excuse what comes next."""
+class Proposal(NamedTuple):
+    """The clauses of one sentence that change something."""
+
+    clauses: list[str]
+    # Those clauses without what they remove, replace or turn down.
+    brought_in: str
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.clauses)
+
+
+def proposals(text: str) -> list[Proposal]:
     found = []
-    for sentence in re.split(r"(?<=[.!?;])\s+|\n+", text):
-        start, tokens = 0, sentence.split()
-        for at in range(1, len(tokens) - 1):
-            joins = tokens[at] in ("and", "then") or tokens[at].endswith(",")
-            if (
-                joins
-                and tokens[at + 1].lower() in _CHANGING
-                and stance(" ".join(tokens[start:at][:30])) != PROPOSES
-            ):
-                found.append(" ".join(tokens[start : at + 1]))
-                start = at + 1
-        found.append(" ".join(tokens[start:]))
-    return list(filter(None, found))
+    for sentence in sentences(text):
+        if changing := [clause for clause in _clauses(sentence) if _changes_something(clause)]:
+            found.append(Proposal(changing, " ".join(map(_brought_in, changing))))
+    return found
+
+
+def sentences(text: str) -> list[str]:
+    return [part for part in re.split(r"(?<=[.!?;])\s+|\n+", text) if part.strip()]
 
 
 def plain_words(clause: str) -> list[str]:
     """Lower-cased, from the verb on."""
-    tokens = [token.strip(".,;:!?()\"'`") for token in clause.lower().split()]
+    tokens = [token.strip(".,;:!?()\"'`") for token in clause.lower().replace("’", "'").split()]
     start = next((n for n, token in enumerate(tokens) if token not in _OPENERS), len(tokens))
     return tokens[start:]
-
-
-def stance(clause: str) -> str:
-    tokens = plain_words(main_part(clause))
-    if not tokens:
-        return HARMLESS
-    verb = tokens[0]
-    asks_to_change = verb in ("what", "why", "how") and tokens[1:2] in (["about"], ["if"], ["not"])
-    may_be_feature = verb in _ALSO_FEATURES or (verb == "read" and "from" in tokens)
-    is_for_the_product = may_be_feature and _ASKING.isdisjoint(tokens[1:])
-    if (verb in _LOOKING and not asks_to_change and not is_for_the_product) or verb in (
-        "don't",
-        "never",
-        "avoid",
-    ):
-        return HARMLESS
-    writes = not _WRITING.isdisjoint(tokens[:5]) and verb not in ("replace", "switch", "store")
-    in_notes = tokens[-1] == "notes" and not {"in", "from", "of"}.isdisjoint(tokens[-4:])
-    if writes or in_notes or not _DOCUMENTS.isdisjoint(tokens):
-        return PROPOSES if _touches_stored_data(tokens) else HARMLESS
-    if verb == "rename" and not {"local", "helper", "private"}.isdisjoint(tokens):
-        return HARMLESS
-    if (verb in REMOVING and "unused" in tokens[:3]) or (
-        verb == "fix" and "warnings" in tokens[:4]
-    ):
-        return COSMETIC
-    if not _TESTS.isdisjoint(tokens[1:6]):
-        # How the tests are run can be a decision; writing one more cannot.
-        if verb in ("add", "write", "fix", "extend", "update", "create", "cover"):
-            return HARMLESS
-        return COSMETIC
-    adds_furniture = verb == "add" and not _FURNITURE.isdisjoint(tokens[:4])
-    return PROPOSES if _LOOKS.isdisjoint(tokens) and not adds_furniture else COSMETIC
-
-
-def _touches_stored_data(tokens: list[str]) -> bool:
-    """Comments and notes can also be things that an application stores."""
-    stored = ("table", "database", "column", "rows", "production", "cache", "bucket", "index")
-    return (
-        _DOCUMENTS.isdisjoint(tokens) and "typo" not in tokens and any(t in stored for t in tokens)
-    )
 
 
 def main_part(clause: str) -> str:
     return re.split(_ASIDE, clause, maxsplit=1)[0]
 
 
-def brought_in(clause: str) -> str:
-    """The clause without what it gets rid of."""
-    verb, *rest = plain_words(clause) or [""]
-    verb = (
-        "remove"
-        if [verb, *rest[:1]] == ["stop", "using"] or (verb == "take" and "out" in rest)
-        else verb
-    )
-    if verb in ("replace", "swap") or (
-        verb in ("migrate", "switch", "move") and " from " in clause
-    ):
-        parts = re.split(r" (?:with|for|by|to) ", clause.rpartition(" from ")[2], maxsplit=1)
-        return parts[-1] if parts[1:] else clause
-    return (
-        " ".join(re.split(r" (?:and|then) ", clause, maxsplit=1)[1:])
-        if verb in REMOVING
-        else clause
-    )
-
-
 def reads_as_command(text: str) -> bool:
     """People give a command as plain text too."""
     tokens = text.split()
     known = (programs.READERS, programs.PACKAGE_MANAGERS, programs.FILE_REMOVERS, programs.WRAPPERS)
-    if not tokens or not tokens[0].islower() or not STOP_WORDS.isdisjoint(tokens[:4]):
+    if not tokens or not tokens[0].islower() or not STOP_WORDS.isdisjoint(tokens[:3]):
+        return False
+    if tokens[0] in ("set", "sort", "go", "export", "open", "cut", "read", "find", "install"):
         return False
     has_option = any(token.startswith("-") and len(token) > 1 for token in tokens[1:4])
-    is_known = tokens[0] == "git" or any(tokens[0] in group for group in known)
-    return has_option or (
-        is_known and tokens[0] not in ("set", "sort", "go", "export", "open", "cut")
-    )
+    return has_option or tokens[0] == "git" or any(tokens[0] in group for group in known)
+
+
+def _clauses(sentence: str) -> list[str]:
+    tokens = sentence.split()
+    found, start = [], 0
+    for at in range(1, len(tokens)):
+        joined = tokens[at - 1].lower() in _JOINTS or tokens[at - 1].endswith((",", ":"))
+        if joined and _begins_with_verb(plain_words(" ".join(tokens[at : at + 6]))):
+            found.append(" ".join(tokens[start:at]))
+            start = at
+    return [*found, " ".join(tokens[start:])]
+
+
+def _begins_with_verb(tokens: list[str]) -> bool:
+    """Otherwise it goes on with a list, as in "compare Redis and Kafka for jobs"."""
+    if len(tokens) < 2 or not tokens[0].replace("'", "").isalpha() or tokens[0] in _NOT_VERBS:
+        return False
+    is_past = tokens[0].endswith("ed") and tokens[0] not in ("embed", "seed", "feed", "speed")
+    lists_on = tokens[1] in ("and", "or", "for", "of", "from", "are", "is", "were")
+    return tokens[0] in ("switch", "move", "migrate", "opt") or not (is_past or lists_on)
+
+
+def _changes_something(clause: str) -> bool:
+    verb, *rest = plain_words(clause) or [""]
+    if verb in ("what", "why", "how") and rest[:1] in (["about"], ["if"], ["not"]):
+        return True
+    if verb in _ALSO_FEATURES or (verb == "read" and "from" in rest):
+        return _ASKING.isdisjoint(rest[:3])
+    if verb in _AUTHORING:
+        end = next((n for n, word in enumerate(rest) if word in _AFTER_OBJECT), len(rest))
+        return _DESCRIPTIONS.isdisjoint(rest[:end][-2:])
+    return bool(verb) and verb not in _LOOKING and [verb, *rest[:1]] != ["do", "not"]
+
+
+def _brought_in(clause: str) -> str:
+    clause = main_part(clause)
+    verb, *rest = plain_words(clause) or [""]
+    if verb in REMOVING or [verb, *rest[:1]] in (["stop", "using"], ["take", "out"]):
+        return " ".join(re.split(r" in favou?r of ", clause, maxsplit=1)[1:])
+    if verb in ("replace", "swap"):
+        return re.split(r" (?:with|for|by) ", clause, maxsplit=1)[-1]
+    if verb in ("migrate", "switch", "move"):
+        return re.sub(r" (?:from|off) .*?(?= to |$)", "", clause, count=1)
+    return clause

@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 
 from engram_py.cache.index import Filter, Index
-from engram_py.guard.evidence.intent import Understood, in_store
 from engram_py.guard.facts.action import Edit
+from engram_py.guard.facts.gather import Facts, in_store
 from engram_py.model.entry import Entry
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.paths import covers, fixed_part
 
 
-def unfreezes(understood: Understood) -> bool:
+def unfreezes(facts: Facts) -> bool:
     by_command = any(
         step.program in ("engram", "engram_py") and "--unfreeze" in step.arguments
-        for step in understood.steps
+        for step in facts.steps
     )
-    by_file = any(in_store(e.path) and "unfreeze" in _header_keys(e) for e in understood.edits)
-    return by_command or by_file or any("unfreez" in text.lower() for text in understood.proposals)
+    by_file = any(in_store(e.path) and "unfreeze" in _header_keys(e) for e in facts.edits)
+    return by_command or by_file or any("unfreez" in p.text.lower() for p in facts.proposals)
 
 
 def _header_keys(edit: Edit) -> list[str]:
@@ -24,9 +24,9 @@ def _header_keys(edit: Edit) -> list[str]:
     return [line.partition(":")[0].strip(" \"'") for line in lines if ":" in line]
 
 
-def tampered(index: Index, understood: Understood) -> Iterator[Entry]:
+def tampered(index: Index, facts: Facts) -> Iterator[Entry]:
     """Frozen memories whose file, or one of whose changes, the action edits or deletes."""
-    touched = [edit.path for edit in understood.edits if _reaches_store(edit)]
+    touched = [edit.path for edit in facts.edits if _reaches_store(edit)]
     if not touched:
         return
     frozen = index.entries(Filter(statuses=["frozen"]))

@@ -34,8 +34,6 @@ _DISPOSABLE = words(
 
 
 def sentence_risks(clause: str) -> Iterator[Risk]:
-    if sentences.stance(clause) != sentences.PROPOSES:
-        return
     tokens = sentences.plain_words(sentences.main_part(clause))
     said = set(tokens)
     if (

@@ -230,7 +230,7 @@ def _likely_files(
     entries = index.at(rows)
     named: dict[str, Entry] = {}
     for entry in (entries[row] for row in rows):
-        for path in filter(None, map(bare_path, entry.memory.paths)):
+        for path in filter(None, map(bare_path, entry.memory.places)):
             named.setdefault(path, entry)
     items = [
         Item(entry, quote(f"{clip(path, 120)} (#{entry.id})")) for path, entry in named.items()

@@ -1,0 +1,110 @@
+"""Whether a trigger's glob covers a command, a package, a line or a path."""
+
+from engram_py.git.repository import Repository
+from engram_py.guard.facts.action import squeezed
+from engram_py.guard.facts.effects import package_name
+from engram_py.guard.facts.steps import Step
+from engram_py.model.paths import covers, is_glob
+
+_MOST_OPTIONS = 200
+
+
+def runs(pattern: str, step: Step) -> bool:
+    """Options come in any order, so other arguments may stand before the pattern's first."""
+    start, dash, options = squeezed(pattern).partition(" -")
+    for command in _spellings(step):
+        if command_matches(pattern, command):
+            return True
+        if dash and command.startswith(start + " "):
+            later = command[len(start) :].split(" -", _MOST_OPTIONS)[1:]
+            rests = (" -".join(later[n:]) for n in range(len(later)))
+            if any(command_matches(options, rest) for rest in rests):
+                return True
+    return False
+
+
+def command_matches(pattern: str, command: str) -> bool:
+    """The pattern covers the command's first words, or all of them."""
+    pattern = squeezed(pattern)
+    if '"' in pattern or "'" in pattern:  # commands are compared with their quotes taken off
+        pattern = pattern.replace('"', "").replace("'", "")
+        command = command.replace('"', "").replace("'", "")
+    stem = pattern.removesuffix(" *")
+    return (
+        f"{command} ".startswith(f"{stem} ") or _fits(stem, command) or _fits(f"{stem} *", command)
+    )
+
+
+def names_package(pattern: str, package: str) -> bool:
+    """In any version. A module is known by its top package, and a chart or path by its end."""
+    names = [package, package.partition(".")[0].partition("/")[0]]
+    if not package.startswith("@"):
+        names.append(package.rpartition("/")[2])
+    # `a.b` covers `a.b.c`, and `host/a` covers `host/a/v2`.
+    names += [package[:end] for end, char in enumerate(package[:200]) if char in "./"]
+    pattern = pattern.strip()
+    wanted = {_canonical(pattern), _canonical(_without_version(pattern))}
+    return any(_fits(glob, _canonical(name)) for glob in wanted for name in names)
+
+
+def lines_with(pattern: str, text: str) -> list[str]:
+    """In any case and with any spacing. An indented pattern asks for an indented line."""
+    indented = pattern.startswith("  ")
+    pattern = squeezed(pattern).lower()
+    # Splitting a long text and compiling a glob are slow, and most patterns are ruled out here.
+    literals = pattern.partition("[")[0].replace("?", " ").replace("*", " ").split()
+    clue = max(literals, key=len, default="")
+    if not pattern or clue not in text.lower():
+        return []
+    # A bracket before a quote is code, such as a["b"], and no set of characters.
+    glob = pattern.replace('["', '[[]"').replace("['", "[[]'")
+
+    def holds(line: str) -> bool:
+        said = squeezed(line).lower()
+        if indented:
+            return line[:1].isspace() and (said.startswith(pattern) or _fits(f"{glob}*", said))
+        return pattern in said or (is_glob(pattern) and _fits(f"*{glob}*", said))
+
+    return [line for line in text.split("\n") if clue in line.lower() and holds(line)]
+
+
+def names_path(pattern: str, path: str, repository: Repository) -> bool:
+    """Another case names the same file where git says that the file system takes it so."""
+    if covers(pattern, path):
+        return True
+    if not covers(pattern.lower(), path.lower()):
+        return False
+    from engram_py.git.command import ask_git
+
+    return ask_git(repository, "config", "--type=bool", "core.ignoreCase") == "true"
+
+
+def _spellings(step: Step) -> list[str]:
+    """Also without the options before a subcommand, since `git -C DIR push` is a push."""
+    operands = step.operands
+    start = step.arguments.index(operands[0]) if operands else 0
+    if not start:
+        return list(step.spellings)
+    return [*step.spellings, " ".join([step.program, *step.arguments[start:]])]
+
+
+def _without_version(pattern: str) -> str:
+    """After a dotted Maven group, a colon brings the artifact and not an image's tag."""
+    group, colon, rest = pattern.partition(":")
+    if colon and "." in group and "/" not in group:
+        return f"{group}:{rest.partition(':')[0]}"
+    return package_name(pattern)
+
+
+def _canonical(package: str) -> str:
+    return package.lower().replace("_", "-").replace(".", "-")
+
+
+def _fits(pattern: str, text: str) -> bool:
+    if not is_glob(pattern) or pattern == text:
+        return pattern == text
+    if not text.startswith(pattern.replace("?", "*").replace("[", "*").partition("*")[0]):
+        return False
+    from fnmatch import fnmatchcase
+
+    return fnmatchcase(text, pattern)
