@@ -71,7 +71,8 @@ def matches(pattern: str, language: str, text: str) -> list[str]:
         if language == "go" and pattern.endswith(")") and not found:
             # Outside a function, Go's grammar takes a call for a type conversion.
             context = f"func _() {{ {pattern} }}"
-            found = root.find_all(pattern=Pattern(context=context, selector="call_expression"))
+            call = Pattern(context=context, selector="call_expression", strictness="smart")
+            found = root.find_all(pattern=call)
     except RuntimeError:
         raise BadPattern(pattern) from None
     return [node.text() for node in found]
