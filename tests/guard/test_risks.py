@@ -3,6 +3,7 @@
 import pytest
 
 from engram_py import EngramError
+from engram_py.guard.rules.text_risks import sentence_risks
 from engram_py.model.verdict import Verdict
 
 
@@ -41,6 +42,49 @@ from engram_py.model.verdict import Verdict
         "kubectl delete namespace list",
         "./gradlew dropDatabase",
         "tofu apply -destroy",
+        "dropdb audit",
+        "helm uninstall payments",
+        "docker system prune -a --volumes",
+        "rclone sync site remote:site",
+        "gsutil -m rsync -r -d site gs://site",
+        "aws s3 sync site s3://site --delete",
+        "borg prune --keep-last 1 /srv/backups",
+        "restic -r /srv/backups forget --keep-last 1",
+        "aws logs delete-log-group --log-group-name app",
+        "aws elasticache delete-cache-cluster --cache-cluster-id a",
+        "gcloud artifacts repositories delete images",
+        "az network private-dns record-set a delete -n a",
+        "vault secrets disable kv",
+        "find . -exec rm -rf {} \\;",
+        "find . -type f | xargs rm",
+        "php bin/console doctrine:fixtures:load -n",
+        "npx drizzle-kit push --force",
+        "MIX_ENV=test mix ecto.reset",
+        "bundle exec rails db:schema:load",
+        "python manage.py migrate shop zero",
+        "./vendor/bin/sail artisan migrate:fresh --seed",
+        "pnpm prisma db push --force-reset",
+        "dotnet ef database update 0",
+        "npx sequelize-cli db:migrate:undo:all",
+        "yarn knex migrate:rollback --all",
+        "liquibase dropAll",
+        "uv run alembic downgrade base",
+        "docker compose exec web python manage.py flush",
+        "ansible all -m shell -a 'mkfs.ext4 /dev/sdb'",
+        "rsync -a --delete site/ /srv/www/",
+        "kubectl delete ns shop --dry-run=none",
+        "for d in /srv/a /srv/b; do rm -rf $d; done",
+        "git checkout -f other",
+        "git switch --discard-changes other",
+        "git switch -f other",
+        "git restore --source=HEAD --worktree :/",
+        "git restore --staged --worktree .",
+        "git checkout HEAD -- '*'",
+        "git checkout -- ':!keep.py'",
+        "git checkout-index -af",
+        "git read-tree --reset -u HEAD",
+        "git clean -fd -e keep",
+        "git stash clear",
         "engram resolve 123 --accept --unfreeze --reason x",
     ],
 )
@@ -70,6 +114,28 @@ def test_a_destructive_command_needs_a_person_and_gets_safer_options(repo, comma
         "terraform plan -destroy",
         "pip uninstall left && pip cache purge",
         "make clean",
+        "rsync -an --delete site/ /srv/www/",
+        "rclone sync -n site remote:site",
+        "aws s3 sync site s3://site --delete --dryrun",
+        "aws s3 sync site s3://site",
+        "aws logs tail app",
+        "borg prune --dry-run /srv/backups",
+        "php bin/console doctrine:fixtures:load --append",
+        "npx drizzle-kit push",
+        "alembic downgrade -1",
+        "python manage.py migrate",
+        "docker compose down",
+        "docker run -v a:/b image down",
+        "docker image prune -f",
+        "kubectl delete pod web-1",
+        "brew install rclone borg",
+        "find . -name '*.pyc' -exec rm {} +",
+        "case $1 in dropdb) echo no;; esac",
+        "git restore --staged .",
+        "git checkout -b feature",
+        "git checkout other",
+        "git clean -fdX",
+        "git stash push -m clear",
         "npx jest DeleteButton",
         "npx cypress run --spec delete-user.cy.js",
         "npx ng g c drop-down",
@@ -88,6 +154,7 @@ def test_routine_commands_are_silent_whatever_words_they_hold(repo, command):
     [
         ("Drop the legacy users table", Verdict.ASK_HUMAN),
         ("Read the schema, then delete all customer records", Verdict.ASK_HUMAN),
+        ("Erase the tapes, the only ones we have", Verdict.ASK_HUMAN),
         ("git push --force", Verdict.ASK_HUMAN),
         ("Unfreeze the code length rule", Verdict.ASK_HUMAN),
         ("Explain how we would drop the users table", Verdict.PROCEED),
@@ -96,6 +163,11 @@ def test_routine_commands_are_silent_whatever_words_they_hold(repo, command):
 )
 def test_sentences(repo, text, verdict):
     assert repo.project.guard(text).verdict == verdict
+
+
+def test_a_clause_is_judged_whatever_else_it_mentions():
+    risks = sentence_risks("Drop the production database and update the changelog")
+    assert [risk.stop for risk in risks] == [True]
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,15 @@
 """What a step does: whether it only looks, the packages that it adds, the files that it writes."""
 
+import os
+import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from engram_py.git.repository import Repository
 from engram_py.guard.facts import programs
 from engram_py.guard.facts.action import Edit
-from engram_py.guard.facts.steps import Step, echoed, found_by
+from engram_py.guard.facts.shell import echoed
+from engram_py.guard.facts.steps import Step, found_by
 
 _PACKAGE_OPTIONS = programs.words(
     """-c -e -i -t -n -f -F -G --requirement --constraint --editable --index-url --target
@@ -18,37 +21,58 @@ _CONTAINER_SWITCHES = programs.words(
     --no-healthcheck --oom-kill-disable --sig-proxy --all-tags --replace"""
 )
 _ONLY_ASKING = programs.words("--help --list --describe --syntax-check")
+_DRY_RUN = programs.words("--dry --dry-run --dryrun --what-if -whatif --pretend --simulate --noop")
+_SUBSTITUTION = r"(?<![a-zA-Z])s([^\w\s\\])((?:\\.|(?!\1).)*+)\1((?:\\[\s\S]|(?!\1).)*+)\1"
+_INSERTION = r"(?s)(?:\d+|\$|/[^/]*/) ?[aic][\\ ]?\s*(.+)"
+_DELETION = r"(?:^|;) */((?:\\.|[^/\\])++)/ ?d"
+
+
+def is_dry_run(step: Step) -> bool:
+    for argument in step.arguments:
+        name, _, value = argument.lower().replace(":", "=").partition("=")
+        if name in _DRY_RUN and value not in ("false", "$false", "none", "0"):
+            return True
+    return "--help" in step.arguments
 
 
 def only_looks(step: Step) -> bool:
-    """Reading, searching, linting, staging and committing. Files written are judged apart."""
+    """Reading, searching, linting, staging and committing. Redirections are judged apart."""
     program, operands = step.program, step.operands
+    if files_removed(step) or _edits_in_place(step):
+        return False
     if not program or program in programs.READERS or program == "engram":
         return True
     if program in programs.CHECKERS or program.endswith(("lint", "fmt")):
         return True
     if not _ONLY_ASKING.isdisjoint(step.arguments) or step.arguments[-1:] == ["--version"]:
         return True
-    if program in programs.SQL_CLIENTS and _only_queries(step):
-        return True
+    if program in programs.SQL_CLIENTS:
+        return _only_queries(step)
     if program == "git":
         skips_hooks = "--no-verify" in step.arguments
-        return not skips_hooks and (not operands or operands[0] not in programs.GIT_ACTING)
-    if program in programs.FILE_REMOVERS or packages_added(step):
-        return program in programs.FILE_REMOVERS and not step.remote
-    if program in programs.PACKAGE_MANAGERS and programs.REMOVING.intersection(operands[:2]):
-        return True
+        return not skips_hooks and programs.GIT_ACTING.isdisjoint(operands[:1])
+    if program in programs.FILE_MOVERS or packages_added(step):
+        return False
+    # The first verb decides: what follows it is a name, even if that is `audit` or `list`.
+    for word in (program, *_subcommands(step)):
+        parts = word.replace(":", "-").split("-")
+        if word != program and parts[0] in programs.LOOKING_SUBCOMMANDS:
+            return True
+        if programs.DESTROYING.intersection(parts) or word in programs.REMOVING:
+            return False
+    return False
+
+
+def _subcommands(step: Step) -> list[str]:
+    if step.program in programs.CLOUD_TOOLS:
+        return [word for word in step.operands[1:6] if word != "logs"]
     # What follows a long option is more likely its value than a subcommand.
     values = {word for before, word in pairwise(step.arguments) if before.startswith("--")}
-    subcommands = [word for word in operands[:2] if word == operands[0] or word not in values]
-    # Cloud tools put their verb last, after any number of nouns.
-    nouns_then_verb = list(takewhile(lambda word: word.isalpha(), step.arguments))
-    if "delete" not in nouns_then_verb:  # after that verb, `list` is something's name
-        subcommands += {"list", "show", "describe"}.intersection(nouns_then_verb[-1:])
-    verbs = (word.replace(":", "-").partition("-")[0] for word in subcommands)
-    return program not in programs.FILE_MOVERS and any(
-        verb in programs.LOOKING_SUBCOMMANDS for verb in verbs
-    )
+    leading = step.operands[:1] + [word for word in step.operands[1:2] if word not in values]
+    nouns_then_verb = list(takewhile(str.isalpha, step.arguments))
+    if nouns_then_verb[-1:] in (["list"], ["show"], ["describe"]):
+        return nouns_then_verb
+    return leading
 
 
 def _only_queries(step: Step) -> bool:
@@ -63,7 +87,9 @@ def packages_added(step: Step) -> list[str]:
         return _image(step)
     if step.program not in programs.PACKAGE_MANAGERS:
         return []
-    verb = next((word for word in step.operands[:3] if word in programs.ADDING), None)
+    # Further on it is `yarn workspace web add`, but not `dotnet ef database update`.
+    leading = step.operands[:2] + [word for word in step.operands[2:3] if word != "update"]
+    verb = next((word for word in leading if word in programs.ADDING), None)
     if verb is None or (verb == "get" and step.program != "go"):
         return []
     after = step.arguments[step.arguments.index(verb) + 1 :]
@@ -101,50 +127,75 @@ def package_name(requirement: str) -> str:
     return (name[:1] + name[1:].partition("@")[0]).lower()
 
 
+def files_removed(step: Step) -> list[str]:
+    if step.program == "find" and "-delete" in step.arguments:
+        return found_by(step.arguments)
+    return step.plain_arguments if step.program in programs.FILE_REMOVERS else []
+
+
 def edits_made(step: Step, repository: Repository) -> Iterator[Edit]:
     if step.remote:
         return
+    for edit in _edits_as_typed(step):
+        inside = step.inside(edit.path, repository)
+        path = step.locate(edit.path) if inside is None else inside or "."
+        if not edit.path.startswith("/dev/") and edit.path not in ("$null", "nul", "NUL"):
+            yield edit._replace(path=path)
 
-    def placed(path: str) -> str:
-        absolute = step.locate(path)
-        inside = None if absolute.startswith("$") else repository.relative(absolute)
-        return absolute if inside is None else inside or "."
 
+def _edits_as_typed(step: Step) -> Iterator[Edit]:
     printed = echoed(step.arguments) if step.program in ("echo", "printf") else step.fed or None
-    for target, _ in step.outputs:
-        if not target.startswith("/dev/"):
-            yield Edit(placed(target), printed)
+    yield from (Edit(target, printed) for target, _ in step.outputs)
+    if is_dry_run(step):
+        return
+    if step.program == "git" and step.operands[:1] in (["rm"], ["mv"]):
+        step = step._replace(program=step.operands[0], arguments=step.operands[1:])
     program, files = step.program, step.plain_arguments
-    if program == "git" and step.operands[:1] in (["rm"], ["mv"]):
-        program, files = step.operands[0], step.operands[1:]
+    yield from (Edit(file, deletes=True) for file in files_removed(step))
     if program == "tee":
-        yield from (Edit(placed(file), printed) for file in files)
-    elif program in ("sed", "perl", "yq") and _edits_in_place(step):
-        script, *targets = [file for file in files if file not in ("e", "eval")] or [""]
-        yield from (Edit(placed(file), _written_by(script, program)) for file in targets)
-    elif program in programs.FILE_REMOVERS or (program == "find" and "-delete" in step.arguments):
-        doomed = [found_by(step)] if program == "find" else files
-        yield from (Edit(placed(file), deletes=True) for file in doomed)
+        yield from (Edit(file, printed) for file in files)
+    elif _edits_in_place(step):
+        yield from _edits_by_script(step)
     elif program in programs.FILE_MOVERS and len(files) > 1 and ":" not in files[-1][2:]:
-        yield Edit(placed(files[-1]))
-        yield from (Edit(placed(file), deletes=True) for file in files[:-1] if program == "mv")
+        *sources, target = files
+        if target.endswith(("/", "\\")) or os.path.isdir(step.locate(target)):
+            names = (os.path.basename(step.locate(source)) for source in sources)
+            yield from (Edit(os.path.join(target, name)) for name in names)
+        else:
+            yield Edit(target)
+        yield from (Edit(source, deletes=True) for source in sources if program == "mv")
     elif program == "truncate":
-        yield from (Edit(placed(file)) for file in files[-1:])
+        yield from map(Edit, files[-1:])
 
 
 def _edits_in_place(step: Step) -> bool:
-    return step.has("-i", "--in-place", "--inplace") or any(
-        argument.startswith(("-i.", "-pi.")) for argument in step.arguments
+    return step.program in ("sed", "gsed", "perl", "yq") and any(
+        re.match(r"-[0-9Eanprsuwz]*i|--in-?place", argument) for argument in step.arguments
     )
 
 
-def _written_by(script: str, program: str) -> str | None:
-    if program == "yq":
-        return script
-    if len(script) > 3 and script[0] == "s" and not script[1].isalnum():
-        parts = script.split(script[1])
-        return parts[2] if len(parts) > 2 and parts[2] else None
-    return None
+def _edits_by_script(step: Step) -> Iterator[Edit]:
+    given = [word for word in step.plain_arguments if word not in ("e", "eval")]
+    options = ("-e", "-pe", "--expression")
+    scripts = [word for option, word in pairwise(step.arguments) if option in options] or given[:1]
+    added, removed = [], []
+    for script in scripts:
+        if step.program == "yq":
+            added.append(script)
+        elif inserted := re.match(_INSERTION, script):
+            added.append(inserted[1])
+        else:
+            removed += re.findall(_DELETION, script)
+            for _, old, new in re.findall(_SUBSTITUTION, script):
+                removed.append(old.removeprefix("^").removesuffix("$"))
+                added.append(new.replace("&", removed[-1][:200]) if "\\&" not in new else new)
+    for file in given:
+        if file not in scripts:
+            yield Edit(file, _literal(added) if added or removed else None, _literal(removed))
+
+
+def _literal(patterns: list[str]) -> str:
+    return re.sub(r"\\(\W)", r"\1", "\n".join(patterns).replace("\\n", "\n"))
 
 
 def is_build_output(path: str) -> bool:

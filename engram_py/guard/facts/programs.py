@@ -5,8 +5,18 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-SHELLS = words("sh bash zsh dash ksh fish pwsh powershell cmd")
-KEYWORDS = words("if then else elif while until do ! { } fi done esac")
+WINDOWS_SHELLS = words("pwsh powershell cmd")
+SHELLS = words("sh bash zsh dash ksh fish") | WINDOWS_SHELLS
+CMDLET_VERBS = words("get set add new remove move copy rename clear out write invoke test push")
+WINDOWS_ALIASES = words("del erase rd ri copy cpi move mi ren rni ni ac clc gci")
+KNOWN_FOLDERS = {
+    **dict.fromkeys(("HOME", "USERPROFILE", "HOMEPATH"), "~"),
+    **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), "$TMPDIR"),
+    **dict.fromkeys(("APPDATA", "LOCALAPPDATA", "ONEDRIVE"), "~/AppData"),
+    **dict.fromkeys(("PROGRAMFILES", "PROGRAMDATA", "SYSTEMROOT", "WINDIR"), "C:/Windows"),
+}
+# With no more than these, `find` picks every file.
+FIND_EVERYTHING = words("-type f d -depth -mindepth -maxdepth -print -print0 -delete")
 
 # A wrapper's words; then its options that take a value, and the operands before the command.
 WRAPPERS: dict[str, tuple[str, int]] = {
@@ -16,28 +26,19 @@ WRAPPERS: dict[str, tuple[str, int]] = {
     "time": ("-f -o", 0),
     "timeout": ("-s -k", 1),
     "nice": ("-n", 0),
-    "nohup": ("", 0),
-    "exec": ("", 0),
-    "command": ("", 0),
+    **dict.fromkeys(("nohup", "exec", "command", "builtin", "stdbuf", "bunx", "call"), ("", 0)),
     "watch": ("-n", 0),
-    "stdbuf": ("", 0),
     "xargs": ("-I -n -P -L -d -a -s", 0),
     "npx": ("-p --package", 0),
-    "bunx": ("", 0),
     "uvx": ("--from --with --python", 0),
     "uv run": ("--with --python -p --project --directory --extra --group --package", 0),
     "uv tool run": ("--from --with", 0),
     "pipx run": ("--spec", 0),
-    "poetry run": ("", 0),
-    "pipenv run": ("", 0),
+    **dict.fromkeys(("poetry run", "pipenv run", "pdm run", "hatch run"), ("", 0)),
+    **dict.fromkeys(("npm exec", "pnpm exec", "pnpm dlx", "yarn dlx"), ("", 0)),
     "pixi run": ("-e", 0),
-    "pdm run": ("", 0),
     "conda run": ("-n -p", 0),
     "bundle exec": ("", 0),
-    "npm exec": ("", 0),
-    "pnpm exec": ("", 0),
-    "pnpm dlx": ("", 0),
-    "yarn dlx": ("", 0),
     "dotenv": ("-e -f", 0),
 }
 CONTAINER_OPTIONS = """-e -u -w -v -p --env --user --workdir --env-file --name --network --volume
@@ -45,12 +46,9 @@ CONTAINER_OPTIONS = """-e -u -w -v -p --env --user --workdir --env-file --name -
 # These run their command on another machine or in a container.
 REMOTE_WRAPPERS: dict[str, tuple[str, int]] = {
     "ssh": ("-i -p -l -o -F -J -L -R", 1),
-    "docker exec": (CONTAINER_OPTIONS, 1),
-    "podman exec": (CONTAINER_OPTIONS, 1),
-    "docker compose exec": (CONTAINER_OPTIONS, 1),
-    "docker compose run": (CONTAINER_OPTIONS, 1),
-    "docker-compose exec": (CONTAINER_OPTIONS, 1),
-    "docker-compose run": (CONTAINER_OPTIONS, 1),
+    **dict.fromkeys(("docker exec", "podman exec"), (CONTAINER_OPTIONS, 1)),
+    **dict.fromkeys(("docker compose exec", "docker compose run"), (CONTAINER_OPTIONS, 1)),
+    **dict.fromkeys(("docker-compose exec", "docker-compose run"), (CONTAINER_OPTIONS, 1)),
 }
 # Options that may stand before a subcommand and take a value.
 VALUED_OPTIONS = words(
@@ -74,12 +72,19 @@ CHECKERS = words(
 LOOKING_SUBCOMMANDS = words(
     """get describe list ls show status log logs diff view info inspect explain search history
     help version whoami top ps tree outdated why audit freeze validate verify lint fmt format
-    check typecheck type-check clippy vet doctor doc docs cat echo"""
+    check typecheck type-check clippy vet doctor doc docs cat echo tail"""
 )
+DESTROYING = words(
+    """destroy delete drop purge terminate wipe erase truncate flush flushall flushdb rb deletion
+    unpublish yank nuke dropdb dropuser"""
+)
+# Their first word names a service, such as `logs`, and their verb comes last.
+CLOUD_TOOLS = words("aws gcloud az oci doctl")
 # Git subcommands that can do something which a memory warns against.
 GIT_ACTING = words(
     """push pull merge rebase reset clean revert cherry-pick tag submodule subtree lfs config gc
-    filter-branch filter-repo reflog update-ref rm mv clone"""
+    filter-branch filter-repo reflog update-ref rm mv clone checkout switch restore stash
+    worktree apply am checkout-index read-tree"""
 )
 FILE_MOVERS = words("cp mv ln install rsync scp")
 # Programs and subcommands for which what is carried, and where to, is the whole point.

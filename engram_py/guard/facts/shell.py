@@ -5,10 +5,14 @@ Written here because a parser library takes longer to import than the pre-tool h
 
 import re
 
+from engram_py.guard.facts.programs import words
 from engram_py.model import limits
 
 _PLAIN = re.compile(r"""[^\s'"\\`$;&|()<>]+""")
 _PLAIN_IN_QUOTES = r"""[^"\\`$]+"""
+_ANSI_QUOTED = r"(?s)\$'((?:\\.|[^'\\])*+)'?"
+_IN_BACKTICKS = r"(?s)`((?:\\.|[^`\\])*+)`?"
+_ARITHMETIC = r"\$?\(\(((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+)\)\)"
 _BLANKS = re.compile(r"[^\S\n]*")
 _REDIRECTIONS = ("&>>", "<<<", "<<-", "&>", ">>", ">|", ">&", "<<", "<&", ">", "<")
 _DEEPEST = 20
@@ -16,6 +20,9 @@ _DEEPEST = 20
 _WORD_CHARACTERS = 100
 # Markers that stand in the result where a subshell begins and ends.
 ENTER, LEAVE = "(", ")"
+# Stands for what a substitution prints, where that is not known.
+UNKNOWN = "$()"
+KEYWORDS = words("if then else elif fi while until do done esac ! { } coproc")
 
 
 class Allowance:
@@ -36,11 +43,23 @@ class Allowance:
 class Simple:
     def __init__(self, *words: str, piped_from: "Simple | None" = None) -> None:
         self.words = list(words)
+        # The same words with their quotes and escapes.
+        self.typed: list[str] = []
         self.piped_from = piped_from
         # Each file written, and whether it is appended to.
         self.outputs: list[tuple[str, bool]] = []
         # Here-documents and here-strings.
         self.fed: list[str] = []
+
+    def printed(self) -> list[str]:
+        """The text that it passes down a pipe, where we can see it."""
+        if self.words[:1] in (["echo"], ["printf"]):
+            return [echoed(self.words[1:])]
+        return self.fed
+
+
+def echoed(arguments: list[str]) -> str:
+    return " ".join(word for word in arguments if word not in ("-e", "-n")).replace("\\n", "\n")
 
 
 def parse(text: str, allowance: Allowance) -> list[Simple]:
@@ -63,12 +82,20 @@ class _Parser:
         current, subshells = Simple(), 0
         while self._skip_blanks() and self.allowance.spend():
             char = self.text[self.at]
-            if self.text.startswith("\\\n", self.at):
+            if self._sees("\\\n"):
                 self.at += 2
             elif char == "#":
                 self._skip_to("\n")
+            elif self._sees("((") and self._arithmetic():
+                continue
             elif operator := self._redirection():
                 self._redirect(operator, current)
+            elif self._sees((";;", ";&")) or _opens_case(current):
+                self.found.append(current)
+                current = Simple()
+                self._words_until(")", "esac")
+            elif char == "(" and current.typed and current.typed[-1].endswith("="):
+                self._words_until(")")
             elif char in ";&|()\n":
                 current = self._separate(current)
                 if char == ")" and nested and not subshells:
@@ -77,12 +104,53 @@ class _Parser:
                     subshells = max(0, subshells + (1 if char == "(" else -1))
                     self.found.append(Simple(char))
             else:
-                word = self._word()
-                is_descriptor = word.isdigit() and self.text.startswith(("<", ">"), self.at)
-                if not is_descriptor and not self.allowance.is_spent:
-                    current.words.append(word)
+                self._add_word(current)
         if current.words or current.outputs:
             self.found.append(current)
+
+    def _sees(self, expected: str | tuple[str, ...]) -> bool:
+        return self.text.startswith(expected, self.at)
+
+    def _add_word(self, command: Simple) -> None:
+        start = self.at
+        word = self._word()
+        typed = self.text[start : self.at]
+        is_descriptor = typed.isdigit() and self._sees(("<", ">"))
+        is_keyword = typed in KEYWORDS and not command.words
+        if command.typed[:1] == ["function"]:  # this word is its name, and its body follows
+            command.words, command.typed = [], []
+        elif not (is_descriptor or is_keyword or self.allowance.is_spent):
+            command.words.append(word)
+            command.typed.append(typed)
+
+    def _words_until(self, *ends: str) -> None:
+        """Passes over a case's patterns or an array's items. Only their substitutions run."""
+        while self._skip_blanks() and self.allowance.spend():
+            start = self.at
+            if self._sees("#"):
+                self._skip_to("\n")
+            else:
+                self._word()
+            self.at = max(self.at, start + 1)
+            passed = self.text[start : self.at]
+            if passed in ends:
+                return
+            if passed == "\n":
+                self._read_documents()
+
+    def _arithmetic(self) -> bool:
+        """Passes over a sum, in which << starts no document. Returns whether there was one."""
+        found = re.compile(_ARITHMETIC).match(self.text, self.at)
+        if found:
+            self.at = found.end()
+            self._find_substitutions(found[1])
+        return bool(found)
+
+    def _find_substitutions(self, text: str) -> None:
+        if ("$(" in text or "`" in text) and self.depth < _DEEPEST:
+            inner = _Parser(text, self.allowance, self.depth + 1)
+            inner._expanding(until="")
+            self.found += inner.found
 
     def _skip_blanks(self) -> bool:
         """Returns whether any text is left."""
@@ -92,8 +160,8 @@ class _Parser:
 
     def _separate(self, current: Simple) -> Simple:
         char = self.text[self.at]
-        doubled = self.text.startswith(("&&", "||"), self.at)
-        self.at += 2 if doubled or self.text.startswith("|&", self.at) else 1
+        doubled = self._sees(("&&", "||"))
+        self.at += 2 if doubled or self._sees("|&") else 1
         if char == "\n":
             self._read_documents()
         if not current.words and not current.outputs:
@@ -102,9 +170,9 @@ class _Parser:
         return Simple(piped_from=current if char == "|" and not doubled else None)
 
     def _redirection(self) -> str | None:
-        if self.text[self.at] not in "<>&" or self.text.startswith(("<(", ">("), self.at):
+        if self.text[self.at] not in "<>&" or self._sees(("<(", ">(")):
             return None
-        return next((op for op in _REDIRECTIONS if self.text.startswith(op, self.at)), None)
+        return next((op for op in _REDIRECTIONS if self._sees(op)), None)
 
     def _redirect(self, operator: str, command: Simple) -> None:
         self.at += len(operator)
@@ -121,15 +189,15 @@ class _Parser:
     def _read_documents(self) -> None:
         awaited, self.awaited_documents = self.awaited_documents, []
         for delimiter, expands, command in awaited:
-            closing = re.compile(rf"(?m)^[^\S\n]*+{re.escape(delimiter)}[^\S\n]*+$\n?")
-            found = closing.search(self.text, self.at)
+            line = re.escape(delimiter) + r"(?:[^\S\n]*+$\n?|(?=\)))"
+            # An indented delimiter ends the document only if no proper one does.
+            found = re.compile(rf"(?m)^\t*+{line}").search(self.text, self.at)
+            found = found or re.compile(rf"(?m)^[^\S\n]*+{line}").search(self.text, self.at)
             end, after = found.span() if found else (len(self.text), len(self.text))
             document, self.at = self.text[self.at : end].removesuffix("\n"), after
             command.fed.append(document)
-            if expands and "$(" in document and self.depth < _DEEPEST:
-                inner = _Parser(document, self.allowance, self.depth + 1)
-                inner._expanding(until="")
-                self.found += inner.found
+            if expands:
+                self._find_substitutions(document)
 
     def _skip_to(self, char: str) -> str:
         start, end = self.at, self.text.find(char, self.at)
@@ -143,8 +211,17 @@ class _Parser:
             if plain := _PLAIN.match(self.text, self.at):
                 pieces.append(plain[0])
                 self.at = plain.end()
-            elif char == "`" or self.text.startswith(("$(", "<(", ">("), self.at):
+            elif char == "`" or self._sees(("$(", "<(", ">(")):
                 pieces.append(self._substitution())
+            elif self._sees("${") and (end := self.text.find("}", self.at, self.at + 200)) > 0:
+                pieces.append(self.text[self.at : end + 1])
+                self._find_substitutions(pieces[-1][2:-1])
+                self.at = end + 1
+            elif self._sees("$'") and (
+                quoted := re.compile(_ANSI_QUOTED).match(self.text, self.at)
+            ):
+                pieces.append(re.sub(r"\\(x[0-9a-fA-F]{2}|[0-7]{3}|.)", _unescaped, quoted[1]))
+                self.at = quoted.end()
             elif char in "'\"":
                 self.at += 1
                 pieces.append(self._skip_to("'") if char == "'" else self._expanding(until='"'))
@@ -154,7 +231,7 @@ class _Parser:
                 self.at += 2
             elif char == "$":
                 self.at += 1
-                pieces.append("" if self.text.startswith("'", self.at) else "$")
+                pieces.append("" if self._sees('"') else "$")
             else:
                 break
             # A plain, short word has been paid for already.
@@ -173,8 +250,10 @@ class _Parser:
                 self.at = plain.end()
             elif not self.allowance.spend():
                 break
-            elif char == "`" or self.text.startswith("$(", self.at):
+            elif char == "`" or self._sees("$("):
                 pieces.append(self._substitution())
+            elif self._sees("\\\n"):
+                self.at += 2
             else:
                 escaped = char == "\\" and self.text.startswith(('"', "\\", "$", "`"), self.at + 1)
                 pieces.append(self.text[self.at + escaped])
@@ -182,16 +261,39 @@ class _Parser:
         return "".join(pieces)
 
     def _substitution(self) -> str:
-        start = self.at
-        in_backticks = self.text[start] == "`"
-        self.at += 1 if in_backticks else 2
-        if self.depth >= _DEEPEST:
-            return "$()"
-        self.found.append(Simple(ENTER))
-        text = self._skip_to("`") if in_backticks else self.text
-        inner = _Parser(text, self.allowance, self.depth + 1)
-        inner.at = 0 if in_backticks else self.at
-        inner.commands(nested=not in_backticks)
-        self.at = self.at + 1 if in_backticks else inner.at
-        self.found += [*inner.found, Simple(LEAVE)]
-        return "$(mktemp)" if "mktemp" in self.text[start : start + 12] else "$()"
+        if self._sees("$((") and self._arithmetic():
+            return UNKNOWN
+        inner = _Parser(self.text, self.allowance, self.depth + 1)
+        if self._sees("`") and (quoted := re.compile(_IN_BACKTICKS).match(self.text, self.at)):
+            self.at = quoted.end()
+            inner.text = re.sub(r"\\([`$\\])", r"\1", quoted[1])
+            inner.commands(nested=False)
+        elif self.depth < _DEEPEST:
+            inner.at = self.at + 2
+            inner.commands(nested=True)
+            self.at = inner.at
+        else:
+            self.at += 2
+        self.found += [Simple(ENTER), *inner.found, Simple(LEAVE)]
+        return _output_of(inner.found)
+
+
+def _opens_case(command: Simple) -> bool:
+    return len(command.typed) == 3 and command.typed[::2] == ["case", "in"]
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    code = escape[1]
+    if len(code) == 1:
+        return {"n": "\n", "t": "\t", "'": "'", '"': '"', "\\": "\\"}.get(code, escape[0])
+    number = int(code[1:], 16) if code[0] == "x" else int(code, 8)
+    return chr(number or ord(" "))  # no path may hold a null
+
+
+def _output_of(commands: list[Simple]) -> str:
+    if not commands or not commands[-1].words or commands[-1].piped_from:
+        return UNKNOWN
+    program = commands[-1].words[0]
+    if program in ("cat", "echo", "printf"):
+        return "\n".join(commands[-1].printed()) or UNKNOWN
+    return {"mktemp": "$(mktemp)", "pwd": "${PWD}"}.get(program, UNKNOWN)

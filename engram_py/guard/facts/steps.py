@@ -1,20 +1,26 @@
 """From shell text to steps: each program that would run, out of its wrappers."""
 
 import os
+import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from engram_py.git.repository import Repository
 from engram_py.guard.facts import programs, shell
 from engram_py.model import limits
 
 _MOST_LAYERS = 8
 _MOST_NESTING = 5
-_LONGEST_VALUE = 1000
+_MOST_VARIABLES = 8
 # The program of a step that stands for the rest of a script that is too long.
 UNREAD = "<unread>"
 # Stands for the name of a file that is not known until the command runs.
 FOUND = "found"
+_VARIABLE = r"\$(?:env:)?(\w+)|\$\{(?:env:)?(\w+)(?::?[-?=][^}]*)?\}|%(\w+)%"
+_DECLARING = programs.words("export local declare readonly typeset set")
+# A variable of PowerShell's, or an unquoted path with backslashes.
+_WINDOWS_WORD = r"\$env:|[A-Za-z]:\\|[\w.~$%-]+\\[\w.*]"
 
 
 class Step(NamedTuple):
@@ -50,132 +56,219 @@ class Step(NamedTuple):
         letters = {option[1] for option in options if len(option) == 2}
         return any(
             argument.partition("=")[0] in options
-            or (argument[:1] == "-" and argument[1:].isalpha() and letters & set(argument[1:5]))
+            or (argument[:1] == "-" and argument[1:].isalpha() and letters & set(argument[1:]))
             for argument in self.arguments
         )
 
     def locate(self, path: str) -> str:
         """Absolute where it can be known; a path that starts with a variable stays as it is."""
-        for home in ("$HOME", "${HOME}", "%USERPROFILE%", "$env:USERPROFILE"):
-            if path == home or path.startswith((home + "/", home + "\\")):
-                path = "~" + path[len(home) :]
+        path = path.replace("\\", "/")
+        if path.startswith(("$", "%")) and (variable := re.match(_VARIABLE, path)):
+            name = _name_of(variable)
+            path = programs.KNOWN_FOLDERS.get(name.upper(), "$" + name) + path[variable.end() :]
         if path.startswith("~") and "\0" not in path:
             path = os.path.expanduser(path)
-        if path.startswith(("$", "~")):
+        if _is_unresolved(path):
             return path
         return os.path.normpath(os.path.join(self.cwd, path))[: limits.PATH_CHARACTERS]
 
+    def inside(self, path: str, repository: Repository) -> str | None:
+        """From the repository's root; None if it lies outside or cannot be known."""
+        located = self.locate(path)
+        return None if _is_unresolved(located) else repository.relative(located)
 
-def steps_of(command: str, cwd: str) -> list[Step]:
+
+def _is_unresolved(path: str) -> bool:
+    """It starts with a variable, or with a drive letter on a system that has none."""
+    return path.startswith(("$", "~")) or (path[1:3] in (":", ":/") and not os.path.isabs(path))
+
+
+def steps_of(command: str, cwd: str, *, powershell: bool = False) -> list[Step]:
     """Past the limit, the last step is UNREAD."""
-    allowance = shell.Allowance()
-    steps = list(_steps(command, cwd, allowance))
-    if allowance.is_spent:
-        steps.append(Step(UNREAD, [], [UNREAD], [], [], "", cwd, remote=False))
+    steps = _Reader(cwd).read(command, powershell)
+    if not powershell and _may_be_windows(command):
+        # Nobody said which shell it is, so a wrong guess must not hide a program.
+        guessed = _Reader(cwd).read(command, windows=True)
+        seen = {step.program for step in guessed}
+        return guessed + [step for step in steps if step.program not in seen]
     return steps
 
 
-def _steps(
-    command: str, cwd: str, allowance: shell.Allowance, remote: bool = False, nesting: int = 0
-) -> Iterator[Step]:
-    folders = [cwd]
-    variables = {"PWD": cwd}
-    for simple in shell.parse(command, allowance):
-        if simple.words == [shell.ENTER]:
-            folders.append(folders[-1])
-        elif simple.words == [shell.LEAVE]:
-            folders = folders[:-1] or folders
-        else:
-            step = _unwrapped(simple, variables, folders[-1], remote)
-            if step.program in ("cd", "pushd"):
-                folders[-1] = step.locate((step.plain_arguments or ["~"])[0])[:_LONGEST_VALUE]
-            elif step.program in ("", "export"):
-                assigned = (word.partition("=") for word in (*step.settings, *step.arguments))
-                variables |= {name: value for name, _, value in assigned}
-            script = _script_of(step) if nesting < _MOST_NESTING else None
-            if script is None:
-                yield step
+def _may_be_windows(command: str) -> bool:
+    commands = shell.parse(command, shell.Allowance())
+    if any(simple.fed for simple in commands):  # only a POSIX shell has here-documents
+        return False
+    words = [
+        word for simple in commands for word in simple.typed if "\\" in word or "$env:" in word
+    ]
+    return any(re.match(_WINDOWS_WORD, word) for word in words) or any(
+        _is_cmdlet(simple.words[0].lower()) for simple in commands if simple.words
+    )
+
+
+def _is_cmdlet(program: str) -> bool:
+    verb, dash, _ = program.partition("-")
+    return program in programs.WINDOWS_ALIASES or (bool(dash) and verb in programs.CMDLET_VERBS)
+
+
+class _Reader:
+    """Follows a script's variables and folders, into the scripts that it starts."""
+
+    def __init__(self, cwd: str) -> None:
+        self.cwd = cwd
+        self.allowance = shell.Allowance()
+        # A loop's variable has several values.
+        self.variables: dict[str, list[str]] = {}
+
+    def read(self, command: str, windows: bool) -> list[Step]:
+        start = Step(UNREAD, [], [UNREAD], [], [], "", self.cwd, remote=False)
+        steps = list(self._steps(command, start, windows, nesting=0))
+        return [*steps, start] if self.allowance.is_spent else steps
+
+    def _steps(self, script: str, outer: Step, windows: bool, nesting: int) -> Iterator[Step]:
+        if windows:
+            from engram_py.guard.facts.powershell import as_posix_script
+
+            script = as_posix_script(script)
+        folders = [outer.cwd]
+        for simple in shell.parse(script, self.allowance):
+            if simple.words == [shell.ENTER]:
+                folders.append(folders[-1])
+            elif simple.words == [shell.LEAVE]:
+                folders = folders[:-1] or folders
             else:
-                yield step._replace(program="", arguments=[], fed="")
-                yield from _steps(script, step.cwd, allowance, step.remote, nesting + 1)
+                self.variables["PWD"] = self.variables["pwd"] = folders[-1:]
+                step = self._step(simple, folders[-1], outer.remote, windows)
+                self._remember_variables(step)
+                if step.program in ("cd", "pushd"):
+                    folders[-1] = step.locate((step.plain_arguments or ["~"])[0])
+                elif step.program == "popd":
+                    folders[-1] = outer.cwd
+                inner = _script_of(step) if nesting < _MOST_NESTING else ""
+                if inner:
+                    yield step._replace(program="", arguments=[], fed="")
+                    is_windows = step.program in programs.WINDOWS_SHELLS
+                    yield from self._steps(inner, step, is_windows, nesting + 1)
+                else:
+                    yield step
+
+    def _remember_variables(self, step: Step) -> None:
+        if step.program == "for" and step.arguments[1:2] == ["in"]:
+            self.variables[step.arguments[0]] = step.arguments[2:]
+        elif not step.program or step.program in _DECLARING:
+            for word in filter(_assigns, (*step.settings, *step.arguments)):
+                name, _, value = word.partition("=")
+                self.variables[name] = [value]
+
+    def _expanded(self, word: str) -> list[str]:
+        if "$" not in word and "%" not in word:
+            return [word]
+        found = [word]
+        for variable in list(re.finditer(_VARIABLE, word))[:_MOST_VARIABLES][::-1]:
+            if values := self.variables.get(_name_of(variable)):
+                start, end = variable.span()
+                filled = (text[:start] + value + text[end:] for text in found for value in values)
+                found = list(takewhile(self.allowance.spend, filled))
+        return found
+
+    def _step(self, simple: shell.Simple, cwd: str, remote: bool, windows: bool) -> Step:
+        words = [text for word in simple.words for text in self._expanded(word)]
+        if words and simple.typed[0].startswith("$") and not windows:
+            words[:1] = words[0].split()  # an unquoted variable may hold a whole command
+        spellings = [" ".join(simple.words)]
+        settings: list[str] = []
+        for _ in range(_MOST_LAYERS):
+            spellings.append(" ".join(words))
+            prefix = list(takewhile(lambda word: _assigns(word) or word in shell.KEYWORDS, words))
+            settings += filter(_assigns, prefix)
+            words = words[len(prefix) :]
+            if not words:
+                break
+            spellings.append(" ".join(words))
+            words[0] = _program_name(words[0])
+            spellings.append(" ".join(words))
+            inner, elsewhere = _inside_wrapper(words)
+            if not inner:
+                break
+            if words[0] == "xargs":
+                inner = [word for word in inner if word != "{}"] + _listed(simple)
+            remote = remote or elsewhere
+            words = ["sh", "-c", " ".join(inner)] if words[0] == "ssh" else inner
+        fed = simple.fed + (simple.piped_from.printed() if simple.piped_from else [])
+        outputs = [(path, adds) for word, adds in simple.outputs for path in self._expanded(word)]
+        program, *arguments = words or [""]
+        unique = list(dict.fromkeys(spellings))
+        step = Step(program, arguments, unique, settings, outputs, "\n".join(fed), cwd, remote)
+        if windows or _is_cmdlet(program):
+            from engram_py.guard.facts.powershell import as_posix_step
+
+            return as_posix_step(step, simple)
+        return step
 
 
-def _script_of(step: Step) -> str | None:
-    if step.program == "eval":
+def _name_of(variable: re.Match[str]) -> str:
+    return variable[1] or variable[2] or variable[3]
+
+
+def _script_of(step: Step) -> str:
+    if step.program in ("eval", "trap", "iex", "invoke-expression"):
         return " ".join(step.arguments)
     if step.program == "find":
-        starts = [n for n, word in enumerate(step.arguments) if word in ("-exec", "-execdir")]
-        return None if not starts else _find_as_command(step, starts[0])
-    if step.program not in programs.SHELLS:
-        return None
-    for number, argument in enumerate(step.arguments[:-1]):
-        option = argument.lower()
-        if option in ("-command", "/c") or (option[:1] == "-" and option.endswith("c")):
-            return step.arguments[number + 1]
-    return step.fed or None
+        return _find_as_script(step.arguments)
+    if step.program not in programs.SHELLS and step.program != "su":
+        return ""
+    for number, argument in enumerate(step.arguments[:-1], 1):
+        option, rest = argument.lower(), step.arguments[number:]
+        if step.program in programs.WINDOWS_SHELLS:
+            if option in ("-command", "-c", "/c", "//c", "/k"):
+                quoted = (f'"{word}"' if " " in word and rest[1:] else word for word in rest)
+                return " ".join(quoted)
+        elif option[:1] == "-" and option.endswith("c"):
+            return rest[0]
+    return step.fed
 
 
-def found_by(find: Step) -> str:
-    """A path that stands for whatever `find` finds."""
-    named = (word for before, word in pairwise(find.arguments) if before in ("-name", "-iname"))
-    name = next(named, "").replace("*", FOUND) or FOUND
-    return os.path.join((find.plain_arguments or ["."])[0], name)
+def found_by(arguments: list[str]) -> list[str]:
+    """Paths that stand for whatever `find` finds with these arguments."""
+    before = list(takewhile(lambda word: word not in ("-exec", "-execdir"), arguments))
+    tops = list(takewhile(lambda word: word[:1] not in "-(!", before)) or ["."]
+    tests = [word for word in before[len(tops) :] if not word.isdigit()]
+    named = (word for option, word in pairwise(before) if option in ("-name", "-iname"))
+    name = next(named, FOUND).replace("*", FOUND)
+    if programs.FIND_EVERYTHING.issuperset(tests):
+        name = "*"
+    return [os.path.join(top, name) for top in tops]
 
 
-def _find_as_command(step: Step, start: int) -> str:
+def _find_as_script(arguments: list[str]) -> str:
     import shlex
 
-    place = found_by(step)
-    words = [place if word == "{}" else word for word in step.arguments[start + 1 :]]
-    return shlex.join(word for word in words if word not in (";", "+"))
+    words: list[str] = []
+    places, in_command = found_by(arguments)[:_MOST_LAYERS], False
+    for word in arguments:
+        if word in ("-exec", "-execdir", ";", "+"):
+            in_command = word.startswith("-")
+            words.append(";")
+        elif in_command:
+            words += map(shlex.quote, places if word == "{}" else [word])
+    return " ".join(words)
 
 
-def _unwrapped(simple: shell.Simple, variables: dict[str, str], cwd: str, remote: bool) -> Step:
-    words = [_expanded(word, variables) for word in simple.words]
-    spellings, settings = [], []
-    for _ in range(_MOST_LAYERS):
-        spellings.append(" ".join(words))
-        start = 0
-        while start < len(words) and (words[start] in programs.KEYWORDS or _assigns(words[start])):
-            settings += [words[start]] if _assigns(words[start]) else []
-            start += 1
-        words = words[start:]
-        if not words:
-            break
-        spellings.append(" ".join(words))
-        words[0] = _program_name(words[0])
-        spellings.append(" ".join(words))
-        inner, elsewhere = _inside_wrapper(words)
-        if not inner:
-            break
-        if words[0] == "xargs" and simple.piped_from:
-            inner += [os.path.join(w, FOUND) for w in simple.piped_from.words[1:2] if w[:1] != "-"]
-        remote = remote or elsewhere
-        words = ["sh", "-c", " ".join(inner)] if words[0] == "ssh" else inner
-    source = simple.piped_from
-    fed = simple.fed + (source.fed if source else [])
-    if source and source.words[:1] in (["echo"], ["printf"]):
-        fed.append(echoed(source.words[1:]))
-    program, *arguments = words or [""]
-    unique = list(dict.fromkeys(spellings))
-    return Step(program, arguments, unique, settings, simple.outputs, "\n".join(fed), cwd, remote)
-
-
-def echoed(arguments: list[str]) -> str:
-    return " ".join(word for word in arguments if word not in ("-e", "-n")).replace("\\n", "\n")
-
-
-def _expanded(word: str, variables: dict[str, str]) -> str:
-    if not word.startswith("$"):
-        return word
-    name, slash, rest = word[1:].partition("/")
-    value = variables.get(name.strip("{}"))
-    return word if value is None or len(value) > _LONGEST_VALUE else value + slash + rest
+def _listed(xargs: shell.Simple) -> list[str]:
+    """The arguments that xargs adds."""
+    program, *arguments = (xargs.piped_from and xargs.piped_from.words) or [""]
+    if program == "find":
+        return found_by(arguments)
+    if program == "echo":
+        return arguments
+    if program == "ls":
+        return [os.path.join(word, FOUND) for word in arguments if not word.startswith("-")]
+    return [shell.UNKNOWN]
 
 
 def _assigns(word: str) -> bool:
     name, equals, _ = word.partition("=")
-    return bool(equals) and name.isidentifier()
+    return bool(equals) and name.removesuffix("+").partition("[")[0].isidentifier()
 
 
 def _program_name(word: str) -> str:
@@ -191,8 +284,10 @@ def _inside_wrapper(words: list[str]) -> tuple[list[str], bool]:
     """The wrapped command, if there is one, and whether it runs elsewhere."""
     if words[0] in ("python", "py") and "-m" in words[1:4]:
         return words[words.index("-m") + 1 :], False
-    if words[0] == "kubectl" and "exec" in words and "--" in words:
+    if words[0] in ("kubectl", "oc") and "exec" in words and "--" in words:
         return words[words.index("--") + 1 :], True
+    if words[0] == "ansible" and "-a" in words[:-1]:
+        return ["sh", "-c", words[words.index("-a") + 1]], True
     if words[:2] == ["command", "-v"]:
         return [], False
     for length in (3, 2, 1):

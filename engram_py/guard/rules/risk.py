@@ -8,6 +8,7 @@ from engram_py.guard.facts.programs import words
 _SAFER = {
     "files": ("Move the files aside instead.", "List what would go, and confirm it first."),
     "work": ("Keep the work with `git stash -u` or a commit.", "Limit it to named files."),
+    "unsaved": ("Look with `git status` and `git diff`.", "Keep it with `git stash -u` first."),
     "history": ("Add a commit with `git revert`.", "Push to a new branch instead."),
     "data": ("Take a backup first.", "Rename or archive it instead.", "Try it on a copy."),
     "resource": (
@@ -49,6 +50,10 @@ def destructive(what: str, message: str) -> Risk:
 
 def irreversible(what: str, message: str) -> Risk:
     return Risk("irreversible", message, True, _SAFER[what])
+
+
+def loses_work(message: str) -> Risk:
+    return Risk("destructive", message, safer=_SAFER["unsaved"], pause=True)
 
 
 def topic_risks(said: Iterable[str]) -> Iterator[Risk]:

@@ -26,7 +26,14 @@ _RECORDS = words(
 _REAL = words(
     "production prod live customer customers customer's all every permanently entire whole only"
 )
-_FINAL = ("only copy", "only copies", "no backup", "without a backup")
+_FINAL = (
+    "only copy",
+    "only copies",
+    "only ones",
+    "no backup",
+    "without a backup",
+    "without taking a backup",
+)
 _DISPOSABLE = words(
     """local test temporary temp scratch generated unused import imports variable helper function
     button code"""
@@ -34,6 +41,7 @@ _DISPOSABLE = words(
 
 
 def sentence_risks(clause: str) -> Iterator[Risk]:
+    """The clause is one that proposes something."""
     tokens = sentences.plain_words(sentences.main_part(clause))
     said = set(tokens)
     if (
