@@ -31,6 +31,7 @@ _COMMANDS = {
     "Review": {
         "diffing": "diff",
         "viewing": "view",
+        "backtest": "backtest",
         "checking": "check review validate audit scan-secrets",
     },
     "Plumbing": {

@@ -87,6 +87,10 @@ class Memory(NamedTuple):
         return tuple(path for path in self.paths if not path.startswith("!"))
 
     @property
+    def has_rules(self) -> bool:
+        return bool(self.triggers or self.against or self.fine)
+
+    @property
     def links(self) -> tuple[int, ...]:
         """The ids whose status this file can affect."""
         target = (self.target,) if self.target else ()

@@ -1,0 +1,1 @@
+"""Trying a memory's rules on its own examples, on the working tree and on history."""
