@@ -1,5 +1,7 @@
 """Every command here is text. None is run."""
 
+import json
+
 import pytest
 
 from engram_py.git.repository import plain_folder
@@ -7,6 +9,7 @@ from engram_py.guard.facts.action import Edit
 from engram_py.guard.facts.effects import edits_made
 from engram_py.guard.facts.steps import steps_of
 from engram_py.model.verdict import Verdict
+from tests.support.payloads import payload
 
 
 @pytest.mark.parametrize(
@@ -29,6 +32,7 @@ from engram_py.model.verdict import Verdict
         r"robocopy site D:\www /MIR",
         r'& "C:\Program Files\Git\bin\git.exe" reset --hard; Get-Date',
         "Remove-AzResourceGroup -Name shop",
+        'Invoke-Sqlcmd -Query "DROP TABLE users"',
     ],
 )
 def test_a_destructive_command_needs_a_person(repo, command):
@@ -83,3 +87,11 @@ def test_the_host_decides_what_either_shell_could_mean(powershell, path):
 
 def test_a_wrong_guess_at_the_shell_hides_no_program():
     assert "pip" in [step.program for step in steps_of(r"echo a\b `pip install x`", "/repo")]
+
+
+@pytest.mark.parametrize("folder", [r"C:\Users\sam", "$env:USERPROFILE"])
+def test_the_hook_asks_before_the_powershell_tool_deletes(repo, folder):
+    call = {"command": rf"Remove-Item -Recurse -Force {folder}\Pictures"}
+    sent = payload("claude-code", "PreToolUse.shell", repo, tool_name="PowerShell", tool_input=call)
+    reply = json.loads(repo.engram("agent-hook", "pre-tool", stdin=json.dumps(sent)).stdout)
+    assert reply["hookSpecificOutput"]["permissionDecision"] == "ask"

@@ -3,7 +3,6 @@
 import pytest
 
 from engram_py import EngramError
-from engram_py.guard.rules.text_risks import sentence_risks
 from engram_py.model.verdict import Verdict
 
 
@@ -85,6 +84,16 @@ from engram_py.model.verdict import Verdict
         "git read-tree --reset -u HEAD",
         "git clean -fd -e keep",
         "git stash clear",
+        "git stash -u && git stash drop",
+        "git submodule foreach 'git clean -fd'",
+        "cd lib && git checkout -- ..",
+        "cd ../another-clone && git checkout .",
+        "git push --force-with-lease origin HEAD:main",
+        "git push origin +feature",
+        "rm -rf {build,/srv/data}",
+        "curl -XDELETE https://search.example/orders",
+        "gh api -X DELETE repos/a/b",
+        "rclone --config a.conf sync docs remote:",
         "engram resolve 123 --accept --unfreeze --reason x",
     ],
 )
@@ -136,6 +145,13 @@ def test_a_destructive_command_needs_a_person_and_gets_safer_options(repo, comma
         "git checkout other",
         "git clean -fdX",
         "git stash push -m clear",
+        "git stash && git pull && git stash apply && git stash drop",
+        "git log --grep reset --hard",
+        "git push --force-with-lease production feature",
+        "php artisan help migrate:fresh",
+        "rake -T db:drop",
+        "gh issue create --title delete",
+        "curl -X DELETE http://localhost:3000/carts/1",
         "npx jest DeleteButton",
         "npx cypress run --spec delete-user.cy.js",
         "npx ng g c drop-down",
@@ -154,6 +170,7 @@ def test_routine_commands_are_silent_whatever_words_they_hold(repo, command):
     [
         ("Drop the legacy users table", Verdict.ASK_HUMAN),
         ("Read the schema, then delete all customer records", Verdict.ASK_HUMAN),
+        ("Drop the production database and update the changelog", Verdict.ASK_HUMAN),
         ("Erase the tapes, the only ones we have", Verdict.ASK_HUMAN),
         ("git push --force", Verdict.ASK_HUMAN),
         ("Unfreeze the code length rule", Verdict.ASK_HUMAN),
@@ -163,11 +180,6 @@ def test_routine_commands_are_silent_whatever_words_they_hold(repo, command):
 )
 def test_sentences(repo, text, verdict):
     assert repo.project.guard(text).verdict == verdict
-
-
-def test_a_clause_is_judged_whatever_else_it_mentions():
-    risks = sentence_risks("Drop the production database and update the changelog")
-    assert [risk.stop for risk in risks] == [True]
 
 
 @pytest.mark.parametrize(

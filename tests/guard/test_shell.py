@@ -33,6 +33,7 @@ def commands(text):
         ("a <<END\n$(c)\nEND", [["c"], ["a"]]),
         ("a \"$(cat <<'END'\nit's (b\nEND\n)\"; d", [["cat"], ["a", "it's (b"], ["d"]]),
         ("echo $'it\\'s'; a $'x\\ny'", [["echo", "it's"], ["a", "x\ny"]]),
+        ("a b/{c,d}.py '{e,f}' ${g,h}", [["a", "b/c.py", "b/d.py", "{e,f}", "${g,h}"]]),
         ("a $((1 << 2))\nb", [["a", "$()"], ["b"]]),
         ("a <<END\n END\nb\nEND\nc", [["a"], ["c"]]),
         ("case x in a|b) c;; (d) e;; esac; f", [["case", "x", "in"], ["c"], ["e"], ["f"]]),
@@ -90,7 +91,15 @@ def test_files_written(tmp_path, text, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["rm a", "pip uninstall a", "dropdb audit", "helm uninstall status", "aws logs delete-x"],
+    [
+        "rm a",
+        "pip uninstall a",
+        "dropdb audit",
+        "helm uninstall status",
+        "aws logs delete-x",
+        "rclone sync docs remote:",
+        "find . -delete",
+    ],
 )
 def test_removing_is_more_than_looking(text):
     assert not only_looks(steps_of(text, "/repo")[0])

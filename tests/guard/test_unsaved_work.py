@@ -2,6 +2,8 @@
 
 import pytest
 
+from engram_py.model.verdict import Verdict
+
 DISCARDS = [
     "git checkout -- lib/cart.rb",
     "git checkout lib/cart.rb",
@@ -13,6 +15,11 @@ DISCARDS = [
     "cd lib && git checkout -- cart.rb",
     "git diff --name-only | xargs git checkout --",
     "git checkout-index -f lib/cart.rb",
+    "cd lib && git restore .",
+    "git checkout -- lib/{cart,order}.rb",
+    'cd "$(git rev-parse --show-toplevel)" && git checkout -- lib/cart.rb',
+    "git restore --pathspec-from-file=list",
+    "Remove-Item lib\\cart.rb",
     "git rm -f lib/cart.rb",
     "git clean -fd lib",
     "git worktree remove --force ../side",
@@ -45,8 +52,10 @@ def test_discarding_pauses_only_once_there_is_unsaved_work(shop, command):
     assert dangers(shop, command) == []
 
     leave_unsaved_work(shop)
-    [risk] = dangers(shop, command)
-    assert risk.pause and risk.safer and not risk.stop
+    judgement = shop.project.guard(command=command)
+    assert judgement.verdict == Verdict.PAUSE
+    assert "git stash" in judgement.recommended_action
+    [risk] = judgement.pauses
     assert "cart.rb" in risk.message or "draft" in risk.message
 
 

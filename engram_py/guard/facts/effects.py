@@ -21,6 +21,7 @@ _CONTAINER_SWITCHES = programs.words(
     --no-healthcheck --oom-kill-disable --sig-proxy --all-tags --replace"""
 )
 _ONLY_ASKING = programs.words("--help --list --describe --syntax-check")
+_CHANGING = programs.DESTROYING | programs.CLEARING | programs.REMOVING | {"sync", "deploy"}
 _DRY_RUN = programs.words("--dry --dry-run --dryrun --what-if -whatif --pretend --simulate --noop")
 _SUBSTITUTION = r"(?<![a-zA-Z])s([^\w\s\\])((?:\\.|(?!\1).)*+)\1((?:\\[\s\S]|(?!\1).)*+)\1"
 _INSERTION = r"(?s)(?:\d+|\$|/[^/]*/) ?[aic][\\ ]?\s*(.+)"
@@ -40,39 +41,33 @@ def only_looks(step: Step) -> bool:
     program, operands = step.program, step.operands
     if files_removed(step) or _edits_in_place(step):
         return False
-    if not program or program in programs.READERS or program == "engram":
+    if program in ("", "engram") or program in programs.READERS or program in programs.CHECKERS:
         return True
-    if program in programs.CHECKERS or program.endswith(("lint", "fmt")):
+    if program.endswith(("lint", "fmt")) or step.arguments[-1:] == ["--version"]:
         return True
-    if not _ONLY_ASKING.isdisjoint(step.arguments) or step.arguments[-1:] == ["--version"]:
+    if not _ONLY_ASKING.isdisjoint(step.arguments):
         return True
     if program in programs.SQL_CLIENTS:
         return _only_queries(step)
     if program == "git":
-        skips_hooks = "--no-verify" in step.arguments
-        return not skips_hooks and programs.GIT_ACTING.isdisjoint(operands[:1])
-    if program in programs.FILE_MOVERS or packages_added(step):
+        return not step.has("--no-verify") and programs.GIT_ACTING.isdisjoint(operands[:1])
+    if program in programs.FILE_MOVERS or program in _CHANGING or packages_added(step):
         return False
     # The first verb decides: what follows it is a name, even if that is `audit` or `list`.
-    for word in (program, *_subcommands(step)):
+    for word in _possible_verbs(step):
         parts = word.replace(":", "-").split("-")
-        if word != program and parts[0] in programs.LOOKING_SUBCOMMANDS:
+        if parts[0] in programs.LOOKING_SUBCOMMANDS:
             return True
-        if programs.DESTROYING.intersection(parts) or word in programs.REMOVING:
+        if _CHANGING.intersection(parts):
             return False
     return False
 
 
-def _subcommands(step: Step) -> list[str]:
+def _possible_verbs(step: Step) -> list[str]:
     if step.program in programs.CLOUD_TOOLS:
-        return [word for word in step.operands[1:6] if word != "logs"]
-    # What follows a long option is more likely its value than a subcommand.
-    values = {word for before, word in pairwise(step.arguments) if before.startswith("--")}
-    leading = step.operands[:1] + [word for word in step.operands[1:2] if word not in values]
-    nouns_then_verb = list(takewhile(str.isalpha, step.arguments))
-    if nouns_then_verb[-1:] in (["list"], ["show"], ["describe"]):
-        return nouns_then_verb
-    return leading
+        return [word for word in step.subcommands[1:] if word != "logs"]
+    leading = list(takewhile(str.isalpha, step.arguments))  # as in `job queue list`
+    return leading if leading[-1:] in (["list"], ["show"], ["describe"]) else step.subcommands[:2]
 
 
 def _only_queries(step: Step) -> bool:
@@ -94,11 +89,8 @@ def packages_added(step: Step) -> list[str]:
         return []
     after = step.arguments[step.arguments.index(verb) + 1 :]
     valued = _PACKAGE_OPTIONS | ({"-r"} if step.program in ("pip", "uv", "pipenv") else set())
-    named = [
-        word
-        for before, word in zip(["", *after], after, strict=False)
-        if not word.startswith(("-", ".", "/", "$")) and before not in valued
-    ]
+    operands = [word for before, word in pairwise(["", *after]) if before not in valued]
+    named = [word for word in operands if not word.startswith(("-", ".", "/", "$"))]
     return [name for word in named if word != "package" and (name := package_name(word))]
 
 

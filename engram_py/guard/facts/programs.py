@@ -39,6 +39,7 @@ WRAPPERS: dict[str, tuple[str, int]] = {
     "pixi run": ("-e", 0),
     "conda run": ("-n -p", 0),
     "bundle exec": ("", 0),
+    "git submodule foreach": ("", 0),
     "dotenv": ("-e -f", 0),
 }
 CONTAINER_OPTIONS = """-e -u -w -v -p --env --user --workdir --env-file --name --network --volume
@@ -78,6 +79,8 @@ DESTROYING = words(
     """destroy delete drop purge terminate wipe erase truncate flush flushall flushdb rb deletion
     unpublish yank nuke dropdb dropuser"""
 )
+# These destroy only when they are used on something that holds state.
+CLEARING = words("rm remove reset clean clear prune fresh")
 # Their first word names a service, such as `logs`, and their verb comes last.
 CLOUD_TOOLS = words("aws gcloud az oci doctl")
 # Git subcommands that can do something which a memory warns against.
@@ -104,7 +107,7 @@ REMOVING = words("uninstall remove rm un purge autoremove")
 SQL_CLIENTS = words(
     """psql pgcli mysql mariadb mycli sqlite3 sqlcmd sqlplus duckdb clickhouse clickhouse-client
     cockroach cqlsh snowsql snow bq trino spark-sql beeline usql mongo mongosh redis-cli
-    valkey-cli"""
+    valkey-cli invoke-sqlcmd"""
 )
 BUILD_OUTPUT = words(
     """build dist target out obj node_modules __pycache__ coverage htmlcov tmp temp venv

@@ -8,13 +8,12 @@ import re
 from engram_py.guard.facts.programs import words
 from engram_py.model import limits
 
-_PLAIN = re.compile(r"""[^\s'"\\`$;&|()<>]+""")
-_PLAIN_IN_QUOTES = r"""[^"\\`$]+"""
+_PLAIN = r"""[^\s'"\\`$;&|()<>]+"""
 _ANSI_QUOTED = r"(?s)\$'((?:\\.|[^'\\])*+)'?"
 _IN_BACKTICKS = r"(?s)`((?:\\.|[^`\\])*+)`?"
 _ARITHMETIC = r"\$?\(\(((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+)\)\)"
-_BLANKS = re.compile(r"[^\S\n]*")
-_REDIRECTIONS = ("&>>", "<<<", "<<-", "&>", ">>", ">|", ">&", "<<", "<&", ">", "<")
+_BLANKS_AND_COMMENT = r"(?:[^\S\n]|\\\n)*+(?:#.*)?"
+_REDIRECTION = r"(?![<>]\()\d*+(&>>?|<<[<-]?|>[>|&]?|<&?)[^\S\n]*"
 _DEEPEST = 20
 # A longer word counts as several, since judging it takes longer.
 _WORD_CHARACTERS = 100
@@ -65,7 +64,7 @@ def echoed(arguments: list[str]) -> str:
 def parse(text: str, allowance: Allowance) -> list[Simple]:
     """In order of execution: a substitution comes before the command that holds it."""
     parser = _Parser(text, allowance)
-    parser.commands(nested=False)
+    parser.commands()
     return parser.found
 
 
@@ -78,71 +77,73 @@ class _Parser:
         self.found: list[Simple] = []
         self.awaited_documents: list[tuple[str, bool, Simple]] = []
 
-    def commands(self, *, nested: bool) -> None:
+    def commands(self, *, nested: bool = False) -> None:
         current, subshells = Simple(), 0
-        while self._skip_blanks() and self.allowance.spend():
-            char = self.text[self.at]
-            if self._sees("\\\n"):
-                self.at += 2
-            elif char == "#":
-                self._skip_to("\n")
-            elif self._sees("((") and self._arithmetic():
+        while self._has_more():
+            if self._sees("((") and self._arithmetic():
                 continue
-            elif operator := self._redirection():
-                self._redirect(operator, current)
-            elif self._sees((";;", ";&")) or _opens_case(current):
+            if redirection := self._take(_REDIRECTION):
+                self._redirect(redirection[1], current)
+            elif self._sees((";;", ";&")) or current.typed[:4:2] == ["case", "in"]:
                 self.found.append(current)
                 current = Simple()
                 self._words_until(")", "esac")
-            elif char == "(" and current.typed and current.typed[-1].endswith("="):
+            elif self._sees("(") and current.typed and current.typed[-1].endswith("="):
                 self._words_until(")")
-            elif char in ";&|()\n":
-                current = self._separate(current)
-                if char == ")" and nested and not subshells:
+            elif separator := self._take(r"&&|\|[|&]?|[;&()\n]"):
+                current = self._end_command(current, separator[0])
+                if separator[0] == LEAVE and nested and not subshells:
                     return
-                if char in "()":
-                    subshells = max(0, subshells + (1 if char == "(" else -1))
-                    self.found.append(Simple(char))
+                if separator[0] in (ENTER, LEAVE):
+                    subshells = max(0, subshells + (1 if separator[0] == ENTER else -1))
+                    self.found.append(Simple(separator[0]))
             else:
                 self._add_word(current)
-        if current.words or current.outputs:
-            self.found.append(current)
+        self._end_command(current, "")
 
     def _sees(self, expected: str | tuple[str, ...]) -> bool:
         return self.text.startswith(expected, self.at)
 
+    def _take(self, pattern: str) -> re.Match[str] | None:
+        """Moves past the pattern, if it comes next."""
+        if found := re.compile(pattern).match(self.text, self.at):
+            self.at = found.end()
+        return found
+
+    def _has_more(self) -> bool:
+        self._take(_BLANKS_AND_COMMENT)
+        return self.at < len(self.text) and self.allowance.spend()
+
     def _add_word(self, command: Simple) -> None:
-        start = self.at
-        word = self._word()
-        typed = self.text[start : self.at]
-        is_descriptor = typed.isdigit() and self._sees(("<", ">"))
+        word, typed = self._word()
         is_keyword = typed in KEYWORDS and not command.words
         if command.typed[:1] == ["function"]:  # this word is its name, and its body follows
             command.words, command.typed = [], []
-        elif not (is_descriptor or is_keyword or self.allowance.is_spent):
+        elif not (is_keyword or self.allowance.is_spent):
             command.words.append(word)
             command.typed.append(typed)
 
+    def _end_command(self, command: Simple, separator: str) -> Simple:
+        """Returns the next one."""
+        if separator == "\n":
+            self._read_documents()
+        if not command.words and not command.outputs:
+            return command
+        self.found.append(command)
+        return Simple(piped_from=command if separator in ("|", "|&") else None)
+
     def _words_until(self, *ends: str) -> None:
         """Passes over a case's patterns or an array's items. Only their substitutions run."""
-        while self._skip_blanks() and self.allowance.spend():
-            start = self.at
-            if self._sees("#"):
-                self._skip_to("\n")
-            else:
-                self._word()
-            self.at = max(self.at, start + 1)
-            passed = self.text[start : self.at]
-            if passed in ends:
+        while self._has_more():
+            operator = self._take(r"[;&|()<>\n]")
+            if (operator[0] if operator else self._word()[1]) in ends:
                 return
-            if passed == "\n":
+            if operator and operator[0] == "\n":
                 self._read_documents()
 
     def _arithmetic(self) -> bool:
         """Passes over a sum, in which << starts no document. Returns whether there was one."""
-        found = re.compile(_ARITHMETIC).match(self.text, self.at)
-        if found:
-            self.at = found.end()
+        if found := self._take(_ARITHMETIC):
             self._find_substitutions(found[1])
         return bool(found)
 
@@ -152,37 +153,12 @@ class _Parser:
             inner._expanding(until="")
             self.found += inner.found
 
-    def _skip_blanks(self) -> bool:
-        """Returns whether any text is left."""
-        if blanks := _BLANKS.match(self.text, self.at):
-            self.at = blanks.end()
-        return self.at < len(self.text)
-
-    def _separate(self, current: Simple) -> Simple:
-        char = self.text[self.at]
-        doubled = self._sees(("&&", "||"))
-        self.at += 2 if doubled or self._sees("|&") else 1
-        if char == "\n":
-            self._read_documents()
-        if not current.words and not current.outputs:
-            return current
-        self.found.append(current)
-        return Simple(piped_from=current if char == "|" and not doubled else None)
-
-    def _redirection(self) -> str | None:
-        if self.text[self.at] not in "<>&" or self._sees(("<(", ">(")):
-            return None
-        return next((op for op in _REDIRECTIONS if self._sees(op)), None)
-
     def _redirect(self, operator: str, command: Simple) -> None:
-        self.at += len(operator)
-        self._skip_blanks()
-        start = self.at
-        target = self._word()
+        target, typed = self._word()
         if operator == "<<<":
             command.fed.append(target)
         elif operator.startswith("<<"):
-            self.awaited_documents.append((target, self.text[start : self.at] == target, command))
+            self.awaited_documents.append((target, typed == target, command))
         elif ">" in operator and target and not (operator == ">&" and len(target) == 1):
             command.outputs.append((target, operator.endswith(">>")))
 
@@ -199,87 +175,63 @@ class _Parser:
             if expands:
                 self._find_substitutions(document)
 
-    def _skip_to(self, char: str) -> str:
-        start, end = self.at, self.text.find(char, self.at)
-        self.at = len(self.text) if end < 0 else end
-        return self.text[start : self.at]
-
-    def _word(self) -> str:
+    def _word(self) -> tuple[str, str]:
+        """Its value, and how it was typed."""
+        start = self.at
         pieces: list[str] = []
-        while self.at < len(self.text):
-            char = self.text[self.at]
-            if plain := _PLAIN.match(self.text, self.at):
-                pieces.append(plain[0])
-                self.at = plain.end()
-            elif char == "`" or self._sees(("$(", "<(", ">(")):
-                pieces.append(self._substitution())
-            elif self._sees("${") and (end := self.text.find("}", self.at, self.at + 200)) > 0:
-                pieces.append(self.text[self.at : end + 1])
-                self._find_substitutions(pieces[-1][2:-1])
-                self.at = end + 1
-            elif self._sees("$'") and (
-                quoted := re.compile(_ANSI_QUOTED).match(self.text, self.at)
-            ):
-                pieces.append(re.sub(r"\\(x[0-9a-fA-F]{2}|[0-7]{3}|.)", _unescaped, quoted[1]))
-                self.at = quoted.end()
-            elif char in "'\"":
-                self.at += 1
-                pieces.append(self._skip_to("'") if char == "'" else self._expanding(until='"'))
-                self.at += 1
-            elif char == "\\":
-                pieces.append(self.text[self.at + 1 : self.at + 2].strip("\n"))
-                self.at += 2
-            elif char == "$":
-                self.at += 1
-                pieces.append("" if self._sees('"') else "$")
-            else:
+        while (piece := self._piece()) is not None:
+            is_paid_for = not pieces and len(piece) < _WORD_CHARACTERS
+            if not is_paid_for and not self.allowance.spend(piece):
                 break
-            # A plain, short word has been paid for already.
-            is_extra = len(pieces) > 1 or len(pieces[0]) >= _WORD_CHARACTERS
-            if is_extra and not self.allowance.spend(pieces[-1]):
-                pieces.pop()
-                break
-        return "".join(pieces)
+            pieces.append(piece)
+        return "".join(pieces), self.text[start : self.at]
+
+    def _piece(self) -> str | None:
+        """The next part of a word; None where the word ends."""
+        if found := self._take(_PLAIN):
+            return found[0]
+        if self._sees(("`", "$(", "<(", ">(")):
+            return self._substitution()
+        if self._sees("${") and (found := self._take(r"\$\{([^}]{0,200})\}")):
+            self._find_substitutions(found[1])
+            return found[0]
+        if self._sees("$'") and (found := self._take(_ANSI_QUOTED)):
+            return re.sub(r"\\(x[0-9a-fA-F]{2}|[0-7]{3}|.)", _unescaped, found[1])
+        if self._sees(('"', '$"')):
+            self.at = self.text.index('"', self.at) + 1
+            return self._expanding(until='"')
+        if found := self._take(r"'([^']*)'?|\\\n|\\(.?)|(\$)"):
+            return "".join(found.groups(""))
+        return None
 
     def _expanding(self, until: str) -> str:
         """Text in which only substitutions and a few escapes are special."""
-        pieces, plain_run = [], re.compile(_PLAIN_IN_QUOTES)
-        while self.at < len(self.text) and (char := self.text[self.at]) != until:
-            if plain := plain_run.match(self.text, self.at):
-                pieces.append(plain[0])
-                self.at = plain.end()
+        pieces = []
+        while self.at < len(self.text) and not (until and self._take(until)):
+            if found := self._take(r'[^"\\`$]+'):
+                pieces.append(found[0])
             elif not self.allowance.spend():
                 break
-            elif char == "`" or self._sees("$("):
+            elif self._sees(("`", "$(")):
                 pieces.append(self._substitution())
-            elif self._sees("\\\n"):
-                self.at += 2
-            else:
-                escaped = char == "\\" and self.text.startswith(('"', "\\", "$", "`"), self.at + 1)
-                pieces.append(self.text[self.at + escaped])
-                self.at += 1 + escaped
+            elif found := self._take(r'\\\n|\\(["\\`$])|(.)'):
+                pieces.append("".join(found.groups("")))
         return "".join(pieces)
 
     def _substitution(self) -> str:
         if self._sees("$((") and self._arithmetic():
             return UNKNOWN
         inner = _Parser(self.text, self.allowance, self.depth + 1)
-        if self._sees("`") and (quoted := re.compile(_IN_BACKTICKS).match(self.text, self.at)):
-            self.at = quoted.end()
+        if self._sees("`") and (quoted := self._take(_IN_BACKTICKS)):
             inner.text = re.sub(r"\\([`$\\])", r"\1", quoted[1])
-            inner.commands(nested=False)
-        elif self.depth < _DEEPEST:
-            inner.at = self.at + 2
-            inner.commands(nested=True)
-            self.at = inner.at
+            inner.commands()
         else:
-            self.at += 2
+            inner.at = self.at + 2
+            if self.depth < _DEEPEST:
+                inner.commands(nested=True)
+            self.at = inner.at
         self.found += [Simple(ENTER), *inner.found, Simple(LEAVE)]
         return _output_of(inner.found)
-
-
-def _opens_case(command: Simple) -> bool:
-    return len(command.typed) == 3 and command.typed[::2] == ["case", "in"]
 
 
 def _unescaped(escape: re.Match[str]) -> str:

@@ -18,6 +18,8 @@ UNREAD = "<unread>"
 # Stands for the name of a file that is not known until the command runs.
 FOUND = "found"
 _VARIABLE = r"\$(?:env:)?(\w+)|\$\{(?:env:)?(\w+)(?::?[-?=][^}]*)?\}|%(\w+)%"
+_CHOICES = r"(?<!\$)\{([^{},]*+,[^{}]*+)\}"
+_QUOTED = r"'[^']*'|\"[^\"]*\""
 _DECLARING = programs.words("export local declare readonly typeset set")
 # A variable of PowerShell's, or an unquoted path with backslashes.
 _WINDOWS_WORD = r"\$env:|[A-Za-z]:\\|[\w.~$%-]+\\[\w.*]"
@@ -35,6 +37,8 @@ class Step(NamedTuple):
     fed: str
     cwd: str
     remote: bool
+    # Whether the newest stash is one that this script has made and not yet applied.
+    after_stash: bool = False
 
     @property
     def operands(self) -> list[str]:
@@ -50,6 +54,12 @@ class Step(NamedTuple):
     @property
     def plain_arguments(self) -> list[str]:
         return [argument for argument in self.arguments if argument[:1] not in ("", "-")]
+
+    @property
+    def subcommands(self) -> list[str]:
+        """Operands, less those after a long option: they are more likely its value."""
+        values = {word for before, word in pairwise(self.arguments) if before.startswith("--")}
+        return self.operands[:1] + [word for word in self.operands[1:6] if word not in values]
 
     def has(self, *options: str) -> bool:
         """Long options with or without a value, and short ones within a cluster such as -rf."""
@@ -98,12 +108,9 @@ def _may_be_windows(command: str) -> bool:
     commands = shell.parse(command, shell.Allowance())
     if any(simple.fed for simple in commands):  # only a POSIX shell has here-documents
         return False
-    words = [
-        word for simple in commands for word in simple.typed if "\\" in word or "$env:" in word
-    ]
-    return any(re.match(_WINDOWS_WORD, word) for word in words) or any(
-        _is_cmdlet(simple.words[0].lower()) for simple in commands if simple.words
-    )
+    typed = [word for simple in commands for word in simple.typed]
+    names = [simple.words[0].lower() for simple in commands if simple.words]
+    return any(re.match(_WINDOWS_WORD, word) for word in typed) or any(map(_is_cmdlet, names))
 
 
 def _is_cmdlet(program: str) -> bool:
@@ -119,6 +126,7 @@ class _Reader:
         self.allowance = shell.Allowance()
         # A loop's variable has several values.
         self.variables: dict[str, list[str]] = {}
+        self.stashed = False
 
     def read(self, command: str, windows: bool) -> list[Step]:
         start = Step(UNREAD, [], [UNREAD], [], [], "", self.cwd, remote=False)
@@ -139,7 +147,7 @@ class _Reader:
             else:
                 self.variables["PWD"] = self.variables["pwd"] = folders[-1:]
                 step = self._step(simple, folders[-1], outer.remote, windows)
-                self._remember_variables(step)
+                self._remember(step)
                 if step.program in ("cd", "pushd"):
                     folders[-1] = step.locate((step.plain_arguments or ["~"])[0])
                 elif step.program == "popd":
@@ -152,13 +160,23 @@ class _Reader:
                 else:
                     yield step
 
-    def _remember_variables(self, step: Step) -> None:
-        if step.program == "for" and step.arguments[1:2] == ["in"]:
+    def _remember(self, step: Step) -> None:
+        if step.program == "git" and step.operands[:1] == ["stash"]:
+            self.stashed = {"pop", "apply", "drop", "list", "show"}.isdisjoint(step.operands)
+        elif step.program == "for" and step.arguments[1:2] == ["in"]:
             self.variables[step.arguments[0]] = step.arguments[2:]
         elif not step.program or step.program in _DECLARING:
             for word in filter(_assigns, (*step.settings, *step.arguments)):
                 name, _, value = word.partition("=")
                 self.variables[name] = [value]
+
+    def _braces_opened(self, word: str, typed: str) -> list[str]:
+        """a/{b,c} is a/b and a/c. Only a word's first pair is opened."""
+        braces = "{" in word and re.search(_CHOICES, word)
+        if not braces or braces[0] not in re.sub(_QUOTED, "", typed):
+            return [word]
+        opened = (word.replace(braces[0], choice, 1) for choice in braces[1].split(","))
+        return list(takewhile(self.allowance.spend, opened))
 
     def _expanded(self, word: str) -> list[str]:
         if "$" not in word and "%" not in word:
@@ -172,7 +190,12 @@ class _Reader:
         return found
 
     def _step(self, simple: shell.Simple, cwd: str, remote: bool, windows: bool) -> Step:
-        words = [text for word in simple.words for text in self._expanded(word)]
+        words = [
+            text
+            for word, typed in zip(simple.words, simple.typed, strict=False)
+            for choice in self._braces_opened(word, typed)
+            for text in self._expanded(choice)
+        ]
         if words and simple.typed[0].startswith("$") and not windows:
             words[:1] = words[0].split()  # an unquoted variable may hold a whole command
         spellings = [" ".join(simple.words)]
@@ -193,12 +216,13 @@ class _Reader:
             if words[0] == "xargs":
                 inner = [word for word in inner if word != "{}"] + _listed(simple)
             remote = remote or elsewhere
-            words = ["sh", "-c", " ".join(inner)] if words[0] == "ssh" else inner
-        fed = simple.fed + (simple.piped_from.printed() if simple.piped_from else [])
+            takes_script = words[0] == "ssh" or words[:2] == ["git", "submodule"]
+            words = ["sh", "-c", " ".join(inner)] if takes_script else inner
+        fed = "\n".join(simple.fed + (simple.piped_from.printed() if simple.piped_from else []))
         outputs = [(path, adds) for word, adds in simple.outputs for path in self._expanded(word)]
         program, *arguments = words or [""]
         unique = list(dict.fromkeys(spellings))
-        step = Step(program, arguments, unique, settings, outputs, "\n".join(fed), cwd, remote)
+        step = Step(program, arguments, unique, settings, outputs, fed, cwd, remote, self.stashed)
         if windows or _is_cmdlet(program):
             from engram_py.guard.facts.powershell import as_posix_step
 
@@ -259,11 +283,9 @@ def _listed(xargs: shell.Simple) -> list[str]:
     program, *arguments = (xargs.piped_from and xargs.piped_from.words) or [""]
     if program == "find":
         return found_by(arguments)
-    if program == "echo":
-        return arguments
     if program == "ls":
         return [os.path.join(word, FOUND) for word in arguments if not word.startswith("-")]
-    return [shell.UNKNOWN]
+    return arguments if program == "echo" else [shell.UNKNOWN]
 
 
 def _assigns(word: str) -> bool:

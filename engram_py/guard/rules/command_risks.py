@@ -9,12 +9,11 @@ from engram_py.guard.facts import effects, programs
 from engram_py.guard.facts.programs import words
 from engram_py.guard.facts.steps import FOUND, UNREAD, Step
 from engram_py.guard.rules import destructive_commands
-from engram_py.guard.rules.risk import Risk, destructive, irreversible
+from engram_py.guard.rules.risk import Risk, destructive
 from engram_py.model import limits
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.text import clip
 
-_SHARED_BRANCHES = ("main", "master", "trunk", "develop", "release", "prod", "stable")
 _SCRATCH = ("/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/dev/", "$TMPDIR", "$(mktemp)")
 _CACHES = words("cache .cache caches deriveddata")
 _DISCARDING = words("checkout restore checkout-index clean rm worktree")
@@ -23,38 +22,34 @@ _SQL = (
     r"|delete\s+from(?![^;]{0,2000}\bwhere\b)|update\s+\S+\s+set(?![^;]{0,2000}\bwhere\b)"
     r"|dropDatabase\(|\.drop\(\)|deleteMany\(\s*\{\s*\})"
 )
-_PUBLISHING = words("publish deploy release upload push")
 
 
 def command_risks(step: Step, repository: Repository) -> Iterator[Risk]:
     if step.program == UNREAD:
-        message = (
-            f"the script is over the limit of {limits.SCRIPT_WORDS:,} words, and was not all read"
-        )
-        yield Risk("security", message, stop=True)
-    if effects.is_dry_run(step):
-        return
+        limit = f"the limit of {limits.SCRIPT_WORDS:,} words"
+        yield Risk("security", f"the script is over {limit}, and was not all read", stop=True)
     row = destructive_commands.row_for(step)
-    if row and row.kind == "dry-run":
+    if effects.is_dry_run(step) or (row and row.category == "dry-run"):
         return
     yield from _files(step, repository)
-    if step.program == "engram" and step.operands[:1] == ["trust"] and not step.has("--revoke"):
-        yield Risk("security", "it agrees to an embedder, which may send memories away", stop=True)
-    elif row and row.kind != "harmless":
-        yield row.risk(step)
-    elif step.program == "git":
-        yield from _git(step, repository)
-    elif not effects.only_looks(step):
+    if row:
+        yield from row.risks()
+    elif step.after_stash and [step.program, *step.operands] == ["git", "stash", "drop"]:
+        yield destructive("work", "dropping what was just stashed discards uncommitted work")
+    elif step.program == "git" and _DISCARDING.intersection(step.operands[:1]):
+        from engram_py.guard.rules.unsaved_work import discard_risks
+
+        yield from discard_risks(step, repository)
+    elif step.program != "git" and not effects.only_looks(step):
         yield from _data(step)
-        if not row:
-            yield from destructive_commands.guessed_risks(step)
-        yield from _exposure(step)
+        yield from destructive_commands.guessed_risks(step)
+        if step.program in programs.SHELLS and not step.plain_arguments:
+            yield Risk("security", "it runs a script that cannot be seen")
+        elif step.remote:
+            yield Risk("external", "it reaches another machine")
 
 
 def destructive_sql(text: str) -> str | None:
-    lowered = text.lower()
-    if not any(verb in lowered for verb in ("drop", "truncate", "delete", "update")):
-        return None
     found = re.search(_SQL, re.sub(r"'[^'\n]*'", "''", text))
     if not found:
         return None
@@ -95,9 +90,8 @@ def _precious(step: Step, target: str, repository: Repository) -> str | None:
         empty_means_root = path.endswith(("/", "/*")) and not path.startswith(_SCRATCH)
         return "which is / if the variable is empty" if empty_means_root else None
     if step.remote or re.match(r"[\w.@-]{2,}:", target):
-        is_scratch = target.startswith(_SCRATCH) or effects.is_build_output(
-            target.rstrip("/").rpartition("/")[2]
-        )
+        name = target.rstrip("/").rpartition("/")[2]
+        is_scratch = target.startswith(_SCRATCH) or effects.is_build_output(name)
         return None if is_scratch else "on another machine"
     inside = step.inside(target, repository)
     removes = step.program in programs.FILE_REMOVERS or step.program == "find"
@@ -122,26 +116,6 @@ def _precious(step: Step, target: str, repository: Repository) -> str | None:
     return None if (is_scratch or is_cache) and not holds_ours else "outside the repository"
 
 
-def _git(step: Step, repository: Repository) -> Iterator[Risk]:
-    verb, *rest = step.operands or [""]
-    if verb == "push":
-        refs = rest[1:]
-        shared = any(
-            ref.rpartition(":")[2].lstrip("+").startswith(_SHARED_BRANCHES) for ref in refs
-        )
-        forced = step.has("-f", "--force", "--mirror") or any(ref.startswith("+") for ref in refs)
-        if forced or (shared and step.has("--force-with-lease")):
-            yield irreversible("history", "a forced push rewrites shared history")
-        elif step.has("-d", "--delete", "--prune") or any(ref.startswith(":") for ref in refs):
-            yield irreversible("history", "it deletes a branch or tag from the remote")
-        else:
-            yield Risk("external", "it pushes to a remote")
-    elif verb in _DISCARDING:
-        from engram_py.guard.rules.unsaved_work import discard_risks
-
-        yield from discard_risks(step, repository)
-
-
 def _data(step: Step) -> Iterator[Risk]:
     runs_sql = step.program in programs.SQL_CLIENTS or any(
         "sql" in w or w in ("query", "execute", "dbshell") for w in step.operands[:3]
@@ -151,14 +125,3 @@ def _data(step: Step) -> Iterator[Risk]:
         yield destructive("data", f"{statement} destroys stored data")
     elif runs_sql and "delete from" in text.lower() and "prod" in step.spellings[0].lower():
         yield destructive("data", "it deletes rows in production")
-
-
-def _exposure(step: Step) -> Iterator[Risk]:
-    if step.program == "chmod" and any(mode in step.arguments for mode in ("777", "a+rwx", "o+w")):
-        yield Risk("security", "it lets everyone write to the files")
-    elif step.program in programs.SHELLS and not step.plain_arguments:
-        yield Risk("security", "it runs a script that cannot be seen")
-    elif step.program in ("curl", "wget", "ssh", "scp") or step.remote:
-        yield Risk("external", "it reaches another machine")
-    elif _PUBLISHING.intersection(step.operands[:2]):
-        yield Risk("external", "it publishes or deploys")

@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from engram_py.guard.facts import effects, programs
 from engram_py.guard.facts.programs import words
 from engram_py.guard.facts.steps import Step
-from engram_py.guard.rules.risk import Risk, destructive, irreversible
+from engram_py.guard.rules.risk import Risk, destructive, needs_a_person
 from engram_py.model.text import clip
 
 _TASK_RUNNERS = words("gradle gradlew gradlew.bat sbt mill make just task rake gulp grunt")
@@ -19,72 +20,82 @@ _LAUNCHERS = words(
     """php python py node ruby bun deno npm pnpm yarn dotnet go cargo sail symfony ddev lando spring
     heroku railway doppler op docker podman"""
 )
-# These are destructive only with a word for something that holds state.
-_CLEARING = words("rm remove reset clean clear prune fresh")
 _STATEFUL = words(
     """db database migrate s3 fs storage bucket volume volumes state data table dataset project
     stack cluster instance domain flyway liquibase secret secrets snapshot snapshots backup"""
 )
+_PUBLISHING = words("publish deploy release upload push")
 # Rebuilt or restarted at no loss.
 _EPHEMERAL = words("pod pods po job jobs cache caches artifacts build simulator simctl")
 
 
 class Row(NamedTuple):
-    kind: str
-    category: str
-    effect: str
-    pattern: list[str]
+    """A row of the table that a command matches."""
 
-    def risk(self, step: Step) -> Risk:
-        make = irreversible if self.category == "irreversible" else destructive
-        terms = "|".join(self.pattern).lower().split("|")
-        telling = [word for word in step.arguments if _is_one_of(word.lower(), terms)]
-        return make(self.kind, f"`{clip(' '.join([step.program, *telling]), 60)}` {self.effect}")
+    category: str
+    # What is at stake, where a person is needed.
+    stake: str
+    effect: str
+    # The command's words that the row names.
+    telling: list[str]
+
+    def risks(self) -> Iterator[Risk]:
+        if self.stake:
+            command = clip(" ".join(self.telling), 60)
+            yield needs_a_person(self.category, self.stake, f"`{command}` {self.effect}")
+        elif self.effect:
+            yield Risk(self.category, f"it {self.effect}")
 
 
 def row_for(step: Step) -> Row | None:
     if not step.program or step.program in programs.READERS or effects.packages_added(step):
         return None
-    said = [step.program, *(word.lower() for word in step.operands)]
-    starts = range(min(len(said), 8)) if step.program in _LAUNCHERS else range(1)
-    for start in starts:
-        for row in _table().get(said[start].rpartition("/")[2].partition(".")[0], []):
-            if _matches(row.pattern, said[start + 1 :], step):
-                return row
+    said = [step.program, *step.operands]
+    for start, word in enumerate(said[:8] if step.program in _LAUNCHERS else said[:1]):
+        name = word.lower().rpartition("/")[2].partition(".")[0]
+        for heading, terms in _rows_about(name):
+            if (telling := _matched(terms, said[start + 1 :], step)) is not None:
+                kind, _, effect = heading.partition("]")
+                category, _, stake = kind.removeprefix("[").partition(", ")
+                return Row(category, stake, effect.strip(), [name, *telling])
     return None
 
 
-def _matches(pattern: list[str], operands: list[str], step: Step) -> bool:
-    # Each word is sought after the one before it.
-    remaining = iter(operands)
-    for term in pattern:
-        choices = term.removeprefix("!").split("|")
-        if choices[0].startswith("-"):
-            found = step.has(*choices) or any(_is_one_of(a, choices) for a in step.arguments)
+def _matched(terms: list[str], operands: list[str], step: Step) -> list[str] | None:
+    telling = []
+    remaining = iter(operands)  # each word is sought after the one before it
+    for term in terms:
+        choices = term.lstrip("!^")
+        if choices.startswith("-"):
+            found = [option for option in choices.split("|") if step.has(option)]
+            found += [word for word in step.arguments if _is_one_of(word, choices)]
         else:
-            found = any(_is_one_of(w, choices) for w in (operands if term[0] == "!" else remaining))
-        if found == term.startswith("!"):
-            return False
-    return True
+            among = {"!": operands, "^": islice(remaining, 1)}.get(term[0], remaining)
+            found = list(islice((word for word in among if _is_one_of(word.lower(), choices)), 1))
+        if bool(found) == term.startswith("!"):
+            return None
+        telling += found[:1]
+    return telling
 
 
-def _is_one_of(word: str, choices: list[str]) -> bool:
-    return word in choices or any(c.endswith("*") and word.startswith(c[:-1]) for c in choices)
+def _is_one_of(word: str, choices: str) -> bool:
+    globs = (choice.partition("*") for choice in choices.split("|"))
+    return any(
+        word.startswith(head) and word.endswith(tail) if star else word == head
+        for head, star, tail in globs
+    )
 
 
-@cache
-def _table() -> dict[str, list[Row]]:
-    rows: dict[str, list[Row]] = {}
-    with open(os.path.splitext(__file__)[0] + ".txt", encoding="utf-8") as file:
-        for line in file:
+@lru_cache
+def _rows_about(program: str) -> list[tuple[str, list[str]]]:
+    """Each with its heading."""
+    rows, heading = [], ""
+    with open(os.path.splitext(__file__)[0] + ".txt", encoding="utf-8") as table:
+        for line in table:
             if line.startswith("["):
-                heading, _, effect = line[1:].partition("]")
-                kind, _, category = heading.partition(", ")
-            elif line.strip() and not line.startswith("#"):
-                names, *pattern = line.split()
-                row = Row(kind, category, effect.strip(), pattern)
-                for name in names.split("|"):
-                    rows.setdefault(name, []).append(row)
+                heading = line
+            elif heading and line.strip() and _is_one_of(program, line.split()[0]):
+                rows.append((heading, line.split()[1:]))
     return rows
 
 
@@ -102,19 +113,17 @@ def guessed_risks(step: Step) -> Iterator[Risk]:
     joints = r"[-:_.]"
     if program in _TASK_RUNNERS or program in programs.PACKAGE_MANAGERS:
         joints += r"|(?<=[a-z])(?=[A-Z])"
-    said = {part.lower() for word in _commanding(step) for part in re.split(joints, word)}
+    command = [word for word in (program, *step.subcommands[:4]) if set(word).isdisjoint(" /\\=")]
+    said = {part.lower() for word in command for part in re.split(joints, word)}
     options = {a.lstrip("-").lower() for a in step.arguments if a.startswith("-")}
     destroys = said & programs.DESTROYING or options & {"destroy", "delete"}
-    clears = said & _STATEFUL and said & _CLEARING
+    clears = said & _STATEFUL and said & programs.CLEARING
     loses_nothing = "plan" in said or (said & _EPHEMERAL and "all" not in options)
     if (destroys or clears) and not loses_nothing:
-        command = clip(" ".join(_commanding(step)[:3]), 60)
-        yield destructive("resource", f"`{command}` removes what git cannot restore")
-
-
-def _commanding(step: Step) -> list[str]:
-    """The program and its subcommands, without paths, values and messages."""
-    return [word for word in (step.program, *step.operands[:4]) if set(word).isdisjoint(" /\\=")]
+        name = clip(" ".join(command[:3]), 60)
+        yield destructive("resource", f"`{name}` removes what git cannot restore")
+    elif _PUBLISHING.intersection(step.operands[:2]):
+        yield Risk("external", "it publishes or deploys")
 
 
 def _is_about_code(step: Step) -> bool:

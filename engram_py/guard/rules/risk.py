@@ -1,37 +1,34 @@
 """A danger that needs no memory."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from engram_py.guard.facts.programs import words
-
-_SAFER = {
+_SAFER: dict[str, tuple[str, ...]] = {
     "files": ("Move the files aside instead.", "List what would go, and confirm it first."),
     "work": ("Keep the work with `git stash -u` or a commit.", "Limit it to named files."),
     "unsaved": ("Look with `git status` and `git diff`.", "Keep it with `git stash -u` first."),
     "history": ("Add a commit with `git revert`.", "Push to a new branch instead."),
     "data": ("Take a backup first.", "Rename or archive it instead.", "Try it on a copy."),
-    "resource": (
-        "Preview it with a plan or dry run.",
-        "Back it up, and disable it before deleting.",
-    ),
+    "resource": ("Preview it with a plan or dry run.", "Back it up, and disable it first."),
+    "trust": (),
     "frozen": ("Record a successor with --supersedes; it is parked for a person to decide.",),
 }
-_SOFT = {
-    "security": words(
+# A category, what to say, and the words that point to it.
+_TOPICS = (
+    (
+        "security",
+        "it touches authentication, permissions or secrets",
         """auth authentication authorization authorisation password passwords credential credentials
-        secret secrets encryption encrypt permission permissions oauth jwt csrf tls"""
+        secret secrets encryption encrypt permission permissions oauth jwt csrf tls""",
     ),
-    "financial": words(
-        "payment payments pricing price prices billing invoice invoices refund refunds payout"
+    (
+        "financial",
+        "it touches payments or pricing",
+        "payment payments pricing price prices billing invoice invoices refund refunds payout",
     ),
-    "external": words("webhook webhooks third-party"),
-}
-_SOFT_MESSAGES = {
-    "security": "it touches authentication, permissions or secrets",
-    "financial": "it touches payments or pricing",
-    "external": "it involves an outside service",
-}
+    ("external", "it involves an outside service", "webhook webhooks third-party"),
+)
 
 
 class Risk(NamedTuple):
@@ -44,12 +41,12 @@ class Risk(NamedTuple):
     pause: bool = False
 
 
-def destructive(what: str, message: str) -> Risk:
-    return Risk("destructive", message, True, _SAFER[what])
+def needs_a_person(category: str, stake: str, message: str) -> Risk:
+    return Risk(category, message, True, _SAFER[stake])
 
 
-def irreversible(what: str, message: str) -> Risk:
-    return Risk("irreversible", message, True, _SAFER[what])
+destructive = partial(needs_a_person, "destructive")
+irreversible = partial(needs_a_person, "irreversible")
 
 
 def loses_work(message: str) -> Risk:
@@ -58,6 +55,6 @@ def loses_work(message: str) -> Risk:
 
 def topic_risks(said: Iterable[str]) -> Iterator[Risk]:
     found = set(said)
-    for category, clues in _SOFT.items():
-        if clues & found:
-            yield Risk(category, _SOFT_MESSAGES[category])
+    for category, message, clues in _TOPICS:
+        if found.intersection(clues.split()):
+            yield Risk(category, message)

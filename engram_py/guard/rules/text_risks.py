@@ -1,5 +1,6 @@
 """Risks in a sentence or in added code."""
 
+import re
 from collections.abc import Iterator
 
 from engram_py.guard.facts import code, sentences
@@ -26,14 +27,7 @@ _RECORDS = words(
 _REAL = words(
     "production prod live customer customers customer's all every permanently entire whole only"
 )
-_FINAL = (
-    "only copy",
-    "only copies",
-    "only ones",
-    "no backup",
-    "without a backup",
-    "without taking a backup",
-)
+_FINAL = r"(?i)only (?:copy|copies|ones)|no backup|without (?:taking )?a backup"
 _DISPOSABLE = words(
     """local test temporary temp scratch generated unused import imports variable helper function
     button code"""
@@ -44,30 +38,22 @@ def sentence_risks(clause: str) -> Iterator[Risk]:
     """The clause is one that proposes something."""
     tokens = sentences.plain_words(sentences.main_part(clause))
     said = set(tokens)
-    if (
-        "force-push" in said
-        or {"force", "push"} <= said
-        or ("history" in said and said & {"rewrite", "squash"})
-    ):
+    forces_push = "force-push" in said or {"force", "push"} <= said
+    if forces_push or ("history" in said and said & {"rewrite", "squash"}):
         yield irreversible("history", "it rewrites git history")
         return
     # Whatever it is that goes, the sentence says that it has no copy, or is all of production's.
-    is_final = any(phrase in clause.lower() for phrase in _FINAL) or (
-        "production" in said and tokens[1:2] in (["all"], ["every"]) and tokens[0] != "drop"
-    )
+    is_everything = tokens[1:2] in (["all"], ["every"]) and tokens[0] != "drop"
+    is_final = re.search(_FINAL, clause) or (is_everything and "production" in said)
     for at, verb in enumerate(tokens):
         leads = at < 2 or tokens[at - 1] in ("and", "then", "by", "permanently")
         target = set(tokens[at + 1 : at + 10])
-        is_real = bool(_REAL & target or "permanently" in said)
-        if not leads or (
-            _DISPOSABLE.intersection(tokens[at + 1 : at + 4])
-            and not target & {"production", "prod"}
-        ):
+        is_disposable = _DISPOSABLE.intersection(tokens[at + 1 : at + 4])
+        if not leads or (is_disposable and not target & {"production", "prod"}):
             continue
-        durable = _DURABLE & target
-        if (verb in _DESTROYING and (durable or is_final or (is_real and _RECORDS & target))) or (
-            verb in _REMOVING and is_real and durable
-        ):
+        is_real, durable = _REAL & target or "permanently" in said, _DURABLE & target
+        destroys = verb in _DESTROYING and (durable or is_final or (is_real and _RECORDS & target))
+        if destroys or (verb in _REMOVING and is_real and durable):
             yield destructive("data", "it destroys stored data or a resource")
             return
     if "migration" in said or "migrate" in said:
