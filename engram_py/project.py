@@ -474,12 +474,23 @@ class Project:
         return save_edit(self._recorder(), opened, text)
 
     def edit_rules(
-        self, opened: Editable, *, triggers: Sequence[str] = (), paths: Sequence[str] = ()
+        self,
+        opened: Editable,
+        *,
+        triggers: Sequence[str] = (),
+        paths: Sequence[str] = (),
+        against: Sequence[str] = (),
+        fine: Sequence[str] = (),
+        drop: Sequence[str] = (),
     ) -> builtins.list[str] | None:
-        """Add triggers, or replace the paths. Returns warnings; None if nothing changes."""
+        """Add triggers and examples, `drop` some, or replace the paths.
+
+        Returns warnings; None if nothing changes.
+        """
         from engram_py.record.editing import with_rules
 
-        text = with_rules(self._recorder(), opened, triggers, paths)
+        given = {"triggers": triggers, "paths": paths, "against": against, "fine": fine}
+        text = with_rules(self._recorder(), opened, given, drop)
         return None if text == opened.text else self.save_edit(opened, text)
 
     def forget(self, ref: str | int, *, unfreeze: bool = False, commit: bool = False) -> Forgotten:

@@ -1,10 +1,16 @@
 """The files of the working tree that a backtest reads."""
 
 import os
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
 
-from engram_py.git.command import ask_git, split_records
+from engram_py.git.command import GitFailed, GitProcess, ask_git, split_records
 from engram_py.git.repository import Repository
 from engram_py.guard.facts.gather import in_store
+from engram_py.guard.rules.structure import language_of
+from engram_py.model.memory import Memory
+from engram_py.model.paths import in_scope
 
 
 def tree_files(repository: Repository) -> list[str]:
@@ -19,3 +25,33 @@ def tree_files(repository: Repository) -> list[str]:
             for name in names
         ]
     return sorted({path for path in paths if path and not in_store(path)})
+
+
+def files_holding(repository: Repository, clues: Collection[str]) -> list[str]:
+    """Those worth reading in a hurry. Git's search passes over files in UTF-16."""
+    if not clues:
+        return []
+    if "" in clues or not repository.is_git:
+        return tree_files(repository)
+    search = GitProcess(repository, "grep", "--untracked", "-lzIiF", "-f", "-")
+    try:
+        listed = search.output("\n".join(clues).encode()).decode(errors="replace")
+    except GitFailed:  # which is also how it says that it found nothing
+        return []
+    return [path for path in split_records(listed) if not in_store(path)]
+
+
+def one_per_language(memory: Memory, files: Sequence[str]) -> dict[str, str]:
+    """A file within the memory's paths for each language there, the commonest first."""
+    # A glob such as `*.{ts,tsx}` names a language before any file is written in it.
+    named = [re.sub(r"\{([^,}]*)[^}]*\}", r"\1", path).replace("*", "x") for path in memory.places]
+    counts: Counter[str] = Counter()
+    chosen: dict[str, str] = {}
+    for path in (*files, *named):
+        if language := language_of(path):
+            counts[language] += 1
+            if language not in chosen and in_scope(memory.paths, path):
+                chosen[language] = path
+    return {
+        language: chosen[language] for language, _ in counts.most_common() if language in chosen
+    }

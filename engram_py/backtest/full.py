@@ -23,9 +23,8 @@ def examples_tested(
 ) -> list[Backtest]:
     """The part that needs the cache. Without `refs`, every memory in force that has rules."""
     entries = _chosen(index, refs)
-    files = tree_files(repository)
     return [
-        Backtest(entry, failed_examples(index, repository, config, entry.memory, files))
+        Backtest(entry, failed_examples(index, repository, config, entry.memory))
         for entry in entries
     ]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engram_py.backtest.results import StoppedCommit
-from engram_py.git.command import ask_git
+from engram_py.git.command import GitProcess, ask_git
 from engram_py.git.patches import changes, empty_tree
 from engram_py.git.repository import Repository
 from engram_py.guard.facts.action import Action, Edit
@@ -14,6 +14,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.text import one_line
 
 _LINE_WIDTH = 200
+_MOST_FILES, _MOST_BYTES = 50, 2_000_000
 
 
 class Commit(NamedTuple):
@@ -27,6 +28,33 @@ def recent_commits(repository: Repository, most: int) -> list[Commit]:
     options = ("--no-merges", f"--max-count={most}", "--format=%H%x00%P%x00%s")
     listed = ask_git(repository, "rev-list", *options, "HEAD", "--") or ""
     return [Commit(*line.split("\0", 2)) for line in listed.split("\n") if "\0" in line]
+
+
+def small_commits(repository: Repository, most: int) -> list[Commit]:
+    """Those among the last `most` that can be read in a moment."""
+    # A partial clone would go to the network for old versions of files.
+    if ask_git(repository, "config", "--get-regexp", r"^remote\..*\.promisor$"):
+        return []
+    commits = [commit for commit in recent_commits(repository, most) if commit.parent]
+    if not commits:
+        return []
+    asked = "".join(f"{commit.hash}\n" for commit in commits).encode()
+    blobs: dict[str, list[str]] = {}
+    for line in GitProcess(repository, "diff-tree", "--stdin", "-r").output(asked).splitlines():
+        if line.startswith(b":"):  # modes, the old and the new blob, and then the file
+            blobs[next(reversed(blobs))] += line.decode(errors="replace").split()[2:4]
+        else:
+            blobs[line.decode()] = []
+    few = {name: ids for name, ids in blobs.items() if len(ids) <= 2 * _MOST_FILES}
+    sizes = _sizes(repository, {blob for ids in few.values() for blob in ids})
+    small = {name for name, ids in few.items() if sum(sizes.get(b, 0) for b in ids) <= _MOST_BYTES}
+    return [commit for commit in commits if commit.hash in small]
+
+
+def _sizes(repository: Repository, blobs: set[str]) -> dict[str, int]:
+    git = GitProcess(repository, "cat-file", "--batch-check=%(objectname) %(objectsize)")
+    answers = map(str.split, git.output("\n".join(blobs).encode()).decode().splitlines())
+    return {blob: int(size) for blob, size in answers if size.isdigit()}
 
 
 def stopped_by(

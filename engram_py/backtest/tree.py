@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from engram_py.backtest.results import MatchingLine
 from engram_py.git.repository import Repository
-from engram_py.guard.facts.action import Action, Edit, squeezed
+from engram_py.guard.facts.action import Action, Edit, source_text, squeezed
 from engram_py.guard.facts.gather import Facts, facts_of, present_text
 from engram_py.guard.rules.triggers import firings
 from engram_py.model.memory import Memory
@@ -27,7 +27,8 @@ def clues(memory: Memory) -> dict[str, str]:
             without_variables = re.sub(r"\$+[A-Z_0-9]*", " ", trigger.pattern)
             found[written] = Trigger("text", without_variables).clue
         elif trigger.type in _LINE_TYPES:
-            found[written] = trigger.clue
+            # What follows an escaped bracket is plain text.
+            found[written] = trigger._replace(pattern=trigger.pattern.replace("[[]", " ")).clue
     return found
 
 
@@ -51,17 +52,18 @@ def _lines_firing(
     repository: Repository, memory: Memory, clue: str, path: str, text: str
 ) -> list[tuple[int, str]]:
     """`memory` has one trigger."""
-    edit = Edit.between(path, "", text)
-    lines = enumerate(edit.sides[1].split("\n"), 1)
-    suspects = [(number, line) for number, line in lines if clue in line.lower()]
+    text = source_text(path, text)
+    edit = Edit(path, text, before="", after=text)
     if Trigger.parse(memory.triggers[0]).type == "package":
         # A package is known by its file, so each line is asked about in turn.
         if not _brings_in(repository, memory, edit):
             return []
+        lines = enumerate(text.split("\n"), 1)
+        suspects = [(number, line) for number, line in lines if clue in line.lower()]
         alone = [s for s in suspects if _brings_in(repository, memory, Edit(path, s[1]))]
         return alone or suspects[:1]
     fired = [squeezed(f.line) for f in firings(memory, Facts(repository, edits=[edit]))]
-    return _located(fired, edit.sides[1].split("\n")) if fired else []
+    return _located(fired, text.split("\n")) if fired else []
 
 
 def _brings_in(repository: Repository, memory: Memory, edit: Edit) -> bool:

@@ -82,7 +82,9 @@ def resolve(ref: str, as_json: bool, **options: Any) -> None:
 
 @click.command()
 @click.argument("ref")
-@field_options("triggers", "paths")
+@field_options("triggers", "against", "fine")
+@click.option("--drop", multiple=True, metavar="RULE", help="A trigger or an example to take out.")
+@field_options("paths")
 @unfreeze_option
 @json_option
 def edit(ref: str, unfreeze: bool, as_json: bool, **rules: list[str]) -> None:
@@ -90,7 +92,8 @@ def edit(ref: str, unfreeze: bool, as_json: bool, **rules: list[str]) -> None:
 
     This is for wording. For a change of mind, use `new --supersedes` or `mark`.
 
-    --trigger adds a rule and --paths replaces its paths, without an editor.
+    Without an editor: --trigger, --against and --fine add to its rules, --drop takes one out,
+    and --paths replaces its paths. To quiet a wrong guess of guard's, add the action with --fine.
     """
     project = open_project()
     opened = project.open_for_edit(ref, unfreeze=unfreeze)
@@ -106,7 +109,8 @@ def edit(ref: str, unfreeze: bool, as_json: bool, **rules: list[str]) -> None:
         hint = f"Edit {path} directly, then run `engram validate`."
         raise EngramError("there is no terminal for an editor", hint=hint)
     if as_json:
-        emit_json({"id": opened.entry.id, "file_path": path, "changed": warnings is not None})
+        outcome = {"changed": warnings is not None, "warnings": warnings or []}
+        emit_json({"id": opened.entry.id, "file_path": path, **outcome})
     else:
         say(f"{'Unchanged' if warnings is None else 'Saved'}: {path}")
     for warning in warnings or ():

@@ -50,7 +50,7 @@ def guard(project: Project, exit_code: bool, as_json: bool, **given: Any) -> Non
 def _print(judgement: Judgement) -> None:
     say(f"{judgement.verdict.name}: {judgement.recommended_action}")
     for match in judgement.matches:
-        say(f"- {match}\n  Why: {match.reason}.")
+        say(f"- {match}\n  Why: {match.reason}. Basis: {match.basis}.")
     for risk in judgement.risks:
         if risk != judgement.leading_risk:
             say(f"Risk ({risk.category}): {risk.message}.")

@@ -13,7 +13,13 @@ _FLAGS = {
     "triggers": ("--trigger", "--triggers"),
     "depends_on": ("--depends-on", "--relied-on"),
 }
-_METAVARS = {"list": "A,B", "ids": "REF,REF", "rules": "TYPE:VALUE", "date": "DATE"}
+_METAVARS = {
+    "list": "A,B",
+    "examples": "EXAMPLE",
+    "ids": "REF,REF",
+    "rules": "TYPE:VALUE",
+    "date": "DATE",
+}
 
 commit_option = click.option("--commit", is_flag=True, help="Commit the new files, and no others.")
 private_option = click.option("--private", is_flag=True, help="Keep it in this clone, out of git.")
@@ -30,7 +36,7 @@ def field_options(*names: str) -> Decorator:
         for name in reversed(names):
             field = FIELDS[name]
             choices = f": {', '.join(field.choices)}" if field.choices else ""
-            many = field.shape in ("list", "ids", "rules")
+            many = field.shape in ("list", "ids", "rules", "examples")
             command = click.option(
                 *_FLAGS.get(name, (f"--{name.replace('_', '-')}",)),
                 name,
@@ -45,6 +51,9 @@ def field_options(*names: str) -> Decorator:
 
 
 def _flattened(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    shape = FIELDS[option.name or ""].shape
+    if shape == "examples":
+        return list(values)
     # A REF is still text at this point, and splits as topics do.
-    splits_as = "triggers" if FIELDS[option.name or ""].shape == "rules" else "topics"
+    splits_as = "triggers" if shape == "rules" else "topics"
     return [item for value in values for item in coerce(splits_as, value)]

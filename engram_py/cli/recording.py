@@ -1,7 +1,7 @@
 """Commands that add memories."""
 
 import json
-import shlex
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -22,7 +22,7 @@ from engram_py.model.errors import EngramError
 from engram_py.model.memory import OUTCOMES
 from engram_py.model.prose import TEMPLATES, template
 from engram_py.project import Project
-from engram_py.record.recorder import RECURRING, Recorded
+from engram_py.record.recorder import RECURRING, Recorded, hints
 
 
 def _text(body: str | None) -> str | None:
@@ -32,17 +32,22 @@ def _text(body: str | None) -> str | None:
 def _report(recorded: Recorded, as_json: bool) -> None:
     if as_json:
         emit_json(recorded.to_json())
-        return
-    say(recorded.file_path)
-    for entry in recorded.replaced if recorded.entry.kind not in RECURRING else ():
-        aside("note", f'it replaces #{entry.id} "{entry.title}".')
-    for entry in recorded.similar:
-        warn(f'similar to #{entry.id} "{entry.title}". Both are kept; `engram forget` drops one.')
-    for warning in recorded.warnings:
-        warn(warning)
-    if triggers := recorded.suggested_triggers:
-        flags = " ".join(f"--trigger {shlex.quote(trigger)}" for trigger in triggers)
-        aside("hint", f"for an exact guard rule, run: engram edit {recorded.id} {flags}")
+    else:
+        _print([recorded])
+
+
+def _print(written: Sequence[Recorded]) -> None:
+    for recorded in written:
+        say(recorded.file_path)
+        for entry in recorded.replaced if recorded.entry.kind not in RECURRING else ():
+            aside("note", f'it replaces #{entry.id} "{entry.title}".')
+        for entry in recorded.similar:
+            kept = "Both are kept; `engram forget` drops one."
+            warn(f'similar to #{entry.id} "{entry.title}". {kept}')
+        for warning in recorded.warnings:
+            warn(warning)
+    for hint in hints(written):
+        aside("hint", hint)
 
 
 @click.command()
@@ -52,7 +57,8 @@ def _report(recorded: Recorded, as_json: bool) -> None:
 )
 @body_option
 @field_options(
-    *("topics", "supersedes", "paths", "triggers", "instead", "retry_unless", "evidence"),
+    *("topics", "supersedes", "paths", "triggers", "against", "fine", "instead"),
+    *("retry_unless", "evidence"),
     *("confidence", "status", "expires", "depends_on", "conflicts_with", "outcome", "method"),
     *("next", "author", "agent"),
 )
@@ -147,8 +153,7 @@ def capture(project: Project, commit: bool, as_json: bool) -> None:
     if as_json:
         emit_json(captured.to_json())
         return
-    for recorded in captured.written:
-        _report(recorded, as_json)
+    _print(captured.written)
     for duplicate in captured.duplicates:
         say(f'already recorded as #{duplicate.id} ({duplicate.status}): "{duplicate.title}"')
     if not items:

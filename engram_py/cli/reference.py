@@ -25,8 +25,8 @@ def schema(kind: str | None, as_template: bool, as_json: bool) -> None:
         say(f"{MEMORIES_DIR}/<id>_<slug>.md: frontmatter, then free Markdown. A title is enough.\n")
         for name in fields_of(kind):
             field = FIELDS[name]
-            choices = f"\n{'':23}{', '.join(field.choices)}" if field.choices else ""
-            say(f"{name:<16}{field.shape:<7}{field.meaning}{choices}")
+            choices = f"\n{'':25}{', '.join(field.choices)}" if field.choices else ""
+            say(f"{name:<16}{field.shape:<9}{field.meaning}{choices}")
         say("\nUsual labels in the body:")
         for name in [kind] if kind else TEMPLATES:
             say(f"{name:<16}{', '.join(TEMPLATES.get(name, ['the reason, unlabelled']))}")

@@ -3,13 +3,17 @@
 import hashlib
 import re
 
+from engram_py.model.fields import RULE_FIELDS
 from engram_py.model.memory import Memory
 from engram_py.store.decoding import decode
 from engram_py.store.render import render
 
 _DIGITS = 12
-# The id is left out, so that renumbering a file is no edit.
-_UNHASHED = re.compile(r"^(?:id|source_hash):.*\n", re.MULTILINE)
+# Renumbering a file is no edit, and nor is giving it rules, which a later import carries over.
+_UNHASHED = re.compile(
+    rf"^(?:id|source_hash):.*\n|^(?:{'|'.join(RULE_FIELDS)}):.*\n(?:(?:[ \t]|- ).*\n)*",
+    re.MULTILINE,
+)
 
 
 def with_fingerprint(memory: Memory) -> Memory:

@@ -38,9 +38,9 @@ _CAPTURE = (
     "Go over this session for what a later one needs and the code does not show: decisions and "
     "their reasons, constraints, rejected alternatives, failed attempts, traps and open "
     "questions. Leave out secrets and whatever you only recalled from memory. Record them in one "
-    "call to the capture tool, with paths, triggers and instead where they apply, and supersedes "
-    "where one replaces an earlier memory. If work is unfinished, call handoff. Then tell me "
-    "what you saved and what still needs committing."
+    "call to the capture tool, with paths, triggers, against, fine and instead where they apply, "
+    "and supersedes where one replaces an earlier memory. If work is unfinished, call handoff. "
+    "Then tell me what you saved and what still needs committing."
 )
 
 

@@ -88,7 +88,9 @@ def _guard(call: Call, text: str = "", files: object = (), **action: Any) -> Rep
     ]
     if sure := judgement.confidence:
         lead.append(f"Confidence {sure.effective}%, {sure.band}: {sure.behaviour}")
-    recalled = [f"- {match} Why: {match.reason}." for match in judgement.matches]
+    recalled = [
+        f"- {match} Why: {match.reason}. Basis: {match.basis}." for match in judgement.matches
+    ]
     recalled += [f"Note: {headline(entry)}" for entry in judgement.notes]
     recalled += [f"History: {headline(match.entry)}" for match in judgement.history]
     return Reply(judgement.to_json(), lead, recalled, judgement.warnings)

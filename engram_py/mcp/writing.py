@@ -13,7 +13,7 @@ from engram_py.model.fields import FIELDS
 from engram_py.model.memory import KINDS, STATUSES
 from engram_py.model.text import counted
 from engram_py.record.changes import RESOLUTIONS
-from engram_py.record.recorder import Recorded
+from engram_py.record.recorder import Recorded, hints
 
 _MOST_FILES_NAMED = 10
 _ID = {"type": "integer"}
@@ -28,10 +28,17 @@ _MEMORY = {
     ),
     "topics": Parameter("array"),
     "supersedes": Parameter("array", "Ids that it replaces", items=_ID),
-    "paths": Parameter("array", "Files, folders or globs that it concerns"),
+    "paths": Parameter("array", "Files, folders or globs that it concerns; !GLOB excepts"),
     "triggers": Parameter(
-        "array", "Guard globs: command:pytest -n *, package:celery, text:FloatField, edit:api/**"
+        "array",
+        "Narrow globs that only a violation matches: command:pytest -n *, package:celery, "
+        "text:FloatField, edit:api/**, removes:mu.Lock(), needs:func Test => t.Parallel(), "
+        "code:eval($X)",
     ),
+    "against": Parameter(
+        "array", "3-5 varied violations: a proposal, '$ command', '+ new line' or '- old line'"
+    ),
+    "fine": Parameter("array", "2-3 lookalikes that are allowed, in the same forms"),
     "instead": Parameter("string", "The safe way"),
     "retry_unless": Parameter("string", "Do not retry unless this holds"),
     "evidence": Parameter("array", "file:PATH[:LINES], commit:, command: or url:"),
@@ -67,15 +74,11 @@ def _saved(
         lead.append(f"Parked, and not in force until a person decides: {', '.join(parked)}.")
     replaced = [f"#{one.id} replaces: {headline(e)}" for one in written for e in one.replaced]
     similar = [f"#{one.id} is similar to: {headline(e)}" for one in written for e in one.similar]
-    suggested = [
-        f"#{one.id} has no trigger. These would fit: {', '.join(triggers)}"
-        for one in written
-        if (triggers := one.suggested_triggers)
-    ]
+    lead += [f"Hint: {hint}" for hint in hints(written)]
     return Reply(
         data | {"root": root, "branch": branch, "note": note},
         lead,
-        [*recalled, *replaced, *similar, *suggested],
+        [*recalled, *replaced, *similar],
         [warning for one in written for warning in one.warnings],
     )
 
@@ -143,8 +146,8 @@ WRITING_TOOLS = (
     Tool(
         "remember",
         "Record a decision, failed attempt, trap or other fact that a later session needs and "
-        "the code does not show. Give paths, triggers and instead, so that guard warns at the "
-        "right moment. No secrets. The new file still needs committing.",
+        "the code does not show. Guard needs paths, triggers, against, fine and instead. "
+        "No secrets. The new file still needs committing.",
         _remember,
         _MEMORY | _COMMIT,
         writes=True,

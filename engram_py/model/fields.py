@@ -20,6 +20,10 @@ class Field(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
+class _Expected(ValueError):
+    """Says what an item of a list should have been."""
+
+
 # In the order in which they are written.
 FIELDS = {
     "id": Field("id", "UTC YYYYMMDDHHMMSS, the same as in the file's name"),
@@ -53,6 +57,8 @@ FIELDS = {
     "source_id": Field("text", "its id in that file's system"),
     "source_hash": Field("text", "a hash of what the import wrote"),
 }
+# What a memory gives guard. They can be added to, and dropped, without rewording it.
+RULE_FIELDS = ("triggers", "against", "fine")
 _NOT_LISTED = ("id", "kind", "title", "status", "source_hash")
 _SYNONYMS = {"status": {"accepted": "active", "open": "active"}}
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -101,7 +107,10 @@ def draft_from(given: Mapping[str, Any]) -> Memory:
 def stated_fields(details: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """A label and a text for each of a memory's details that its headline does not give."""
     for name in (*FIELDS, "superseded_by", "rivals", "opposes", "file_path"):
-        if (value := details[name]) and name not in _NOT_LISTED:
+        value = details[name]
+        if name in ("against", "fine"):  # an example may hold commas
+            yield from ((name, example) for example in value)
+        elif value and name not in _NOT_LISTED:
             text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
             yield "do not retry unless" if name == "retry_unless" else name, text
 
@@ -138,6 +147,8 @@ def _items(
     assert isinstance(value, list | tuple)
     try:
         return tuple(dict.fromkeys(filter(None, map(read or _item, value))))
+    except _Expected:
+        raise
     except ValueError:
         raise ValueError("a flat list, such as [a, b]") from None
 
@@ -177,7 +188,10 @@ def _example(value: object) -> str:
     if isinstance(value, dict) and len(value) == 1:
         return ": ".join(map(_text, *value.items()))
     if isinstance(value, str) and value.startswith(("+ ", "- ")):
-        return f"{value[:2]}{_indented(value[2:])}".rstrip()
+        sign = value[:2]
+        if re.search(r"\n[+-] ", text := value[2:].replace(f"\n{sign}", "\n")):
+            raise _Expected("added and removed lines as separate examples")
+        return f"{sign}{_indented(text)}".rstrip()
     return _text(value)
 
 

@@ -1,16 +1,20 @@
 """Warnings about a memory that is valid, and may not do what its author expects."""
 
-import os
-import re
+import shlex
 from collections.abc import Iterator, Sequence
 
 from engram_py.git.repository import Repository
 from engram_py.model.entry import Entry
-from engram_py.model.paths import fixed_part
 from engram_py.model.text import clip
+from engram_py.record.rule_advice import rule_advice
+from engram_py.record.suggestions import GUARDED_KINDS
 
-_REGEX_SIGNS = ("\\(", "\\.", "\\s", "\\b", "\\w", "\\d", "(.*)", ".+")
-_VERSION = r"(?<!^package)[<>=~^@:]\s*v?\d"
+_GUARD_FLAGS = {
+    "triggers": "--trigger RULE",
+    "paths": "--paths A,B",
+    "against": "--against EXAMPLE",
+    "fine": "--fine EXAMPLE",
+}
 
 
 def advice(repository: Repository, entry: Entry, replaced: Sequence[Entry]) -> Iterator[str]:
@@ -19,25 +23,29 @@ def advice(repository: Repository, entry: Entry, replaced: Sequence[Entry]) -> I
         yield f"it expired on {entry.expires}, so it is hidden already."
     if memory.expires and memory.status == "frozen":
         yield "a frozen memory does not expire until it is unfrozen."
-    for trigger in memory.triggers:
-        if any(sign in trigger for sign in _REGEX_SIGNS):
-            yield f"triggers are globs, and {trigger} looks like a regular expression."
-        if trigger.startswith("package:") and re.search(_VERSION, trigger):
-            yield f"{trigger} fires on every version. A text: trigger can name one."
-    for path in memory.paths if any(t.startswith("text:") for t in memory.triggers) else ():
-        if not os.path.lexists(repository.path(fixed_part(path))):
-            yield f"{path} does not exist, and its text: triggers fire only within its paths."
+    yield from rule_advice(repository, memory)
     for older in replaced:
         if memory.kind == "handoff" and older.memory.author not in ("", memory.author):
             yield (
                 f"it replaces {clip(older.memory.author, 40)}'s handoff on this branch, "
                 f'#{older.id}: "{clip(older.memory.next or older.title, 100)}".'
             )
-        lost = [
-            n for n in ("triggers", "paths") if getattr(older.memory, n) and not getattr(memory, n)
-        ]
+        lost = [n for n in _GUARD_FLAGS if getattr(older.memory, n) and not getattr(memory, n)]
         if lost and memory.kind not in ("handoff", "change"):
+            flags = " ".join(_GUARD_FLAGS[name] for name in lost)
             yield (
                 f"#{older.id} had {' and '.join(lost)}, and this has none. If they still apply, "
-                f"give them with `engram edit {entry.id} --trigger RULE --paths A,B`."
+                f"give them with `engram edit {entry.id} {flags}`."
             )
+
+
+def request_for_rules(entry: Entry, suggested: Sequence[str]) -> str | None:
+    memory = entry.memory
+    is_in_force = entry.status in ("active", "frozen", "proposed", "rejected", "disputed")
+    if memory.triggers or memory.against or memory.kind not in GUARDED_KINDS or not is_in_force:
+        return None
+    triggers = " ".join(f"--trigger {shlex.quote(t)}" for t in suggested) or "--trigger RULE"
+    command = f"engram edit {entry.id} {triggers} --against EXAMPLE --fine EXAMPLE"
+    if entry.status == "frozen":
+        return f"it is frozen without rules for guard. A person can add them: {command} --unfreeze"
+    return f"give guard rules for it: {command}"

@@ -14,9 +14,9 @@ from engram_py.model.fields import EVIDENCE_TYPES, FIELDS, coerce, draft_from
 from engram_py.model.memory import Memory
 from engram_py.model.paths import fixed_part
 from engram_py.model.text import clip
-from engram_py.model.triggers import TRIGGER_TYPES
 from engram_py.recall.refs import find_one
 from engram_py.record.citing import fingerprinted
+from engram_py.record.rule_syntax import tidy_triggers
 from engram_py.store.config import Config
 
 _REFERENCES = tuple(name for name, field in FIELDS.items() if field.shape == "ids")
@@ -53,7 +53,7 @@ def make_draft(
         if draft.kind == "handoff" != other.kind and other.id in draft.supersedes:
             hint = "Record the replacement as a memory of its own."
             raise EngramError("a handoff supersedes only handoffs", hint=hint)
-    return draft._replace(triggers=typed_rules("trigger", draft.triggers, TRIGGER_TYPES))
+    return draft
 
 
 def _named(index: Index, batch: Sequence[Memory], ref: str) -> Memory:
@@ -71,22 +71,26 @@ def _check_reference(draft: Memory, other: Memory) -> None:
         raise EngramError(f"#{other.id} is a change", hint=f"Name its target, {other.target}.")
 
 
-def typed_rules(name: str, rules: tuple[str, ...], types: tuple[str, ...]) -> tuple[str, ...]:
+def typed_evidence(evidence: tuple[str, ...]) -> tuple[str, ...]:
     tidied = []
-    for rule in rules:
-        kind, _, value = rule.partition(":")
-        if name == "evidence" and kind in ("http", "https"):
-            kind, value = "url", rule
-        if kind.lower() not in types or not value.strip():
+    for cited in evidence:
+        kind, _, value = cited.partition(":")
+        if kind in ("http", "https"):
+            kind, value = "url", cited
+        if kind.lower() not in EVIDENCE_TYPES or not value.strip():
             raise EngramError(
-                f"the {name} {clip(rule, 16)!r} has no type, or nothing after it",
-                hint=f"Start it with one of: {', '.join(f'{t}:' for t in types)}",
+                f"the evidence {clip(cited, 16)!r} has no type, or nothing after it",
+                hint=f"Start it with one of: {', '.join(f'{t}:' for t in EVIDENCE_TYPES)}",
             )
         tidied.append(f"{kind.lower()}:{value.strip()}")
     return tuple(tidied)
 
 
 def _stored_path(repository: Repository, start: str, path: str) -> str:
+    if path == "!":
+        raise EngramError("the path ! leaves nothing out", hint="Write it like !tests/**.")
+    if path.startswith("!"):
+        return f"!{_stored_path(repository, start, path[1:].lstrip())}"
     inside = repository.as_typed(path, start)
     if inside is None:
         raise EngramError(
@@ -97,10 +101,12 @@ def _stored_path(repository: Repository, start: str, path: str) -> str:
 
 def anchored(repository: Repository, start: str, draft: Memory) -> Memory:
     """With every path from the root, and every citation fingerprinted."""
-    evidence = typed_rules("evidence", draft.evidence, EVIDENCE_TYPES)
+    evidence = typed_evidence(draft.evidence)
     return draft._replace(
         paths=tuple(_stored_path(repository, start, path) for path in draft.paths),
-        triggers=tuple(_from_root(repository, start, rule) for rule in draft.triggers),
+        triggers=tuple(
+            _from_root(repository, start, rule) for rule in tidy_triggers(draft.triggers)
+        ),
         evidence=tuple(_pinned(repository, start, cited) for cited in evidence),
     )
 

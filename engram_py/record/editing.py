@@ -1,17 +1,21 @@
 """Replacing a memory's file with edited text."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
+from engram_py.model.fields import RULE_FIELDS, draft_from
 from engram_py.model.finding import ERROR
 from engram_py.model.memory import Memory
-from engram_py.model.triggers import TRIGGER_TYPES
+from engram_py.model.text import clip
 from engram_py.recall.refs import find_one
 from engram_py.record.changes import frozen_error
-from engram_py.record.drafts import anchored, typed_rules
+from engram_py.record.drafts import anchored
 from engram_py.record.recorder import Recorder
+from engram_py.record.rule_advice import rule_advice
+from engram_py.record.rule_syntax import check_rules
+from engram_py.record.trial import try_edited
 from engram_py.store.decoding import decode
 from engram_py.store.folder import Folder
 from engram_py.store.header import split_frontmatter
@@ -34,25 +38,50 @@ def open_for_edit(recorder: Recorder, ref: str | int, unfreeze: bool) -> Editabl
 
 
 def with_rules(
-    recorder: Recorder, opened: Editable, triggers: Sequence[str], paths: Sequence[str]
+    recorder: Recorder, opened: Editable, given: Mapping[str, Sequence[str]], drop: Sequence[str]
 ) -> str:
-    """The file's text with more triggers or other paths, and every other line as it was."""
+    """The file's text with other triggers, examples or paths, and every other line as it was."""
     memory = opened.entry.memory
-    rules = typed_rules("trigger", tuple(triggers), TRIGGER_TYPES)
-    given = Memory("", paths=tuple(paths), triggers=rules)
-    given = anchored(recorder.repository, recorder.start, given)
-    wanted = memory._replace(
-        triggers=tuple(dict.fromkeys(memory.triggers + given.triggers)),
-        paths=given.paths or memory.paths,
+    # First of all, since a later complaint might quote the value.
+    refuse_secrets("\n".join(map(str, [*given.values(), drop])), recorder.config.secrets_allow)
+    added = anchored(recorder.repository, recorder.start, draft_from(given))
+    kept = _without(recorder, memory, [drop] if isinstance(drop, str) else drop)
+    wanted = kept._replace(
+        paths=added.paths or memory.paths,
+        triggers=tuple(dict.fromkeys(kept.triggers + added.triggers)),
+        against=tuple(dict.fromkeys(kept.against + added.against)),
+        fine=tuple(dict.fromkeys(kept.fine + added.fine)),
     )
     text = opened.text
-    for name in ("paths", "triggers"):
-        if getattr(wanted, name) != getattr(memory, name):
-            text = _with_field(text, name, field_line(name, getattr(wanted, name)))
+    for name in ("paths", *RULE_FIELDS):
+        if (value := getattr(wanted, name)) != getattr(memory, name):
+            text = _with_field(text, name, field_line(name, value) if value else "")
     if parse_file(memory.file_path, text.encode())[0] != wanted:
         hint = f"Edit {memory.file_path} directly."
         raise EngramError("its frontmatter is laid out in a way that needs an editor", hint=hint)
     return text
+
+
+def _without(recorder: Recorder, memory: Memory, drop: Sequence[str]) -> Memory:
+    rules = [rule for name in RULE_FIELDS for rule in getattr(memory, name)]
+    dropped: set[str] = set()
+    for text in drop:
+        # It may be typed as it is stored, or as it was first given.
+        read = draft_from({"triggers": [text], "fine": [text]})
+        stored = anchored(recorder.repository, recorder.start, read)
+        named = {text, *read.triggers, *read.fine, *stored.triggers}.intersection(rules)
+        if not named:
+            listed = "".join(f"\n  {rule}" for rule in rules)
+            raise EngramError(
+                f"#{memory.id} has no trigger or example {clip(text, 60)!r}",
+                hint=f"Give one of these in full:{listed}" if rules else "It has none to drop.",
+            )
+        dropped |= named
+    left: dict[str, Any] = {
+        name: tuple(rule for rule in getattr(memory, name) if rule not in dropped)
+        for name in RULE_FIELDS
+    }
+    return memory._replace(**left)
 
 
 def _with_field(text: str, name: str, line: str) -> str:
@@ -63,7 +92,7 @@ def _with_field(text: str, name: str, line: str) -> str:
     start = end = header.lines.get(name, len(lines) + 1) - 1
     while end < len(lines) and (end == start or lines[end][:1] in (" ", "\t", "-")):
         end += 1
-    lines[start:end] = [line.removesuffix("\n")]
+    lines[start:end] = [line.removesuffix("\n")] if line else []
     return "\n".join([*lines, closing, body])
 
 
@@ -78,6 +107,8 @@ def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:
     for finding in findings:
         if finding.severity == ERROR:
             raise EngramError(f"line {finding.line}: {finding.message}", hint=finding.hint)
+    before = opened.entry.memory
+    check_rules(recorder.repository, memory, before)
     for cited in recorder.read(lambda index: index.with_ids(memory.cited_ids)):
         if cited.memory.private and not memory.private:
             raise EngramError(f"#{cited.id} is private", hint="A shared memory may not cite it.")
@@ -89,4 +120,7 @@ def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:
         writer.put(path, text.encode())
         _, warnings = recorder.commit([path], f"edit {memory.title}")
     disputes = recorder.read(lambda index: [f for f in index.findings() if memory.id in f.ids])
+    known = set(rule_advice(recorder.repository, before))
+    warnings += [said for said in rule_advice(recorder.repository, memory) if said not in known]
+    warnings += try_edited(recorder.repository, before, memory)
     return [finding.brief for finding in (*findings, *disputes)] + warnings

@@ -16,12 +16,13 @@ from engram_py.model.finding import Finding
 from engram_py.model.ids import utc_today
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.model.text import clip
-from engram_py.record.advice import advice
+from engram_py.record.advice import advice, request_for_rules
 from engram_py.record.citing import unreadable_citations
 from engram_py.record.drafts import anchored, check_evidence, make_draft
 from engram_py.record.provenance import provenance
+from engram_py.record.rule_syntax import check_rules
 from engram_py.record.similar import similar_to
-from engram_py.record.suggestions import suggested_triggers
+from engram_py.record.trial import try_new
 from engram_py.store.config import load_config
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import Writer, writing
@@ -29,6 +30,7 @@ from engram_py.store.writer import Writer, writing
 T = TypeVar("T")
 # A new one of these follows on from the last, and supersedes it unasked.
 RECURRING = ("handoff", "verification")
+_MOST_HINTS = 3
 
 
 class Recorded(NamedTuple):
@@ -38,6 +40,8 @@ class Recorded(NamedTuple):
     warnings: Sequence[str] = ()
     committed: bool = False
     replaced: Sequence[Entry] = ()
+    # Those that passed a backtest.
+    suggested_triggers: Sequence[str] = ()
 
     @property
     def id(self) -> int:
@@ -48,19 +52,29 @@ class Recorded(NamedTuple):
         return self.entry.file_path
 
     @property
-    def suggested_triggers(self) -> list[str]:
-        return suggested_triggers(self.entry.memory)
+    def hint(self) -> str | None:
+        """Asks for triggers and examples, if it has none and could use them."""
+        return request_for_rules(self.entry, self.suggested_triggers)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "id": self.id,
             "file_path": self.file_path,
             "similar": [entry.summary() for entry in self.similar],
-            "suggested_triggers": self.suggested_triggers,
+            "suggested_triggers": list(self.suggested_triggers),
+            "hint": self.hint,
             "status": self.entry.status,
             "committed": self.committed,
             "warnings": list(self.warnings),
         }
+
+
+def hints(written: Sequence[Recorded]) -> list[str]:
+    """A large batch is not asked once for each memory."""
+    asked = [one.hint for one in written if one.hint]
+    if more := len(asked[_MOST_HINTS:]):
+        return [*asked[:_MOST_HINTS], f"and likewise for {more} more."]
+    return asked
 
 
 class Recorder:
@@ -105,7 +119,9 @@ class Recorder:
         check_evidence(self.config, draft)
         if draft.kind in RECURRING and index:
             draft = self._following_on(index, draft)
-        return anchored(self.repository, self.start, draft)
+        draft = anchored(self.repository, self.start, draft)
+        check_rules(self.repository, draft)
+        return draft
 
     def handoffs(self, index: Index) -> list[Entry]:
         """This branch's live ones, newest first."""
@@ -184,10 +200,18 @@ class Recorder:
                 now, findings = self.read(lambda index: (index.with_ids(ids), index.findings()))
                 known |= {entry.id: entry for entry in now}
         assessed = []
-        for entry in (known[id_] for id_ in entries):
+        for memory, trial in zip(written, try_new(self.repository, written), strict=True):
+            entry = known[memory.id]
             disputes = [f.brief for f in findings if {entry.id, entry.memory.target} & set(f.ids)]
             replaced = [known[id_] for id_ in entry.memory.supersedes if id_ in known]
-            warnings = [*disputes, *advice(self.repository, entry, replaced)]
+            warnings = [*disputes, *advice(self.repository, entry, replaced), *trial.warnings]
             hidden = [older for older in replaced if older.status == "superseded"]
-            assessed.append(Recorded(entry, warnings=warnings, replaced=hidden))
+            assessed.append(
+                Recorded(
+                    entry,
+                    warnings=warnings,
+                    replaced=hidden,
+                    suggested_triggers=trial.suggested_triggers,
+                )
+            )
         return assessed

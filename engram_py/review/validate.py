@@ -8,13 +8,13 @@ from engram_py.git.command import ask_git, split_records
 from engram_py.git.repository import Repository
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
-from engram_py.model.fields import EVIDENCE_TYPES, FIELDS
+from engram_py.model.fields import FIELDS
 from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.ids import moment_of
 from engram_py.model.memory import Memory
-from engram_py.model.triggers import TRIGGER_TYPES
 from engram_py.recall.resume.written import STAMP_OPENING, stamp_line
-from engram_py.record.drafts import check_evidence, typed_rules
+from engram_py.record.drafts import check_evidence, typed_evidence
+from engram_py.record.rule_syntax import rule_errors
 from engram_py.review.locating import Locator, field_line
 from engram_py.review.report import Report
 from engram_py.store.config import Config
@@ -32,7 +32,7 @@ def validate(index: Index, repository: Repository, config: Config) -> Report:
     for entry in entries:
         at = Locator(folder, entry.memory)
         findings += _references(at, entry.memory, by_id)
-        findings += _values(at, entry.memory, config)
+        findings += _values(at, entry.memory, repository, config)
     return Report.of([*findings, *_stale_briefings(index, repository)])
 
 
@@ -65,21 +65,21 @@ def _references(at: Locator, memory: Memory, by_id: dict[int, Entry]) -> Iterato
         yield at.finding("status", "frozen-override", WARNING, message, hint)
 
 
-def _values(at: Locator, memory: Memory, config: Config) -> Iterator[Finding]:
-    for field, name, types in (
-        ("triggers", "trigger", TRIGGER_TYPES),
-        ("evidence", "evidence", EVIDENCE_TYPES),
-    ):
-        try:
-            typed_rules(name, getattr(memory, field), types)
-        except EngramError as error:
-            yield at.finding(field, "bad-value", ERROR, error.message, error.hint)
+def _values(
+    at: Locator, memory: Memory, repository: Repository, config: Config
+) -> Iterator[Finding]:
+    for field, error in rule_errors(repository, memory):
+        yield at.finding(field, "bad-value", ERROR, error.message, error.hint)
+    try:
+        typed_evidence(memory.evidence)
+    except EngramError as error:
+        yield at.finding("evidence", "bad-value", ERROR, error.message, error.hint)
     try:
         check_evidence(config, memory)
     except EngramError as error:
         hint = "Add `evidence`, or `confidence: tentative`."
         yield at.finding("title", "no-evidence", WARNING, error.message, hint)
-    if any(".." in path.split("/") for path in memory.paths):
+    if any(".." in path.removeprefix("!").split("/") for path in memory.paths):
         message, hint = "a path leaves the repository", "Write it from the root."
         yield at.finding("paths", "bad-value", ERROR, message, hint)
     if memory.kind == "verification" and not memory.outcome and not memory.source:

@@ -1,0 +1,85 @@
+"""Testing rules as they are written, and the triggers that might be suggested."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from engram_py.backtest.examples import fine_examples_fired
+from engram_py.backtest.quick import Reach, reaches
+from engram_py.git.repository import Repository
+from engram_py.model.memory import Memory
+from engram_py.model.text import clip, counted
+from engram_py.record.suggestions import candidates, remedies
+
+_MOST_SUGGESTED = 3
+
+
+class Trial(NamedTuple):
+    warnings: list[str]
+    suggested_triggers: list[str]
+
+
+def try_new(repository: Repository, memories: Sequence[Memory]) -> list[Trial]:
+    """A memory without triggers is tried with those that its text suggests."""
+    tried = [m if m.triggers else _with_candidates(repository, m) for m in memories]
+    reach = reaches(repository, [memory for memory in tried if memory.triggers])
+    trials = []
+    for memory, armed in zip(memories, tried, strict=True):
+        if memory.triggers:
+            warnings = [*_fine_warnings(repository, memory), *_reach_warnings(memory, reach)]
+            trials.append(Trial(warnings, []))
+        else:
+            passing = [trigger for trigger in armed.triggers if _passes(reach[armed, trigger])]
+            trials.append(Trial([], passing[:_MOST_SUGGESTED]))
+    return trials
+
+
+def try_edited(repository: Repository, before: Memory, after: Memory) -> list[str]:
+    """Warnings. A trigger that stays as it was has had its say about the tree."""
+    known = before.triggers if before.paths == after.paths else ()
+    fresh = after._replace(triggers=tuple(t for t in after.triggers if t not in known))
+    warnings: list[str] = []
+    if fresh.triggers or after.fine != before.fine:
+        warnings += _fine_warnings(repository, after)
+    if fresh.triggers:
+        warnings += _reach_warnings(fresh, reaches(repository, [fresh]))
+    return warnings
+
+
+def _with_candidates(repository: Repository, memory: Memory) -> Memory:
+    """Without those that would forbid the safe way, or one of the `fine` examples."""
+    found = candidates(memory)
+    if not found:
+        return memory
+    armed = memory._replace(triggers=tuple(found), fine=(*memory.fine, *remedies(memory)))
+    too_wide = {trigger for _, trigger in fine_examples_fired(repository, armed)}
+    return memory._replace(triggers=tuple(t for t in found if t not in too_wide))
+
+
+def _passes(reach: Reach) -> bool:
+    return reach.is_whole and not reach.fills_tree and not reach.fills_history
+
+
+def _fine_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
+    for example, trigger in fine_examples_fired(repository, memory):
+        yield (
+            f'the fine example "{clip(example, 60)}" fires {trigger}, and no example quiets a '
+            f"trigger. Replace it: `engram edit {memory.id} --drop RULE --trigger NARROWER`."
+        )
+
+
+def _reach_warnings(memory: Memory, found: dict[tuple[Memory, str], Reach]) -> Iterator[str]:
+    for trigger in memory.triggers:
+        reach = found[memory, trigger]
+        facts = []
+        if reach.fills_tree:
+            count = str(reach.lines) if reach.is_whole else f"at least {reach.lines}"
+            facts.append(f"already matches {count} lines in {counted(reach.files, 'file')}")
+        if reach.fills_history:
+            facts.append(
+                f"would have stopped {reach.commits} of {reach.commits_tested} recent commits"
+            )
+        if facts:
+            yield (
+                f"{trigger} {' and '.join(facts)}. If that is ordinary work, narrow the trigger "
+                f"or its paths; `engram backtest {memory.id}` lists the matches."
+            )
