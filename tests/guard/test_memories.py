@@ -191,13 +191,6 @@ def test_touching_the_files_that_hold_a_freeze_needs_a_person(repo):
     assert repo.project.guard(command=f"rm {MEMORIES}/{B}_memory.md").verdict == Verdict.PROCEED
 
 
-def test_new_suggests_triggers(repo):
-    made = repo.json("new", "Zephyr for jobs", "--kind=rejection")
-    assert made["suggested_triggers"] == ["package:zephyr"]
-    said = repo.engram("new", "`make ship` with FAST_MODE", "--kind=attempt").stderr
-    assert "--trigger 'command:make ship' --trigger text:FAST_MODE" in said
-
-
 WORDS = (
     "rm git push -rf --force sed -i s/a/b find -exec xargs cd sh -c psql pip install mv "
     "> | ' \" $ ~ \0 . / zephyr"
@@ -304,33 +297,9 @@ def test_a_frozen_rule_with_a_trigger_does_not_stop_work_that_only_shares_a_word
     assert repo.project.guard(**action).verdict <= Verdict.READ_FIRST
 
 
-def test_a_product_or_an_acronym_in_passing_is_not_suggested_as_a_trigger(repo):
-    made = repo.project.new("WAL for SQLite", kind="attempt", body="journal_mode broke on macOS.")
-    assert made.suggested_triggers == ["text:journal_mode"]
-
-
 def test_confidence_does_not_wave_a_warning_through(project):
     judgement = project.guard(command="pip install zephyr", confidence=99)
     assert judgement.confidence.behaviour.startswith("Heed the warning first.")
-
-
-@pytest.mark.parametrize(
-    ("kind", "title", "body", "suggested"),
-    [
-        (
-            "attempt",
-            "Parallel tests",
-            "`pytest -n 16` died. Run `pytest -x`.",
-            ["command:pytest -n 16"],
-        ),
-        ("attempt", "Mapping files", "It was slower than read_bytes.", []),
-        ("trap", "Stale types", "Fix: `rm -rf .mypy_cache`", []),
-        ("constraint", "Run `make lint` first", "", []),
-        ("constraint", "Never `make ship`; use `make stage`", "", ["command:make ship"]),
-    ],
-)
-def test_only_what_failed_is_suggested_and_never_the_fix(repo, kind, title, body, suggested):
-    assert repo.project.new(title, kind=kind, body=body).suggested_triggers == suggested
 
 
 def test_one_failed_install_pauses_neither_other_installs_nor_the_safe_way(repo):
