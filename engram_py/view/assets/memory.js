@@ -40,6 +40,8 @@ function facts(memory) {
     ["Evidence", evidence],
     ["Paths", codes(memory.paths)],
     ["Triggers", codes(memory.triggers)],
+    ["Goes against it", codes(memory.against)],
+    ["Fine", codes(memory.fine)],
     ["Confidence", memory.confidence],
     ["Method", memory.method],
     ["Expires", memory.expires],

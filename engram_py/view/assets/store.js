@@ -1,8 +1,8 @@
 // The memories, and the ways to look them up.
 
 const content = JSON.parse(document.getElementById("content").textContent);
-const LISTS = ["topics", "paths", "triggers", "evidence", "changes", "supersedes", "depends_on",
-  "conflicts_with", "rivals", "opposes"];
+const LISTS = ["topics", "paths", "triggers", "against", "fine", "evidence", "changes",
+  "supersedes", "depends_on", "conflicts_with", "rivals", "opposes"];
 const memories = content.memories;
 for (const memory of memories) {
   for (const name of LISTS) memory[name] ??= [];
