@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from engram_py.backtest.results import StoppedCommit
 from engram_py.git.command import GitProcess, ask_git
-from engram_py.git.patches import changes, empty_tree
+from engram_py.git.objects import reading
 from engram_py.git.repository import Repository
-from engram_py.guard.facts.action import Action, Edit
-from engram_py.guard.facts.gather import facts_of, in_store
-from engram_py.guard.rules.triggers import firings
+from engram_py.guard.facts.commits import edits_between
+from engram_py.guard.facts.gather import in_store
+from engram_py.guard.rules.triggers import watched
 from engram_py.model.memory import Memory
 from engram_py.model.text import one_line
 
@@ -60,18 +60,11 @@ def _sizes(repository: Repository, blobs: set[str]) -> dict[str, int]:
 def stopped_by(
     repository: Repository, memories: Sequence[Memory], commit: Commit
 ) -> Iterator[tuple[Memory, StoppedCommit]]:
-    facts = facts_of(Action(edits=_edits(repository, commit)), repository)
+    with reading(repository) as objects:
+        edits = edits_between(objects, commit.parent or None, commit.hash)
+        watches = watched(memories, (e for e in edits if not in_store(e.path)), repository)
     for memory in memories:
-        if fired := list(firings(memory, facts)):
+        if fired := [f for watch in watches if watch.memory is memory for f in watch.firings()]:
             triggers = list(dict.fromkeys(firing.trigger for firing in fired))
             path, text = fired[0].path, one_line(fired[0].line, _LINE_WIDTH)
             yield memory, StoppedCommit(commit.hash, commit.subject, triggers, path, text)
-
-
-def _edits(repository: Repository, commit: Commit) -> list[Edit]:
-    edits = []
-    for change in changes(repository, commit.parent or empty_tree(repository), commit.hash):
-        added = "\n".join(text for _, text in change.added)
-        removed = "\n".join(text for _, text in change.removed)
-        edits.append(Edit(change.path, None if change.deleted else added, removed, change.deleted))
-    return [edit for edit in edits if not in_store(edit.path)]

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Iterator
 from typing import IO
 
 from engram_py.git.repository import Repository
@@ -66,6 +67,17 @@ class GitProcess:
         self._process.stdin.write(request)
         self._process.stdin.flush()
         return self._process.stdout
+
+    def chunks(self, size: int) -> Iterator[bytes]:
+        """Its output as it comes. Git is stopped if the reader gives up early."""
+        try:
+            while chunk := self.send(b"").read(size):
+                yield chunk
+        except GeneratorExit:
+            self._process.kill()
+            self._process.communicate()
+            raise
+        self.output()
 
     def text(self) -> str:
         return self.output().decode(errors="replace").rstrip("\n")

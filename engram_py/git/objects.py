@@ -3,15 +3,21 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import IO, Any, NamedTuple
 
-from engram_py.git.command import GitProcess, ask_git, run_git, split_records
+from engram_py.git.command import GitFailed, GitProcess, ask_git, run_git, split_records
 from engram_py.git.repository import Repository
 from engram_py.model import limits
 from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.memory import MEMORIES_DIR
 
 _REGULAR_MODES = (0o100644, 0o100755)
+# Otherwise git holds all of a large blob in memory, and maps all of its pack.
+_FRUGAL = (
+    *("-c", "core.bigFileThreshold=2m", "-c", "core.packedGitWindowSize=4m"),
+    *("-c", "core.packedGitLimit=16m", "-c", "core.deltaBaseCacheLimit=16m"),
+)
 
 
 class Blob(NamedTuple):
@@ -52,20 +58,24 @@ def reading(repository: Repository) -> Iterator["Objects"]:
 class Objects:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self._batch: GitProcess | None = None
+        self._batches: dict[str, GitProcess] = {}
+        self._sizes: dict[str, int] = {}
         self._trees: dict[str, Snapshot] = {}
         self._loose: dict[str, bytes] = {}
-        self._library: Any = None
+
+    @cached_property
+    def _library(self) -> Any:
         # pygit2 refuses reftable, SHA-256 and some safe.directory settings, and its very import
         # fails without certificates.
         with suppress(Exception):
             import pygit2
 
-            self._library = pygit2.Repository(repository.git_dir)
+            return pygit2.Repository(self.repository.git_dir)
+        return None
 
     def close(self) -> None:
-        if self._batch:
-            self._batch.answer()
+        for batch in self._batches.values():
+            batch.answer()
 
     def memories_at(self, commit: str | None) -> Snapshot:
         """Commits whose folders are equal get the same dictionary, so do not change it."""
@@ -117,6 +127,27 @@ class Objects:
         found = self._ask(name)
         return found[2] if found and found[1] == "blob" else None
 
+    def size(self, oid: str) -> int:
+        if oid not in self._sizes:
+            header = self._send("--batch-check", oid).readline().split()
+            if len(header) != 3:
+                raise _unreadable(oid)
+            self._sizes[oid] = int(header[2])
+        return self._sizes[oid]
+
+    def chunks(self, oid: str, most: int) -> Iterator[bytes]:
+        """All of a blob, at most `most` bytes at a time."""
+        if self.size(oid) <= most:
+            found = self._ask(oid, most)
+            if not found or len(found[2]) != self.size(oid):
+                raise _unreadable(oid)
+            yield found[2]
+            return
+        try:
+            yield from GitProcess(self.repository, *_FRUGAL, "cat-file", "blob", oid).chunks(most)
+        except GitFailed:
+            raise _unreadable(oid) from None
+
     def _folder_of(self, commit: str) -> str | None:
         with suppress(Exception):
             tree = self._library[commit].tree
@@ -133,19 +164,31 @@ class Objects:
         records = (record.partition("\t") for record in split_records(listed))
         return [(name, int(about.split()[0], 8), about.split()[2]) for about, _, name in records]
 
-    def _ask(self, name: str) -> tuple[str, str, bytes] | None:
-        """Id, type and content, from one long-lived git."""
-        self._batch = self._batch or GitProcess(self.repository, "cat-file", "--batch")
-        output = self._batch.send(name.encode() + b"\n")
+    def _send(self, option: str, name: str) -> IO[bytes]:
+        """To a git that lives as long as we do."""
+        if option not in self._batches:
+            self._batches[option] = GitProcess(self.repository, *_FRUGAL, "cat-file", option)
+        return self._batches[option].send(name.encode() + b"\n")
+
+    def _ask(self, name: str, most: int = limits.FILE_BYTES + 1) -> tuple[str, str, bytes] | None:
+        """Id, type and content."""
+        output = self._send("--batch", name)
         header = output.readline().decode().split()
         if len(header) != 3 or not header[2].isdigit():
             return None
         size = int(header[2])
-        content = output.read(min(size, limits.FILE_BYTES + 1))
+        content = output.read(min(size, most))
         left = size + 1 - len(content)
         while left and (skipped := output.read(min(left, limits.FILE_BYTES))):
             left -= len(skipped)
         return header[0], header[1], content
+
+
+def _unreadable(oid: str) -> EnvironmentProblem:
+    return EnvironmentProblem(
+        f"git cannot read the file content {oid[:12]}",
+        hint="In a partial clone, fetch it. Otherwise run `git fsck`.",
+    )
 
 
 def _memory_files(entries: list[tuple[str, int, str]]) -> Snapshot:

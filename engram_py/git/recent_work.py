@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from engram_py.git.changes import empty_tree
 from engram_py.git.command import ask_git, full_head_commit, split_records
-from engram_py.git.patches import empty_tree
 from engram_py.git.repository import Repository
 from engram_py.git.state import default_refs, fork_point, is_hash
 

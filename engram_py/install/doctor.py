@@ -8,6 +8,7 @@ from engram_py.cache.access import read
 from engram_py.cache.health import cache_damage
 from engram_py.cache.schema import has_fts5
 from engram_py.git.repository import Repository
+from engram_py.guard.rules.structure import INSTALL_HINT, is_available
 from engram_py.install.diagnosis import FAILED, OK, Diagnosis, Observation
 from engram_py.install.folder_check import check_folder
 from engram_py.install.hook_checks import check_executable, check_hooks
@@ -69,6 +70,14 @@ def check_embedder(repository: Repository) -> Iterator[Observation]:
         yield Observation(WARNING, error.message, error.hint)
 
 
+def check_code_rules(damage: str | None, repository: Repository) -> Iterator[Observation]:
+    if damage or not has_fts5() or is_available():
+        return
+    if read(repository, lambda index: index.with_triggers(["code"], "")):
+        message = "ast-grep is not installed, so code: triggers are not checked"
+        yield Observation(WARNING, message, INSTALL_HINT)
+
+
 def _checks(damage: str | None) -> dict[str, Check]:
     return {
         "fts5": check_fts5,
@@ -78,6 +87,7 @@ def _checks(damage: str | None) -> dict[str, Check]:
         "executable": check_executable,
         "cache": partial(check_cache, damage),
         "memories": partial(check_memories, damage),
+        "code-rules": partial(check_code_rules, damage),
         "embedder": check_embedder,
         "hosts": check_hosts,
         "path": check_path,

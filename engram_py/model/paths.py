@@ -10,7 +10,7 @@ _MOST_ALTERNATIVES = 100
 
 def bare_path(path: str) -> str:
     """Without line numbers, a fingerprint, or leading and trailing separators."""
-    path = _composed(path).strip().replace("\\", "/")
+    path = composed(path).strip().replace("\\", "/")
     if ":" in path or "@" in path:
         path = re.sub(r"(?::\d+(?:-\d+)?)?(?:@[0-9a-f]{12})?$", "", path)
     path = path.removeprefix("./").strip("/")
@@ -35,7 +35,7 @@ def lookup_keys(path: str) -> list[str]:
 
 def covers(pattern: str, path: str) -> bool:
     """Whether the pattern names the path or a folder above it. `*.sql` matches at any depth."""
-    pattern, path = bare_path(pattern), _composed(path)
+    pattern, path = bare_path(pattern), composed(path)
     if not pattern or path == pattern or path.startswith(pattern + "/"):
         return True
     if not is_glob(pattern):
@@ -60,7 +60,7 @@ def in_scope(patterns: Sequence[str], path: str) -> bool:
     return concerns(patterns, path)
 
 
-def _composed(path: str) -> str:
+def composed(path: str) -> str:
     """macOS spells an accented letter as two characters."""
     if path.isascii():
         return path

@@ -3,7 +3,11 @@
 import re
 from typing import NamedTuple
 
-TRIGGER_TYPES = ("command", "package", "text", "edit", "removes", "needs", "code")
+from engram_py.model.paths import composed
+
+EDIT_TYPES = ("package", "text", "edit", "removes", "needs", "code")
+# `output:` recalls a memory after a command has failed, so guard never fires it.
+TRIGGER_TYPES = ("command", *EDIT_TYPES, "output")
 # These read a file's lines, and so apply only within the memory's paths.
 SCOPED_TYPES = ("text", "removes", "needs", "code")
 NEEDS = "=>"
@@ -31,7 +35,7 @@ class Trigger(NamedTuple):
         """Letters that an action must hold to fire it, by which the cache finds it. May be ''."""
         if self.type in ("edit", "code"):
             return ""
-        pattern = self.pattern.lower()
+        pattern = composed(self.pattern).lower()
         if self.type == "needs":
             pattern = pattern.partition(NEEDS)[0]
         if "[" in pattern:

@@ -1,12 +1,13 @@
 """What a branch does to memory, and which memories its code touches."""
 
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from engram_py.cache.commits import read_snapshot
 from engram_py.cache.index import Filter, Index
+from engram_py.git.changes import FileChange
 from engram_py.git.objects import Objects
-from engram_py.git.patches import FileChange
 from engram_py.model.citation import Citation, lines_of, parse_citation
 from engram_py.model.entry import Entry
 from engram_py.model.finding import Finding
@@ -124,10 +125,20 @@ def _citation_reason(objects: Objects, span: Span, citation: Citation, change: F
     else:
         new = cited_lines(objects.repository, change.path) or []
     now = cited.found_in(new)
-    # Finding the text again proves nothing if it is a twin that stood there all along.
-    is_twin = now and _among(cited, change.removed) and not _among(now, change.added)
-    return "" if now and not is_twin else f"It cites {citation.place}, which changes."
+    if now and not _is_twin(cited, old, now, new):
+        return ""
+    return f"It cites {citation.place}, which changes."
 
 
-def _among(citation: Citation, lines: list[tuple[int, str]]) -> bool:
-    return any(citation.first <= number <= citation.last for number, _ in lines)
+def _is_twin(cited: Citation, old: list[str], now: Citation, new: list[str]) -> bool:
+    """Finding the text again proves nothing if it is a copy that stood there all along."""
+    text = old[cited.first - 1 : cited.last]
+    if not cited.first or old.count(text[0]) < 2:
+        return False
+    kept = SequenceMatcher(None, old, new).get_matching_blocks()
+    was_changed = not _is_kept(cited, [(run.a, run.size) for run in kept])
+    return was_changed and _is_kept(now, [(run.b, run.size) for run in kept])
+
+
+def _is_kept(citation: Citation, runs: list[tuple[int, int]]) -> bool:
+    return any(start < citation.first and citation.last <= start + size for start, size in runs)

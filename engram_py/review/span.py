@@ -5,11 +5,13 @@ from typing import NamedTuple
 from engram_py.cache.commits import read_snapshot
 from engram_py.cache.index import Index
 from engram_py.cache.loose import working_snapshot
+from engram_py.git.changes import INDEX, WORKING_TREE, FileChange, changes
 from engram_py.git.command import ask_git, full_head_commit
 from engram_py.git.objects import Objects, Snapshot, commit_of, require_git
-from engram_py.git.patches import INDEX, WORKING_TREE, FileChange, changes, empty_tree
 from engram_py.git.state import default_refs, fork_point, uncommitted_files
-from engram_py.model.errors import EngramError
+from engram_py.guard.facts.action import squeezed
+from engram_py.guard.facts.commits import is_small, pieces
+from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.finding import Finding
 
 
@@ -22,6 +24,9 @@ class Span(NamedTuple):
     fork: Snapshot
     head: Snapshot
     files: list[FileChange]
+    # The same files against a second commit, which has part of the change already: the other side
+    # of a merge, or a base that squashed the branch. Only what is new to both counts.
+    second_view: list[FileChange] | None = None
 
     @property
     def written(self) -> Snapshot:
@@ -39,30 +44,31 @@ def staged_span(objects: Objects) -> Span:
     require_git(repository)
     commit = full_head_commit(repository)
     before = objects.memories_at(commit)
-    files = changes(repository, commit or empty_tree(repository), INDEX)
+    files, theirs = changes(repository, commit, INDEX), None
+    if unmerged := [file.path for file in files if file.status == "U"]:
+        raise EnvironmentProblem(
+            f"{unmerged[0]} has a conflict, so nothing is staged for it",
+            hint="Resolve it and `git add` it first.",
+        )
     if merged_in := ask_git(repository, "rev-parse", "-q", "--verify", "MERGE_HEAD"):
-        files = _new_to_both(files, changes(repository, merged_in, INDEX))
+        other = {file.path: file for file in changes(repository, merged_in, INDEX)}
+        files = [f for f in files if f.path in other and _has_own_lines(objects, f, other[f.path])]
+        theirs = [other[file.path] for file in files]
         fork = objects.memories_at(fork_point(repository, [merged_in], commit or merged_in))
         removed_there = fork.keys() - objects.memories_at(merged_in).keys()
         before = {path: blob for path, blob in before.items() if path not in removed_there}
-    return Span(commit, commit, None, before, before, objects.staged_memories(), files)
+    return Span(commit, commit, None, before, before, objects.staged_memories(), files, theirs)
 
 
-def _new_to_both(ours: list[FileChange], theirs: list[FileChange]) -> list[FileChange]:
-    """Finishing a merge answers only for what neither side had committed."""
-    by_path = {change.path: change for change in theirs}
-    found = []
-    for change in ours:
-        if other := by_path.get(change.path):
-            added, removed = set(other.added), {text for _, text in other.removed}
-            own = change._replace(
-                added=[line for line in change.added if line in added],
-                removed=[line for line in change.removed if line[1] in removed],
-            )
-            is_binary = not any(side.added or side.removed for side in (change, other))
-            if own.added or own.removed or own.deleted or is_binary:
-                found.append(own)
-    return found
+def _has_own_lines(objects: Objects, ours: FileChange, theirs: FileChange) -> bool:
+    """Whether a merged file gains a line that neither side had, or loses one that both had."""
+    if not is_small(objects, ours) or not is_small(objects, theirs):
+        return True
+    one, other, merged = (
+        set(map(squeezed, "".join(pieces(objects, blob)).splitlines()))
+        for blob in (ours.old_blob, theirs.old_blob, ours.new_blob)
+    )
+    return not merged or bool(merged - one - other or (one & other) - merged)
 
 
 def branch_span(objects: Objects, base: str | None, head: str | None) -> Span:
@@ -86,10 +92,18 @@ def branch_span(objects: Objects, base: str | None, head: str | None) -> Span:
     tip, at = tips[-1] if is_behind else tips[0], objects.memories_at
     files = changes(repository, fork, head_commit if head else WORKING_TREE)
     if head:
-        return Span(tip, fork, head_commit, at(tip), at(fork), at(head_commit), files)
+        span = Span(tip, fork, head_commit, at(tip), at(fork), at(head_commit), files)
+        if (span.written.keys() - span.fork.keys()).isdisjoint(span.base):
+            return span
+        # The base has memories that this branch wrote, so it has squashed part of the branch.
+        paths = {file.path for file in files}
+        unmerged = [file for file in changes(repository, tip, head_commit) if file.path in paths]
+        return span._replace(second_view=unmerged)
     uncommitted = uncommitted_files(repository)
+    edited = {*uncommitted, *(file.path for file in changes(repository, fork, head_commit))}
+    files = [file for file in files if file.status != "M" or file.path in edited]
     known = {path for change in files for path in (change.path, change.old_path)}
-    files += [FileChange(path, path, False, [], []) for path in uncommitted if path not in known]
+    files += [FileChange(path, path, "A") for path in uncommitted if path not in known]
     now = working_snapshot(objects, uncommitted, private=False)
     return Span(tip, fork, None, at(tip), at(fork), now, files)
 

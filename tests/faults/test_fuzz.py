@@ -12,7 +12,8 @@ from functools import partial
 import pytest
 
 from engram_py.agent_hooks import main as agent_hook
-from engram_py.git import patches
+from engram_py.git.objects import reading
+from engram_py.guard.facts.commits import edits_between
 from engram_py.model.citation import lines_of, parse_citation
 from engram_py.model.errors import EngramError
 from engram_py.model.verdict import Verdict
@@ -239,24 +240,19 @@ def test_mangled_patches_and_prompts_are_answered_without_a_failure(check_hook):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows forbids these file names")
-def test_a_git_patch_rebuilds_the_new_files_whatever_they_hold(repo):
+def test_a_commits_edits_hold_both_versions_whatever_the_files_hold(repo):
     lookalike = "diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n-- a\n++ b\n\\ No newline\n"
     names = ("plain", "a b", 'a"b', "a\tb", "a\nb", "a\\b", "日本", "c b/d", "-a", 'я"')
     texts = (text.replace("\0", "") for text in mangled(lookalike, ROUNDS * len(names)))
     old = {}
     for _ in range(ROUNDS):
-        new = {name: next(texts).replace("\r", "") for name in names}
+        new = {name: next(texts).replace("\r", "").lstrip("\ufeff") for name in names}
         for name, text in new.items():
             repo.write(name, text)
         repo.commit()
-        rebuilt = {name: text.removesuffix("\n").split("\n") for name, text in old.items()}
-        for change in patches.changes(repo.project.repository, "HEAD~", "HEAD"):
-            lines = rebuilt.setdefault(change.path, [])
-            for number, line in reversed(change.removed):
-                assert lines.pop(number - 1) == line
-            for number, line in change.added:
-                lines.insert(number - 1, line)
-        assert rebuilt == {name: text.removesuffix("\n").split("\n") for name, text in new.items()}
+        with reading(repo.project.repository) as objects:
+            sides = {edit.path: edit.sides for edit in edits_between(objects, "HEAD~", "HEAD")}
+        assert sides == {n: (old.get(n, ""), new[n]) for n in names if old.get(n) != new[n]}
         old = new
 
 

@@ -1,11 +1,13 @@
 """What someone is about to do."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from engram_py.model import limits
 from engram_py.model.triggers import ADDED, COMMAND, REMOVED, Example
+
+T = TypeVar("T")
 
 
 class Edit(NamedTuple):
@@ -19,13 +21,17 @@ class Edit(NamedTuple):
     # The text that holds those lines: the whole file, where it is known.
     before: str | None = None
     after: str | None = None
+    # Where the file was, if the edit moves it too.
+    old_path: str = ""
+    # One of several edits that stand for a file too large to hold.
+    partial: bool = False
 
     @classmethod
     def between(cls, path: str, before: str, after: str) -> "Edit":
         """A line that was only moved or re-indented is neither added nor removed."""
         before, after = source_text(path, before), source_text(path, after)
         old, new = before.splitlines(), after.splitlines()
-        added, removed = uncancelled(new, tally(old)), uncancelled(old, tally(new))
+        added, removed = uncancelled(new, old, squeezed), uncancelled(old, new, squeezed)
         return cls(path, "\n".join(added), "\n".join(removed), False, before, after)
 
     @property
@@ -90,7 +96,7 @@ def squeezed(line: str) -> str:
 
 def source_text(path: str, text: str) -> str:
     """A file's lines as its author sees them."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if path.endswith(".ipynb"):
         from engram_py.guard.facts.notebooks import cell_text
 
@@ -98,18 +104,17 @@ def source_text(path: str, text: str) -> str:
     return text
 
 
-def tally(lines: Iterable[str]) -> Counter[str]:
-    return Counter(map(squeezed, lines))
-
-
-def uncancelled(lines: list[str], others: Counter[str]) -> list[str]:
-    """The lines that are left when each of `others` has been used up on one that is like it."""
+def uncancelled(items: list[T], others: list[T], key: Callable[[T], object]) -> list[T]:
+    """The items that are left when each of `others` has been used up on one that is like it."""
+    if not items or not others:
+        return items
+    unused = Counter(map(key, others))
     left = []
-    for line in lines:
-        if others[key := squeezed(line)]:
-            others[key] -= 1
+    for item in items:
+        if unused[likeness := key(item)]:
+            unused[likeness] -= 1
         else:
-            left.append(line)
+            left.append(item)
     return left
 
 

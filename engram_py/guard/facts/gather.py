@@ -37,18 +37,14 @@ class Facts(NamedTuple):
 # What reads sentences and edits is imported only when there are some: most hooks see a command.
 def facts_of(action: Action, repository: Repository) -> Facts:
     action = action.cleaned()
-    commands, proposals = [action.command], []
-    if action.text:
-        from engram_py.guard.facts import sentences
-
-        if sentences.reads_as_command(action.text):
-            commands.append(action.text)
-        else:
-            proposals = sentences.proposals(action.text)
-    for proposal in proposals:
-        commands += [span for span in proposal.brought_in.split("`")[1::2] if " " in span]
     cwd = action.cwd or repository.root
-    steps = [step for command in commands if command for step in steps_of(command, cwd)]
+    steps = steps_of(action.command, cwd, powershell=action.powershell) if action.command else []
+    proposals: list[Proposal] = []
+    if action.text:
+        from engram_py.guard.facts.sentences import commands_and_proposals
+
+        commands, proposals = commands_and_proposals(action.text)
+        steps += [step for command in commands for step in steps_of(command, cwd)]
 
     edits = list(map(_as_source, action.edits))
     edits += [edit for step in steps for edit in _edits_of(step, repository)]
@@ -85,18 +81,17 @@ def deletion(repository: Repository, path: str) -> Edit:
 
 
 def _as_source(edit: Edit) -> Edit:
-    if edit.added is None or edit.after is not None:
+    if edit.added is None or edit.after is not None or edit.partial:
         return edit
     return Edit.between(edit.path, edit.removed, edit.added)
 
 
 def _edits_of(step: Step, repository: Repository) -> Iterator[Edit]:
     """With what the step takes out of files that are there now."""
-    edits = list(effects.edits_made(step, repository))
-    only_deletes = all(edit.deletes for edit in edits)  # a move keeps its lines
+    moves = "mv" in (step.program, *step.operands[:1])  # a move keeps its lines
     overwritten = {step.locate(target) for target, appends in step.outputs if not appends}
-    for edit in edits:
-        if only_deletes:
+    for edit in effects.edits_made(step, repository):
+        if edit.deletes and not moves:
             yield deletion(repository, edit.path)
         elif edit.added is not None and repository.path(edit.path) in overwritten:
             yield Edit.between(edit.path, present_text(repository, edit.path), edit.added)

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from engram_py.guard.facts import effects, programs
-from engram_py.guard.facts.action import Edit
+from engram_py.guard.facts.action import Edit, squeezed, uncancelled
 from engram_py.guard.facts.steps import steps_of
 
 _TOML_MANIFESTS = ("pyproject.toml", "pipfile", "cargo.toml", "pixi.toml")
@@ -18,6 +18,7 @@ _OTHER_MANIFESTS = (
     *("setup.py", "setup.cfg", "go.mod", "gemfile", "podfile", "pubspec.yaml", "mix.exs"),
     *("environment.yml", "environment.yaml", ".csproj", ".props"),
 )
+_MANIFESTS = (*_TOML_MANIFESTS, *_JSON_MANIFESTS, *_JVM_BUILDS, *_OTHER_MANIFESTS)
 _SECTIONS = ("dependencies", "dependency-groups", "requires", "require", "require-dev")
 # Lists in a Python manifest that name something other than requirements.
 _OTHER_LISTS = ("keywords", "module", "packages", "include", "exclude", "known", "authors")
@@ -28,6 +29,7 @@ _IMPORTS = (
     r"""(?:\bfrom\s+|\b(?:require|import|import_module|__import__)[\s(]+|^\s*#include\s*)"""
     r"""["'<]([@\w][\w./-]*)""",
 )
+_BETWEEN_STATEMENTS = r"(?<=;)|(?<=:) (?=import |from )"
 _GO_IMPORT = r'^\s*(?:import\s+)?(?:[\w.]+\s+)?"([\w./-]+)"\s*(?://.*)?$'
 _DECLARATION = (
     r"""^\s*(?:- |\{:|(?:gem|pod|require|\w*[iI]mplementation|api)[\s(]+|<artifactId>"""
@@ -41,41 +43,59 @@ _BEFORE_A_COMMAND = r"^\s*(?:RUN\s+(?:--\S+\s+)*|-\s+)?(?:(?:run|script):\s*)?[@
 _MOST_COMMANDS = 200
 
 
+class Declaration(NamedTuple):
+    name: str
+    # The import, the manifest's entry or the command's argument, with any version.
+    source: str
+
+
 def packages_added(edit: Edit) -> list[str]:
     """A manifest's entry counts when its version changes too."""
-    name = edit.path.lower()
     before, after = edit.sides
-    added = edit.added or ""
-    found = list(_imported(name, added))
-    if "\\\n" in after:
-        found += set(_installed(after)).difference(_installed(before))
-    else:
-        found += _installed(added)
-    whole = _read_whole(name, after)
-    if whole:
-        found += [package for package, _ in whole - _read_whole(name, before)]
-    else:
-        found += _declared(name, added)
-    return list(dict.fromkeys(package.lower() for package in found))
+    if not _is_manifest(edit.path.lower()) and "\\\n" not in after:
+        before, after = edit.removed, edit.added or ""  # each line speaks for itself
+    old, new = declarations(edit.path, before), declarations(edit.path, after)
+    added = uncancelled(new, old, lambda found: squeezed(found.source))
+    return list(dict.fromkeys(found.name for found in added))
 
 
-def _imported(name: str, text: str) -> Iterator[str]:
-    for line in text.split("\n"):
-        if name.endswith(".go") and '"' in line:
-            yield from re.findall(_GO_IMPORT, line[:500])
+def declarations(path: str, text: str, clue: str = "") -> list[Declaration]:
+    """Imports and commands that lack `clue` may be skipped."""
+    path = path.lower()
+    lines = [line for line in text.replace("\\\n", " ").split("\n") if clue in line.lower()]
+    found = [*_imported(path, lines), *_installed(lines)]
+    if _is_manifest(path):
+        found += _listed(path, text)
+    return [Declaration(name.lower(), source.strip(" \t,")) for name, source in found]
+
+
+def _is_manifest(path: str) -> bool:
+    is_requirements = "requirements" in path and path.endswith((".txt", ".in"))
+    return is_requirements or path.endswith(_MANIFESTS)
+
+
+def _imported(path: str, lines: list[str]) -> Iterator[tuple[str, str]]:
+    for line in lines:
+        if path.endswith(".go") and '"' in line:
+            yield from ((name, f'"{name}"') for name in re.findall(_GO_IMPORT, line[:500]))
         elif any(word in line for word in ("import", "require", "us", "from", "#include", "crate")):
-            for statement in line[:500].replace(";", ";\n").split("\n"):
-                yield from (found for form in _IMPORTS for found in re.findall(form, statement))
-                if statement.lstrip().startswith("import ") and " from " not in statement:
-                    yield from re.findall(r",\s*(\w[\w.]*)", statement.partition("{")[0])
+            for statement in re.split(_BETWEEN_STATEMENTS, line):
+                yield from ((name, statement) for name in _imported_by(statement))
 
 
-def _installed(text: str) -> Iterator[str]:
+def _imported_by(statement: str) -> list[str]:
+    names = [name for form in _IMPORTS for name in re.findall(form, statement)]
+    if statement.lstrip().startswith("import ") and " from " not in statement:
+        names += re.findall(r",\s*(\w[\w.]*)", re.split("[{#]", statement)[0])
+    return names
+
+
+def _installed(lines: list[str]) -> Iterator[tuple[str, str]]:
     """By a command in a script, a Dockerfile, a workflow or a notebook."""
-    lines = text.replace("\\\n", " ").split("\n")
     for line in islice(filter(_may_install, lines), _MOST_COMMANDS):
         for step in steps_of(re.sub(_BEFORE_A_COMMAND, "", line), "/"):
-            yield from effects.packages_added(step)
+            written = {effects.package_name(word): word for word in step.arguments}
+            yield from ((name, written.get(name, name)) for name in effects.packages_added(step))
 
 
 def _may_install(line: str) -> bool:
@@ -85,17 +105,19 @@ def _may_install(line: str) -> bool:
     return any(t.rpartition("/")[2].strip("@%!3") in programs.PACKAGE_MANAGERS for t in tokens)
 
 
-def _read_whole(name: str, text: str) -> set[tuple[str, str]]:
-    """Each dependency with what is said of it; nothing for a mere part of a manifest."""
+def _listed(path: str, text: str) -> list[tuple[str, str]]:
+    """Read whole if it parses, and otherwise line by line."""
     with suppress(ValueError, RecursionError):
-        if name.endswith(_TOML_MANIFESTS):
+        if path.endswith(_TOML_MANIFESTS):
             import tomllib
 
-            sections = ("packages",) if name.endswith("pipfile") else _SECTIONS
-            return set(_in_sections(tomllib.loads(text), sections))
-        if name.endswith(_JSON_MANIFESTS):
-            return set(_in_sections(json.loads(text), _SECTIONS))
-    return set()
+            sections = ("packages",) if path.endswith("pipfile") else _SECTIONS
+            # Part of a file parses too, and its first lines may be from the middle of a table.
+            headless = re.split(r"(?m)^[ \t]*\[", text, maxsplit=1)[0]
+            return [*_declared(path, headless), *_in_sections(tomllib.loads(text), sections)]
+        if path.endswith(_JSON_MANIFESTS):
+            return list(_in_sections(json.loads(text), _SECTIONS))
+    return list(_declared(path, text))
 
 
 def _in_sections(table: Any, sections: tuple[str, ...]) -> Iterator[tuple[str, str]]:
@@ -113,27 +135,25 @@ def _entries(section: Any) -> Iterator[tuple[str, str]]:
         if isinstance(value, list) and all(isinstance(item, str) for item in value):
             yield from _entries(value)  # a named group
             continue
-        yield key, str(value)
+        source = f"{key} = {json.dumps(value, sort_keys=True, default=str)}"
+        yield key, source
         # Cargo and npm can install a package under another name.
         if isinstance(value, dict) and "package" in value:
-            yield str(value["package"]), str(value)
+            yield str(value["package"]), source
         elif isinstance(value, str) and value.startswith("npm:"):
-            yield effects.package_name(value[4:]), value
+            yield effects.package_name(value[4:]), source
 
 
-def _declared(name: str, text: str) -> Iterator[str]:
-    """By lines of a manifest that cannot be read whole."""
-    is_requirements = "requirements" in name and name.endswith((".txt", ".in"))
-    manifests = (*_TOML_MANIFESTS, *_JSON_MANIFESTS, *_JVM_BUILDS, *_OTHER_MANIFESTS)
-    if not is_requirements and not name.endswith(manifests):
-        return
-    if name.endswith(_JVM_BUILDS):
+def _declared(path: str, text: str) -> Iterator[tuple[str, str]]:
+    if path.endswith(_JVM_BUILDS):
         for group, artifact in re.findall(_ARTIFACT, text):
-            yield from (f"{group}:{artifact}", group, artifact)
+            both = f"{group}:{artifact}"
+            yield from ((name, both) for name in (both, group, artifact))
     for line in (line[:2000] for line in text.split("\n")):
-        yield from map(effects.package_name, re.findall(_DECLARATION, line))
+        names = list(map(effects.package_name, re.findall(_DECLARATION, line)))
         key, _, listed = line.partition("[")
-        if name.endswith(_JSON_MANIFESTS):
-            yield from re.findall(_JSON_ENTRY, line)
+        if path.endswith(_JSON_MANIFESTS):
+            names += re.findall(_JSON_ENTRY, line)
         elif "=" in key and not any(other in key for other in _OTHER_LISTS):
-            yield from re.findall(_QUOTED_NAME, listed)
+            names += re.findall(_QUOTED_NAME, listed)
+        yield from ((name, line) for name in names)

@@ -5,6 +5,7 @@ the rest of it proposes.
 """
 
 import re
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from engram_py.guard.facts import programs
@@ -30,13 +31,16 @@ _AUTHORING = words("add write fix extend update create cover correct improve exp
 _DESCRIPTIONS = words(
     """doc docs documentation readme changelog docstring docstrings guide runbook handbook glossary
     tutorial faq comment comments wiki diagram paragraph section mention note notes typo typos
-    spelling wording grammar test tests spec specs"""
+    spelling wording grammar test tests spec specs unit"""
 )
 _NOT_VERBS = STOP_WORDS | words("every each other its")
-_JOINTS = words("and then but plus before after")
+_JOINTS = words("and then but plus before after so while also or & + - — –")
 # A verb's object ends at the first of these.
-_AFTER_OBJECT = words("to for in on of that with about from so by as and which explaining")
+_AFTER_OBJECT = words("to for in on of that with about from so by as which explaining")
+_BETWEEN_COMMANDS = r"(?:,| and| then| but)+ "
+_QUOTED = r"""(?<!\w)(?:"[^"]*"|'[^']*')"""
 _ASIDE = r"(?i)(?:^| )(?:instead of|rather than|without) "
+_OPENING_ASIDE = r"(?i)^(?:instead of|rather than) .+?(?<! to) (?=(?:use|add|try|switch) )"
 
 
 class Proposal(NamedTuple):
@@ -49,6 +53,27 @@ class Proposal(NamedTuple):
     @property
     def text(self) -> str:
         return " ".join(self.clauses)
+
+    @property
+    def names(self) -> list[str]:
+        """The words of what it brings in, without the punctuation around them."""
+        tokens = re.split(r"[\s,;—()`\"“”]+", self.brought_in.replace("’", "'"))
+        return [token.strip(".:!?'*").removesuffix("'s") for token in tokens if token]
+
+
+def commands_and_proposals(text: str) -> tuple[list[str], list[Proposal]]:
+    """A command may stand alone, as a clause or in backticks, and hides none of the rest."""
+    commands, prose = [], []
+    if reads_as_command(text):
+        commands.append(text)
+        text = re.sub(_QUOTED, "", text)  # its arguments propose nothing
+    for sentence in sentences(text):
+        first, *others = re.split(_BETWEEN_COMMANDS, sentence.rstrip(".!?;"))
+        commands += [part for part in (first, *others) if " " in part and reads_as_command(part)]
+        prose.append(sentence[len(first) :] if reads_as_command(first) else sentence)
+    found = proposals("\n".join(prose))
+    commands += [span for p in found for span in p.brought_in.split("`")[1::2] if " " in span]
+    return list(dict.fromkeys(commands)), found
 
 
 def proposals(text: str) -> list[Proposal]:
@@ -99,6 +124,8 @@ def _clauses(sentence: str) -> list[str]:
 
 def _begins_with_verb(tokens: list[str]) -> bool:
     """Otherwise it goes on with a list, as in "compare Redis and Kafka for jobs"."""
+    if tokens[:2] in (["instead", "of"], ["rather", "than"]):
+        return True  # the verb follows the aside
     if len(tokens) < 2 or not tokens[0].replace("'", "").isalpha() or tokens[0] in _NOT_VERBS:
         return False
     is_past = tokens[0].endswith("ed") and tokens[0] not in ("embed", "seed", "feed", "speed")
@@ -113,13 +140,19 @@ def _changes_something(clause: str) -> bool:
     if verb in _ALSO_FEATURES or (verb == "read" and "from" in rest):
         return _ASKING.isdisjoint(rest[:3])
     if verb in _AUTHORING:
-        end = next((n for n, word in enumerate(rest) if word in _AFTER_OBJECT), len(rest))
-        return _DESCRIPTIONS.isdisjoint(rest[:end][-2:])
+        return any(_DESCRIPTIONS.isdisjoint(thing[-2:]) for thing in _things(clause))
     return bool(verb) and verb not in _LOOKING and [verb, *rest[:1]] != ["do", "not"]
 
 
+def _things(clause: str) -> list[list[str]]:
+    """The words of each of the verb's objects: "add tests and Redis" has two."""
+    tokens = plain_words(clause.replace(", ", " and "))[1:]
+    listed = takewhile(lambda word: word not in _AFTER_OBJECT, tokens)
+    return [list(run) for joint, run in groupby(listed, _JOINTS.__contains__) if not joint] or [[]]
+
+
 def _brought_in(clause: str) -> str:
-    clause = main_part(clause)
+    clause = main_part(re.sub(_OPENING_ASIDE, "", clause))
     verb, *rest = plain_words(clause) or [""]
     if verb in REMOVING or [verb, *rest[:1]] in (["stop", "using"], ["take", "out"]):
         return " ".join(re.split(r" in favou?r of ", clause, maxsplit=1)[1:])

@@ -1,10 +1,13 @@
 """Whether a trigger's glob covers a command, a package, a line or a path."""
 
+from collections.abc import Callable
+from functools import lru_cache
+
 from engram_py.git.repository import Repository
 from engram_py.guard.facts.action import squeezed
 from engram_py.guard.facts.effects import package_name
 from engram_py.guard.facts.steps import Step
-from engram_py.model.paths import covers, is_glob
+from engram_py.model.paths import composed, is_glob
 
 _MOST_OPTIONS = 200
 
@@ -47,33 +50,50 @@ def names_package(pattern: str, package: str) -> bool:
     return any(_fits(glob, _canonical(name)) for glob in wanted for name in names)
 
 
+@lru_cache(maxsize=2)  # each trigger in turn asks about the two sides of an edit
+def folded(text: str) -> str:
+    return composed(text).lower()
+
+
 def lines_with(pattern: str, text: str) -> list[str]:
-    """In any case and with any spacing. An indented pattern asks for an indented line."""
+    """In any case and with any spacing. An indented pattern asks for an indented line.
+
+    Where only a statement continued by backslashes holds the pattern, its first line is given.
+    """
     indented = pattern.startswith("  ")
-    pattern = squeezed(pattern).lower()
+    pattern = composed(squeezed(pattern)).lower()
     # Splitting a long text and compiling a glob are slow, and most patterns are ruled out here.
     literals = pattern.partition("[")[0].replace("?", " ").replace("*", " ").split()
     clue = max(literals, key=len, default="")
-    if not pattern or clue not in text.lower():
+    if not pattern or clue not in folded(text):
         return []
     # A bracket before a quote is code, such as a["b"], and no set of characters.
     glob = pattern.replace('["', '[[]"').replace("['", "[[]'")
 
     def holds(line: str) -> bool:
-        said = squeezed(line).lower()
+        said = composed(line).lower()
+        if clue not in said:
+            return False
+        said = squeezed(said)
         if indented:
             return line[:1].isspace() and (said.startswith(pattern) or _fits(f"{glob}*", said))
         return pattern in said or (is_glob(pattern) and _fits(f"*{glob}*", said))
 
-    return [line for line in text.split("\n") if clue in line.lower() and holds(line)]
+    found = list(filter(holds, text.split("\n")))
+    if "\\\n" in text:
+        for statement in text.replace("\\\n", "\0").split("\n"):
+            lines = statement.split("\0")
+            if lines[1:] and holds(" ".join(lines)) and not any(map(holds, lines)):
+                found.append(lines[0] + "\\")
+    return found
 
 
-def names_path(pattern: str, path: str, repository: Repository) -> bool:
-    """Another case names the same file where git says that the file system takes it so."""
-    if covers(pattern, path):
-        return True
-    if not covers(pattern.lower(), path.lower()):
-        return False
+def holds_in_any_case(test: Callable[[Callable[[str], str]], bool], repository: Repository) -> bool:
+    """Tries paths as written, and in lower case where git says that case does not count."""
+    return test(str) or (test(str.lower) and _ignores_case(repository))
+
+
+def _ignores_case(repository: Repository) -> bool:
     from engram_py.git.command import ask_git
 
     return ask_git(repository, "config", "--type=bool", "core.ignoreCase") == "true"

@@ -1,9 +1,9 @@
 """`code:` triggers, which ast-grep matches in the file's own language."""
 
 import os
+import re
+from contextlib import suppress
 from importlib.util import find_spec
-
-from engram_py.guard.facts.action import Edit, tally, uncancelled
 
 INSTALL_HINT = "Install the extra: `pipx inject engram-py ast-grep-py`, or `engram-py[code]`."
 _SUFFIXES = {
@@ -34,10 +34,6 @@ _SUFFIXES = {
 _LANGUAGES = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 
 
-class BadPattern(Exception):
-    """The pattern is not one piece of code in that language."""
-
-
 def is_available() -> bool:
     return find_spec("ast_grep_py") is not None
 
@@ -46,37 +42,27 @@ def language_of(path: str) -> str | None:
     return _LANGUAGES.get(os.path.splitext(path)[1].lower())
 
 
-def added_matches(pattern: str, edit: Edit) -> list[str]:
-    """The first line of each match that the edit adds."""
-    language = language_of(edit.path)
-    before, after = edit.sides
+def may_match(pattern: str, path: str, text: str) -> bool:
+    """Spares importing ast-grep and parsing: a match holds each of the pattern's own words."""
+    words = re.findall(r"\w+", re.sub(r"\$+[A-Z_0-9]*", " ", pattern))
+    return bool(language_of(path)) and all(word in text for word in words)
+
+
+def matches_in(pattern: str, path: str, text: str) -> list[str]:
+    language = language_of(path)
     if not language or not is_available():
         return []
-    try:
-        new = matches(pattern, language, after)
-        old = matches(pattern, language, before) if new else []
-    except BadPattern:
-        return []  # it was written for another language
-    added, gone = uncancelled(new, tally(old)), uncancelled(old, tally(new))
-    # A block that was only changed inside still has its first line.
-    return uncancelled(_first_lines(added), tally(_first_lines(gone)))
-
-
-def matches(pattern: str, language: str, text: str) -> list[str]:
     from ast_grep_py import Pattern, SgRoot
 
+    pattern = pattern.strip()
+    forms: list[str | Pattern] = [pattern]
+    if language == "go" and re.fullmatch(r"[\w$.]+\(.*\)", pattern):
+        # Outside a function, Go's grammar takes a call for a type conversion.
+        context = f"func _() {{ {pattern} }}"
+        forms.append(Pattern(context=context, selector="call_expression", strictness="smart"))
     root = SgRoot(text, language).root()
-    try:
-        found = root.find_all(pattern=pattern)
-        if language == "go" and pattern.endswith(")") and not found:
-            # Outside a function, Go's grammar takes a call for a type conversion.
-            context = f"func _() {{ {pattern} }}"
-            call = Pattern(context=context, selector="call_expression", strictness="smart")
-            found = root.find_all(pattern=call)
-    except RuntimeError:
-        raise BadPattern(pattern) from None
-    return [node.text() for node in found]
-
-
-def _first_lines(blocks: list[str]) -> list[str]:
-    return [block.partition("\n")[0] for block in blocks]
+    found: dict[object, str] = {}
+    for form in forms:
+        with suppress(RuntimeError):  # it was written for another language
+            found |= {node.range(): node.text() for node in root.find_all(pattern=form)}
+    return list(found.values())

@@ -24,6 +24,14 @@ def stamp_line(index: Index) -> str:
     return f"{STAMP_OPENING}{digest.hexdigest()[:16]} -->"
 
 
+def without_quoted_memories(path: str, text: str) -> str:
+    """The lines of a saved briefing quote the rules, and so would fire them."""
+    if not (path.endswith(".md") and text.startswith(STAMP_OPENING)):
+        return text
+    lines = text.split("\n")[1:]
+    return "\n".join(line for line in lines if not line.startswith(("- ", "## ", "[", "(")))
+
+
 def write_briefing(repository: Repository, path: str, stamp: str, briefing: Briefing) -> None:
     if (repository.relative(path) or "").startswith(MEMORIES_DIR + "/"):
         raise EngramError(f"{MEMORIES_DIR} is for memories alone", hint=_ELSEWHERE)

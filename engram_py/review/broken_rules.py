@@ -1,0 +1,150 @@
+"""The triggers that a change fires, and the memories that it only resembles."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from engram_py.cache.index import Index
+from engram_py.git.changes import FileChange
+from engram_py.git.objects import Objects
+from engram_py.guard.facts.action import Action
+from engram_py.guard.facts.commits import edits_of, is_small, pieces
+from engram_py.guard.facts.gather import facts_of, in_store
+from engram_py.guard.rules.structure import INSTALL_HINT, is_available
+from engram_py.guard.rules.triggers import Firing, watched, with_edit_triggers
+from engram_py.guard.rules.watch import Watch
+from engram_py.guard.verdict import guessed_matches
+from engram_py.model.disagreements import named
+from engram_py.model.entry import Entry
+from engram_py.model.errors import EnvironmentProblem
+from engram_py.model.finding import ERROR, WARNING, Finding
+from engram_py.model.quoting import cite, fact
+from engram_py.model.text import clip
+from engram_py.model.triggers import Trigger
+from engram_py.review.span import Span
+
+UNFREEZE = (
+    "If a person has agreed, record it: `engram mark {0} active --unfreeze --reason WHY`; "
+    "`engram freeze {0}` afterwards keeps the rule in force."
+)
+_IN_FORCE = ("active", "frozen", "disputed", "proposed", "rejected")
+_MOST_FIRINGS = 200
+_MOST_FILES_INFERRED, _MOST_INFERRED_CHARACTERS = 200, 200_000
+_MOST_RELATED = 5
+
+
+def broken_rules(index: Index, objects: Objects, span: Span, excused: set[int]) -> list[Finding]:
+    """An unfreeze excuses this change even if it freezes the rule again."""
+    entries = {e.file_path: e for e in with_edit_triggers(index) if e.status in _IN_FORCE}
+    memories = [entry.memory for entry in entries.values()]
+    code = _outside_the_store(span.files)
+    watches = watched(memories, edits_of(objects, code), objects.repository)
+    firings = [list(watch.firings()) for watch in watches]
+    if span.second_view is not None and any(firings):
+        edits = edits_of(objects, _outside_the_store(span.second_view))
+        again = watched(memories, edits, objects.repository)
+        firings = list(map(_in_both, firings, again))
+
+    found: list[tuple[Finding, Firing]] = []
+    for watch, fired in zip(watches, firings, strict=True):
+        entry = entries[watch.memory.file_path]
+        binds = entry.status == "frozen" and entry.id not in excused
+        found += _unchecked(entry, watch, binds)
+        found += [(_fired(entry, firing, binds), firing) for firing in fired[:_MOST_FIRINGS]]
+    found += _related(index, objects, code, {finding.ids[0] for finding, _ in found})
+    return list(_with_line_numbers(objects, code, found))
+
+
+def _outside_the_store(files: list[FileChange]) -> list[FileChange]:
+    return [file for file in files if not (in_store(file.path) and in_store(file.old_path))]
+
+
+def _in_both(firings: list[Firing], again: Watch) -> list[Firing]:
+    others = set(again.firings())
+    if again.trigger.type in ("removes", "needs"):  # these fire on a file, and cite any line
+        paths = {other.path for other in others}
+        return [firing for firing in firings if firing.path in paths]
+    return [firing for firing in firings if firing in others]
+
+
+def _unchecked(entry: Entry, watch: Watch, binds: bool) -> Iterator[tuple[Finding, Firing]]:
+    """A frozen rule that could not be checked must not pass for one that holds."""
+    if watch.trigger.type == "code" and not is_available():
+        path, why, hint = entry.file_path, "ast-grep is not installed", INSTALL_HINT
+    elif watch.doubt:
+        path, why = watch.doubt[0], "in {} {}".format(*watch.doubt)
+        hint = f"If the rule is not meant for that file, add `!{path}` to its paths."
+    else:
+        return
+    message = f"`{clip(watch.written, 80)}` of {named(entry.memory)} was not checked: {why}"
+    if binds:
+        raise EnvironmentProblem(message, hint=hint)
+    yield Finding("unchecked", WARNING, message, hint, path, 1, (entry.id,)), Firing("")
+
+
+def _fired(entry: Entry, firing: Firing, binds: bool) -> Finding:
+    message = f"this fires `{clip(firing.trigger, 80)}`: {_told(entry)}"
+    code, severity, hint = "trigger", WARNING, "Take another way, or say what changed."
+    if binds:
+        code, severity, hint = "frozen-trigger", ERROR, UNFREEZE.format(entry.id)
+    elif entry.status == "frozen":
+        hint = "This change unfreezes it."
+    return Finding(code, severity, message, hint, firing.path, 1, (entry.id,))
+
+
+def _related(
+    index: Index, objects: Objects, code: list[FileChange], reported: set[int]
+) -> list[tuple[Finding, Firing]]:
+    """Each memory once, where it matches best; a large diff resembles everything a little."""
+    small = islice((file for file in code if is_small(objects, file)), _MOST_FILES_INFERRED)
+    matches = [
+        (match, edit.path)
+        for edit in edits_of(objects, small)
+        if len(edit.added or "") + len(edit.removed) <= _MOST_INFERRED_CHARACTERS
+        for match in guessed_matches(index, facts_of(Action(edits=[edit]), objects.repository))
+        if match.verdict and match.entry.id not in reported
+    ]
+    best: dict[int, Finding] = {}
+    for match, path in sorted(matches, key=lambda pair: (-pair[0].verdict, -pair[0].strength)):
+        message = f"{match.reason}, so this may bear on it: {_told(match.entry)}"
+        ids = (match.entry.id,)
+        found = Finding("related", WARNING, message, "Check that it fits.", path, 1, ids)
+        best.setdefault(match.entry.id, found)
+    return [(found, Firing("")) for found in best.values()][:_MOST_RELATED]
+
+
+def _told(entry: Entry) -> str:
+    return f"{fact(entry)} {cite(entry, [entry.kind, *entry.labels])}"
+
+
+def _with_line_numbers(
+    objects: Objects, code: list[FileChange], found: list[tuple[Finding, Firing]]
+) -> Iterator[Finding]:
+    """The changed line that holds what fired, or else its clue, or else the first changed line."""
+    files = {file.path: file for file in code}
+    by_file = defaultdict(list)
+    for finding, firing in found:
+        by_file[finding.file_path].append((finding, firing))
+    for path, located in by_file.items():
+        wanted = [(f.line.strip().lower(), Trigger.parse(f.trigger).clue, "") for _, f in located]
+        sought = {text for texts in wanted for text in texts}
+        numbers = _first_holding(objects, files[path], sought) if path in files else {}
+        for (finding, _), texts in zip(located, wanted, strict=True):
+            yield finding._replace(line=next((numbers[t] for t in texts if t in numbers), 1))
+
+
+def _first_holding(objects: Objects, file: FileChange, sought: set[str]) -> dict[str, int]:
+    """A line has changed if it did not follow the same line before, which tells copies apart."""
+    before = "".join(pieces(objects, file.old_blob)) if is_small(objects, file) else ""
+    known = set(pairwise(["", *before.lower().split("\n")])) if before else set()
+    numbers: dict[str, int] = {}
+    start = 1
+    for piece in map(str.lower, pieces(objects, file.new_blob)):
+        if present := [text for text in sought - numbers.keys() if text in piece]:
+            pairs = enumerate(pairwise(["", *piece.split("\n")]), start)
+            changed = [(number, pair[1]) for number, pair in pairs if pair not in known]
+            for text in present:
+                if number := next((n for n, line in changed if text in line), 0):
+                    numbers[text] = number
+        start += piece.count("\n")
+    return numbers
