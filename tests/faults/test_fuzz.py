@@ -246,7 +246,7 @@ def test_a_commits_edits_hold_both_versions_whatever_the_files_hold(repo):
     texts = (text.replace("\0", "") for text in mangled(lookalike, ROUNDS * len(names)))
     old = {}
     for _ in range(ROUNDS):
-        new = {name: next(texts).replace("\r", "").lstrip("\ufeff") for name in names}
+        new = {name: next(texts).replace("\r", "").replace("\ufeff", "") for name in names}
         for name, text in new.items():
             repo.write(name, text)
         repo.commit()

@@ -96,7 +96,7 @@ def squeezed(line: str) -> str:
 
 def source_text(path: str, text: str) -> str:
     """A file's lines as its author sees them."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     if path.endswith(".ipynb"):
         from engram_py.guard.facts.notebooks import cell_text
 

@@ -34,6 +34,10 @@ _SUFFIXES = {
 _LANGUAGES = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 
 
+class BadPattern(Exception):
+    """The pattern is not one piece of code in that language."""
+
+
 def is_available() -> bool:
     return find_spec("ast_grep_py") is not None
 
@@ -50,19 +54,23 @@ def may_match(pattern: str, path: str, text: str) -> bool:
 
 def matches_in(pattern: str, path: str, text: str) -> list[str]:
     language = language_of(path)
-    if not language or not is_available():
-        return []
+    if language and is_available():
+        with suppress(BadPattern):  # it was written for another language
+            return matches(pattern.strip(), language, text)
+    return []
+
+
+def matches(pattern: str, language: str, text: str) -> list[str]:
     from ast_grep_py import Pattern, SgRoot
 
-    pattern = pattern.strip()
-    forms: list[str | Pattern] = [pattern]
-    if language == "go" and re.fullmatch(r"[\w$.]+\(.*\)", pattern):
-        # Outside a function, Go's grammar takes a call for a type conversion.
-        context = f"func _() {{ {pattern} }}"
-        forms.append(Pattern(context=context, selector="call_expression", strictness="smart"))
     root = SgRoot(text, language).root()
-    found: dict[object, str] = {}
-    for form in forms:
-        with suppress(RuntimeError):  # it was written for another language
-            found |= {node.range(): node.text() for node in root.find_all(pattern=form)}
-    return list(found.values())
+    try:
+        found = root.find_all(pattern=pattern)
+        if language == "go" and re.fullmatch(r"[\w$.]+\(.*\)", pattern):
+            # Outside a function, Go's grammar takes a call for a type conversion.
+            context = f"func _() {{ {pattern} }}"
+            call = Pattern(context=context, selector="call_expression", strictness="smart")
+            found += root.find_all(pattern=call)
+    except RuntimeError:
+        raise BadPattern(pattern) from None
+    return [node.text() for node in dict.fromkeys(found)]
