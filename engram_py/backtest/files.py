@@ -3,9 +3,9 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from engram_py.git.command import GitFailed, GitProcess, ask_git, split_records
+from engram_py.git.command import ask_git, split_records
 from engram_py.git.repository import Repository
 from engram_py.guard.facts.gather import in_store
 from engram_py.guard.rules.structure import language_of
@@ -25,20 +25,6 @@ def tree_files(repository: Repository) -> list[str]:
             for name in names
         ]
     return sorted({path for path in paths if path and not in_store(path)})
-
-
-def files_holding(repository: Repository, clues: Collection[str]) -> list[str]:
-    """Those worth reading in a hurry. Git's search passes over files in UTF-16."""
-    if not clues:
-        return []
-    if "" in clues or not repository.is_git:
-        return tree_files(repository)
-    search = GitProcess(repository, "grep", "--untracked", "-lzIiF", "-f", "-")
-    try:
-        listed = search.output("\n".join(clues).encode()).decode(errors="replace")
-    except GitFailed:  # which is also how it says that it found nothing
-        return []
-    return [path for path in split_records(listed) if not in_store(path)]
 
 
 def one_per_language(memory: Memory, files: Sequence[str]) -> dict[str, str]:

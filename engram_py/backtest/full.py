@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engram_py.backtest.examples import failed_examples
 from engram_py.backtest.files import tree_files
-from engram_py.backtest.history import recent_commits, stopped_by
+from engram_py.backtest.history import recent_commits, stops_in
 from engram_py.backtest.results import Backtest, MatchingLine, StoppedCommit
 from engram_py.backtest.tree import matching_lines
 from engram_py.cache.index import Index
@@ -40,8 +40,8 @@ def with_tree_and_history(
         lines[memory].append(line)
     stopped: dict[Memory, list[StoppedCommit]] = {test.entry.memory: [] for test in tests}
     commits = recent_commits(repository, most_commits) if memories else []
-    for commit in commits:
-        for memory, stop in stopped_by(repository, memories, commit):
+    for stops in stops_in(repository, memories, commits):
+        for memory, stop in stops:
             stopped[memory].append(stop)
     return [
         test._replace(

@@ -1,11 +1,11 @@
 """The recent commits that a trigger would have stopped."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from engram_py.backtest.results import StoppedCommit
 from engram_py.git.command import GitProcess, ask_git
-from engram_py.git.objects import reading
+from engram_py.git.objects import Objects, reading
 from engram_py.git.repository import Repository
 from engram_py.guard.facts.commits import edits_between
 from engram_py.guard.facts.gather import in_store
@@ -27,7 +27,12 @@ def recent_commits(repository: Repository, most: int) -> list[Commit]:
     """Newest first. A merge only repeats the commits that it brings."""
     options = ("--no-merges", f"--max-count={most}", "--format=%H%x00%P%x00%s")
     listed = ask_git(repository, "rev-list", *options, "HEAD", "--") or ""
-    return [Commit(*line.split("\0", 2)) for line in listed.split("\n") if "\0" in line]
+    commits = [Commit(*line.split("\0", 2)) for line in listed.split("\n") if "\0" in line]
+    if all(commit.parent for commit in commits):
+        return commits
+    # The oldest commit of a shallow clone only seems to add every file.
+    is_shallow = ask_git(repository, "rev-parse", "--is-shallow-repository") == "true"
+    return [commit for commit in commits if commit.parent or not is_shallow]
 
 
 def small_commits(repository: Repository, most: int) -> list[Commit]:
@@ -57,12 +62,20 @@ def _sizes(repository: Repository, blobs: set[str]) -> dict[str, int]:
     return {blob: int(size) for blob, size in answers if size.isdigit()}
 
 
-def stopped_by(
-    repository: Repository, memories: Sequence[Memory], commit: Commit
-) -> Iterator[tuple[Memory, StoppedCommit]]:
+def stops_in(
+    repository: Repository, memories: Sequence[Memory], commits: Iterable[Commit]
+) -> Iterator[list[tuple[Memory, StoppedCommit]]]:
+    """For each commit in turn, the memories that would have stopped it."""
     with reading(repository) as objects:
-        edits = edits_between(objects, commit.parent or None, commit.hash)
-        watches = watched(memories, (e for e in edits if not in_store(e.path)), repository)
+        for commit in commits:
+            yield list(_stopped_by(objects, memories, commit))
+
+
+def _stopped_by(
+    objects: Objects, memories: Sequence[Memory], commit: Commit
+) -> Iterator[tuple[Memory, StoppedCommit]]:
+    edits = edits_between(objects, commit.parent or None, commit.hash)
+    watches = watched(memories, (e for e in edits if not in_store(e.path)), objects.repository)
     for memory in memories:
         if fired := [f for watch in watches if watch.memory is memory for f in watch.firings()]:
             triggers = list(dict.fromkeys(firing.trigger for firing in fired))

@@ -38,7 +38,8 @@ def matching_lines(
     sought = [(memory, *pair) for memory in memories for pair in clues(memory).items()]
     for path in paths if sought else ():
         text = present_text(repository, path)
-        if "\0" in text or text.startswith(STAMP_OPENING):  # a saved briefing quotes the rules
+        # A saved briefing quotes the rules.
+        if "\0" in text or text.startswith(STAMP_OPENING):
             continue
         lowered = text.lower()
         for memory, trigger, clue in sought:

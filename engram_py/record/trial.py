@@ -1,10 +1,11 @@
 """Testing rules as they are written, and the triggers that might be suggested."""
 
+import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engram_py.backtest.examples import fine_examples_fired
-from engram_py.backtest.quick import Reach, reaches
+from engram_py.backtest.quick import Reach, Rule, reaches
 from engram_py.git.repository import Repository
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip, counted
@@ -20,12 +21,14 @@ class Trial(NamedTuple):
 
 def try_new(repository: Repository, memories: Sequence[Memory]) -> list[Trial]:
     """A memory without triggers is tried with those that its text suggests."""
+    start = time.monotonic()
+    fine_warnings = {m: list(_fine_warnings(repository, m)) for m in memories if m.triggers}
     tried = [m if m.triggers else _with_candidates(repository, m) for m in memories]
-    reach = reaches(repository, [memory for memory in tried if memory.triggers])
+    reach = reaches(repository, [memory for memory in tried if memory.triggers], start)
     trials = []
     for memory, armed in zip(memories, tried, strict=True):
         if memory.triggers:
-            warnings = [*_fine_warnings(repository, memory), *_reach_warnings(memory, reach)]
+            warnings = [*fine_warnings[memory], *_reach_warnings(memory, reach)]
             trials.append(Trial(warnings, []))
         else:
             passing = [trigger for trigger in armed.triggers if _passes(reach[armed, trigger])]
@@ -35,13 +38,14 @@ def try_new(repository: Repository, memories: Sequence[Memory]) -> list[Trial]:
 
 def try_edited(repository: Repository, before: Memory, after: Memory) -> list[str]:
     """Warnings. A trigger that stays as it was has had its say about the tree."""
+    start = time.monotonic()
     known = before.triggers if before.paths == after.paths else ()
     fresh = after._replace(triggers=tuple(t for t in after.triggers if t not in known))
     warnings: list[str] = []
     if fresh.triggers or after.fine != before.fine:
         warnings += _fine_warnings(repository, after)
     if fresh.triggers:
-        warnings += _reach_warnings(fresh, reaches(repository, [fresh]))
+        warnings += _reach_warnings(fresh, reaches(repository, [fresh], start))
     return warnings
 
 
@@ -67,7 +71,7 @@ def _fine_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
         )
 
 
-def _reach_warnings(memory: Memory, found: dict[tuple[Memory, str], Reach]) -> Iterator[str]:
+def _reach_warnings(memory: Memory, found: dict[Rule, Reach]) -> Iterator[str]:
     for trigger in memory.triggers:
         reach = found[memory, trigger]
         facts = []

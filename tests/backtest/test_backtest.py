@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.repo import Repo
+
 ID = 20260101000000
 
 
@@ -72,6 +74,16 @@ def test_a_code_trigger_is_tried_in_the_language_of_its_files(repo):
     test = only(repo)
     assert places(test) == [("a.py", 2)]
     assert "code:eval($X)" in test["failed_examples"][0]["reason"]
+
+
+def test_a_shallow_clone_blames_no_commit_for_what_came_before_it(repo, tmp_path):
+    repo.write("a.py", "price = Float()\n")
+    repo.commit()
+    repo.memory(ID, "No floats", triggers=["text:Float("])
+    repo.commit()
+    repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "shallow"))
+    test = only(Repo(tmp_path / "shallow"))
+    assert (places(test), test["commits"]) == ([("a.py", 1)], [])
 
 
 def test_bad_input_is_explained(repo):

@@ -21,7 +21,7 @@ def test_a_whole_session(repo, connect, mode):
     assert {tool.name for tool in tools} == READING | WRITING | {"projects"}
     assert {tool.name for tool in tools if tool.annotations.read_only_hint} == READING
     definitions = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-    assert len(json.dumps(definitions)) <= 9_700
+    assert len(json.dumps(definitions)) <= 9_500
 
     repo.git("switch", "-c", "queue")
     first = server.remember("Use Redis for the queue", topics=["queue"])
@@ -238,3 +238,15 @@ def test_a_fault_keeps_its_message(repo, connect):
     server = connect(repo.root, program=(sys.executable, "-c", script))
     assert "ZeroDivisionError: division by zero" in server.refusal("why", subject="x")
     assert server.search("x") == []
+
+
+def test_a_write_takes_examples_tests_them_and_asks_for_missing_rules(repo, connect):
+    server = connect(repo.root)
+    text, saved = server.call("remember", title="Money is whole cents", body="Floats lost some.")
+    assert f"engram edit {saved['id']} --trigger RULE" in saved["hint"] in text
+    rules = {"triggers": ["text:Float"], "against": "Use floats, for speed", "fine": ["+ Floaty()"]}
+    text, saved = server.call("remember", title="No floats", body="They drift.", **rules)
+    assert '"+ Floaty()" fires text:Float' in text and saved["hint"] is None
+    assert server.data("get_memory", id=saved["id"])["against"] == ["Use floats, for speed"]
+    text, verdict = server.call("guard", edit="x = Float()", files=["a.py"])
+    assert verdict["matches"][0]["basis"] == "rule" and "Basis: rule." in text

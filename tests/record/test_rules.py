@@ -119,7 +119,7 @@ def test_a_fine_example_that_fires_is_told_on_new_and_on_edit(repo):
 
 def test_a_trigger_that_matches_much_of_the_tree_is_told_with_the_count(repo, monkeypatch):
     for number in range(6):
-        repo.write(f"app/m{number}.py", "log.info(a)\nlog.info(b)\n")
+        repo.write(f"app/m{number}.py", "log.info(a)\nlog.info(b)\n".encode("utf-16"))
     assert "matches 12 lines in 6 files" in warnings(repo, "--trigger=text:log.info(")
     assert warnings(repo, "--trigger=text:log.info(", "--paths=app/m1.py") == ""
     made = str(repo.new("Another", "--trigger=text:log.info(", "--paths=app/m1.py"))
