@@ -1,6 +1,8 @@
 """Reading other commits' memories: with pygit2, and with git where pygit2 cannot."""
 
 import hashlib
+import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -143,9 +145,14 @@ class Objects:
                 raise _unreadable(oid)
             yield found[2]
             return
+        loose = os.path.join(self.repository.common_dir, "objects", oid[:2], oid[2:])
         try:
-            yield from GitProcess(self.repository, *_FRUGAL, "cat-file", "blob", oid).chunks(most)
-        except GitFailed:
+            if os.path.isfile(loose):
+                yield from _inflated(loose, most)
+            else:
+                git = GitProcess(self.repository, *_FRUGAL, "cat-file", "blob", oid)
+                yield from git.chunks(most)
+        except (GitFailed, OSError, EOFError, zlib.error):
             raise _unreadable(oid) from None
 
     def _folder_of(self, commit: str) -> str | None:
@@ -182,6 +189,19 @@ class Objects:
         while left and (skipped := output.read(min(left, limits.FILE_BYTES))):
             left -= len(skipped)
         return header[0], header[1], content
+
+
+def _inflated(path: str, most: int) -> Iterator[bytes]:
+    """A loose object's content. Git would map the whole file into memory."""
+    inflater, in_header = zlib.decompressobj(), True
+    with open(path, "rb") as file:
+        while not inflater.eof:
+            data = inflater.unconsumed_tail or file.read(most)
+            chunk = inflater.decompress(data, most)
+            if not data and not chunk:
+                raise EOFError(path)
+            yield chunk.partition(b"\0")[2] if in_header else chunk
+            in_header = False
 
 
 def _unreadable(oid: str) -> EnvironmentProblem:

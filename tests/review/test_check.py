@@ -321,7 +321,8 @@ def test_a_branch_goes_on_after_its_exception_was_squash_merged(branch):
     ]
 
 
-def test_a_large_file_is_read_to_its_end_and_never_held(repo):
+@pytest.mark.parametrize("packed", [False, True])
+def test_a_large_file_is_read_to_its_end_and_never_held(repo, packed):
     text = "Real(1)\n" + PADDING * 6
     after = {
         "a.py": f"{text}Real(2)\n{TOKEN}\n",
@@ -329,6 +330,8 @@ def test_a_large_file_is_read_to_its_end_and_never_held(repo):
         "b.bin": b"Real(" + random.Random(0).randbytes(2 * WHOLE_BYTES),
     }
     changed(repo, "text:Real(", {"a.py": text}, after).commit()
+    if packed:
+        repo.git("repack", "-adq")
     repo.project.check()  # so that imports are not measured
     tracemalloc.start()
     findings = repo.project.check(base="main").findings

@@ -38,6 +38,7 @@ _DECLARATION = (
 )
 _ARTIFACT = r"""(?:["']|<groupId>)([\w.-]+)(?::|</groupId>\s*<artifactId>)([A-Za-z][\w.-]*)"""
 _JSON_ENTRY = r'"([@\w][\w./-]*)"\s*:\s*"[^ "]*"'
+_UNDER_ANOTHER_NAME = r'(?:\bpackage\s*=\s*"|"npm:)([@\w][\w./-]*)'
 _QUOTED_NAME = r"""["']([A-Za-z][\w.-]*)\s*(?:["'\[<>=!~;@])"""
 _BEFORE_A_COMMAND = r"^\s*(?:RUN\s+(?:--\S+\s+)*|-\s+)?(?:(?:run|script):\s*)?[@%!$]?"
 _MOST_COMMANDS = 200
@@ -151,6 +152,7 @@ def _declared(path: str, text: str) -> Iterator[tuple[str, str]]:
             yield from ((name, both) for name in (both, group, artifact))
     for line in (line[:2000] for line in text.split("\n")):
         names = list(map(effects.package_name, re.findall(_DECLARATION, line)))
+        names += re.findall(_UNDER_ANOTHER_NAME, line)
         key, _, listed = line.partition("[")
         if path.endswith(_JSON_MANIFESTS):
             names += re.findall(_JSON_ENTRY, line)
