@@ -38,6 +38,9 @@ FIRING = [
     ("package:redis", Action("Add tests and Redis")),
     ("package:redis", Action("Instead of cron use Redis")),
     ("package:redis", Action("pip install redis")),
+    ("package:redis", Action("Go with Redis")),
+    ("package:redis", Action("Without touching the tests switch to Redis")),
+    ("package:redis", adding("pyproject.toml", '[dependency-groups]\na = ["redis", {b = "c"}]')),
     ("package:redis", Action(command="echo $'it\\'s'; pip install redis")),
     ("package:redis", Action(command="cat >> requirements.txt <<EOF\nredis\nEOF")),
     ("package:redis", adding("a.py", '"""\nimport redis')),
@@ -72,11 +75,13 @@ FIRING = [
     (NEEDS, adding("a_test.go", "func TestB(t *testing.T) {}")),
     (NEEDS, edited(between("a_test.go", GO_TEST, GO_TEST + "func TestB(t *testing.T) {}"))),
     ("code:print($$$)", adding("a.py", "print(\n  1,\n)")),
+    ("code:free($A)", adding("a.c", "void f() { free(a); }")),
     ("code:print($$$)", adding("a.ipynb", notebook("print(1)"))),
     ("code:os.Getenv($A)", adding("a.go", 'package a\nfunc f() { x := os.Getenv("A") }')),
 ]
 SILENT = [
     ("package:redis", Action("Add tests and docs for Redis")),
+    ("package:redis", Action("Compare Kafka or Redis brokers")),
     ("package:redis", Action("Remove Redis and update the docs")),
     ("package:redis", Action("git commit -m 'Mend it. Use redis later'")),
     ("package:redis", adding("pyproject.toml", '[project.scripts]\nredis = "a:main"')),
@@ -167,7 +172,9 @@ CLAUSES = st.sampled_from(
         "run `ls -l`",
     ]
 )
-JOINTS = st.sampled_from([" and ", ", ", ", then ", " but ", ". ", "; ", "\n", " and also "])
+JOINTS = st.sampled_from(
+    [" and ", ", ", ", then ", " but ", ". ", "; ", "\n", " and also ", " as well as "]
+)
 COMMANDS = st.sampled_from(
     ["ls", "git status", "echo 'it is'", "pytest --help", "(cd docs)", "rm -f x.log", "true"]
 )
@@ -192,7 +199,7 @@ def with_additions(draw, action):
         if edit.path.endswith((".json", ".ipynb")):  # a further line would spoil the file
             return edit
         before, after = edit.sides
-        is_parsed = edit.path.endswith((".py", ".go"))
+        is_parsed = edit.path.endswith((".py", ".go", ".c"))
         return between(
             edit.path, before, around(after, LINES if is_parsed else WORDS, st.just("\n"))
         )

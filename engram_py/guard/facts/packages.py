@@ -67,7 +67,7 @@ def declarations(path: str, text: str, clue: str = "") -> list[Declaration]:
     found = [*_imported(path, lines), *_installed(lines)]
     if _is_manifest(path):
         found += _listed(path, text)
-    return [Declaration(name.lower(), source.strip(" \t,")) for name, source in found]
+    return [Declaration(name.lower(), source[:500].strip(" \t,")) for name, source in found]
 
 
 def _is_manifest(path: str) -> bool:
@@ -133,7 +133,7 @@ def _entries(section: Any) -> Iterator[tuple[str, str]]:
     if isinstance(section, list):
         yield from ((effects.package_name(str(item)), str(item)) for item in section)
     for key, value in section.items() if isinstance(section, dict) else ():
-        if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        if isinstance(value, list) and any(isinstance(item, str) for item in value):
             yield from _entries(value)  # a named group
             continue
         source = f"{key} = {json.dumps(value, sort_keys=True, default=str)}"

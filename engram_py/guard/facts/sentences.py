@@ -34,13 +34,15 @@ _DESCRIPTIONS = words(
     spelling wording grammar test tests spec specs unit"""
 )
 _NOT_VERBS = STOP_WORDS | words("every each other its")
-_JOINTS = words("and then but plus before after so while also or & + - — –")
+_JOINTS = words("and then but plus before after so while also & + - — –")
 # A verb's object ends at the first of these.
 _AFTER_OBJECT = words("to for in on of that with about from so by as which explaining")
-_BETWEEN_COMMANDS = r"(?:,| and| then| but)+ "
+# These open a clause, although "go" is often filler and the others are no verbs.
+_CLAUSE_OPENINGS = ("go with", "go for", "instead of", "rather than")
+_BETWEEN_COMMANDS = r"(?:,| and| then| but| also| as well as)+ "
 _QUOTED = r"""(?<!\w)(?:"[^"]*"|'[^']*')"""
 _ASIDE = r"(?i)(?:^| )(?:instead of|rather than|without) "
-_OPENING_ASIDE = r"(?i)^(?:instead of|rather than) .+?(?<! to) (?=(?:use|add|try|switch) )"
+_OPENING_ASIDE = r"(?i)^(?:instead of|rather than|without) .+?(?<! to) (?=(?:use|add|try|switch) )"
 
 
 class Proposal(NamedTuple):
@@ -91,8 +93,10 @@ def sentences(text: str) -> list[str]:
 def plain_words(clause: str) -> list[str]:
     """Lower-cased, from the verb on."""
     tokens = [token.strip(".,;:!?()\"'`") for token in clause.lower().replace("’", "'").split()]
-    start = next((n for n, token in enumerate(tokens) if token not in _OPENERS), len(tokens))
-    return tokens[start:]
+    for start, token in enumerate(tokens):
+        if token not in _OPENERS or " ".join(tokens[start : start + 2]) in _CLAUSE_OPENINGS:
+            return tokens[start:]
+    return []
 
 
 def main_part(clause: str) -> str:
@@ -112,7 +116,7 @@ def reads_as_command(text: str) -> bool:
 
 
 def _clauses(sentence: str) -> list[str]:
-    tokens = sentence.split()
+    tokens = sentence.replace(" as well as ", " and ").split()
     found, start = [], 0
     for at in range(1, len(tokens)):
         joined = tokens[at - 1].lower() in _JOINTS or tokens[at - 1].endswith((",", ":"))
@@ -124,8 +128,8 @@ def _clauses(sentence: str) -> list[str]:
 
 def _begins_with_verb(tokens: list[str]) -> bool:
     """Otherwise it goes on with a list, as in "compare Redis and Kafka for jobs"."""
-    if tokens[:2] in (["instead", "of"], ["rather", "than"]):
-        return True  # the verb follows the aside
+    if " ".join(tokens[:2]) in _CLAUSE_OPENINGS or tokens[:1] == ["without"]:
+        return True
     if len(tokens) < 2 or not tokens[0].replace("'", "").isalpha() or tokens[0] in _NOT_VERBS:
         return False
     is_past = tokens[0].endswith("ed") and tokens[0] not in ("embed", "seed", "feed", "speed")

@@ -32,6 +32,8 @@ _SUFFIXES = {
     "yaml": ".yml .yaml",
 }
 _LANGUAGES = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+# Outside a function, these grammars take a call for a conversion or a declaration.
+_IN_A_FUNCTION = {"go": "func _() { %s }", "c": "void f() { %s; }", "cpp": "void f() { %s; }"}
 
 
 class BadPattern(Exception):
@@ -66,9 +68,8 @@ def matches(pattern: str, language: str, text: str) -> list[str]:
     root = SgRoot(text, language).root()
     try:
         found = root.find_all(pattern=pattern)
-        if language == "go" and re.fullmatch(r"[\w$.]+\(.*\)", pattern):
-            # Outside a function, Go's grammar takes a call for a type conversion.
-            context = f"func _() {{ {pattern} }}"
+        if language in _IN_A_FUNCTION and re.fullmatch(r"[\w$.]+\(.*\)", pattern):
+            context = _IN_A_FUNCTION[language] % pattern
             call = Pattern(context=context, selector="call_expression", strictness="smart")
             found += root.find_all(pattern=call)
     except RuntimeError:
