@@ -14,6 +14,7 @@ from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.memory import Memory
 from engram_py.model.paths import in_scope
+from engram_py.model.triggers import EDIT_TYPES, Trigger
 from engram_py.store.folder import read_regular_file
 
 T = TypeVar("T")
@@ -48,53 +49,68 @@ class Reach(NamedTuple):
         return self.commits >= _MANY_COMMITS
 
 
-def reaches(repository: Repository, memories: Sequence[Memory], start: float) -> dict[Rule, Reach]:
-    """`start` is the `time.monotonic()` from which the time allowed is counted."""
-    lines, files, is_whole = _in_tree(repository, memories, start + _TREE_SECONDS)
+def reaches(
+    repository: Repository, written: Sequence[Memory], proposed: Sequence[Memory], start: float
+) -> dict[Rule, Reach]:
+    """`start` is the `time.monotonic()` from which the time allowed is counted.
+
+    A trigger of `proposed` need only pass or fail, so its lines are counted until they are many.
+    """
+    memories = [*written, *proposed]
+    lines, files, unfinished = _in_tree(repository, memories, set(proposed), start + _TREE_SECONDS)
     stops, tested = _in_history(repository, memories, start + _ALL_SECONDS)
-    found = {}
-    for memory in memories:
-        for trigger in memory.triggers:
-            rule = memory, trigger
-            is_counted = is_whole or trigger not in clues(memory)
-            found[rule] = Reach(lines[rule], files[rule], is_counted, stops[rule], tested)
-    return found
+    return {
+        rule: Reach(lines[rule], files[rule], rule not in unfinished, stops[rule], tested)
+        for rule in ((memory, trigger) for memory in memories for trigger in memory.triggers)
+    }
 
 
 def _in_tree(
-    repository: Repository, memories: Sequence[Memory], deadline: float
-) -> tuple[Counter[Rule], Counter[Rule], bool]:
-    """Lines, files, and whether there was time for every file."""
-    sought = {clue for memory in memories for clue in clues(memory).values()}
-    letters = [clue.encode() if clue.isascii() else b"" for clue in sought]
+    repository: Repository, memories: Sequence[Memory], proposed: set[Memory], deadline: float
+) -> tuple[Counter[Rule], Counter[Rule], set[Rule]]:
+    """Lines, files, and the rules that were not tried on every file."""
+    sought = {
+        (memory, trigger): clue.encode() if clue.isascii() else b""
+        for memory in memories
+        for trigger, clue in clues(memory).items()
+    }
     # Shuffled, the same way each time, so that the files read in time are a fair sample.
     paths = sorted(tree_files(repository), key=lambda p: crc32(p.encode())) if sought else []
     lines: Counter[Rule] = Counter()
     files: Counter[Rule] = Counter()
+    unfinished = set()
     unread = len(paths)
     for path in _until(deadline, paths, _LEAST_FILES):
         unread -= 1
-        if any(_applies(m, path) for m in memories) and _may_hold(repository, path, letters):
-            found = [(m, line.trigger) for m, line in matching_lines(repository, memories, [path])]
-            lines.update(found)
-            files.update(set(found))
-    return lines, files, not unread
+        for rule in _suspects(repository, path, sought):
+            memory, trigger = rule
+            alone = memory._replace(triggers=(trigger,))
+            count = len(list(matching_lines(repository, [alone], [path])))
+            lines[rule] += count
+            files[rule] += count > 0
+            if memory in proposed and lines[rule] >= _MANY_LINES:
+                unfinished.add(rule)
+                del sought[rule]
+    return lines, files, unfinished.union(sought if unread else ())
 
 
-def _applies(memory: Memory, path: str) -> bool:
-    return in_scope(memory.paths, path) or any(t.startswith("package:") for t in memory.triggers)
-
-
-def _may_hold(repository: Repository, path: str, letters: Sequence[bytes]) -> bool:
-    """Looking at bytes is several times quicker than decoding them."""
+def _suspects(repository: Repository, path: str, sought: dict[Rule, bytes]) -> list[Rule]:
+    """Those whose clue the file holds. Looking at bytes is much quicker than decoding them."""
+    applying = [
+        (memory, trigger)
+        for memory, trigger in sought
+        if trigger.startswith("package:") or in_scope(memory.paths, path)
+    ]
+    if not applying:
+        return []
     try:
         data = read_regular_file(f"{repository.root}/{path}", _LARGEST_FILE + 1)
     except (UnreadableFile, OSError):
-        return False
+        return []
     if len(data) > _LARGEST_FILE:
-        return False
+        return []
     lowered = data.lower().replace(b"\0", b"")  # UTF-16 puts a zero beside each letter
-    return any(clue in lowered for clue in letters)
+    return [rule for rule in applying if sought[rule] in lowered]
 
 
 def _in_history(
@@ -103,7 +119,8 @@ def _in_history(
     """Commits stopped, and how many were tried."""
     stops: Counter[Rule] = Counter()
     tested = 0
-    if all(t.startswith("command:") for memory in memories for t in memory.triggers):
+    types = {Trigger.parse(trigger).type for memory in memories for trigger in memory.triggers}
+    if types.isdisjoint(EDIT_TYPES):
         return stops, tested
     with suppress(EngramError):  # damaged history is no reason to fail a write
         commits = _until(deadline, small_commits(repository, _MOST_COMMITS), _LEAST_COMMITS)

@@ -23,14 +23,14 @@ def try_new(repository: Repository, memories: Sequence[Memory]) -> list[Trial]:
     """A memory without triggers is tried with those that its text suggests."""
     start = time.monotonic()
     fine_warnings = {m: list(_fine_warnings(repository, m)) for m in memories if m.triggers}
-    tried = [m if m.triggers else _with_candidates(repository, m) for m in memories]
-    reach = reaches(repository, [memory for memory in tried if memory.triggers], start)
+    proposed = {m: _with_candidates(repository, m) for m in memories if not m.triggers}
+    reach = reaches(repository, list(fine_warnings), list(proposed.values()), start)
     trials = []
-    for memory, armed in zip(memories, tried, strict=True):
+    for memory in memories:
         if memory.triggers:
-            warnings = [*fine_warnings[memory], *_reach_warnings(memory, reach)]
-            trials.append(Trial(warnings, []))
+            trials.append(Trial([*fine_warnings[memory], *_reach_warnings(memory, reach)], []))
         else:
+            armed = proposed[memory]
             passing = [trigger for trigger in armed.triggers if _passes(reach[armed, trigger])]
             trials.append(Trial([], passing[:_MOST_SUGGESTED]))
     return trials
@@ -45,7 +45,7 @@ def try_edited(repository: Repository, before: Memory, after: Memory) -> list[st
     if fresh.triggers or after.fine != before.fine:
         warnings += _fine_warnings(repository, after)
     if fresh.triggers:
-        warnings += _reach_warnings(fresh, reaches(repository, [fresh], start))
+        warnings += _reach_warnings(fresh, reaches(repository, [fresh], [], start))
     return warnings
 
 
