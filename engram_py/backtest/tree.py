@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from engram_py.backtest.results import MatchingLine
 from engram_py.git.repository import Repository
-from engram_py.guard.facts.action import Action, Edit, source_text, squeezed
-from engram_py.guard.facts.gather import Facts, facts_of, present_text
+from engram_py.guard.facts.action import Edit, source_text, squeezed
+from engram_py.guard.facts.gather import Facts, present_text
 from engram_py.guard.rules.triggers import firings
 from engram_py.model.memory import Memory
 from engram_py.model.text import one_line
@@ -68,7 +68,7 @@ def _lines_firing(
 
 
 def _brings_in(repository: Repository, memory: Memory, edit: Edit) -> bool:
-    return any(firings(memory, facts_of(Action(edits=[edit]), repository)))
+    return any(firings(memory, Facts(repository, edits=[edit])))
 
 
 def _located(fired: list[str], lines: list[str]) -> list[tuple[int, str]]:
