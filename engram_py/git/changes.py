@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engram_py.git.command import run_git, split_records
+from engram_py.git.command import GitFailed, UnreadableContent, run_git, split_records
 from engram_py.git.repository import Repository
 
 INDEX, WORKING_TREE = "index", "working tree"
@@ -37,7 +37,10 @@ def changes(repository: Repository, base: str | None, head: str) -> list[FileCha
     # Plumbing, so that the user's diff settings have no say.
     uncommitted = {INDEX: ("diff-index", "--cached", base), WORKING_TREE: ("diff-index", base)}
     command = uncommitted.get(head, ("diff-tree", "-r", base, head))
-    fields = iter(split_records(run_git(repository, *command, "-M", "--raw", "-z", "--")))
+    try:
+        fields = iter(split_records(run_git(repository, *command, "-M", "--raw", "-z", "--")))
+    except GitFailed as error:
+        raise UnreadableContent(error.message) from None
     found = []
     for record in fields:
         old_mode, new_mode, old, new, status = record[1:].split()

@@ -23,6 +23,13 @@ class GitFailed(EngramError):
     pass
 
 
+class UnreadableContent(GitFailed, EnvironmentProblem):
+    """The clone lacks a version of a file, or holds it damaged."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, hint="In a partial clone, fetch it. Otherwise run `git fsck`.")
+
+
 class GitProcess:
     """Starts at once, so that several questions can be on their way while we do other work."""
 

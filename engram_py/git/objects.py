@@ -8,7 +8,14 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import IO, Any, NamedTuple
 
-from engram_py.git.command import GitFailed, GitProcess, ask_git, run_git, split_records
+from engram_py.git.command import (
+    GitFailed,
+    GitProcess,
+    UnreadableContent,
+    ask_git,
+    run_git,
+    split_records,
+)
 from engram_py.git.repository import Repository
 from engram_py.model import limits
 from engram_py.model.errors import EngramError, EnvironmentProblem
@@ -204,11 +211,8 @@ def _inflated(path: str, most: int) -> Iterator[bytes]:
             in_header = False
 
 
-def _unreadable(oid: str) -> EnvironmentProblem:
-    return EnvironmentProblem(
-        f"git cannot read the file content {oid[:12]}",
-        hint="In a partial clone, fetch it. Otherwise run `git fsck`.",
-    )
+def _unreadable(oid: str) -> UnreadableContent:
+    return UnreadableContent(f"git cannot read the file content {oid[:12]}")
 
 
 def _memory_files(entries: list[tuple[str, int, str]]) -> Snapshot:

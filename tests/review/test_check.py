@@ -353,14 +353,19 @@ def test_a_frozen_rule_that_cannot_be_checked_does_not_pass(repo, trigger, line,
     assert why in repo.engram("check", "--base=main", code=2).stderr
 
 
-def test_content_that_git_has_lost_is_an_environment_problem(branch):
+@pytest.mark.parametrize("may_be_a_rename", [False, True])
+def test_content_that_git_has_lost_is_an_environment_problem(branch, may_be_a_rename):
+    if may_be_a_rename:
+        branch.write("b.py", "Real(2)\n")
+        branch.commit()
+        branch.git("rm", "b.py")
     branch.write("a.py", "Real(1)\n")
     branch.git("add", "-A")
     blob = branch.git("rev-parse", ":a.py")
     loose = branch.root / ".git/objects" / blob[:2] / blob[2:]
     loose.chmod(0o600)
     loose.unlink()
-    assert "cannot read" in branch.engram("check", code=2).stderr
+    assert "git fsck" in branch.engram("check", code=2).stderr
 
 
 def test_without_ast_grep_check_guard_and_doctor_say_what_to_install(repo, monkeypatch):
