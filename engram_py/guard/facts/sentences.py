@@ -72,7 +72,7 @@ def commands_and_proposals(text: str) -> tuple[list[str], list[Proposal]]:
     for sentence in sentences(text):
         first, *others = re.split(_BETWEEN_COMMANDS, sentence.rstrip(".!?;"))
         commands += [part for part in (first, *others) if " " in part and reads_as_command(part)]
-        prose.append(sentence[len(first) :] if reads_as_command(first) else sentence)
+        prose.append(", ".join(others) if reads_as_command(first) else sentence)
     found = proposals("\n".join(prose))
     commands += [span for p in found for span in p.brought_in.split("`")[1::2] if " " in span]
     return list(dict.fromkeys(commands)), found
