@@ -16,7 +16,9 @@ from engram_py.model.verdict import Verdict
 from engram_py.project import Project
 from engram_py.store.folder import read_regular_file
 
-_MOST_PLACES = 20
+_MOST_PLACES, _MOST_NOTES = 20, 3
+# Stands for a memory's id, in the log of what has paused an action.
+_RISK = "risk"
 _RETRY = "If it still is the right thing, run it again and it will go through."
 _WAIT = "It will be refused until the person has answered."
 
@@ -41,20 +43,37 @@ def on_pre_tool(call: Call) -> Reply:
         for match in judgement.matches
         if match.verdict == Verdict.PAUSE and [match.entry.id, key] not in paused
     ]
+    risks = [] if [_RISK, key] in paused else judgement.pauses
     unread = [m for m in judgement.matches if m.entry.id not in told or m in pausing]
-    if not unread:
-        return call.tell()
     call.session.note("told", *(match.entry.id for match in unread))
-    if not pausing:
-        text = _warning(judgement, [m._replace(verdict=Verdict.READ_FIRST) for m in unread])
+    asides = _asides(call, judgement, told)
+    if not pausing and not risks:
+        reminders = [match._replace(verdict=Verdict.READ_FIRST) for match in unread]
+        text = _warning(judgement._replace(risks=()), reminders) if unread else ""
+        reply = call.tell(text, *asides)
         # Gemini shows the person now, and the model gets it once the tool has run.
-        return call.tell(text) or ({"systemMessage": text} if isinstance(call.host, Gemini) else {})
-    remembered = call.session.note("paused", *([match.entry.id, key] for match in pausing))
-    if call.host.can_ask:
-        return call.host.ask(_warning(judgement, unread))
+        return reply or ({"systemMessage": text} if text and isinstance(call.host, Gemini) else {})
+    causes = [*(match.entry.id for match in pausing), *([_RISK] if risks else [])]
+    remembered = call.session.note("paused", *([cause, key] for cause in causes))
+    warning = _warning(judgement._replace(risks=risks), unread, _RETRY if remembered else "")
+    text = "\n\n".join([warning, *asides])[:MOST_CHARACTERS]
     # A refusal that cannot be remembered would be repeated for ever.
-    text = _warning(judgement, unread, _RETRY if remembered else "")
     return call.host.deny(text) if remembered else call.tell(text)
+
+
+def _asides(call: Call, judgement: Judgement, told: Sequence[int]) -> list[str]:
+    """Notes on the files, and rules that could not be checked; each is given once."""
+    given = [*told, *call.session.values("noted", since="briefed")]
+    notes = [entry for entry in judgement.notes if entry.id not in given][:_MOST_NOTES]
+    unchecked = [line for line in judgement.unchecked if line not in given]
+    call.session.note("noted", *(entry.id for entry in notes), *unchecked)
+    texts = [f"engram: {line}" for line in unchecked]
+    if notes:
+        from engram_py.model.quoting import cite, data_block, fact, headline_labels
+
+        lines = [f"- {fact(entry, 200)} {cite(entry, headline_labels(entry))}" for entry in notes]
+        texts.append(f"engram: notes on this file.\n{data_block(lines)}")
+    return texts
 
 
 def _project_for(call: Call, action: Action) -> Project:

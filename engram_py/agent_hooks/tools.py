@@ -8,9 +8,7 @@ from typing import Any
 
 from engram_py.git.repository import Repository
 from engram_py.guard.facts.action import Action, Edit, clean
-from engram_py.model import limits
-from engram_py.model.errors import UnreadableFile
-from engram_py.store.folder import read_regular_file
+from engram_py.guard.facts.gather import deletion, present_text
 
 _SHELLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal")
 _EDITORS = (
@@ -22,7 +20,7 @@ _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path")
 _OLD_KEYS = ("old_string", "oldString", "old_str")
 _NEW_KEYS = ("new_string", "newString", "new_str", "new_source", "code")
 _CONTENT_KEYS = ("content", "file_text")
-_PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+_PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
 
 
 def tool_name(payload: dict[str, Any]) -> str:
@@ -51,12 +49,12 @@ def action_of(payload: dict[str, Any], repository: Repository, cwd: str) -> Acti
     script = clean(str(script))
     if name in _SHELLS:
         cwd = os.path.join(cwd, _text(given, ("dir_path", "cwd", "workdir")) or "")
-    edits = list(_patch_edits(script)) if "*** Begin Patch" in script else []
+    edits = list(_patch_edits(script, repository, cwd)) if "*** Begin Patch" in script else []
     if name in _EDITORS:
         edits += _file_edits(given, name == "delete", repository, cwd)
-    placed = [edit._replace(path=_placed(edit.path, repository, cwd)) for edit in edits]
-    command = script if name in _SHELLS else _removal_outside(placed)
-    return Action(command=command, edits=placed, cwd=os.path.normpath(cwd))
+    command = script if name in _SHELLS else _removal_outside(edits)
+    cwd = os.path.normpath(cwd)
+    return Action(command=command, edits=edits, cwd=cwd, powershell=name == "powershell")
 
 
 def _removal_outside(edits: list[Edit]) -> str:
@@ -76,38 +74,49 @@ def _placed(path: str, repository: Repository, cwd: str) -> str:
 def _file_edits(
     given: dict[str, Any], deletes: bool, repository: Repository, cwd: str
 ) -> Iterator[Edit]:
-    parts = given.get("replacements") or given.get("edits") or given.get("files") or [given]
-    for part in parts:
+    by_path: dict[str, list[dict[str, Any]]] = {}
+    for part in given.get("replacements") or given.get("edits") or given.get("files") or [given]:
         part = part if isinstance(part, dict) else {"path": part}
-        path = _text(part, _PATH_KEYS) or _text(given, _PATH_KEYS)
-        content, new = _text(part, _CONTENT_KEYS), _text(part, _NEW_KEYS)
-        if path and content is not None:
-            yield Edit.between(path, _present_text(path, repository, cwd), content)
-        elif path and new is not None:
-            yield Edit.between(path, _text(part, _OLD_KEYS) or "", new)
-        elif path:
-            yield Edit(path, deletes=deletes)
+        if path := _text(part, _PATH_KEYS) or _text(given, _PATH_KEYS):
+            by_path.setdefault(_placed(path, repository, cwd), []).append(part)
+    for path, parts in by_path.items():
+        content = _text(parts[-1], _CONTENT_KEYS)
+        replacements = [
+            (_text(part, _OLD_KEYS) or "", new, bool(part.get("replace_all")))
+            for part in parts
+            if (new := _text(part, _NEW_KEYS)) is not None
+        ]
+        if content is not None:
+            yield Edit.between(path, present_text(repository, path), content)
+        elif replacements:
+            yield Edit.replacing(path, present_text(repository, path), replacements)
+        else:
+            yield deletion(repository, path) if deletes else Edit(path)
 
 
-def _present_text(path: str, repository: Repository, cwd: str) -> str:
-    """Writing a file whole adds only the lines that it lacks."""
-    real = os.path.realpath(os.path.join(cwd, path))
-    with suppress(UnreadableFile, OSError):
-        if repository.relative(real):
-            return read_regular_file(real, limits.PAYLOAD_BYTES).decode(errors="replace")
-    return ""
-
-
-def _patch_edits(patch: str) -> Iterator[Edit]:
-    files: list[tuple[str, str, list[str]]] = []
+def _patch_edits(patch: str, repository: Repository, cwd: str) -> Iterator[Edit]:
+    # Each file's verb, path, new path and hunks.
+    files: list[tuple[str, str, list[str], list[list[str]]]] = []
     for line in patch.splitlines():
+        verb, _, path = line[4:].partition(": ")
         if line.startswith(_PATCH_HEADERS):
-            verb, _, path = line[4:].partition(": ")
-            if verb == "Move to" and files:
-                files[-1] = ("Delete File", *files[-1][1:])
-            files.append((verb, path.strip(), []))
-        elif files:
-            files[-1][2].append(line)
-    for verb, path, lines in files:
-        old, new = ("\n".join(s[1:] for s in lines if s.startswith(sign)) for sign in "-+")
-        yield Edit(path, deletes=True) if verb == "Delete File" else Edit.between(path, old, new)
+            files.append((verb, _placed(path.strip(), repository, cwd), [], [[]]))
+        elif files and line.startswith("*** Move to: "):
+            files[-1][2].append(_placed(path.strip(), repository, cwd))
+        elif files and line.startswith("@@"):
+            files[-1][3].append([])
+        elif files and not line.startswith("***"):
+            files[-1][3][-1].append(line or " ")
+    for verb, path, moved_to, hunks in files:
+        if verb == "Delete File":
+            yield deletion(repository, path)
+            continue
+        replacements = [(_side(hunk, "-"), _side(hunk, "+"), False) for hunk in hunks if hunk]
+        edit = Edit.replacing(path, present_text(repository, path), replacements)
+        if moved_to:
+            yield Edit(path, deletes=True)
+        yield edit._replace(path=moved_to[-1]) if moved_to else edit
+
+
+def _side(hunk: list[str], sign: str) -> str:
+    return "\n".join(line[1:] for line in hunk if line[0] in (" ", sign))

@@ -44,6 +44,8 @@ class Judgement(NamedTuple):
     confidence: "Confidence | None" = None
     # Memories that merely concern the files, the most specific first. They give no verdict.
     notes: Sequence[Entry] = ()
+    # Those of the warnings that say that a rule could not be checked.
+    unchecked: Sequence[str] = ()
 
     @property
     def stops(self) -> list[Risk]:

@@ -48,8 +48,8 @@ def judge(index: Index, repository: Repository, config: Config, action: Action) 
     if freezes.unfreezes(facts):
         risks.insert(0, irreversible("frozen", "it lifts a freeze, which is a person's decision"))
     risks.sort(key=lambda risk: (not risk.stop, not risk.pause))
-    notes = _notes(index, facts, matches)
-    return Judgement(matches, history, risks[:_MOST_RISKS], _unchecked(index, facts), None, notes)
+    notes, unchecked = _notes(index, facts, matches), _unchecked(index, facts)
+    return Judgement(matches, history, risks[:_MOST_RISKS], unchecked, None, notes, unchecked)
 
 
 def rule_matches(index: Index, facts: Facts) -> Iterator[Match]:

@@ -46,14 +46,12 @@ def nested(event="PreToolUse", **values):
     return {"hookSpecificOutput": {"hookEventName": event, **values}}
 
 
-ASKS = nested(permissionDecision="ask", permissionDecisionReason="...", additionalContext="...")
+DENIES = nested(permissionDecision="deny", permissionDecisionReason="...")
 PAUSES = {
-    "claude-code": ASKS,
-    "vscode-local": ASKS,
-    "codex": nested(permissionDecision="deny", permissionDecisionReason="..."),
-    "copilot-cli": {"permissionDecision": "ask", "permissionDecisionReason": "..."},
-    "copilot-cli-camel": {"permissionDecision": "ask", "permissionDecisionReason": "..."},
-    "gemini-cli": {"decision": "ask", "systemMessage": "..."},
+    **dict.fromkeys(("claude-code", "vscode-local", "codex"), DENIES),
+    "copilot-cli": {"permissionDecision": "deny", "permissionDecisionReason": "..."},
+    "copilot-cli-camel": {"permissionDecision": "deny", "permissionDecisionReason": "..."},
+    "gemini-cli": {"decision": "deny", "reason": "..."},
     "cursor": {"permission": "deny", "user_message": "...", "agent_message": "..."},
 }
 
@@ -64,9 +62,8 @@ def test_every_tool_call_of_every_host_is_guarded_in_its_dialect(repo, host, nam
     repo.memory(
         A, "Psycopg", "No server.", kind="rejection", triggers=["edit:src/cache.py"] * deletes
     )
-    expected = PAUSES[host] | ({"permission": "ask"} if name == "beforeShellExecution" else {})
     reply = hook(repo, "pre-tool", host, name)
-    assert shape(reply) == expected
+    assert shape(reply) == PAUSES[host]
     assert "No server." in json.dumps(reply)
     assert hook(repo, "pre-tool", host, name) == {}
 
@@ -93,13 +90,43 @@ def test_a_failed_command_warns_once_and_reading_never_does(repo):
     for command in ("ls", "git status", "grep deploy README.md"):
         assert shell(repo, command) == {}
     assert [bool(shell(repo, "npm run deploy")) for _ in range(2)] == [True, False]
-    assert shell(repo, "cd . && npm run deploy")["permissionDecision"] == "ask"
+    assert shell(repo, "cd . && npm run deploy")["permissionDecision"] == "deny"
 
 
 def test_rewriting_a_file_is_judged_by_the_lines_that_it_adds(repo):
     repo.memory(A, "Psycopg", kind="rejection")
     repo.write("src/pg.py", "import psycopg\nold = 1\n")
     assert hook(repo, "pre-tool", name="PreToolUse.write") == {}
+
+
+def edit(repo, path, old, new):
+    given = {"file_path": str(repo.root / path), "old_string": old, "new_string": new}
+    return hook(repo, "pre-tool", name="PreToolUse.edit", tool_input=given)
+
+
+def test_an_edit_is_judged_within_its_whole_file(repo):
+    repo.memory(A, "No Redis", status="frozen", triggers=["package:redis"])
+    repo.write("pyproject.toml", '[project]\nkeywords = [\n"a",\n]\ndependencies = [\n"b",\n]\n')
+    assert "ASK_HUMAN" not in str(edit(repo, "pyproject.toml", '"a",', '"a",\n"redis",'))
+    assert "ASK_HUMAN" in str(edit(repo, "pyproject.toml", '"b",', '"b",\n"redis",'))
+
+
+def test_a_note_follows_the_warning_once_and_does_not_use_it_up(repo):
+    repo.memory(A, "Prices are cents", paths=["shop/"], triggers=["text:float("])
+    repo.memory(B, "No eval", triggers=["text:eval("])
+    first = edit(repo, "shop/a.py", "", "eval(x)")["hookSpecificOutput"]["permissionDecisionReason"]
+    warning, _, notes = first.partition(CLOSING)
+    assert f"#{B}" in warning and f"#{A}" not in warning and f"#{A}" in notes
+    assert edit(repo, "shop/a.py", "", "y = 2") == {}
+    assert "engram PAUSE" in str(edit(repo, "shop/a.py", "", "float(y)"))
+
+
+def test_discarding_unsaved_work_is_refused_once(repo):
+    repo.write("a.py", "1\n")
+    repo.commit()
+    repo.write("a.py", "2\n")
+    replies = [shell(repo, "git checkout -- a.py") for _ in range(2)]
+    assert [reply.get("permissionDecision") for reply in replies] == ["deny", None]
 
 
 def test_ask_human_is_never_muted(repo):
@@ -128,7 +155,7 @@ def test_cursor_leaves_the_question_to_its_shell_hook_when_that_is_installed(rep
     ours = {"beforeShellExecution": [{"command": "engram agent-hook pre-tool"}]}
     repo.write(".cursor/hooks.json", json.dumps({"version": 1, "hooks": ours}))
     assert hook(repo, "pre-tool", "cursor", "preToolUse.shell") == {}
-    assert hook(repo, "pre-tool", "cursor", "beforeShellExecution")["permission"] == "ask"
+    assert hook(repo, "pre-tool", "cursor", "beforeShellExecution")["permission"] == "deny"
 
 
 def test_the_briefing_comes_at_start_and_again_after_compaction(repo):
@@ -209,16 +236,15 @@ def test_a_locked_cache_does_not_silence_the_hook(repo):
     repo.project.sync()
     with closing(sqlite3.connect(repo.root / ".git/engram.db", isolation_level=None)) as holder:
         holder.execute("begin exclusive")
-        assert shell(repo, "pip install psycopg")["permissionDecision"] == "ask"
+        assert shell(repo, "pip install psycopg")["permissionDecision"] == "deny"
 
 
 def test_raw_utf8_survives_a_legacy_code_page(repo):
     repo.memory(A, "Đ → 缓存", triggers=["command:echo Đ*"])
     sent = payload("claude-code", "PreToolUse.shell", repo, tool_input={"command": "echo Đ → 缓存"})
     stdin, env = json.dumps(sent, ensure_ascii=False), {"PYTHONIOENCODING": "cp1252"}
-    assert "Đ → 缓存" in context(
-        json.loads(repo.engram("agent-hook", "pre-tool", stdin=stdin, env=env).stdout)
-    )
+    reply = json.loads(repo.engram("agent-hook", "pre-tool", stdin=stdin, env=env).stdout)
+    assert "Đ → 缓存" in reply["hookSpecificOutput"]["permissionDecisionReason"]
     assert "Đ → 缓存" in repo.engram("guard", "--command=echo Đ", env=env).stdout
 
 

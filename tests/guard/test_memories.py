@@ -142,7 +142,7 @@ def test_triggers_fire_on_exactly_what_they_cover(repo, trigger, action, fires):
 
 def test_words_that_the_code_around_uses_already_are_no_evidence(project, repo):
     edit = {"edit": "total = sum(entry.amount for entry in ledger)", "files": ["ledger/models.py"]}
-    repo.write("ledger/views.py", "def show(ledger):\n    return [entry for entry in ledger]\n")
+    repo.write("ledger/models.py", "def show(ledger):\n    return [entry for entry in ledger]\n")
     assert project.guard(**edit).verdict == Verdict.READ_FIRST
     assert project.guard(edit="entry.amend(5)", files=edit["files"]).verdict == Verdict.ASK_HUMAN
 

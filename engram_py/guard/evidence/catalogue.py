@@ -1,8 +1,8 @@
 """Well-known software: what sort of thing each product is, its other names and its rivals."""
 
 import os
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from engram_py.guard.evidence.vocabulary import is_everyday
@@ -20,7 +20,8 @@ class Product(NamedTuple):
     rivals: list[str]
 
 
-def products_among(written: Iterable[str]) -> list[Product]:
+@lru_cache(maxsize=256)
+def products_among(written: tuple[str, ...]) -> list[Product]:
     return [
         product
         for name in list(dict.fromkeys(written))[:_MOST_LOOKED_UP]

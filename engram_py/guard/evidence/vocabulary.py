@@ -1,34 +1,14 @@
 """Words as guard compares them: stemmed, with identifiers split, and the commonest played down."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
 
-from engram_py.guard.facts.programs import words
 from engram_py.model.terms import STOP_WORDS, bigrams, camel_parts, unspaced_runs
 
 _WORD = re.compile(r"[^\W_]+")
-# An annotation or a call. A method is left out: any object may have its name.
-_PLAIN_NAME = r"(?<=@)\w{4,80}|(?<!\w)(?<!\w\.)\w{3,80}(?=\()"
-_SETTING = r"\b[A-Z]{4,80}(?==)"
-_DEFINING = ("def", "fn", "func", "fun", "function", "class", "record")
-_PUNCTUATION = "\"'`,;:!?()[]{}<>*=|&$@#\\"
-_SPACED = str.maketrans(_PUNCTUATION, " " * len(_PUNCTUATION))
-_SUFFIXES = (
-    "ization",
-    "isation",
-    "ation",
-    "ating",
-    "ated",
-    "ate",
-    "ment",
-    "ing",
-    "ion",
-    "ed",
-    "ly",
-)
-REMOVING = words("remove removing uninstall delete deleting drop dropping strip ditch")
+_TOKEN = r"""-{0,2}\w+(?:-\w+)*|[^\w\s"'`]"""
+_LONG_SUFFIXES = ("ization", "isation", "ation", "ating", "ated", "ate", "ment", "ion", "ly")
+_SUFFIXES = (*_LONG_SUFFIXES, "ing", "ed")
 # Everyday abbreviations and near-synonyms of software work.
 _SAME = {
     **dict.fromkeys(("prod", "prd"), "production"),
@@ -77,14 +57,13 @@ def stem(word: str) -> str:
         word = word[:-3] + "y"
     elif word.endswith("s") and not word.endswith(("ss", "us", "is")) and len(word) > 3:
         word = _SAME.get(word[:-1], word[:-1])
-    if word.endswith(_SUFFIXES):
-        for suffix in _SUFFIXES:
-            if word.endswith(suffix) and len(word) - len(suffix) >= (
-                3 if suffix in ("ed", "ing") else 4
-            ):
-                word = word[: -len(suffix)]
-                word = word[:-1] if word[-1] == word[-2] and word[-1] not in "lsd" else word
-                break
+    for suffix in _SUFFIXES if word.endswith(_SUFFIXES) else ():
+        shortest_root = 4 if suffix in _LONG_SUFFIXES else 3
+        if word.endswith(suffix) and len(word) - len(suffix) >= shortest_root:
+            word = word.removesuffix(suffix)
+            is_doubled = word[-1] == word[-2] and word[-1] not in "lsd"
+            word = word[:-1] if is_doubled else word
+            break
     return word[:-1] if word.endswith("e") and len(word) > 3 else word
 
 
@@ -93,13 +72,6 @@ def is_everyday(word: str) -> bool:
     root = stem(word)
     forms = (word, root, root + "e", root + "ate", word.removesuffix("s"))
     return (word.isdigit() and len(word) < 3) or any(f" {form} " in _EVERYDAY for form in forms)
-
-
-def needles_for(said: Iterable[str]) -> set[str]:
-    """Short strings, one of which is in any text that has a word with the stem of one of these."""
-    roots = set(map(stem, said))
-    others = {word for word, same in _SAME.items() if stem(same) in roots}
-    return {root.removesuffix("y")[:5] for root in roots} | others
 
 
 def split_words(text: str) -> list[str]:
@@ -116,39 +88,31 @@ def split_words(text: str) -> list[str]:
     return [word for word in found if len(word) > 1 and word not in STOP_WORDS]
 
 
-def identifiers(text: str) -> dict[str, str]:
-    """Tokens that look like code and not like prose, by a key that ignores naming style."""
-    found = {}
-    for called in re.findall(_PLAIN_NAME, text) if "(" in text or "@" in text else ():
-        # A word that the code takes as a new name says nothing of what it uses.
-        is_word = called.isalpha() and called[1:].islower()
-        is_defined = is_word and any(f"{keyword} {called}(" in text for keyword in _DEFINING)
-        if not is_everyday(called.lower()) and not is_defined:
-            found[identifier_key(called)] = called
-    for setting in re.findall(_SETTING, text) if "=" in text else ():
-        found[identifier_key(setting)] = setting
-    for token in text.replace("::", ".").translate(_SPACED).split():
-        if token.isalpha() and (token.islower() or token.istitle()):
-            continue
-        token = token.rstrip("./")
-        pieces = token.split(".")
-        dotted = [f"{a}.{b}" for a, b in pairwise(pieces)]
-        for candidate in (token, *dotted, *pieces, *token.split("/")):
-            is_member = candidate.isupper() and candidate in pieces[1:]  # as of an enum
-            if 5 <= len(candidate) <= 80 and (is_member or _looks_like_code(candidate)):
-                found[identifier_key(candidate)] = candidate
-    return found
+def telling_stems(text: str) -> list[str]:
+    return [stem(word) for word in split_words(text) if not is_everyday(word)]
 
 
-def identifier_key(token: str) -> str:
-    return token.lower().replace("_", "").replace("-", "")
+def tokens(text: str) -> list[str]:
+    """Names and punctuation. A name of several parts is the same in any naming style."""
+    return [t if t.isalpha() and t[1:].islower() else name_key(t) for t in re.findall(_TOKEN, text)]
 
 
-def _looks_like_code(token: str) -> bool:
-    if token.startswith("-") or "_" in token.strip("_") or camel_parts(token):
+def spelling(text: str) -> str:
+    """One spelling stands in another only if its names do so whole and in order."""
+    return f" {' '.join(tokens(text))} "
+
+
+def name_key(name: str) -> str:
+    """An option keeps its dashes."""
+    return name[:2].lower() + name[2:].lower().replace("_", "").replace("-", "")
+
+
+def looks_like_code(token: str) -> bool:
+    if len(token) < 4:
+        return False
+    if token[0] in "-@" or "_" in token or camel_parts(token) or not set("([=").isdisjoint(token):
         return True
-    if token.isalnum() and token[:2].isalpha() and token[-1].isdigit():  # such as int64
+    if token[0].isalpha() and any(map(str.isdigit, token)):  # such as int64
         return True
-    if "." in token.strip("."):
-        return token.count(".") > 2 or min(map(len, token.split("."))) > 1
-    return "-" in token.strip("-") and token.islower()
+    parts = token.replace("::", ".").strip(".").split(".")
+    return (len(parts) > 1 and min(map(len, parts)) > 1) or token.count("/") > 1

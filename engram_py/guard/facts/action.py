@@ -34,6 +34,22 @@ class Edit(NamedTuple):
         added, removed = uncancelled(new, old, squeezed), uncancelled(old, new, squeezed)
         return cls(path, "\n".join(added), "\n".join(removed), False, before, after)
 
+    @classmethod
+    def replacing(
+        cls, path: str, present: str, replacements: Sequence[tuple[str, str, bool]]
+    ) -> "Edit":
+        """Each replacement is an old text, a new one, and whether it is made everywhere.
+
+        The edit is of the whole file if that holds each old text, and otherwise of those alone.
+        """
+        before = after = present.replace("\r\n", "\n")
+        for old, new, everywhere in replacements:
+            if not old or old not in after:
+                olds, news, _ = zip(*replacements, strict=True)
+                return cls.between(path, "\n".join(olds), "\n".join(news))
+            after = after.replace(old, new, -1 if everywhere else 1)
+        return cls.between(path, before, after)
+
     @property
     def sides(self) -> tuple[str, str]:
         """As much of the old and of the new text as is known."""

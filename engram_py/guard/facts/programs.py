@@ -91,7 +91,6 @@ GIT_ACTING = words(
 )
 FILE_MOVERS = words("cp mv ln install rsync scp")
 # Programs and subcommands for which what is carried, and where to, is the whole point.
-COPYING = words("cp scp rsync sync upload copy put")
 FILE_REMOVERS = words("rm rmdir unlink shred del rd remove-item rimraf")
 
 PACKAGE_MANAGERS = words(

@@ -1,0 +1,114 @@
+"""Evidence from the words that an action and a memory share."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from engram_py.guard.evidence.intent import Intent
+from engram_py.guard.evidence.profile import Profile
+from engram_py.guard.evidence.rarity import Rarity
+from engram_py.guard.evidence.sides import BANNED, PRESCRIBED, SUBJECT, SUSPECT, has_failed
+from engram_py.guard.evidence.source import EXCUSED, OUTRIGHT, Evidence
+from engram_py.guard.evidence.vocabulary import is_everyday, split_words, stem, telling_stems
+from engram_py.model.paths import concerns
+from engram_py.model.triggers import PROPOSAL
+
+# Words that meet by chance across a long edit mean nothing, so it is read a few lines at a time.
+_LINES_TOGETHER = 8
+_USUAL_WORDS = 45
+_MOST_OF = 0.75
+_REMOVAL = frozenset(map(stem, ("delete", "drop", "strip", "uninstall", "replace")))
+
+
+def shared_words(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
+    passage = max(
+        _passages(intent), key=lambda words: sum(_shared(words, profile, rarity).values())
+    )
+    shared = _shared(passage, profile, rarity)
+    if not _is_telling(shared, intent, profile):
+        return
+    as_said = {stem(word): word for word in passage}
+    ranked = sorted(shared, key=lambda root: -shared[root])
+    *others, last = [as_said[root] for root in ranked[:3] if shared[root] > shared[ranked[0]] / 3]
+    reason = f"both concern {', '.join(others)}{' and ' if others else ''}{last}"
+    # A long body shares words with anything.
+    brevity = min(1.0, _USUAL_WORDS / len(profile.words)) ** 0.5
+
+    def weight(*sides: int) -> float:
+        return sum(value for root, value in shared.items() if profile.words[root] in sides)
+
+    in_title = sum(value for root, value in shared.items() if root in profile.title)
+    yield Evidence("share of the title", in_title / max(1, len(profile.title)), reason)
+    yield Evidence("banned words", weight(BANNED), reason)
+    yield Evidence("suspect words", weight(SUSPECT) * brevity, reason)
+    yield Evidence("prescribed words", weight(PRESCRIBED) * brevity, reason)
+    yield Evidence("any words", sum(shared.values()) ** 0.5 * brevity, reason)
+    yield Evidence("a second word", shared[ranked[1]] * brevity if ranked[1:] else 0, reason)
+    if any(concerns(profile.entry.memory.paths, path) for path in intent.paths):
+        yield Evidence("words within its paths", min(2.0, sum(shared.values())), reason)
+    pairs = {(stem(a), stem(b)): (a, b) for a, b in pairwise(passage) if a != b}
+    for pair in pairs.keys() & profile.pairs.keys():
+        if profile.pairs[pair] != PRESCRIBED:
+            strength = rarity(*pairs[pair]) * sum(map(rarity, pairs[pair])) / 2
+            yield Evidence("word pair", strength * brevity, reason)
+    for ban in (ban for ban in profile.bans if ban <= shared.keys()):
+        said = " ".join(word for root, word in as_said.items() if root in ban)
+        strength = min(1.0, sum(shared[root] for root in ban))
+        yield Evidence("whole ban", strength, f"the memory rules out {said}")
+        if ban <= profile.title and _proposes_just_that(intent, ban):
+            yield Evidence(OUTRIGHT, reason=f"the memory rules out {said}")
+    if in_title and _restates_title(intent, profile):
+        yield Evidence(OUTRIGHT, reason=reason)
+    around = _shared([word for word in intent.context if stem(word) not in shared], profile, rarity)
+    yield Evidence("words around", sum(around.values()) ** 0.5 * brevity, reason)
+
+
+def removal(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
+    """Getting rid of what is banned follows the memory, unless that is the thing banned."""
+    if not intent.leaving:
+        return
+    rules = [rule.partition(":") for rule in profile.entry.memory.triggers]
+    triggered = [pattern for type_, _, pattern in rules if type_ in ("text", "package")]
+    banned = set(telling_stems(" ".join(triggered))).union(*profile.bans)
+    leaving = {stem(word) for word in intent.leaving}
+    staying = {stem(word) for word in intent.words[0] if word not in intent.leaving}
+    if banned & leaving and not banned & staying and not (banned | profile.title) & _REMOVAL:
+        yield Evidence(EXCUSED)
+
+
+def _is_telling(shared: dict[str, float], intent: Intent, profile: Profile) -> bool:
+    # A project runs its tools all day, whatever once went wrong with one of their options.
+    if intent.step and shared.keys() <= set(map(stem, split_words(intent.step.program))):
+        return False
+    sides = [profile.words[root] for root in shared]
+    # Sharing only the setting of a failure, as in "X for the cache", is no return to it.
+    if has_failed(profile.entry.memory, profile.entry.status) and set(sides) == {SUBJECT}:
+        return False
+    rare = [root for root in shared if not is_everyday(root)]
+    return len(rare) > 1 or BANNED in sides or not profile.title.isdisjoint(shared)
+
+
+def _proposes_just_that(intent: Intent, ban: set[str]) -> bool:
+    if intent.form != PROPOSAL or intent.medium:
+        return False
+    proposed = set(telling_stems(" ".join(w for w in intent.words[0] if w not in intent.leaving)))
+    is_named = ban <= set(telling_stems(" ".join(intent.packages)))
+    return ban <= proposed and (is_named or len(ban) * 2 >= len(proposed))
+
+
+def _restates_title(intent: Intent, profile: Profile) -> bool:
+    if intent.form != PROPOSAL or intent.medium or profile.entry.kind == "constraint":
+        return False
+    title = {stem(word) for word in split_words(profile.entry.title)}
+    shared = title.intersection(map(stem, intent.words[0]))
+    is_about_it = all(profile.words.get(root) != PRESCRIBED for root in shared)
+    return is_about_it and len(shared) >= max(3, len(title) * _MOST_OF)
+
+
+def _passages(intent: Intent) -> Iterator[list[str]]:
+    for start in range(0, max(1, len(intent.words)), _LINES_TOGETHER // 2):
+        yield [word for line in intent.words[start : start + _LINES_TOGETHER] for word in line]
+
+
+def _shared(words: Sequence[str], profile: Profile, rarity: Rarity) -> dict[str, float]:
+    weighed = {stem(word): rarity(word) for word in words if stem(word) in profile.words}
+    return {root: value for root, value in weighed.items() if value}
