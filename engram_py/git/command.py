@@ -1,26 +1,70 @@
-"""Running the git program."""
+"""Running the git program. Every call comes through here, so that no setting changes an answer."""
 
 import os
 import subprocess
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Protocol
 
-from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, EnvironmentProblem
 
-# Git sets these for its hooks, and they would override the repository that we found.
-_LOCATION_VARIABLES = (
+# For `git init --initial-branch`.
+MINIMUM_GIT = (2, 28)
+
+# The settings that would change what we parse, or what git looks at.
+_PINNED_SETTINGS = (
+    "color.ui=false",
+    "color.diff=false",
+    "color.grep=false",
+    "color.status=false",
+    "core.abbrev=auto",
+    "core.quotePath=false",
+    "diff.renameLimit=1000",
+    "i18n.commitEncoding=UTF-8",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.follow=false",
+    "log.showRoot=true",
+    "log.showSignature=false",
+    "submodule.recurse=false",
+)
+_DROPPED_VARIABLES = (
+    # Git sets these for its hooks, and they would override the repository that we found.
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_COMMON_DIR",
     "GIT_INDEX_FILE",
     "GIT_OBJECT_DIRECTORY",
     "GIT_PREFIX",
+    # Editors set these, and they change which files a path names.
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
 )
+
+
+class Location(Protocol):
+    """Where git is to run. A `Repository` is one."""
+
+    @property
+    def root(self) -> str: ...
+
+    @property
+    def git_dir(self) -> str: ...
+
+    @property
+    def is_git(self) -> bool: ...
 
 
 class GitFailed(EngramError):
     pass
+
+
+class UntrustedRepository(GitFailed, EnvironmentProblem):
+    def __init__(self, root: str) -> None:
+        super().__init__(
+            f"git refuses to work in {root}, because another user owns it",
+            hint=f'If you trust it, run `git config --global --add safe.directory "{root}"`.',
+        )
 
 
 class UnreadableContent(GitFailed, EnvironmentProblem):
@@ -33,34 +77,24 @@ class UnreadableContent(GitFailed, EnvironmentProblem):
 class GitProcess:
     """Starts at once, so that several questions can be on their way while we do other work."""
 
-    def __init__(self, repository: Repository, *arguments: str) -> None:
-        environment = {k: v for k, v in os.environ.items() if k not in _LOCATION_VARIABLES}
-        if repository.is_git and not os.path.lexists(repository.path(".git")):
-            environment |= {"GIT_DIR": repository.git_dir, "GIT_WORK_TREE": repository.root}
-        # `git commit -a` and `git commit PATH` show their hooks a temporary index.
-        index = os.path.realpath(os.environ.get("GIT_INDEX_FILE", os.curdir))
-        if "GIT_INDEX_FILE" in os.environ and os.path.dirname(index) == repository.git_dir:
-            environment["GIT_INDEX_FILE"] = index
-        # A read must not rewrite the index, wait for a password or speak another language.
-        environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "en"}
+    def __init__(self, repository: Location, *arguments: str) -> None:
+        self._root = repository.root
+        pins = [word for setting in _PINNED_SETTINGS for word in ("-c", setting)]
         self._name = next((word for word in arguments if word[0] != "-" and "=" not in word), "")
-        try:
+        self._process = subprocess.Popen(
+            [_program(), *pins, *arguments],
+            cwd=repository.root,
+            env=_environment(repository),
             # A pipe of its own: under an MCP server our stdin carries the protocol.
-            self._process = subprocess.Popen(
-                ["git", *arguments],
-                cwd=repository.root,
-                env=environment,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-            )
-        except FileNotFoundError:
-            raise EnvironmentProblem(
-                "git was not found", hint="Install git, or add its folder to PATH."
-            ) from None
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
 
     def output(self, stdin: bytes = b"") -> bytes:
         stdout, stderr = self._process.communicate(stdin)
+        if self._process.returncode == 128 and b"--add safe.directory" in stderr:
+            raise UntrustedRepository(self._root)
         if self._process.returncode:
             said = " ".join((stderr or stdout).decode(errors="replace").split())[-300:]
             raise GitFailed(
@@ -97,11 +131,34 @@ class GitProcess:
             return None
 
 
-def run_git(repository: Repository, *arguments: str) -> str:
+def _program() -> str:
+    """An absolute path. Given a bare name, Windows would run a `git.exe` in the current folder."""
+    name = "git.exe" if os.name == "nt" else "git"
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        path = os.path.join(folder, name)
+        if os.path.isfile(path) and os.access(path, os.X_OK):
+            return path
+    raise EnvironmentProblem("git was not found", hint="Install git, or add its folder to PATH.")
+
+
+def _environment(repository: Location) -> dict[str, str]:
+    environment = {k: v for k, v in os.environ.items() if k not in _DROPPED_VARIABLES}
+    if repository.is_git and not os.path.lexists(os.path.join(repository.root, ".git")):
+        environment |= {"GIT_DIR": repository.git_dir, "GIT_WORK_TREE": repository.root}
+    # `git commit -a` and `git commit PATH` show their hooks a temporary index.
+    if "GIT_INDEX_FILE" in os.environ:
+        index = os.path.realpath(os.environ["GIT_INDEX_FILE"])
+        if os.path.dirname(index) == repository.git_dir:
+            environment["GIT_INDEX_FILE"] = index
+    # A read must not rewrite the index, wait for a password or speak another language.
+    return environment | {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "en"}
+
+
+def run_git(repository: Location, *arguments: str) -> str:
     return GitProcess(repository, *arguments).text()
 
 
-def ask_git(repository: Repository, *arguments: str) -> str | None:
+def ask_git(repository: Location, *arguments: str) -> str | None:
     """For questions that can do without an answer: None if git is absent or says no."""
     try:
         return GitProcess(repository, *arguments).answer() if repository.is_git else None
@@ -109,11 +166,11 @@ def ask_git(repository: Repository, *arguments: str) -> str | None:
         return None
 
 
-def head_commit(repository: Repository) -> str | None:
+def head_commit(repository: Location) -> str | None:
     return ask_git(repository, "rev-parse", "-q", "--verify", "--short=12", "HEAD")
 
 
-def full_head_commit(repository: Repository) -> str | None:
+def full_head_commit(repository: Location) -> str | None:
     return ask_git(repository, "rev-parse", "-q", "--verify", "HEAD")
 
 

@@ -130,7 +130,9 @@ def _repository(root: str, git_dir: str) -> Repository:
 def _git_dir_of(folder: str) -> str | None:
     dot_git = os.path.join(folder, ".git")
     if not os.path.isfile(dot_git):
-        return dot_git if os.path.lexists(os.path.join(dot_git, "HEAD")) else None
+        # It may be a symlink, and git names its files by their real paths.
+        has_head = os.path.lexists(os.path.join(dot_git, "HEAD"))
+        return os.path.realpath(dot_git) if has_head else None
     named = _first_line(dot_git).removeprefix("gitdir: ")
     git_dir = os.path.realpath(os.path.join(folder, named))
     if not os.path.lexists(os.path.join(git_dir, "HEAD")):

@@ -111,19 +111,39 @@ def is_hash(text: str) -> bool:
     return bool(re.fullmatch(r"[0-9a-f]{4,64}", text))
 
 
-def _landmarks(repository: Repository) -> dict[str, str]:
-    """The refs that could be the default branch, each with its target if it is symbolic."""
-    names = [f"refs/{at}/{name}" for name in _USUAL_DEFAULTS for at in ("heads", "remotes/*")]
-    listed = ask_git(
-        repository, "for-each-ref", "--format=%(refname) %(symref)", "refs/remotes/*/HEAD", *names
-    )
-    return dict(line.partition(" ")[::2] for line in (listed or "").splitlines())
+class _Ref(NamedTuple):
+    # Empty unless it is symbolic.
+    target: str
+    # The remote that a local branch tracks.
+    remote: str
 
 
-def _default_refs(refs: dict[str, str]) -> list[str]:
-    declared = refs.get("refs/remotes/origin/HEAD", "")
-    for name in (declared.removeprefix("refs/remotes/origin/"), *_USUAL_DEFAULTS):
-        places = (f"refs/heads/{name}", f"refs/remotes/origin/{name}")
+def _landmarks(repository: Repository) -> dict[str, _Ref]:
+    """The refs that could be the default branch."""
+    remote = [f"refs/remotes/*/{name}" for name in ("HEAD", *_USUAL_DEFAULTS)]
+    layout = "--format=%(refname) %(symref) %(upstream:remotename)"
+    listed = ask_git(repository, "for-each-ref", layout, "refs/heads", *remote) or ""
+    rows = [line.split(" ", 2) for line in listed.split("\n") if line]
+    return {name: _Ref(target, tracked) for name, target, tracked in rows}
+
+
+def _default_refs(refs: dict[str, _Ref]) -> list[str]:
+    prefix = f"refs/remotes/{_home_remote(refs)}/"
+    declared = refs[prefix + "HEAD"].target if prefix + "HEAD" in refs else ""
+    for name in (declared.removeprefix(prefix), *_USUAL_DEFAULTS):
+        places = (f"refs/heads/{name}", prefix + name)
         if found := [ref for ref in places if ref in refs or ref == declared]:
             return found
     return []
+
+
+def _home_remote(refs: dict[str, _Ref]) -> str:
+    """The remote that the clone came from, whatever it is called."""
+    remotes = [name.split("/")[2] for name in refs if name.startswith("refs/remotes/")]
+    usual = [refs[name] for short in _USUAL_DEFAULTS if (name := f"refs/heads/{short}") in refs]
+    if usual:
+        # A remote that it does not track may be another project's, as for a subtree.
+        candidates = [branch.remote for branch in usual]
+    else:
+        candidates = [*(ref.remote for ref in refs.values()), *remotes]
+    return next((name for name in ("origin", *candidates) if name in remotes), "origin")
