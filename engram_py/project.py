@@ -16,7 +16,7 @@ from engram_py.model.finding import WARNING, Finding
 from engram_py.store.config import Config, load_config
 
 if TYPE_CHECKING:
-    from engram_py.backtest.results import Backtest
+    from engram_py.backtest.results import Backtest, ShowProgress
     from engram_py.cache.report import StoreStatus, SyncReport
     from engram_py.guard.facts.action import Action
     from engram_py.guard.judgement import Judgement, Match
@@ -523,7 +523,9 @@ class Project:
             span = staged_span(objects) if base is None else branch_span(objects, base, "HEAD")
             return check(objects, span)
 
-    def backtest(self, *refs: str | int, commits: int = 100) -> builtins.list[Backtest]:
+    def backtest(
+        self, *refs: str | int, commits: int = 100, progress: ShowProgress = lambda _, items: items
+    ) -> builtins.list[Backtest]:
         """Try rules on their examples, the working tree and the last `commits` commits.
 
         Without `refs`, every memory in force that has triggers or examples.
@@ -532,9 +534,10 @@ class Project:
 
         config = self.config
         tests = self._read(
-            lambda index: examples_tested(index, self.repository, config, refs), config=config
+            lambda index: examples_tested(index, self.repository, config, refs, progress),
+            config=config,
         )
-        return with_tree_and_history(self.repository, tests, commits)
+        return with_tree_and_history(self.repository, tests, commits, progress)
 
     def diff(self, base: str | None = None, head: str | None = None) -> Diff:
         """Without a base, the default branch; without a head, the working tree."""

@@ -34,7 +34,7 @@ def one_per_language(memory: Memory, files: Sequence[str]) -> dict[str, str]:
     counts: Counter[str] = Counter()
     chosen: dict[str, str] = {}
     for path in (*files, *named):
-        if language := language_of(path):
+        if (language := language_of(path)) and not path.startswith(".agents/"):
             counts[language] += 1
             if language not in chosen and in_scope(memory.paths, path):
                 chosen[language] = path

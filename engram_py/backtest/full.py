@@ -1,11 +1,11 @@
 """The whole backtest, however long it takes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from engram_py.backtest.examples import failed_examples
-from engram_py.backtest.files import tree_files
+from engram_py.backtest.files import one_per_language, tree_files
 from engram_py.backtest.history import recent_commits, stops_in
-from engram_py.backtest.results import Backtest, MatchingLine, StoppedCommit
+from engram_py.backtest.results import Backtest, MatchingLine, ShowProgress, StoppedCommit
 from engram_py.backtest.tree import matching_lines
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
@@ -14,33 +14,38 @@ from engram_py.guard.verdict import PAST
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.memory import Memory
+from engram_py.model.triggers import Trigger
 from engram_py.recall.refs import find_one
 from engram_py.store.config import Config
 
 
 def examples_tested(
-    index: Index, repository: Repository, config: Config, refs: Sequence[str | int]
+    index: Index,
+    repository: Repository,
+    config: Config,
+    refs: Sequence[str | int],
+    progress: ShowProgress,
 ) -> list[Backtest]:
     """The part that needs the cache. Without `refs`, every memory in force that has rules."""
-    entries = _chosen(index, refs)
     return [
-        Backtest(entry, failed_examples(index, repository, config, entry.memory))
-        for entry in entries
+        Backtest(entry, failed_examples(index, repository, config, entry))
+        for entry in progress("Examples", _chosen(index, refs))
     ]
 
 
 def with_tree_and_history(
-    repository: Repository, tests: Sequence[Backtest], most_commits: int
+    repository: Repository, tests: Sequence[Backtest], most_commits: int, progress: ShowProgress
 ) -> list[Backtest]:
     if most_commits < 0:
         raise EngramError("the number of commits is negative", hint="Give 0 or more.")
     memories = [test.entry.memory for test in tests if test.entry.memory.triggers]
     lines: dict[Memory, list[MatchingLine]] = {test.entry.memory: [] for test in tests}
-    for memory, line in matching_lines(repository, memories, tree_files(repository)):
+    files = tree_files(repository) if memories else []
+    for memory, line in matching_lines(repository, memories, progress("Files", files)):
         lines[memory].append(line)
     stopped: dict[Memory, list[StoppedCommit]] = {test.entry.memory: [] for test in tests}
     commits = recent_commits(repository, most_commits) if memories else []
-    for stops in stops_in(repository, memories, commits):
+    for stops in stops_in(repository, memories, progress("Commits", commits)):
         for memory, stop in stops:
             stopped[memory].append(stop)
     return [
@@ -48,9 +53,23 @@ def with_tree_and_history(
             lines=lines[test.entry.memory],
             commits=stopped[test.entry.memory],
             commits_tested=len(commits),
+            warnings=list(_warnings(test.entry.memory, files)),
         )
         for test in tests
     ]
+
+
+def _warnings(memory: Memory, files: Sequence[str]) -> Iterator[str]:
+    triggers = [t for t in map(Trigger.parse, memory.triggers) if t.type == "code"]
+    languages = one_per_language(memory, files) if triggers else {}
+    for trigger in triggers:
+        if not languages:
+            yield f"{trigger} matches nothing: its paths hold no language that ast-grep reads."
+        elif not any(structure.is_code(trigger.pattern, language) for language in languages):
+            yield (
+                f"{trigger} is not one piece of {next(iter(languages))} code. A trigger is read "
+                "as one line, so write an expression or statement that fits one, or use text:."
+            )
 
 
 def _chosen(index: Index, refs: Sequence[str | int]) -> list[Entry]:

@@ -1,9 +1,12 @@
 """What a backtest finds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from engram_py.model.entry import Entry
+
+# Given a stage's name and its items, it yields the items, and may show how far they have come.
+ShowProgress = Callable[[str, Sequence[Any]], Iterable[Any]]
 
 
 class FailedExample(NamedTuple):
@@ -35,6 +38,8 @@ class Backtest(NamedTuple):
     lines: Sequence[MatchingLine] = ()
     commits: Sequence[StoppedCommit] = ()
     commits_tested: int = 0
+    # About triggers that can match nothing.
+    warnings: Sequence[str] = ()
 
     @property
     def id(self) -> int:
@@ -48,4 +53,5 @@ class Backtest(NamedTuple):
             "lines": [line._asdict() for line in self.lines],
             "commits": [commit._asdict() for commit in self.commits],
             "commits_tested": self.commits_tested,
+            "warnings": list(self.warnings),
         }

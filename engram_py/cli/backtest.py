@@ -1,6 +1,8 @@
 """backtest."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import click
 
@@ -9,6 +11,7 @@ from engram_py.cli.common import emit_json, json_option, pass_project, say
 from engram_py.model.text import clip, counted
 from engram_py.project import Project
 
+T = TypeVar("T")
 _MOST_LISTED = 10
 
 
@@ -28,7 +31,7 @@ def backtest(project: Project, refs: tuple[str, ...], commits: int, as_json: boo
 
     Without a REF, it tries every memory in force that has triggers or examples.
     """
-    tests = project.backtest(*refs, commits=commits)
+    tests = project.backtest(*refs, commits=commits, progress=_with_bar)
     if as_json:
         emit_json([test.to_json() for test in tests])
         return
@@ -38,11 +41,19 @@ def backtest(project: Project, refs: tuple[str, ...], commits: int, as_json: boo
         _print(test)
 
 
+def _with_bar(stage: str, items: Sequence[T]) -> Iterator[T]:
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(items, label=f"{stage:<8}", file=sys.stderr, hidden=hidden) as bar:
+        yield from bar
+
+
 def _print(test: Backtest) -> None:
     memory = test.entry.memory
     say(f"#{test.id}  {memory.title}")
     if not memory.has_rules:
         say("  It has no triggers or examples.")
+    for warning in test.warnings:
+        say(f"  Warning: {warning}")
     if total := len(memory.against) + len(memory.fine):
         say(f"  Examples that fail: {len(test.failed_examples)} of {total}")
         _list([f'{f.field} "{clip(f.example, 80)}": {f.reason}' for f in test.failed_examples])

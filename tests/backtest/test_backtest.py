@@ -90,3 +90,35 @@ def test_bad_input_is_explained(repo):
     assert "no memory" in repo.engram("backtest", "nothing", code=1).stderr
     assert "--commits" in repo.engram("backtest", "--commits", "-1", code=1).stderr
     assert "No memory in force" in repo.engram("backtest").stdout
+
+
+def test_a_match_over_several_lines_is_listed_where_it_starts(repo):
+    pytest.importorskip("ast_grep_py")
+    repo.write("a.py", "isinstance(\n    a, int\n)\nisinstance(\n    a, int | str\n)\n")
+    repo.memory(ID, "No unions", triggers=["code:isinstance($X, $A | $B)"])
+    assert places(only(repo)) == [("a.py", 4)]
+
+
+def test_a_line_is_listed_once(repo):
+    repo.write("a.py", "y = Float()\nx = Float(money)\n")
+    repo.memory(ID, "No floats", triggers=["text:money", "text:Float("])
+    assert places(only(repo)) == [("a.py", 1), ("a.py", 2)]
+
+
+@pytest.mark.parametrize("pattern", ["if ($X) { $$$A }", "try:\n    $A\nexcept E:\n    pass"])
+def test_a_pattern_that_is_no_code_is_told(repo, pattern):
+    pytest.importorskip("ast_grep_py")
+    for path in ("a.py", "b.py", "ci.yml", "run.sh"):
+        repo.write(path, "x\n")
+    repo.memory(ID, "By hand", triggers=[f"code:{pattern}", "code:eval($X)"])
+    [warning] = only(repo)["warnings"]
+    assert "not one piece of python code" in warning
+    assert "python code" in repo.engram("new", "A", f"--trigger=code:{pattern}", code=1).stderr
+
+
+def test_an_against_example_must_fire_a_trigger_of_its_form(repo):
+    against = ["+ import os", "+     import os", "+ __import__('os')", "$ python -c pass"]
+    repo.memory(ID, "No inline imports", triggers=["text:  import"], against=against)
+    reasons = {failed["example"]: failed["reason"] for failed in only(repo)["failed_examples"]}
+    assert "asks for an indented line" in reasons.pop("+ import os")
+    assert reasons == {"+ __import__('os')": "no trigger fires on it"}

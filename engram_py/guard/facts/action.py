@@ -30,7 +30,7 @@ class Edit(NamedTuple):
     def between(cls, path: str, before: str, after: str) -> "Edit":
         """A line that was only moved or re-indented is neither added nor removed."""
         before, after = source_text(path, before), source_text(path, after)
-        old, new = before.splitlines(), after.splitlines()
+        old, new = _differing(before.splitlines(), after.splitlines())
         added, removed = uncancelled(new, old, squeezed), uncancelled(old, new, squeezed)
         return cls(path, "\n".join(added), "\n".join(removed), False, before, after)
 
@@ -132,6 +132,16 @@ def uncancelled(items: list[T], others: list[T], key: Callable[[T], object]) -> 
         else:
             left.append(item)
     return left
+
+
+def _differing(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
+    """Without the lines that both start or end with, which are most of a file."""
+    start, end, shortest = 0, 0, min(len(old), len(new))
+    while start < shortest and old[start] == new[start]:
+        start += 1
+    while start + end < shortest and old[-1 - end] == new[-1 - end]:
+        end += 1
+    return old[start : len(old) - end], new[start : len(new) - end]
 
 
 def _clean_path(path: str) -> str:

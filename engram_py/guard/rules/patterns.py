@@ -1,5 +1,6 @@
 """Whether a trigger's glob covers a command, a package, a line or a path."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from engram_py.guard.facts.steps import Step
 from engram_py.model.paths import composed, is_glob
 
 _MOST_OPTIONS = 200
+_WILDCARD = r"[*?]|\[!?\]?[^\]]*\]"
 
 
 def runs(pattern: str, step: Step) -> bool:
@@ -50,6 +52,13 @@ def names_package(pattern: str, package: str) -> bool:
     return any(_fits(glob, _canonical(name)) for glob in wanted for name in names)
 
 
+def package_clue(pattern: str) -> str:
+    """The longest run of letters that every declaration of the package holds."""
+    name = re.sub(_WILDCARD, " ", _without_version(pattern.strip()).lower())
+    runs: list[str] = re.findall(r"[^\W_]+", name)
+    return max(runs, key=len, default="")
+
+
 @lru_cache(maxsize=2)  # each trigger in turn asks about the two sides of an edit
 def folded(text: str) -> str:
     return composed(text).lower()
@@ -61,31 +70,49 @@ def lines_with(pattern: str, text: str) -> list[str]:
     Where only a statement continued by backslashes holds the pattern, its first line is given.
     """
     indented = pattern.startswith("  ")
-    pattern = composed(squeezed(pattern)).lower()
+    pattern, glob, literals = _line_pattern(pattern)
     # Splitting a long text and compiling a glob are slow, and most patterns are ruled out here.
-    literals = pattern.partition("[")[0].replace("?", " ").replace("*", " ").split()
-    clue = max(literals, key=len, default="")
-    if not pattern or clue not in folded(text):
+    if not pattern or not all(literal in folded(text) for literal in literals):
         return []
-    # A bracket before a quote is code, such as a["b"], and no set of characters.
-    glob = pattern.replace('["', '[[]"').replace("['", "[[]'")
 
     def holds(line: str) -> bool:
-        said = composed(line).lower()
-        if clue not in said:
-            return False
-        said = squeezed(said)
+        said = squeezed(composed(line).lower())
         if indented:
             return line[:1].isspace() and (said.startswith(pattern) or _fits(f"{glob}*", said))
         return pattern in said or (is_glob(pattern) and _fits(f"*{glob}*", said))
 
-    found = list(filter(holds, text.split("\n")))
-    if "\\\n" in text:
-        for statement in text.replace("\\\n", "\0").split("\n"):
-            lines = statement.split("\0")
-            if lines[1:] and holds(" ".join(lines)) and not any(map(holds, lines)):
-                found.append(lines[0] + "\\")
+    suspects = _lines(text)
+    for literal in literals:
+        suspects = [suspect for suspect in suspects if literal in suspect[1]]
+    found = [line for line, _ in suspects if holds(line)]
+    for lines in _continued(text):
+        if holds(" ".join(lines)) and not any(map(holds, lines)):
+            found.append(lines[0] + "\\")
     return found
+
+
+@lru_cache(maxsize=512)
+def _line_pattern(written: str) -> tuple[str, str, list[str]]:
+    """As plain text, as a glob, and the pieces that any match holds, the longest first."""
+    pattern = composed(squeezed(written)).lower()
+    # A bracket before a quote is code, such as a["b"], and no set of characters.
+    glob = pattern.replace('["', '[[]"').replace("['", "[[]'")
+    return pattern, glob, sorted(re.sub(_WILDCARD, " ", glob).split(), key=len, reverse=True)
+
+
+@lru_cache(maxsize=2)
+def _lines(text: str) -> list[tuple[str, str]]:
+    """Each as written and folded."""
+    return list(zip(text.split("\n"), folded(text).split("\n"), strict=True))
+
+
+@lru_cache(maxsize=2)
+def _continued(text: str) -> list[list[str]]:
+    """The lines of each statement that backslashes continue."""
+    if "\\\n" not in text:
+        return []
+    statements = text.replace("\\\n", "\0").split("\n")
+    return [statement.split("\0") for statement in statements if "\0" in statement]
 
 
 def holds_in_any_case(test: Callable[[Callable[[str], str]], bool], repository: Repository) -> bool:

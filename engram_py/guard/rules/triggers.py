@@ -14,6 +14,8 @@ from engram_py.model.memory import Memory
 from engram_py.model.paths import in_scope
 from engram_py.model.triggers import EDIT_TYPES, Trigger
 
+UNGUARDED_KINDS = ("idea", "change")
+
 
 def fired(index: Index, facts: Facts) -> Iterator[tuple[Entry, Firing]]:
     for entry in _suspects(index, facts):
@@ -75,7 +77,7 @@ def _suspects(index: Index, facts: Facts) -> list[Entry]:
 
 def _rules_at(index: Index, rows: list[int]) -> list[Entry]:
     entries = index.at(rows).values() if rows else ()
-    return [entry for entry in entries if entry.kind not in ("idea", "change")]
+    return [entry for entry in entries if entry.kind not in UNGUARDED_KINDS]
 
 
 def _is_run_or_proposed(trigger: Trigger, paths: Sequence[str], facts: Facts) -> bool:

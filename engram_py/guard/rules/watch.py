@@ -6,19 +6,26 @@ that are in both, or that only changed file. What is left was added or removed.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from engram_py.git.repository import Repository
 from engram_py.guard.facts.action import Edit, squeezed, uncancelled
 from engram_py.guard.facts.gather import in_store
-from engram_py.guard.rules.patterns import folded, holds_in_any_case, lines_with, names_package
+from engram_py.guard.rules.patterns import (
+    folded,
+    holds_in_any_case,
+    lines_with,
+    names_package,
+    package_clue,
+)
 from engram_py.model.memory import Memory
 from engram_py.model.paths import covers, in_scope
 from engram_py.model.triggers import NEEDS, SCOPED_TYPES, Trigger
 
 # These bound the memory that a trigger takes when it matches every line of a huge file.
 _MOST_MATCHES = 20_000
-_LONGEST_LINE = 300
+LONGEST_LINE = 300
 
 
 class Firing(NamedTuple):
@@ -45,12 +52,13 @@ class Watch:
         self._repository = repository
         # Other types apply everywhere but in the files that are left out.
         is_scoped = self.trigger.type in SCOPED_TYPES
-        self._scope = [path for path in memory.paths if is_scoped or path.startswith("!")]
+        self._scope = tuple(path for path in memory.paths if is_scoped or path.startswith("!"))
         self._subject, self._companion = self.trigger.pattern, ""
         if self.trigger.type == "needs":
             self._subject, _, companion = self._subject.partition(NEEDS)
             self._companion = companion.strip()
-        self._clue = self.trigger.clue
+        is_package = self.trigger.type == "package"
+        self._clue = package_clue(self._subject) if is_package else self.trigger.clue
         self._added: list[_Match] = []
         self._removed: list[_Match] = []
         # By file, how many more lines hold what `needs:` asks for.
@@ -104,7 +112,7 @@ class Watch:
             self._added.append(_match(path, ""))
 
     def _find(self, path: str, text: str, partial: bool) -> list[str]:
-        if not text or self._clue not in folded(text) or not self._applies_to(path):
+        if not text or not self.applies_to(path) or self._clue not in folded(text):
             return []
         if self.trigger.type == "package":
             from engram_py.guard.facts.packages import declarations
@@ -120,19 +128,21 @@ class Watch:
         if partial:
             self.doubt = self.doubt or (path, "the file is too large to parse")
             return []
-        return structure.matches_in(self._subject, path, text)
+        return [match.text for match in structure.matches_in(self._subject, path, text)]
 
-    def _applies_to(self, path: str) -> bool:
+    def applies_to(self, path: str) -> bool:
         """Never to the store, since its files quote the rules."""
-
-        def is_within(spelled: Callable[[str], str]) -> bool:
-            return in_scope(list(map(spelled, self._scope)), spelled(path))
-
+        is_within = partial(_in_scope, self._scope, path)
         return not path or (not in_store(path) and holds_in_any_case(is_within, self._repository))
 
 
+@lru_cache(maxsize=512)  # many triggers have the same paths
+def _in_scope(scope: tuple[str, ...], path: str, spelled: Callable[[str], str]) -> bool:
+    return in_scope(list(map(spelled, scope)), spelled(path))
+
+
 def _match(path: str, text: str) -> _Match:
-    return _Match(path, text.partition("\n")[0][:_LONGEST_LINE], hash(squeezed(text)))
+    return _Match(path, text.partition("\n")[0][:LONGEST_LINE], hash(squeezed(text)))
 
 
 def _without(matches: list[_Match], others: list[_Match]) -> list[_Match]:
