@@ -271,7 +271,10 @@ class Project:
         """The memories that a prompt strongly calls up, best first."""
         from engram_py.guard.related import related
 
-        return self._read(lambda index: related(index, self.repository, text))
+        config = self.config
+        return self._read(
+            lambda index: related(index, self.repository, config, text), config=config
+        )
 
     def progress(self) -> Progress:
         from engram_py.recall.resume.last_stop import progress_now

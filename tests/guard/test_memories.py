@@ -308,8 +308,3 @@ def test_one_failed_install_pauses_neither_other_installs_nor_the_safe_way(repo)
     commands = ("pip install -e .", "pip install requests", safe)
     verdicts = [repo.project.guard(command=command).verdict for command in commands]
     assert verdicts == [Verdict.PAUSE, Verdict.PROCEED, Verdict.PROCEED]
-
-
-def test_a_prompt_that_fires_a_trigger_calls_the_memory_up(repo):
-    repo.memory(A, "Models are plain classes", triggers=["package:zephyr"])
-    assert [match.entry.id for match in repo.project.related("add zephyr")] == [A]

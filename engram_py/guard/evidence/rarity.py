@@ -30,19 +30,19 @@ class Rarity:
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._size = index.size()
+        self.store_size = index.size()
         self._holders: dict[str, int] = {}
 
     def __call__(self, *words: str) -> float:
         if all(map(is_everyday, words)):
             return _EVERYDAY * self.room(*words)
-        total = max(self._size, _SMALLEST_STORE)
+        total = max(self.store_size, _SMALLEST_STORE)
         by_count = math.log(1 + total / max(1, self._held(words))) / math.log(1 + total)
         return by_count * self.room(*words)
 
     def room(self, *words: str) -> float:
         """1 for words that are far from filling anything, and 0 for those that do."""
-        return _room(self._held(words), self._size)
+        return _room(self._held(words), self.store_size)
 
     def _held(self, words: tuple[str, ...]) -> int:
         phrase = " ".join(words)
