@@ -60,7 +60,7 @@ def _quotations(step: Step, text: str) -> Iterator[tuple[bool, int]]:
     for place, part in enumerate(text.split("`")) if step.program in text else ():
         for said in map(str.split, part.split(", ")):
             for at in (n for n, word in enumerate(said) if word.rpartition("/")[2] == step.program):
-                wrappers = sum(word in step.spellings[0].split() for word in said[:at])
+                wrappers = at if step.spellings[0].split()[:at] == said[:at] else 0
                 for is_same, length in _compared(step, said[at + 1 :], is_quoted=bool(place % 2)):
                     yield is_same, wrappers + length
 
