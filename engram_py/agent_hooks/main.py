@@ -39,6 +39,7 @@ def _read_payload() -> dict[str, Any]:
     data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(limits.PAYLOAD_BYTES + 1)
     if len(data) > limits.PAYLOAD_BYTES:
         raise EngramError("the payload is over the limit of 10 MB", hint="It was not checked.")
+    # Refusing a payload for a stray byte would let its action go unchecked.
     payload = json.loads(data.decode(errors="replace").lstrip("\ufeff")) if data.strip() else {}
     if not isinstance(payload, dict):
         raise EngramError("the payload is not a JSON object", hint="Check the hook's settings.")

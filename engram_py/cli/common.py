@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Any, NamedTuple, NoReturn
 
 import click
@@ -42,25 +43,26 @@ def user_path(text: str) -> str:
 def open_project() -> Project:
     name = location().project_name
     project = Project.named(name) if name else Project.open(start_folder())
-    project.on_embedding = progress_line("Embedding", "memories")
+    project.on_embedding = progress_bar("Embedding", "memories")
     return project
 
 
-def progress_line(doing: str, things: str) -> Callable[[int, int], None]:
-    """A counter on stderr: in place on a terminal, and a line for each tenth elsewhere."""
-    tenths_shown = {0}
+def progress_bar(doing: str, things: str) -> Callable[[int, int], None]:
+    """A bar on stderr, begun at the first report. Off a terminal, click prints only its label."""
+    shown = click.get_current_context().with_resource(ExitStack())
+    bar = None
 
     def show(done: int, total: int) -> None:
-        line = f"{doing} {done} of {total} {things}"
+        nonlocal bar
         if total < _WORTH_COUNTING:
             return
-        if sys.stderr.isatty():
-            click.echo(
-                f"\r{line}" if done < total else f"\r{' ' * len(line)}\r", nl=False, err=True
-            )
-        elif done * 10 // total not in tenths_shown:
-            tenths_shown.add(done * 10 // total)
-            click.echo(line, err=True)
+        if bar is None:
+            label = f"{doing} {total} {things}"
+            bar = shown.enter_context(click.progressbar(length=total, label=label, file=sys.stderr))
+        bar.update(done - bar.pos)
+        if done >= total:
+            shown.close()
+            bar = None
 
     return show
 
@@ -123,12 +125,14 @@ def on_terminal() -> bool:
 
 
 def read_stdin() -> str:
-    from engram_py.store.decoding import decode
+    from engram_py.store.decoding import decode_as, unicode_encoding
 
     data = sys.stdin.buffer.read(limits.PAYLOAD_BYTES + 1) if sys.stdin else b""
     if len(data) > limits.PAYLOAD_BYTES:
         raise EngramError("standard input is over the limit of 10 MB", hint="Send less.")
     try:
-        return decode(data)[0]
-    except UnreadableFile:
-        raise EngramError("standard input is not text", hint="Send UTF-8.") from None
+        return decode_as(data, unicode_encoding(data))
+    except UnreadableFile as error:
+        message = f"standard input is not UTF-8 (line {error.line})"
+        hint = "Remove the stray bytes, or convert it: iconv -f WINDOWS-1252 -t UTF-8."
+        raise EngramError(message, hint=hint) from None

@@ -8,7 +8,7 @@ from engram_py.cli.common import (
     emit_json,
     json_option,
     pass_project,
-    progress_line,
+    progress_bar,
     say,
     user_path,
     warn,
@@ -42,7 +42,7 @@ def import_(
         return
     if len(sources) != 1:
         raise click.UsageError("give one PATH")
-    progress = progress_line("Reading", "files")
+    progress = progress_bar("Reading", "files")
     report = project.import_path(user_path(sources[0]), dry_run=dry_run, progress=progress)
     if as_json:
         emit_json(report.to_json())

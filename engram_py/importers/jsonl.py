@@ -11,7 +11,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import draft_from
 from engram_py.model.memory import FORMAT, MEMORIES_DIR, Memory
-from engram_py.store.decoding import decode, encoding_of
+from engram_py.store.decoding import decode, unicode_encoding
 from engram_py.store.folder import Folder
 from engram_py.store.parse import parse_file
 from engram_py.store.render import render
@@ -44,7 +44,7 @@ def is_export(path: str) -> bool:
         opening = file.read(64)
     return (
         path.lower().endswith(".jsonl")
-        or opening.decode(encoding_of(opening), "ignore").lstrip()[:1] == "{"
+        or opening.decode(unicode_encoding(opening), "ignore").lstrip()[:1] == "{"
     )
 
 
@@ -56,8 +56,10 @@ def records_in(path: str, source: str) -> Iterator[Original]:
 def _lines(path: str) -> Iterator[tuple[int, str]]:
     with open(path, "rb") as file:
         opening = file.read(4)
-    encoding = encoding_of(opening).replace("cp1252", "utf-8")
-    with open(path, encoding=encoding, errors="replace") as file:
+    encoding = unicode_encoding(opening)
+    # A stray byte is kept as a surrogate, so that only its line is refused.
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    with open(path, encoding=encoding, errors=errors) as file:
         for number, text in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
             if len(text) == _LONGEST_LINE:
                 raise EngramError(
@@ -70,7 +72,10 @@ def _lines(path: str) -> Iterator[tuple[int, str]]:
 
 def _restored(text: str, writer: Writer) -> tuple[Memory, bytes]:
     try:
-        record = json.loads(text)
+        record = json.loads(text.encode())
+    except UnicodeEncodeError:
+        hint = "Save the export as UTF-8, and import it again."
+        raise EngramError("this line is not UTF-8", hint=hint) from None
     except (ValueError, RecursionError):
         record = None
     if not isinstance(record, dict) or "id" not in record:

@@ -1,21 +1,18 @@
 """Text from bytes, however an editor saved them."""
 
 import codecs
+import json
 
 from engram_py.model.errors import UnreadableFile
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
 
 def decode(data: bytes) -> tuple[str, bool]:
-    """The text with LF line ends, and whether its encoding had to be guessed."""
+    """A file's text with LF line ends, and whether its encoding had to be guessed."""
     encoding = encoding_of(data)
+    return decode_as(data, encoding), not encoding.startswith("utf")
+
+
+def decode_as(data: bytes, encoding: str) -> str:
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -27,18 +24,27 @@ def decode(data: bytes) -> tuple[str, bool]:
         ) from None
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.lstrip("\ufeff").rstrip("\0\x1a"), encoding == "cp1252"
+    return text.lstrip("\ufeff").rstrip("\0\x1a")
+
+
+def unicode_encoding(data: bytes) -> str:
+    """UTF-8, unless the first bytes show UTF-16 or UTF-32, as PowerShell's `>` writes."""
+    return json.detect_encoding(data)
 
 
 def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if len(data) > 3 and 0 in (data[0], data[1]):
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    if not data.isascii():
-        try:
-            data.decode()
-        except UnicodeDecodeError:
-            return "cp1252"
-    return "utf-8"
+    encoding = unicode_encoding(data)
+    if encoding != "utf-8" or _is_utf8(data):
+        return encoding
+    import ftfy  # slower to import than a whole query
+
+    # ftfy's "sloppy" codec takes any byte, and would pass binary files as text.
+    return codecs.lookup(ftfy.guess_bytes(data)[1].removeprefix("sloppy-")).name
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True

@@ -46,7 +46,7 @@ def parse_memory(file_path: str, data: bytes) -> tuple[Memory, list[Finding]]:
     text, guessed = decode(data)
     _refuse_conflict_markers(text)
     header, body = split_frontmatter(text)
-    header = header or Header({}, {}, [])
+    header = header or Header({}, {}, {})
     _refuse_other_format(header)
     _refuse_other_id(header, memory_id)
     values, findings = _known_fields(header, file_path)
@@ -56,7 +56,8 @@ def parse_memory(file_path: str, data: bytes) -> tuple[Memory, list[Finding]]:
         message, hint = "a change has no target", "Add `target: ID`."
         findings.append(Finding("bad-value", ERROR, message, hint, file_path, header.lines["kind"]))
     if guessed:
-        message, hint = "the file is not UTF-8 and was read as Windows-1252", "Save it as UTF-8."
+        message = "the file is not UTF-8, and was read as Windows-1252 or MacRoman"
+        hint = "Save it as UTF-8."
         findings.append(Finding("encoding", WARNING, message, hint, file_path, 1))
     private = not file_path.startswith(MEMORIES_DIR + "/")
     memory = Memory(
@@ -89,7 +90,7 @@ def _known_fields(header: Header, file_path: str) -> tuple[dict[str, Any], list[
         if not value or name == "id" or name not in FIELDS:
             continue
         try:
-            coerced = coerce(name, value)
+            coerced = _coerced(name, value, header.before_hash.get(key))
         except EngramError as error:
             message = f"{error.message}, so the field is ignored"
             line = header.lines[key]
@@ -97,11 +98,24 @@ def _known_fields(header: Header, file_path: str) -> tuple[dict[str, Any], list[
             continue
         # `tags` and `topics` together add up.
         values[name] = tuple(dict.fromkeys(values[name] + coerced)) if name in values else coerced
-    if "title" in header.cut_by_others:
+    if "title" in header.before_hash:
         message, hint = "other readers cut this title at its #", "Put it in double quotes."
         line = header.lines["title"]
         findings.append(Finding("unquoted-title", WARNING, message, hint, file_path, line))
     return values, findings
+
+
+def _coerced(name: str, value: Any, before_hash: str | None) -> Any:
+    """` #` belongs to a value that can hold it, as in `Fix #12`. Elsewhere it starts a comment."""
+    if not before_hash:
+        return coerce(name, value)
+    is_name = name == "triggers" and before_hash.startswith(("package:", "edit:"))
+    if name == "paths" or is_name:
+        return coerce(name, before_hash)
+    try:
+        return coerce(name, value)
+    except EngramError:
+        return coerce(name, before_hash)
 
 
 def _heading(body: str) -> str:
@@ -113,7 +127,7 @@ def _heading(body: str) -> str:
 
 
 def _refuse_other_format(header: Header) -> None:
-    stated = header.values.get("format") or str(FORMAT)
+    stated = header.before_hash.get("format") or header.values.get("format") or str(FORMAT)
     # Other tools use the key for words such as `markdown`; only a number is a version.
     number = re.fullmatch(r"v?(\d{1,9})(?:\.\d+)?", stated) if isinstance(stated, str) else None
     if number and int(number[1]) > FORMAT:

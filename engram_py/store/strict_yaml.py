@@ -1,10 +1,8 @@
 """YAML with string-only scalars and limits. Slow to import: load it only when a file needs it."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-import frontmatter
 import yaml
-from frontmatter.default_handlers import YAMLHandler
 
 from engram_py.model import limits
 from engram_py.model.errors import UnreadableFile
@@ -13,20 +11,19 @@ _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 SYNTAX = "yaml-syntax"
 
 
-class _StringHandler(YAMLHandler):  # type: ignore[misc, unused-ignore]
-    def split(self, text: str) -> tuple[str, str]:
-        # The caller has found the delimiters; the library would take any two `---` lines.
-        return text + "\n", ""
-
-    def load(self, fm: str, **kwargs: object) -> Any:
-        return {"document": yaml.load(fm, Loader=_Loader)}
+class Field(NamedTuple):
+    key: str
+    value: Any
+    line: int
 
 
 def load_mapping(text: str, first_line: int = 1) -> dict[str, Any]:
+    return {field.key: field.value for field in load_fields(text, first_line)}
+
+
+def load_fields(text: str, first_line: int = 1) -> list[Field]:
     try:
-        _check_events(text, first_line)
-        # The comment keeps the library from stripping the first line's indentation.
-        loaded = frontmatter.parse("#\n" + text, handler=_StringHandler())[0]["document"]
+        return _Document(text, first_line).fields()
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         if "nesting" in str(error):  # the scanner looks ahead, and has a limit of its own
@@ -37,44 +34,71 @@ def load_mapping(text: str, first_line: int = 1) -> dict[str, Any]:
             hint="Write each field as `key: value`, with odd values in double quotes.",
             line=first_line + min(mark.line if mark else 0, text.count("\n")),
         ) from None
-    if loaded and not isinstance(loaded, dict):
-        raise UnreadableFile(
-            SYNTAX,
-            "this is not a set of fields",
-            hint="Write each field as `key: value`, with a space after the colon.",
-            line=first_line,
-        )
-    return loaded if isinstance(loaded, dict) else {}
 
 
-def _check_events(text: str, first_line: int) -> None:
-    """Aliases can expand without bound and deep nesting can crash the loader, so look first."""
-    # For each open collection: the keys and values so far if it is a mapping, else None.
-    open_nodes: list[list[object] | None] = []
-    keys: list[set[object]] = []
-    for event in yaml.parse(text, Loader=_Loader):
-        line = first_line + (event.start_mark.line if event.start_mark else 0)
+class _Document:
+    """Values from the parser's events.
+
+    `yaml.load` would expand aliases without bound, can crash on deep nesting, and gives neither
+    lines nor a word about a repeated key.
+    """
+
+    def __init__(self, text: str, first_line: int) -> None:
+        self._next_event = _Loader(text).get_event
+        self._first_line = first_line
+
+    def fields(self) -> list[Field]:
+        self._next_event()  # the start of the stream
+        if isinstance(self._next_event(), yaml.StreamEndEvent):
+            return []
+        root = self._next_event()
+        fields = []
+        if isinstance(root, yaml.MappingStartEvent):
+            fields = self._fields(depth=1)
+        elif self._value(root, depth=0):
+            raise self._not_fields(root)
+        self._next_event()  # the end of the document
+        if not isinstance(last := self._next_event(), yaml.StreamEndEvent):
+            raise self._not_fields(last)
+        return fields
+
+    def _fields(self, depth: int) -> list[Field]:
+        fields: dict[str, Field] = {}
+        while not isinstance(event := self._next_event(), yaml.MappingEndEvent):
+            key = self._value(event, depth)
+            if not isinstance(key, str):
+                raise self._not_fields(event)
+            if key in fields:
+                raise repeated_key(key, self._line(event))
+            fields[key] = Field(key, self._value(self._next_event(), depth), self._line(event))
+        return list(fields.values())
+
+    def _value(self, event: Any, depth: int) -> Any:
         if isinstance(event, yaml.AliasEvent):
+            message = "YAML aliases are not allowed"
             hint = "Write the value out, in double quotes if it starts with *."
-            raise UnreadableFile("limit", "YAML aliases are not allowed", hint=hint, line=line)
-        if getattr(event, "tag", None):
-            hint = "Put the value in double quotes."
-            raise UnreadableFile(SYNTAX, "YAML tags are not allowed", hint=hint, line=line)
-        if isinstance(event, yaml.NodeEvent) and open_nodes and open_nodes[-1] is not None:
-            value = getattr(event, "value", None)
-            if len(open_nodes[-1]) % 2 == 0:
-                if value in keys[-1]:
-                    raise repeated_key(str(value), line)
-                keys[-1].add(value)
-            open_nodes[-1].append(value)
-        if isinstance(event, yaml.CollectionStartEvent):
-            open_nodes.append([] if isinstance(event, yaml.MappingStartEvent) else None)
-            keys.append(set())
-            if len(open_nodes) > limits.FRONTMATTER_DEPTH:
-                raise _too_deep(line)
-        elif isinstance(event, yaml.CollectionEndEvent):
-            open_nodes.pop()
-            keys.pop()
+            raise UnreadableFile("limit", message, hint=hint, line=self._line(event))
+        if event.tag:
+            message, hint = "YAML tags are not allowed", "Put the value in double quotes."
+            raise UnreadableFile(SYNTAX, message, hint=hint, line=self._line(event))
+        if isinstance(event, yaml.ScalarEvent):
+            return event.value
+        if depth >= limits.FRONTMATTER_DEPTH:
+            raise _too_deep(self._line(event))
+        if isinstance(event, yaml.MappingStartEvent):
+            return {field.key: field.value for field in self._fields(depth + 1)}
+        items = []
+        while not isinstance(item := self._next_event(), yaml.SequenceEndEvent):
+            items.append(self._value(item, depth + 1))
+        return items
+
+    def _line(self, event: Any) -> int:
+        return self._first_line + int(event.start_mark.line)
+
+    def _not_fields(self, event: Any) -> UnreadableFile:
+        message = "this is not a set of fields"
+        hint = "Write each field as `key: value`, with a space after the colon."
+        return UnreadableFile(SYNTAX, message, hint=hint, line=self._line(event))
 
 
 def _too_deep(line: int) -> UnreadableFile:

@@ -61,7 +61,7 @@ def test_embedding_is_batched_shows_progress_and_resumes(store, endpoint):
     for n in range(100):
         store.memory(C + n, f"Note {n}")
     endpoint.faults = [None, None, (400, {})]
-    assert "Embedding 32 of 102 memories" in store.engram("sync").stderr
+    assert "Embedding 102 memories" in store.engram("sync").stderr
     assert [len(request["input"]) for request in endpoint.requests] == [32, 32, 32]
     embedded(endpoint)
     store.project.sync()
