@@ -570,11 +570,11 @@ class Project:
 
     def scan_secrets(self) -> Report:
         from engram_py.review.report import Report
-        from engram_py.review.secret_scan import scan
+        from engram_py.review.secret_scan import scan_store
         from engram_py.store.folder import Folder
 
         folder = Folder(self.repository)
-        return Report.of(scan(folder, folder.paths(), self.config.secrets_allow))
+        return Report.of(scan_store(folder, self.config.secrets_allow))
 
     def review(self, *, accept: bool = False) -> Comparison:
         from engram_py.review.unreviewed import accept_review, review

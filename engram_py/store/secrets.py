@@ -31,16 +31,24 @@ _SHAPES = (
         ("PRIVATE KEY",),
         r"BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,8}-+[\s\S]{0,200}?(?P<s>[A-Za-z0-9+/]{20,})",
     ),
-    ("a password in a URL", ("@",), r"(?<=://)[^\s/:@]{0,100}:(?P<s>[^\s/@]{1,200})@[\w\[]"),
 )
+_URL_LOGIN = r"(?<=://)(?P<user>[^\s/:@]{0,100}):(?P<s>[^\s/@]{1,200})@(?=(?P<host>\S{1,100}))[\w\[]"
+_THIS_MACHINE = r"(?i)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host\.docker\.internal)(?!\.?[\w-])"
+_SIMPLE_PASSWORD = r"[a-z_-]{0,20}\d{0,6}"
 # Told by their place in the text, and not by a provider's own shape.
 GUESSED = ("a password in a URL", "a credential", "a signed token (JWT)")
 # A long random value assigned to a name such as `api_key`.
 _ASSIGNED_NAMES = ("secret", "token", "password", "passwd", "api_key", "apikey", "api-key")
 _ASSIGNED = (
-    rf"(?i:{'|'.join(_ASSIGNED_NAMES)})\w{{0,30}}[\"']?[ \t]{{0,3}}[:=][ \t]{{0,3}}[\"']?"
-    r"(?P<s>[A-Za-z0-9+/_-]{24,200})"
+    rf"(?P<name>(?i:{'|'.join(_ASSIGNED_NAMES)})\w{{0,30}})"
+    r"[\"']?[ \t]{0,3}[:=][ \t]{0,3}[\"']?(?P<s>[A-Za-z0-9+/_-]{24,200})"
 )
+# Names of what grants no access: a place in a list of results, or a fact about a credential.
+_HARMLESS_NAME = (
+    r"(?i)(?:page|paging|pagination|next|continuation|cursor|sync|resume|idempotency)[_-]?token$"
+    r"|(?:address|addr|contract|mint|token_?id|name|arn|path|fingerprint|checksum)$"
+)
+_WALLET_ADDRESS = r"0x[0-9A-Fa-f]{40}"
 _PLACEHOLDER = (
     r"(?i)^[$<{%*\[.]|example|xxxxxx|redacted|changeme|placeholder|^your|^(.)\1*$"
     r"|^(?:my|db)?_?(?:pass(?:word|wd)?|pwd?|secret|token|postgres|guest)$"
@@ -95,16 +103,32 @@ def _matches(text: str) -> Iterator[tuple[str, re.Match[str]]]:
             for match in re.finditer(_START + pattern, text):
                 if not re.search(_PLACEHOLDER, match["s"]):
                     yield what, match
+    if "@" in text:
+        for match in re.finditer(_URL_LOGIN, text):
+            if not re.search(_PLACEHOLDER, match["s"]) and not _is_test_login(match):
+                yield "a password in a URL", match
     lowered = text.lower()
     if any(name in lowered for name in _ASSIGNED_NAMES):
         for match in re.finditer(_ASSIGNED, text):
-            is_cut_short = text.startswith(("...", "…"), match.end())
-            if (
-                _looks_random(match["s"])
-                and not is_cut_short
-                and not re.search(_PLACEHOLDER, match["s"])
-            ):
+            if _is_credential(match):
                 yield "a credential", match
+
+
+def _is_test_login(login: re.Match[str]) -> bool:
+    """Such as `app:app@db` or `app:dev123@localhost`."""
+    if not re.fullmatch(_SIMPLE_PASSWORD, login["s"]):
+        return False
+    return login["s"] == login["user"] or bool(re.match(_THIS_MACHINE, login["host"]))
+
+
+def _is_credential(assigned: re.Match[str]) -> bool:
+    text, value = assigned.string, assigned["s"]
+    # The match starts at the keyword, and the name may start earlier.
+    name = text[max(0, assigned.start() - 20) : assigned.end("name")]
+    is_cut_short = text.startswith(("...", "…"), assigned.end())
+    if is_cut_short or re.search(_HARMLESS_NAME, name) or re.fullmatch(_WALLET_ADDRESS, value):
+        return False
+    return _looks_random(value) and not re.search(_PLACEHOLDER, value)
 
 
 def _looks_random(value: str) -> bool:
