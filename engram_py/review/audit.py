@@ -19,7 +19,7 @@ from engram_py.recall.drift import with_citations
 from engram_py.review.duplicates import near_duplicates
 from engram_py.review.locating import Locator
 from engram_py.review.report import Report
-from engram_py.review.secret_scan import scan
+from engram_py.review.secret_scan import scan_store
 from engram_py.store.config import Config
 from engram_py.store.folder import Folder
 
@@ -47,7 +47,7 @@ def audit(index: Index, repository: Repository, config: Config) -> Report:
     live = [
         e for e in entries if e.kind != "change" and e.status not in (*HIDDEN_STATUSES, "resolved")
     ]
-    findings = [*scan(folder, folder.paths(), config.secrets_allow), *near_duplicates(live)]
+    findings = [*scan_store(folder, config.secrets_allow), *near_duplicates(live)]
     for entry in entries:
         findings += _orders(folder, entry)
     tree = _Tree(repository)

@@ -104,6 +104,8 @@ def _secrets(objects: Objects, span: Span, code: list[FileChange]) -> Iterator[F
     def allowed(commit: str | None) -> tuple[str, ...]:
         return parse_config(objects.read(f"{commit or ''}:{CONFIG_PATH}") or b"").secrets_allow
 
+    # Whatever lies in the store without being a memory is shared all the same.
+    code = code + [c for c in span.files if in_store(c.path) and c.path not in span.head]
     before = allowed(span.base_commit) if span.base_commit else ()
     found = list(_secrets_in(objects, span, code, before))
     failing = set(found)
