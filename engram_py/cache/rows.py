@@ -17,6 +17,7 @@ _BEFORE_ANSWER = "\n"
 
 
 def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
+    from engram_py.model.prose import without_import_footer
     from engram_py.model.terms import derived_terms
 
     (last,) = connection.execute("select coalesce(max(row), 0) from entries").fetchone()
@@ -43,9 +44,12 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
                 *commands,
             )
         )
-        terms = f"{fields} {derived_terms(f'{m.title} {topics} {fields} {m.body}')}"
+        # Every imported record has the same words in its footer, so that is kept unindexed.
+        body = without_import_footer(m.body)
+        stored = json.dumps((*m[2:], m.body[len(body) :]))
+        terms = f"{fields} {derived_terms(f'{m.title} {topics} {fields} {body}')}"
         terms += f" {ECHO}" if m.kind in ("change", "handoff") else ""
-        texts.append((row, json.dumps(m[2:]), m.title, topics, m.body, terms))
+        texts.append((row, stored, m.title, topics, body, terms))
         anchors += [(row, *anchor) for anchor in _anchors(m)]
     connection.executemany("insert into entries values (?,?,?,?,?,?,?,?,?,?,?,null)", entries)
     connection.executemany("insert into texts values (?,?,?,?,?,?)", texts)
@@ -105,7 +109,8 @@ def _tuples(values: list[Any]) -> list[Any]:
 
 
 def memory_from(title: str, body: str, fields: str) -> Memory:
-    return Memory(title, body, *_tuples(json.loads(fields)))
+    *values, footer = json.loads(fields)
+    return Memory(title, body + footer, *_tuples(values))
 
 
 def standing_from(stored: str | None, status: str) -> Standing:

@@ -6,7 +6,7 @@ from engram_py.model.errors import EnvironmentProblem
 from engram_py.version import __version__
 
 # Raise this when the tables, or what is derived into them, change within a version.
-_REVISION = 6
+_REVISION = 7
 VERSION = int.from_bytes(f"{__version__}/{_REVISION}".encode()) % (2**31 - 1)
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 TEXT_COLUMNS = ("title", "topics", "body", "terms")

@@ -13,6 +13,7 @@ from engram_py.importers.sources import linked_part, read_text, source_name, wal
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.fields import coerce, tidy_body
 from engram_py.model.memory import Memory
+from engram_py.model.prose import IMPORT_FOOTER
 
 Progress = Callable[[int, int], None] | None
 _STATUSES = {
@@ -147,7 +148,9 @@ def body_with(body: str, labelled: Mapping[str, str], leftover: Mapping[str, Any
         body.strip("\n"),
         *(f"**{label}:** {text}" for label, text in labelled.items() if text),
     ]
-    return "\n\n".join(filter(None, [*parts, f"**Imported with:** {'; '.join(kept)}" * bool(kept)]))
+    if kept:
+        parts.append(IMPORT_FOOTER + "; ".join(kept))
+    return "\n\n".join(filter(None, parts))
 
 
 def _flat(value: object) -> str:

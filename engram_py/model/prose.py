@@ -17,6 +17,7 @@ TEMPLATES = {
     "goal": ("Why", "Done when"),
     "handoff": ("Focus",),
 }
+IMPORT_FOOTER = "**Imported with:** "
 _MOST_READ = 20_000
 _LONGEST_INLINED = 80
 # Code, which stays as it is; bold; a link.
@@ -44,6 +45,12 @@ _BOOKKEEPING = (
 
 def template(kind: str) -> str:
     return "\n\n".join(f"**{label}:**" for label in TEMPLATES.get(kind, ()))
+
+
+def without_import_footer(body: str) -> str:
+    """An import ends a body with one line of the fields that have no place of their own."""
+    before, _, last_line = body.rpartition("\n")
+    return before.rstrip("\n") if last_line.startswith(IMPORT_FOOTER) else body
 
 
 def sections(body: str) -> dict[str, str]:
