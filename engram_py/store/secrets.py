@@ -32,8 +32,12 @@ _SHAPES = (
         r"BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,8}-+[\s\S]{0,200}?(?P<s>[A-Za-z0-9+/]{20,})",
     ),
 )
-_URL_LOGIN = r"(?<=://)(?P<user>[^\s/:@]{0,100}):(?P<s>[^\s/@]{1,200})@(?=(?P<host>\S{1,100}))[\w\[]"
-_THIS_MACHINE = r"(?i)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host\.docker\.internal)(?!\.?[\w-])"
+_URL_LOGIN = (
+    r"(?<=://)(?P<user>[^\s/:@]{0,100}):(?P<s>[^\s/@]{1,200})@(?=(?P<host>\S{1,100}))[\w\[]"
+)
+_THIS_MACHINE = (
+    r"(?i)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host\.docker\.internal)(?!\.?[\w-])"
+)
 _SIMPLE_PASSWORD = r"[a-z_-]{0,20}\d{0,6}"
 # Told by their place in the text, and not by a provider's own shape.
 GUESSED = ("a password in a URL", "a credential", "a signed token (JWT)")

@@ -27,6 +27,8 @@ SAME = {
     "CR": PLAIN.replace("\n", "\r"),
     "UTF-16": PLAIN.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 BE without a mark": PLAIN.encode("utf-16-be"),
+    "UTF-32": PLAIN.encode("utf-32"),
+    "MacRoman": PLAIN.replace("\n", "\r").encode("macroman"),
     "Windows-1252": PLAIN.encode("cp1252"),
     "leading blank lines": "\n  \n" + PLAIN,
     "no final newline": PLAIN.rstrip(),
@@ -72,6 +74,39 @@ def test_an_unquoted_title_keeps_its_spelling(title):
 def test_a_hash_in_an_unquoted_title_is_warned_of():
     [finding] = parse_file(NAME, b"---\ntitle: Fix #12\n---\n")[1]
     assert (finding.severity, finding.line) == ("warning", 2)
+
+
+@pytest.mark.parametrize("title", ["Plain", "YAML refuses: this"])
+@pytest.mark.parametrize(
+    ("lines", "field", "value"),
+    [
+        ("status: frozen #agreed", "status", "frozen"),
+        ("kind: trap #hm", "kind", "trap"),
+        ("supersedes: 20250101000000 #old", "supersedes", (20250101000000,)),
+        ("paths: src/a.py #main", "paths", ("src/a.py",)),
+        ("triggers: package:redis #agreed", "triggers", ("package:redis",)),
+        ("triggers: text:import x #noqa", "triggers", ("text:import x #noqa",)),
+        ("instead: See #12 # soon", "instead", "See #12"),
+        ("instead: null", "instead", ""),
+        ("instead: 'null'", "instead", "null"),
+        ("instead:Ask: twice", "instead", "Ask: twice"),
+        ("topics: [note: slow]", "topics", ("note: slow",)),
+        ('triggers: [\npackage:redis,\n"text:a"\n]', "triggers", ("package:redis", "text:a")),
+        ("triggers: [package:a,\npackage:b]\nx: y", "triggers", ("package:a", "package:b")),
+    ],
+)
+def test_a_field_reads_the_same_whether_or_not_yaml_takes_the_header(title, lines, field, value):
+    memory, findings = parse_file(NAME, f"---\ntitle: {title}\n{lines}\n---\n".encode())
+    assert (memory.title, getattr(memory, field), findings) == (title, value, [])
+
+
+def test_valid_yaml_is_not_taken_apart_by_lines():
+    assert header('title: "Two\nlines: one title"').title == "Two lines: one title"
+
+
+def test_only_a_guessed_encoding_is_warned_of():
+    assert parse_file(NAME, PLAIN.encode("utf-16"))[1] == []
+    assert [found.code for found in parse_file(NAME, PLAIN.encode("cp1252"))[1]] == ["encoding"]
 
 
 def test_list_items_keep_their_spelling():

@@ -19,6 +19,9 @@ A = 20260101120000
         "xoxb" + "-1234567890-" + NOISE[:24],
         "-----BEGIN RSA PRIVATE" + f" KEY-----\n{NOISE}\n",
         "postgres://app:" + "tr0ub4dor@db.internal/app",
+        "postgres://app:" + "hunter2@localhost.evil.net/app",
+        f"postgres://app:{NOISE}@localhost/app",
+        f"next_auth_token = {NOISE}",
         f"api_key = '{NOISE}'",
         "eyJ" + NOISE[:12] + ".eyJ" + NOISE + "." + NOISE,
     ],
@@ -38,6 +41,11 @@ def test_a_credential_is_found_on_its_line(text):
         "secret_name = ProductionDatabaseCredentialsV2",
         "the task-runner-configuration-for-the-nightly-export job",
         "ghp_" + "x" * 36,
+        "postgres://app:app@db:5432/app_test and redis://:dev123@127.0.0.1:6379",
+        "token = 0x" + "4bE07a91c3" * 4,
+        f"token_address = {NOISE}",
+        f"nextPageToken: {NOISE}",
+        f'"continuation_token": "{NOISE}"',
     ],
 )
 def test_prose_hashes_and_placeholders_pass(text):
@@ -77,3 +85,16 @@ def test_scan_names_file_and_line_and_a_false_positive_can_be_allowed(repo):
     repo.write(".agents/engram.yml", f"secrets:\n  allow: [{fingerprint}]\n")
     assert repo.json("scan-secrets") == {"ok": True, "findings": []}
     assert repo.project.new("Again", body=TOKEN).entry.memory.body == TOKEN
+
+
+@pytest.mark.parametrize("name", [f"ops/{A}_t.md", "notes.txt", "README.md", ".env"])
+def test_a_file_in_the_store_that_is_no_memory_is_scanned(repo, name):
+    repo.write("a.txt", "a")
+    repo.commit()
+    repo.git("switch", "-c", "leak")
+    repo.write(f".agents/memories/{name}", f"# T\nTOKEN={TOKEN}\n")
+    repo.commit()
+    for words in (["scan-secrets"], ["audit"], ["check", "--base", "main"]):
+        findings = repo.json(*words, code=1)["findings"]
+        found = [(f["file_path"], f["line"]) for f in findings if f["code"] == "secret"]
+        assert found == [(f".agents/memories/{name}", 2)], words
