@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from engram_py.cache import access
 from engram_py.cache.index import EVERYTHING, Filter, Index
 from engram_py.git.repository import Repository, current_branch, discover, plain_folder
+from engram_py.install import lapses
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import WARNING, Finding
@@ -59,8 +60,7 @@ class Project:
         self.patience = access.PATIENCE_SECONDS
         # Told how many memories have been embedded, and of how many.
         self.on_embedding: Callable[[int, int], None] | None = None
-        # Faults in the store that the last read worked around.
-        self.warnings: builtins.list[Finding] = []
+        self._faults: builtins.list[Finding] = []
 
     @classmethod
     def open(cls, path: StrPath = ".") -> Project:
@@ -105,13 +105,26 @@ class Project:
     def config(self) -> Config:
         return load_config(self.repository)
 
+    def lapses(self) -> builtins.list[Finding]:
+        """Why memory is not in force here, such as a store that git ignores; usually nothing."""
+        return lapses.find_lapses(self.repository)
+
+    @property
+    def warnings(self) -> builtins.list[Finding]:
+        """The lapses, then the faults in the store that the last read worked around."""
+        return [*self.lapses(), *self._faults]
+
+    @warnings.setter
+    def warnings(self, findings: Sequence[Finding]) -> None:
+        self._faults = [finding for finding in findings if finding.code not in lapses.CODES]
+
     def _read(
         self, ask: Callable[[Index], T], revision: str | None = None, config: Config | None = None
     ) -> T:
         findings = (config or self.config).findings
 
         def ask_and_warn(index: Index) -> T:
-            self.warnings = [*findings, *index.faults()]
+            self._faults = [*findings, *index.faults()]
             return ask(index)
 
         if revision is None:
@@ -208,7 +221,7 @@ class Project:
         found = self._read(
             lambda index: find(index, self._filter(index, filters), limit), revision, config
         )
-        self.warnings += failures
+        self._faults += failures
         return found if revision else [self._checked(entry) for entry in found]
 
     def list(
@@ -249,6 +262,7 @@ class Project:
         edits = [Edit(path, edit or "", removed) for path in paths or [""]] if is_edit else []
         action = Action(text, command, edits, () if edits else paths, self._start)
         judgement = self.judge(action)
+        judgement = judgement._replace(warnings=[*map(str, self.lapses()), *judgement.warnings])
         if confidence is None:
             return judgement
         from engram_py.guard.confidence import with_confidence
@@ -264,7 +278,7 @@ class Project:
         )
         return judgement._replace(
             matches=[m._replace(entry=self._checked(m.entry)) for m in judgement.matches],
-            warnings=[*judgement.warnings, *(finding.brief for finding in self.warnings[:5])],
+            warnings=[*judgement.warnings, *(finding.brief for finding in self._faults[:5])],
         )
 
     def related(self, text: str) -> builtins.list[Match]:
@@ -306,7 +320,8 @@ class Project:
         )
 
         def brief(index: Index) -> Briefing:
-            notes = [*map(str, config.findings[:1]), *review_warnings(index, self.repository)]
+            faults = [*self.lapses(), *config.findings[:1]]
+            notes = [*map(str, faults), *review_warnings(index, self.repository)]
             return local_briefing(index, self.repository, work, request, notes)
 
         return self._read(brief, config=config)
@@ -347,7 +362,7 @@ class Project:
 
     def _auto_commit(self, file_paths: Sequence[str], subject: str) -> None:
         _, failures = self._recorder().commit(file_paths, subject)
-        self.warnings += [Finding("commit", WARNING, f, "Commit it yourself.") for f in failures]
+        self._faults += [Finding("commit", WARNING, f, "Commit it yourself.") for f in failures]
 
     def new(self, title: str, *, commit: bool = False, **fields: Any) -> Recorded:
         """Takes `body`, `private` and the fields of a file; other memories by any REF."""

@@ -44,7 +44,7 @@ def read_source(
         except (sqlite3.DatabaseError, ValueError) as error:
             if is_unavailable(error):
                 break
-            schema.require_fts5()
+            schema.require_sqlite()
             # Another process may have replaced the damaged file already.
             if identity == _identity(path):
                 discard(path)

@@ -14,7 +14,7 @@ def cache_damage(repository: Repository) -> str | None:
     import sqlite_utils
 
     path = cache_path(repository)
-    if not os.path.isfile(path) or not schema.has_fts5():
+    if not os.path.isfile(path) or schema.sqlite_shortfall():
         return None
     try:
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:

@@ -1,6 +1,7 @@
 """The cache's tables."""
 
 import sqlite3
+from contextlib import closing
 
 from engram_py.model.errors import EnvironmentProblem
 from engram_py.version import __version__
@@ -8,13 +9,20 @@ from engram_py.version import __version__
 # Raise this when the tables, or what is derived into them, change within a version.
 _REVISION = 7
 VERSION = int.from_bytes(f"{__version__}/{_REVISION}".encode()) % (2**31 - 1)
+# The first with iif().
+MINIMUM_SQLITE = (3, 32)
+SQLITE_HINT = "Install engram under a Python with a current SQLite, such as python.org's or uv's."
+_EXTENSIONS = {
+    "FTS5": "create virtual table probe using fts5(text)",
+    "JSON1": "select * from json_each('[]')",
+}
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 TEXT_COLUMNS = ("title", "topics", "body", "terms")
 
 
 def create(connection: sqlite3.Connection) -> None:
     """Call inside a transaction."""
-    require_fts5()
+    require_sqlite()
     import sqlite_utils
 
     db = sqlite_utils.Database(connection, execute_plugins=False)
@@ -57,23 +65,23 @@ def create(connection: sqlite3.Connection) -> None:
     db.execute(f"pragma user_version = {VERSION}")
 
 
-def has_fts5() -> bool:
-    probe = sqlite3.connect(":memory:")
-    try:
-        probe.execute("create virtual table probe using fts5(text)")
-    except sqlite3.OperationalError:
-        return False
-    finally:
-        probe.close()
-    return True
+def sqlite_shortfall() -> str | None:
+    """Why this Python's SQLite cannot hold the cache, if it cannot."""
+    name = f"SQLite {sqlite3.sqlite_version}"
+    if sqlite3.sqlite_version_info < MINIMUM_SQLITE:
+        return f"{name} is too old: engram needs {'.'.join(map(str, MINIMUM_SQLITE))} or later"
+    with closing(sqlite3.connect(":memory:")) as probe:
+        for extension, statement in _EXTENSIONS.items():
+            try:
+                probe.execute(statement)
+            except sqlite3.OperationalError:
+                return f"{name} lacks {extension}"
+    return None
 
 
-def require_fts5() -> None:
-    if not has_fts5():
-        raise EnvironmentProblem(
-            "this Python's SQLite was built without FTS5",
-            hint="Install engram under a Python that has it, such as python.org's or uv's.",
-        )
+def require_sqlite() -> None:
+    if shortfall := sqlite_shortfall():
+        raise EnvironmentProblem(f"this Python's {shortfall}", hint=SQLITE_HINT)
 
 
 def stem_of(word: str) -> str:

@@ -26,7 +26,7 @@ def resume(
     as_json: bool,
 ) -> None:
     """Brief yourself: what holds, what failed and what comes next."""
-    project = open_project()
+    project = open_project(warn_of_lapses=bool(write))  # a printed briefing has them
     if write and (task or fast or stale_days is not None):
         raise click.UsageError("--write goes with --budget alone")
     if write:

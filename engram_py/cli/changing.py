@@ -149,7 +149,7 @@ def renumber(file: str, referrers: tuple[str, ...], refs: bool, as_json: bool) -
     """Give a file a new id, to repair a duplicate or a bad name."""
     if refs != bool(referrers):
         raise click.UsageError("give one FILE, then --refs and the files that refer to it")
-    project = open_project()
+    project = open_project(warn_of_lapses=False)  # its warnings include them
     done = project.renumber(file, refs=referrers)
     for finding in project.warnings:
         warn(finding.brief)

@@ -40,10 +40,13 @@ def user_path(text: str) -> str:
     return os.path.normpath(os.path.join(start_folder(), text))
 
 
-def open_project() -> Project:
+def open_project(*, warn_of_lapses: bool = True) -> Project:
+    """Lapses are looked for once the command is over, since it may cause or mend one."""
     name = location().project_name
     project = Project.named(name) if name else Project.open(start_folder())
     project.on_embedding = progress_bar("Embedding", "memories")
+    if warn_of_lapses:
+        click.get_current_context().call_on_close(lambda: warn_of(project.lapses()))
     return project
 
 
@@ -72,7 +75,7 @@ def pass_project(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_project(**options: Any) -> None:
-        project = open_project()
+        project = open_project(warn_of_lapses=False)  # its warnings include them
         try:
             command(project, **options)
         finally:

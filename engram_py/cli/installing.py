@@ -82,10 +82,9 @@ def uninstall(project: Project, as_json: bool) -> None:
 
 @click.command()
 @json_option
-@pass_project
-def doctor(project: Project, as_json: bool) -> None:
+def doctor(as_json: bool) -> None:
     """Check the installation and say how to mend what is wrong."""
-    diagnosis = project.doctor()
+    diagnosis = open_project(warn_of_lapses=False).doctor()
     if as_json:
         emit_json(diagnosis.to_json())
     else:
@@ -93,6 +92,7 @@ def doctor(project: Project, as_json: bool) -> None:
             say(f"{seen.status:<8} {name}: {seen.message}")
             if seen.hint:
                 say(f"{'':<8} {seen.hint}")
+        say(diagnosis.verdict)
     finish(diagnosis.exit_code)
 
 

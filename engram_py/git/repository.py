@@ -1,6 +1,7 @@
 """Finding the repository by reading `.git`, since starting git costs as much as a query."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from engram_py.model import limits
@@ -114,6 +115,20 @@ def current_branch(repository: Repository) -> str | None:
             repository.git_dir, "rebase-apply", "head-name"
         )
     return head.removeprefix("refs/heads/") if head.startswith("refs/heads/") else None
+
+
+def is_bare_container(repository: Repository) -> bool:
+    """Whether `.git` here is, or points to, a bare repository, whose worktrees lie elsewhere."""
+    if repository.git_dir != repository.common_dir or not os.path.lexists(repository.path(".git")):
+        return False
+    is_bare = False
+    for name in ("config", "config.worktree"):
+        with suppress(OSError), open(os.path.join(repository.git_dir, name), "rb") as file:
+            for line in file:
+                key, _, value = line.lower().partition(b"=")
+                if key.strip() == b"bare":
+                    is_bare = value.strip().startswith((b"true", b"yes", b"on", b"1"))
+    return is_bare
 
 
 def is_rebasing(repository: Repository) -> bool:

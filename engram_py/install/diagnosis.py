@@ -26,6 +26,8 @@ class Diagnosis(NamedTuple):
     """Each observation with the name of the check that made it."""
 
     checks: tuple[tuple[str, Observation], ...]
+    # One sentence on whether agents here get memory.
+    verdict: str = ""
 
     @property
     def exit_code(self) -> int:
@@ -33,4 +35,4 @@ class Diagnosis(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         checks = [{"name": name} | seen._asdict() for name, seen in self.checks]
-        return {"ok": self.exit_code == 0, "checks": checks}
+        return {"ok": self.exit_code == 0, "checks": checks, "verdict": self.verdict}

@@ -1,18 +1,23 @@
 """Checking an installation. To add a check, write a generator and list it in `_checks`."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from engram_py.cache.access import read
 from engram_py.cache.health import cache_damage
-from engram_py.cache.schema import has_fts5
+from engram_py.cache.schema import SQLITE_HINT, sqlite_shortfall
+from engram_py.git.command import MINIMUM_GIT, run_git
 from engram_py.git.repository import Repository
 from engram_py.guard.rules.structure import INSTALL_HINT, is_available
 from engram_py.install.diagnosis import FAILED, OK, Diagnosis, Observation
-from engram_py.install.folder_check import check_folder
+from engram_py.install.folder_check import FOLDER_LAPSES, check_folder
 from engram_py.install.hook_checks import check_executable, check_hooks
 from engram_py.install.host_checks import check_hook_failures, check_hosts, check_path, check_server
+from engram_py.install.hosts import wired_hosts
+from engram_py.install.lapses import find_lapses
+from engram_py.install.verdict import verdict
 from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.finding import ERROR, WARNING
 from engram_py.semantic.meaning import Meaning
@@ -22,12 +27,30 @@ from engram_py.store.config import load_config
 Check = Callable[[Repository], Iterator[Observation]]
 
 
-def check_fts5(repository: Repository) -> Iterator[Observation]:
-    if has_fts5():
-        yield Observation(OK, f"SQLite {sqlite3.sqlite_version} has FTS5")
+def check_sqlite(repository: Repository) -> Iterator[Observation]:
+    if shortfall := sqlite_shortfall():
+        yield Observation(FAILED, shortfall, SQLITE_HINT)
     else:
-        hint = "Reinstall engram under a Python that has it, such as python.org's or uv's."
-        yield Observation(FAILED, f"SQLite {sqlite3.sqlite_version} lacks FTS5", hint)
+        yield Observation(OK, f"SQLite {sqlite3.sqlite_version} has FTS5")
+
+
+def check_git(repository: Repository) -> Iterator[Observation]:
+    if not repository.is_git:
+        return
+    said = run_git(repository, "version")
+    if tuple(map(int, re.findall(r"\d+", said)[:2])) < MINIMUM_GIT:
+        message = f"{said} is too old: engram needs {'.'.join(map(str, MINIMUM_GIT))} or later"
+        yield Observation(FAILED, message, "Install a newer git.")
+    else:
+        run_git(repository, "rev-parse", "--git-dir")  # git may refuse another user's repository
+        yield Observation(OK, said)
+
+
+def check_lapses(repository: Repository) -> Iterator[Observation]:
+    lapses = find_lapses(repository)
+    yield from (Observation.of(lapse) for lapse in lapses if lapse.code not in FOLDER_LAPSES)
+    if not lapses:
+        yield Observation(OK, "nothing ignores, deletes or misdates engram's files")
 
 
 def check_configuration(repository: Repository) -> Iterator[Observation]:
@@ -38,8 +61,8 @@ def check_configuration(repository: Repository) -> Iterator[Observation]:
 
 
 def check_cache(damage: str | None, repository: Repository) -> Iterator[Observation]:
-    if not has_fts5():
-        yield Observation(WARNING, "not checked", "It needs FTS5.")
+    if sqlite_shortfall():
+        yield Observation(WARNING, "not checked", "Mend SQLite first.")
     elif damage:
         hint = "Run `engram sync --rebuild`. Nothing is lost: the files are the truth."
         yield Observation(FAILED, f"failed its integrity check: {damage}", hint)
@@ -49,7 +72,7 @@ def check_cache(damage: str | None, repository: Repository) -> Iterator[Observat
 
 def check_memories(damage: str | None, repository: Repository) -> Iterator[Observation]:
     # Reading would rebuild a damaged cache, behind the report that it is damaged.
-    if not has_fts5() or damage:
+    if sqlite_shortfall() or damage:
         yield Observation(WARNING, "not checked", "Mend the failure above first.")
         return
     findings = read(repository, lambda index: index.findings())
@@ -71,7 +94,7 @@ def check_embedder(repository: Repository) -> Iterator[Observation]:
 
 
 def check_code_rules(damage: str | None, repository: Repository) -> Iterator[Observation]:
-    if damage or not has_fts5() or is_available():
+    if damage or sqlite_shortfall() or is_available():
         return
     if read(repository, lambda index: index.with_triggers(["code"], "")):
         message = "ast-grep is not installed, so code: triggers are not checked"
@@ -80,8 +103,10 @@ def check_code_rules(damage: str | None, repository: Repository) -> Iterator[Obs
 
 def _checks(damage: str | None) -> dict[str, Check]:
     return {
-        "fts5": check_fts5,
+        "fts5": check_sqlite,
+        "git": check_git,
         "folder": check_folder,
+        "in-force": check_lapses,
         "configuration": check_configuration,
         "hooks": check_hooks,
         "executable": check_executable,
@@ -106,4 +131,5 @@ def diagnose(repository: Repository) -> Diagnosis:
         except EngramError as error:
             status = FAILED if isinstance(error, EnvironmentProblem) else ERROR
             checks.append((name, Observation(status, error.message, error.hint)))
-    return Diagnosis(tuple(checks))
+    hosts = [host.name for host in wired_hosts(repository)]
+    return Diagnosis(tuple(checks), verdict(checks, hosts))

@@ -3,23 +3,28 @@
 import os
 from collections.abc import Iterator
 
-from engram_py.git.command import ask_git
 from engram_py.git.repository import Repository
 from engram_py.install.diagnosis import OK, Observation
+from engram_py.install.lapses import BARE_CONTAINER, IGNORED_STORE, find_lapses
 from engram_py.model.finding import ERROR, WARNING
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.store.folder import Folder
+from engram_py.store.sparse import left_out
 
-_PARENT = os.path.dirname(MEMORIES_DIR)
+FOLDER_LAPSES = (BARE_CONTAINER, IGNORED_STORE)
 
 
 def check_folder(repository: Repository) -> Iterator[Observation]:
     path = repository.path(MEMORIES_DIR)
-    if link := Folder(repository).linked_parent():
+    lapses = {lapse.code: lapse for lapse in find_lapses(repository)}
+    if BARE_CONTAINER in lapses:
+        yield Observation.of(lapses[BARE_CONTAINER]._replace(severity=ERROR))
+    elif link := Folder(repository).linked_parent():
         yield Observation(ERROR, f"{link} is a symlink", "Put a real folder in its place.")
-    elif _is_left_out_of_sparse_checkout(repository):
-        hint = f"Run `git sparse-checkout add {_PARENT}`."
-        yield Observation(WARNING, f"sparse checkout leaves out {MEMORIES_DIR}", hint)
+    elif IGNORED_STORE in lapses:
+        yield Observation.of(lapses[IGNORED_STORE])
+    elif any(name.startswith(f"{MEMORIES_DIR}/") for name in left_out(repository)):
+        yield Observation(OK, f"{MEMORIES_DIR} is read from the index of this sparse checkout")
     elif not os.path.lexists(path):
         hint = "Run `engram init`, or record a memory with `engram new`."
         yield Observation(WARNING, f"{MEMORIES_DIR} does not exist on this branch", hint)
@@ -28,22 +33,5 @@ def check_folder(repository: Repository) -> Iterator[Observation]:
     elif not os.access(path, os.W_OK):
         hint = "Check its permissions; until then nothing can be recorded."
         yield Observation(WARNING, f"{MEMORIES_DIR} is read-only", hint)
-    elif ask_git(repository, "check-ignore", f"{MEMORIES_DIR}/20000101000000_memory.md"):
-        hint = f"`git check-ignore -v {MEMORIES_DIR}/x.md` names the rule to remove."
-        yield Observation(WARNING, f"git ignores {MEMORIES_DIR}, so memories stay here", hint)
     else:
         yield Observation(OK, f"{MEMORIES_DIR} exists")
-
-
-def _is_left_out_of_sparse_checkout(repository: Repository) -> bool:
-    if not _is_on(repository, "core.sparseCheckout"):
-        return False
-    if _is_on(repository, "core.sparseCheckoutCone"):
-        cone = (ask_git(repository, "sparse-checkout", "list") or "").splitlines()
-        return _PARENT not in cone and MEMORIES_DIR not in cone
-    tagged = ask_git(repository, "ls-files", "-t", "--", MEMORIES_DIR) or ""
-    return any(line.startswith("S ") for line in tagged.splitlines())
-
-
-def _is_on(repository: Repository, setting: str) -> bool:
-    return ask_git(repository, "config", "--type=bool", setting) == "true"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from engram_py.cache import access
 from engram_py.cache.index import Filter, Index
-from engram_py.cache.schema import has_fts5
+from engram_py.cache.schema import sqlite_shortfall
 from engram_py.git.commit import commit_only
 from engram_py.git.repository import Repository, current_branch
 from engram_py.git.state import uncommitted_files
@@ -103,7 +103,7 @@ class Recorder:
             return draft, similar_to(index, draft)
 
         # The files are the truth, so a broken SQLite must not lose a note.
-        return self.read(look) if has_fts5() else (self.draft(None, given), [])
+        return (self.draft(None, given), []) if sqlite_shortfall() else self.read(look)
 
     def draft(
         self, index: Index | None, given: Mapping[str, Any], batch: Sequence[Memory] = ()

@@ -11,6 +11,7 @@ from engram_py.model import limits
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.store.folder import read_regular_file
+from engram_py.store.sparse import read_left_out
 
 CONFIG_PATH = ".agents/engram.yml"
 RISK_CATEGORIES = ("destructive", "irreversible", "security", "financial", "external")
@@ -33,6 +34,8 @@ class Config(NamedTuple):
     embedder_local: bool = False
     embedder_fusion: str = "sum"
     findings: tuple[Finding, ...] = ()
+    share_memories: bool = True
+    share_setup: bool = True
 
     @property
     def has_embedder(self) -> bool:
@@ -45,7 +48,9 @@ def load_config(repository: Repository) -> Config:
     try:
         data = read_regular_file(repository.path(CONFIG_PATH), limits.FRONTMATTER_BYTES + 1)
     except FileNotFoundError:
-        return Config()
+        data = read_left_out(repository, CONFIG_PATH, limits.FRONTMATTER_BYTES + 1) or b""
+        if not data:
+            return Config()
     except UnreadableFile as error:
         return _unreadable(error)
     return parse_config(data, lambda text: _load_remembered(repository, text))
@@ -181,6 +186,8 @@ _SETTINGS: dict[str, Callable[[object], Any]] = {
     "require_evidence": _flag,
     "auto_commit": _flag,
     "capture_prompt": _flag,
+    "share_memories": _flag,
+    "share_setup": _flag,
     "guard.stop": _risks,
     "guard.allow": _texts,
     "secrets.allow": _texts,

@@ -3,11 +3,13 @@
 import os
 import stat
 import time
+from functools import cached_property
 
 from engram_py.git.repository import Repository
 from engram_py.model import limits
-from engram_py.model.errors import EngramError, UnreadableFile
+from engram_py.model.errors import EngramError, EnvironmentProblem, UnreadableFile
 from engram_py.model.memory import MEMORIES_DIR
+from engram_py.store.sparse import left_out, read_blobs
 
 # An edit in the same clock tick as our read keeps its timestamps, so a file this young is
 # hashed again next time. Two seconds covers the coarsest file systems.
@@ -25,20 +27,47 @@ class Folder:
         """`PATH|STAMP` for every file. An equal stamp means equal content, unless UNSETTLED."""
         settled_before = time.time_ns() - _SETTLE_NS
         link = self.linked_parent()
-        lines = [f"{link}|link"] if link else self._list(MEMORIES_DIR, settled_before)
+        lines = [f"{link}|link"] if link else self._shared(settled_before)
         return lines + self._list(self.private_dir, settled_before)
 
     def paths(self) -> list[str]:
         return [line.rpartition("|")[0] for line in self.listing()]
 
     def read(self, file_path: str) -> bytes:
-        return read_regular_file(self.repository.path(file_path), limits.FILE_BYTES + 1)
+        try:
+            return read_regular_file(self.repository.path(file_path), limits.FILE_BYTES + 1)
+        except FileNotFoundError:
+            if file_path not in self._left_out:
+                raise
+        return self._left_out_contents[self._left_out[file_path]]
 
     def linked_parent(self) -> str | None:
         for name in (os.path.dirname(MEMORIES_DIR), MEMORIES_DIR):
             if os.path.islink(self.repository.path(name)):
                 return name
         return None
+
+    @cached_property
+    def _left_out(self) -> dict[str, str]:
+        """The blob of each memory that a sparse checkout does not put on disk."""
+        return {
+            path: blob
+            for path, blob in left_out(self.repository).items()
+            if path.startswith(f"{MEMORIES_DIR}/")
+            and path.lower().endswith(".md")
+            and "/." not in path
+        }
+
+    @cached_property
+    def _left_out_contents(self) -> dict[str, bytes]:
+        return read_blobs(self.repository, self._left_out.values(), limits.FILE_BYTES + 1)
+
+    def _shared(self, settled_before: int) -> list[str]:
+        lines = self._list(MEMORIES_DIR, settled_before)
+        if not self._left_out:
+            return lines
+        on_disk = {line.rpartition("|")[0] for line in lines}
+        return lines + [f"{p}|{blob}" for p, blob in self._left_out.items() if p not in on_disk]
 
     def _list(self, folder: str, settled_before: int) -> list[str]:
         lines: list[str] = []
@@ -76,6 +105,13 @@ class Folder:
             if descriptor is not None:
                 os.close(descriptor)
         return lines
+
+
+def bare_container_problem(repository: Repository) -> EnvironmentProblem:
+    return EnvironmentProblem(
+        f"{repository.root} holds a bare repository, so no branch's memories apply here",
+        hint="Work in one of its worktrees: `git worktree list` names them.",
+    )
 
 
 def _also_listed(entry: os.DirEntry[str]) -> bool:

@@ -5,16 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
-from engram_py.git.repository import Repository
+from engram_py.git.repository import Repository, is_bare_container
 from engram_py.model.errors import EngramError, EnvironmentProblem, UnreadableFile
 from engram_py.model.ids import DIGITS, following, id_at, is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.store.atomic import write_atomically
 from engram_py.store.config import load_config
-from engram_py.store.folder import Folder
+from engram_py.store.folder import Folder, bare_container_problem
 from engram_py.store.parse import parse_memory
 from engram_py.store.render import file_name, render
 from engram_py.store.secrets import refuse_secrets
+from engram_py.store.sparse import check_out_store
 
 _LOCK_SECONDS = 60
 
@@ -24,6 +25,8 @@ def writing(repository: Repository) -> Iterator["Writer"]:
     """Holds the clone's lock, so that no two branches or worktrees are given one id."""
     from filelock import FileLock, Timeout
 
+    if is_bare_container(repository):
+        raise bare_container_problem(repository)
     folder = Folder(repository)
     if link := folder.linked_parent():
         raise EngramError(
@@ -33,6 +36,7 @@ def writing(repository: Repository) -> Iterator["Writer"]:
     try:
         prepare_state(repository)
         with FileLock(repository.clone_state("write.lock"), timeout=_LOCK_SECONDS):
+            check_out_store(repository)
             yield Writer(folder)
     except Timeout:
         raise EnvironmentProblem(

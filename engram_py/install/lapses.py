@@ -1,0 +1,97 @@
+"""Lapses: ways in which memory is not in force although every file in the store is sound.
+
+Every command asks, so git is consulted only after a file that decides the answer has changed.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from engram_py.git.repository import Repository, is_bare_container
+from engram_py.model.errors import EngramError
+from engram_py.model.finding import WARNING, Finding
+from engram_py.model.ids import DIGITS, id_at, is_id, moment_of
+from engram_py.model.memory import MEMORIES_DIR
+from engram_py.store.config import CONFIG_PATH, load_config
+from engram_py.store.folder import Folder, bare_container_problem
+from engram_py.store.remembered import recall, remember, stamps_of
+from engram_py.store.sparse import left_out
+
+BARE_CONTAINER = "bare-container"
+IGNORED_STORE = "ignored-store"
+IGNORED_SETUP = "ignored-setup"
+RULESYNC = "rulesync"
+CLOCK = "clock"
+CODES = (BARE_CONTAINER, IGNORED_STORE, IGNORED_SETUP, RULESYNC, CLOCK)
+
+# More than any wrong time zone, or the seconds that a batch of ids borrows from the future.
+_FAR_AHEAD = timedelta(days=1)
+# These choose which of git's configuration files apply.
+_GIT_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "GIT_CONFIG")
+
+
+def find_lapses(repository: Repository) -> list[Finding]:
+    if is_bare_container(repository):
+        problem = bare_container_problem(repository)
+        return [Finding(BARE_CONTAINER, WARNING, problem.message, problem.hint)]
+    return [*_settings_lapses(repository), *_clock_lapses(repository)]
+
+
+def _settings_lapses(repository: Repository) -> list[Finding]:
+    key = repr(sorted(item for item in os.environ.items() if item[0].startswith(_GIT_VARIABLES)))
+    with suppress(TypeError):
+        if (kept := recall(repository, "lapses.json", key)) is not None:
+            return [Finding(code, WARNING, message, hint) for code, message, hint in kept]
+    from engram_py.install import ignored, rulesync
+    from engram_py.install.hosts import HOSTS, wired_hosts
+
+    deciding = [MEMORIES_DIR, CONFIG_PATH, *rulesync.SETTINGS, *(h.hooks.file for h in HOSTS)]
+    stamps = stamps_of(map(repository.path, deciding))
+    wired = wired_hosts(repository)
+    found = []
+    # A project that does not use engram has nothing to lose.
+    if wired or any(os.path.lexists(repository.path(n)) for n in (MEMORIES_DIR, CONFIG_PATH)):
+        found += [Finding(RULESYNC, WARNING, *said) for said in rulesync.threats(repository)]
+        try:
+            config = load_config(repository)
+            if repository.is_git and config.share_memories:
+                exclusions = ignored.exclusions(repository, wired if config.share_setup else [])
+                stamps |= exclusions.stamps
+                found += [Finding(IGNORED_STORE, WARNING, *s) for s in exclusions.of_store()]
+                found += [Finding(IGNORED_SETUP, WARNING, *s) for s in exclusions.of_setup()]
+        except EngramError:
+            return found  # git gave no answer, so it is asked again next time
+    remember(repository, "lapses.json", [(f.code, f.message, f.hint) for f in found], stamps, key)
+    return found
+
+
+def _clock_lapses(repository: Repository) -> Iterator[Finding]:
+    limit = str(id_at(datetime.now(UTC) + _FAR_AHEAD))
+    ahead = [name for name in _file_names(repository) if name > limit and _is_dated(name)]
+    if ahead:
+        newest = max(ahead)
+        day = f"{newest[:4]}-{newest[4:6]}-{newest[6:8]}"
+        yield Finding(
+            CLOCK,
+            WARNING,
+            f"#{newest[:DIGITS]} is dated {day}, far ahead of this machine's clock, "
+            "so it counts as newer than anything recorded now",
+            f"Correct the clock that is wrong; if it was the writer's, run "
+            f"`engram renumber {newest}`.",
+        )
+
+
+def _file_names(repository: Repository) -> list[str]:
+    names = []
+    for folder in (MEMORIES_DIR, Folder(repository).private_dir):
+        with suppress(OSError):
+            names += os.listdir(repository.path(folder))
+    with suppress(EngramError):  # reading the store reports it
+        names += map(os.path.basename, left_out(repository))
+    return names
+
+
+def _is_dated(name: str) -> bool:
+    prefix = name[:DIGITS]
+    return name.endswith(".md") and is_id(prefix) and moment_of(int(prefix)) is not None
