@@ -216,7 +216,7 @@ class Project:
             from engram_py.git.objects import reading
             from engram_py.recall.across import across_branches
 
-            with reading(self.repository) as objects:
+            with reading(self.repository, many_commits=True) as objects:
                 return across_branches(objects, lambda i: self._filter(i, filters), find, limit)
         found = self._read(
             lambda index: find(index, self._filter(index, filters), limit), revision, config
@@ -540,6 +540,14 @@ class Project:
         with reading(self.repository) as objects:
             span = staged_span(objects) if base is None else branch_span(objects, base, "HEAD")
             return check(objects, span)
+
+    def check_for_pre_commit(self, files: Sequence[str]) -> tuple[str, Report]:
+        """What the pre-commit tool is asking about, in words, and the findings."""
+        from engram_py.git.objects import reading
+        from engram_py.review.pre_commit import check_for_pre_commit
+
+        with reading(self.repository) as objects:
+            return check_for_pre_commit(objects, files)
 
     def backtest(
         self, *refs: str | int, commits: int = 100, progress: ShowProgress = lambda _, items: items

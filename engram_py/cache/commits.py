@@ -26,11 +26,11 @@ class CommitSource:
 
     def read(self, file_path: str) -> bytes:
         blob = self._snapshot[file_path]
-        data = self._objects.read(blob.oid) if blob.is_regular else None
-        if data is None:
-            message = "this is a link, or is missing from the clone"
-            raise UnreadableFile("not-a-file", message, hint="Commit the real content.")
-        return data
+        if not blob.is_regular:
+            raise UnreadableFile("not-a-file", "this is a link", hint="Commit the real content.")
+        # A blob that git cannot supply stops the sync. Noted as an unreadable file, it would
+        # stay so under its stamp after the clone had been mended.
+        return self._objects.read(blob.oid)
 
 
 def read_snapshot(

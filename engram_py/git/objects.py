@@ -1,12 +1,12 @@
-"""Reading other commits' memories: with pygit2, and with git where pygit2 cannot."""
+"""Reading the files of other commits. What git cannot supply is an error, never an absence."""
 
 import hashlib
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from engram_py.git.command import (
     GitFailed,
@@ -17,6 +17,7 @@ from engram_py.git.command import (
     split_records,
 )
 from engram_py.git.repository import Repository
+from engram_py.git.trees import TreeEntry, Trees, open_trees
 from engram_py.model import limits
 from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.memory import MEMORIES_DIR
@@ -39,10 +40,10 @@ Snapshot = dict[str, Blob]
 
 
 def commit_of(repository: Repository, revision: str) -> str:
-    require_git(repository)
     verify = ("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}")
     found = None if "\0" in revision else ask_git(repository, *verify)
     if not found:
+        require_git(repository)
         raise EngramError(
             f"git knows no commit {revision!r}",
             hint="Check the name; a remote's is origin/NAME. In a shallow clone, fetch it.",
@@ -51,13 +52,18 @@ def commit_of(repository: Repository, revision: str) -> str:
 
 
 def require_git(repository: Repository) -> None:
+    """Raises unless git works here, so that its refusal is not taken for an answer."""
     if not repository.is_git:
         raise EnvironmentProblem("this folder is not a git repository", hint="Run `git init`.")
+    try:
+        run_git(repository, "rev-parse", "--git-dir")
+    except GitFailed as error:
+        raise EnvironmentProblem(error.message, hint=error.hint) from None
 
 
 @contextmanager
-def reading(repository: Repository) -> Iterator["Objects"]:
-    objects = Objects(repository)
+def reading(repository: Repository, *, many_commits: bool = False) -> Iterator["Objects"]:
+    objects = Objects(repository, many_commits)
     try:
         yield objects
     finally:
@@ -65,22 +71,18 @@ def reading(repository: Repository) -> Iterator["Objects"]:
 
 
 class Objects:
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, many_commits: bool = False) -> None:
         self.repository = repository
+        self._many_commits = many_commits
         self._batches: dict[str, GitProcess] = {}
         self._sizes: dict[str, int] = {}
-        self._trees: dict[str, Snapshot] = {}
+        self._folders: dict[str, str | None] = {}
+        self._snapshots: dict[str, Snapshot] = {}
         self._loose: dict[str, bytes] = {}
 
     @cached_property
-    def _library(self) -> Any:
-        # pygit2 refuses reftable, SHA-256 and some safe.directory settings, and its very import
-        # fails without certificates.
-        with suppress(Exception):
-            import pygit2
-
-            return pygit2.Repository(self.repository.git_dir)
-        return None
+    def trees(self) -> Trees:
+        return open_trees(self.repository, many_commits=self._many_commits)
 
     def close(self) -> None:
         for batch in self._batches.values():
@@ -88,69 +90,69 @@ class Objects:
 
     def memories_at(self, commit: str | None) -> Snapshot:
         """Commits whose folders are equal get the same dictionary, so do not change it."""
-        tree = self._folder_of(commit) if commit else None
-        if tree and tree not in self._trees:
-            self._trees[tree] = _memory_files(self._entries(tree))
-        return self._trees[tree] if tree else {}
+        tree = self._folder_of(commit)
+        if tree and tree not in self._snapshots:
+            self._snapshots[tree] = _memory_files(self.trees.entries(tree))
+        return self._snapshots[tree] if tree else {}
 
     def memories_added(self, base: str | None, commit: str) -> Snapshot:
         """The files of `commit` that `base` lacks, without listing those that they share."""
-        old, new = self._folder_of(base) if base else None, self._folder_of(commit)
+        old, new = self._folder_of(base), self._folder_of(commit)
         if not new or new == old:
             return {}
-        with suppress(Exception):
-            deltas = self._library[old].diff_to_tree(self._library[new]).deltas
-            added = [delta.new_file for delta in deltas if delta.status_char() == "A"]
-            return _memory_files([(file.path, file.mode, str(file.id)) for file in added])
-        known = self.memories_at(base)
-        return {
-            path: blob
-            for path, blob in _memory_files(self._entries(new)).items()
-            if path not in known
-        }
+        if not old:
+            return self.memories_at(commit)
+        return _memory_files(self.trees.added(old, new))
 
     def loose(self, data: bytes) -> Blob:
         """Lets a file that git does not have stand in a snapshot."""
         oid = f"loose{hashlib.sha256(data).hexdigest()}"
-        self._loose[oid] = data
+        self._loose[oid], self._sizes[oid] = data, len(data)
         return Blob(oid, True)
 
     def staged_memories(self) -> Snapshot:
-        # pygit2 misreads sparse and split indexes.
-        listed = run_git(self.repository, "ls-files", "-sz", "--", MEMORIES_DIR)
-        records = (record.partition("\t") for record in split_records(listed))
-        return _memory_files(
-            [
-                (path.removeprefix(MEMORIES_DIR + "/"), int(about.split()[0], 8), about.split()[1])
-                for about, _, path in records
-            ]
-        )
+        entries = self.staged_files(MEMORIES_DIR)
+        prefix = MEMORIES_DIR + "/"
+        return _memory_files([e._replace(name=e.name.removeprefix(prefix)) for e in entries])
 
-    def read(self, name: str) -> bytes | None:
-        """A blob by id or as `REV:PATH`, cut just past the size limit; None if there is none."""
-        if name in self._loose:
-            return self._loose[name]
-        with suppress(Exception):  # a partial clone lacks blobs that git can fetch
-            if ":" not in name:
-                return bytes(self._library[name].data[: limits.FILE_BYTES + 1])
-        found = self._ask(name)
-        return found[2] if found and found[1] == "blob" else None
+    def staged_files(self, folder: str = ".") -> list[TreeEntry]:
+        """Named from the root. The git program answers, as pygit2 misreads a sparse index."""
+        try:
+            listed = run_git(self.repository, "ls-files", "-sz", "--", folder)
+        except GitFailed as error:
+            raise UnreadableContent(error.message) from None
+        found = []
+        for record in split_records(listed):
+            about, _, path = record.partition("\t")
+            mode, oid, _ = about.split()
+            found.append(TreeEntry(path, int(mode, 8), oid))
+        return found
+
+    def read(self, oid: str) -> bytes:
+        """A blob, cut just past the size limit."""
+        if oid in self._loose:
+            return self._loose[oid]
+        return self._content(oid, limits.FILE_BYTES + 1)
+
+    def read_path(self, commit: str | None, path: str) -> bytes:
+        """A file of the commit, or without one of the index; empty if there is no such file."""
+        name = f"{commit}:{path}" if commit else f":0:{path}"
+        oid = ask_git(self.repository, "rev-parse", "-q", "--verify", name)
+        return self.read(oid) if oid else b""
 
     def size(self, oid: str) -> int:
         if oid not in self._sizes:
-            header = self._send("--batch-check", oid).readline().split()
-            if len(header) != 3:
-                raise _unreadable(oid)
-            self._sizes[oid] = int(header[2])
+            self._sizes[oid] = self._request("--batch-check", oid)[0]
         return self._sizes[oid]
 
     def chunks(self, oid: str, most: int) -> Iterator[bytes]:
         """All of a blob, at most `most` bytes at a time."""
+        if oid in self._loose:
+            data = self._loose[oid]
+            yield from (data[start : start + most] for start in range(0, len(data), most))
+            return
         if self.size(oid) <= most:
-            found = self._ask(oid, most)
-            if not found or len(found[2]) != self.size(oid):
-                raise _unreadable(oid)
-            yield found[2]
+            yield self._content(oid, most)
             return
         loose = os.path.join(self.repository.common_dir, "objects", oid[:2], oid[2:])
         try:
@@ -162,40 +164,33 @@ class Objects:
         except (GitFailed, OSError, EOFError, zlib.error):
             raise _unreadable(oid) from None
 
-    def _folder_of(self, commit: str) -> str | None:
-        with suppress(Exception):
-            tree = self._library[commit].tree
-            if MEMORIES_DIR not in tree:
-                return None
-            return str(tree[MEMORIES_DIR].id) if tree[MEMORIES_DIR].type_str == "tree" else None
-        found = self._ask(f"{commit}:{MEMORIES_DIR}")
-        return found[0] if found and found[1] == "tree" else None
+    def _folder_of(self, commit: str | None) -> str | None:
+        if commit and commit not in self._folders:
+            self._folders[commit] = self.trees.memories_folder(commit)
+        return self._folders[commit] if commit else None
 
-    def _entries(self, tree: str) -> list[tuple[str, int, str]]:
-        with suppress(Exception):
-            return [(entry.name, entry.filemode, str(entry.id)) for entry in self._library[tree]]
-        listed = run_git(self.repository, "ls-tree", "-z", "--full-tree", tree)
-        records = (record.partition("\t") for record in split_records(listed))
-        return [(name, int(about.split()[0], 8), about.split()[2]) for about, _, name in records]
-
-    def _send(self, option: str, name: str) -> IO[bytes]:
-        """To a git that lives as long as we do."""
+    def _request(self, option: str, oid: str) -> tuple[int, IO[bytes]]:
+        """The blob's size, and the stream of a git that lives as long as we do."""
         if option not in self._batches:
             self._batches[option] = GitProcess(self.repository, *_FRUGAL, "cat-file", option)
-        return self._batches[option].send(name.encode() + b"\n")
+        try:
+            output = self._batches[option].send(oid.encode() + b"\n")
+        except OSError:  # it died of an earlier request
+            raise _unreadable(oid) from None
+        header = output.readline().split()
+        if len(header) != 3:
+            raise _unreadable(oid)
+        return int(header[2]), output
 
-    def _ask(self, name: str, most: int = limits.FILE_BYTES + 1) -> tuple[str, str, bytes] | None:
-        """Id, type and content."""
-        output = self._send("--batch", name)
-        header = output.readline().decode().split()
-        if len(header) != 3 or not header[2].isdigit():
-            return None
-        size = int(header[2])
+    def _content(self, oid: str, most: int) -> bytes:
+        size, output = self._request("--batch", oid)
         content = output.read(min(size, most))
         left = size + 1 - len(content)
         while left and (skipped := output.read(min(left, limits.FILE_BYTES))):
             left -= len(skipped)
-        return header[0], header[1], content
+        if left:
+            raise _unreadable(oid)
+        return content
 
 
 def _inflated(path: str, most: int) -> Iterator[bytes]:
@@ -215,7 +210,7 @@ def _unreadable(oid: str) -> UnreadableContent:
     return UnreadableContent(f"git cannot read the file content {oid[:12]}")
 
 
-def _memory_files(entries: list[tuple[str, int, str]]) -> Snapshot:
+def _memory_files(entries: list[TreeEntry]) -> Snapshot:
     return {
         f"{MEMORIES_DIR}/{name}": Blob(oid, mode in _REGULAR_MODES)
         for name, mode, oid in entries

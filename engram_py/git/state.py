@@ -1,6 +1,7 @@
 """What is going on in the working tree and on the branch. Git's own CLI answers, since libgit2
 is wrong about sparse checkouts and LFS files."""
 
+import os
 import re
 from collections.abc import Sequence
 from itertools import takewhile
@@ -85,6 +86,15 @@ def default_refs(repository: Repository) -> list[str]:
 
 def fork_point(repository: Repository, bases: Sequence[str], head: str = "HEAD") -> str | None:
     return ask_git(repository, "merge-base", head, *bases) if bases else None
+
+
+def commits_being_merged(repository: Repository) -> list[str]:
+    # Git runs pre-merge-commit before it writes MERGE_HEAD, but names each side in a variable.
+    sides = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+    # Windows gives the names of variables in capitals.
+    names = [*filter(is_hash, map(str.lower, sides)), "MERGE_HEAD"]
+    found = [ask_git(repository, "rev-parse", "-q", "--verify", f"{n}^{{commit}}") for n in names]
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def commits_since(repository: Repository, commit: str, *, made_after: int = 0) -> int | None:

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from engram_py.git.repository import Repository
 from engram_py.model import limits
@@ -10,12 +11,19 @@ from engram_py.model.entry import Cited, Entry
 from engram_py.model.errors import UnreadableFile
 from engram_py.store.folder import read_regular_file
 
+if TYPE_CHECKING:
+    from engram_py.git.file_history import Whereabouts
+
 _MOST_CHECKED = 20
 
 
-def with_citations(repository: Repository, entry: Entry) -> Entry:
+def with_citations(
+    repository: Repository, entry: Entry, whereabouts: "Whereabouts | None" = None
+) -> Entry:
+    """To check many memories, give them one `whereabouts`."""
     cited = [c for text in entry.evidence if (c := parse_citation(text))][:_MOST_CHECKED]
-    return entry._replace(citations=tuple(_checked(repository, c, entry.file_path) for c in cited))
+    checked = [_checked(repository, c, entry.file_path, whereabouts) for c in cited]
+    return entry._replace(citations=tuple(checked))
 
 
 def cited_lines(repository: Repository, path: str) -> list[str] | None:
@@ -32,30 +40,43 @@ def _inside(repository: Repository, path: str) -> str | None:
     return inside if inside and ".git" not in inside.lower().split("/") else None
 
 
-def _checked(repository: Repository, citation: Citation, memory_file: str) -> Cited:
+def _checked(
+    repository: Repository, citation: Citation, memory_file: str, whereabouts: "Whereabouts | None"
+) -> Cited:
     if not _inside(repository, citation.path):
         return Cited(str(citation), "gone")
     if not citation.first and os.path.isdir(repository.path(citation.path)):
         return Cited(str(citation), "intact", citation.place)
-    path: str | None = citation.path
+    if cited := _compared(repository, citation, citation.path):
+        return cited
+    # Only now, since running git costs as much as a query.
+    from engram_py.git.file_history import Whereabouts
+
+    return _followed(whereabouts or Whereabouts(repository), citation, memory_file)
+
+
+def _compared(repository: Repository, citation: Citation, path: str) -> Cited | None:
+    """None if there is no file to compare with."""
+    lines = cited_lines(repository, path)
+    if lines is None:
+        return None
+    there = citation._replace(path=path)
+    found = there.found_in(lines)
+    if not found and not citation.fingerprint:
+        return Cited(str(citation), "gone")  # it names lines that the file does not have
+    state = "changed" if not found else "intact" if found == citation else "moved"
+    return Cited(str(citation), state, (found or there).place)
+
+
+def _followed(whereabouts: "Whereabouts", citation: Citation, memory_file: str) -> Cited:
+    repository = whereabouts.repository
     if not os.path.lexists(repository.path(citation.path)):
-        from engram_py.git.file_history import renamed_to
-
-        path = renamed_to(repository, citation.path)
-    lines = cited_lines(repository, path) if path else None
-    if path and lines is not None:
-        there = citation._replace(path=path)
-        found = there.found_in(lines)
-        if not found and not citation.fingerprint:
-            return Cited(str(citation), "gone")  # it names lines that the file does not have
-        state = "changed" if not found else "intact" if found == citation else "moved"
-        return Cited(str(citation), state, (found or there).place)
-    from engram_py.git.file_history import likely_homes
-
-    for home in (
-        likely_homes(repository, citation.path, memory_file) if citation.fingerprint else ()
-    ):
-        lines = cited_lines(repository, home)
-        if lines and (found := citation._replace(path=home).found_in(lines)):
-            return Cited(str(citation), "moved", found.place)
+        renamed = whereabouts.renamed_to(citation.path)
+        if renamed and (cited := _compared(repository, citation, renamed)):
+            return cited
+    if citation.fingerprint:
+        for home in whereabouts.likely_homes(citation.path, memory_file):
+            lines = cited_lines(repository, home)
+            if lines and (found := citation._replace(path=home).found_in(lines)):
+                return Cited(str(citation), "moved", found.place)
     return Cited(str(citation), "gone")

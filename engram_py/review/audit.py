@@ -7,14 +7,14 @@ from functools import cached_property
 
 from engram_py.cache.index import EVERYTHING, Index
 from engram_py.git.command import ask_git, split_records
-from engram_py.git.file_history import renamed_to
+from engram_py.git.file_history import BulkWhereabouts
 from engram_py.git.repository import Repository
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.ids import date_of, utc_today
 from engram_py.model.memory import HIDDEN_STATUSES
-from engram_py.model.paths import bare_path, covers, fixed_part
+from engram_py.model.paths import bare_path, composed, fixed_part, lookup_keys
 from engram_py.recall.drift import with_citations
 from engram_py.review.duplicates import near_duplicates
 from engram_py.review.locating import Locator
@@ -53,7 +53,7 @@ def audit(index: Index, repository: Repository, config: Config) -> Report:
     tree = _Tree(repository)
     for entry in live:
         at = Locator(folder, entry.memory)
-        findings += _citations(at, with_citations(repository, entry))
+        findings += _citations(at, with_citations(repository, entry, tree.whereabouts))
         findings += _paths(at, entry, tree)
         findings += _dependencies(at, entry, index)
         findings += _age_and_size(at, entry, config.stale_days)
@@ -88,27 +88,22 @@ def _citations(at: Locator, entry: Entry) -> Iterator[Finding]:
 class _Tree:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self._renames: dict[str, str | None] = {}
+        self.whereabouts = BulkWhereabouts(repository)
 
     @cached_property
-    def _files(self) -> list[str]:
+    def _places(self) -> set[str]:
+        """Every file, and every folder above one."""
         listed = ask_git(
             self.repository, "ls-files", "-z", "--cached", "--others", "--exclude-standard"
         )
-        return split_records(listed)
+        return {place for file in split_records(listed) for place in lookup_keys(composed(file))}
 
     def lacks(self, pattern: str) -> bool:
         """A sparse checkout lacks files on disk that git has; a glob may be for files to come."""
         fixed = fixed_part(pattern)
         if self.repository.relative(fixed) is None or os.path.lexists(self.repository.path(fixed)):
             return False
-        return not any(file.startswith(fixed) and covers(fixed, file) for file in self._files)
-
-    def new_name(self, pattern: str) -> str | None:
-        fixed = fixed_part(pattern)
-        if fixed not in self._renames:
-            self._renames[fixed] = renamed_to(self.repository, fixed)
-        return self._renames[fixed]
+        return fixed not in self._places
 
 
 def _paths(at: Locator, entry: Entry, tree: _Tree) -> Iterator[Finding]:
@@ -118,7 +113,7 @@ def _paths(at: Locator, entry: Entry, tree: _Tree) -> Iterator[Finding]:
         hint = (
             f"Give all its paths anew with `engram edit {entry.id} --paths A,B`, or mark it stale."
         )
-        if new := tree.new_name(path):
+        if new := tree.whereabouts.renamed_to(fixed_part(path)):
             message = f"{named(entry.memory)} concerns {path}, which was renamed to {new}"
             yield at.finding("paths", "path-renamed", WARNING, message, hint)
         elif expected:

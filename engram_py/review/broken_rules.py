@@ -18,6 +18,7 @@ from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EnvironmentProblem
 from engram_py.model.finding import ERROR, WARNING, Finding
+from engram_py.model.memory import Memory
 from engram_py.model.quoting import cite, fact
 from engram_py.model.text import clip
 from engram_py.model.triggers import Trigger
@@ -37,6 +38,8 @@ def broken_rules(index: Index, objects: Objects, span: Span, excused: set[int]) 
     """An unfreeze excuses this change even if it freezes the rule again."""
     entries = {e.file_path: e for e in with_edit_triggers(index) if e.status in _IN_FORCE}
     memories = [entry.memory for entry in entries.values()]
+    if span.whole_files:
+        memories = list(map(_with_content_triggers, memories))
     code = _outside_the_store(span.files)
     watches = watched(memories, edits_of(objects, code), objects.repository)
     firings = [list(watch.firings()) for watch in watches]
@@ -51,8 +54,15 @@ def broken_rules(index: Index, objects: Objects, span: Span, excused: set[int]) 
         binds = entry.status == "frozen" and entry.id not in excused
         found += _unchecked(entry, watch, binds)
         found += [(_fired(entry, firing, binds), firing) for firing in fired[:_MOST_FIRINGS]]
-    found += _related(index, objects, code, {finding.ids[0] for finding, _ in found})
+    if not span.whole_files:
+        found += _related(index, objects, code, {finding.ids[0] for finding, _ in found})
     return list(_with_line_numbers(objects, code, found))
+
+
+def _with_content_triggers(memory: Memory) -> Memory:
+    """A file that merely exists cannot break a rule about changing it."""
+    kept = [t for t in memory.triggers if Trigger.parse(t).type in ("text", "package", "code")]
+    return memory._replace(triggers=tuple(kept))
 
 
 def _outside_the_store(files: list[FileChange]) -> list[FileChange]:

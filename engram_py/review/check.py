@@ -102,7 +102,7 @@ def _lifted(index: Index, span: Span, frozen: dict[str, Entry]) -> dict[str, str
 
 def _secrets(objects: Objects, span: Span, code: list[FileChange]) -> Iterator[Finding]:
     def allowed(commit: str | None) -> tuple[str, ...]:
-        return parse_config(objects.read(f"{commit or ''}:{CONFIG_PATH}") or b"").secrets_allow
+        return parse_config(objects.read_path(commit, CONFIG_PATH)).secrets_allow
 
     # Whatever lies in the store without being a memory is shared all the same.
     code = code + [c for c in span.files if in_store(c.path) and c.path not in span.head]

@@ -114,14 +114,14 @@ def _touched(index: Index, objects: Objects, span: Span) -> Iterator[Noted]:
 
 
 def _citation_reason(objects: Objects, span: Span, citation: Citation, change: FileChange) -> str:
-    old = lines_of(objects.read(f"{span.fork_commit}:{change.old_path}") or b"")
+    old = lines_of(objects.read(change.old_blob) if change.old_blob else b"")
     cited = citation.found_in(old) if citation.fingerprint else citation.taken_from(old)
     if not cited:
         return ""  # it had drifted before this branch
     if change.deleted:
         return f"It cites {citation.place}, which is deleted."
     if span.head_commit:
-        new = lines_of(objects.read(f"{span.head_commit}:{change.path}") or b"")
+        new = lines_of(objects.read(change.new_blob) if change.new_blob else b"")
     else:
         new = cited_lines(objects.repository, change.path) or []
     now = cited.found_in(new)

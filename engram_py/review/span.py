@@ -8,7 +8,7 @@ from engram_py.cache.loose import working_snapshot
 from engram_py.git.changes import INDEX, WORKING_TREE, FileChange, changes
 from engram_py.git.command import ask_git, full_head_commit
 from engram_py.git.objects import Objects, Snapshot, commit_of, require_git
-from engram_py.git.state import default_refs, fork_point, uncommitted_files
+from engram_py.git.state import commits_being_merged, default_refs, fork_point, uncommitted_files
 from engram_py.guard.facts.action import squeezed
 from engram_py.guard.facts.commits import is_small, pieces
 from engram_py.model.errors import EngramError, EnvironmentProblem
@@ -27,6 +27,8 @@ class Span(NamedTuple):
     # The same files against a second commit, which has part of the change already: the other side
     # of a merge, or a base that squashed the branch. Only what is new to both counts.
     second_view: list[FileChange] | None = None
+    # Files as they stand, given as additions, although nobody has changed them.
+    whole_files: bool = False
 
     @property
     def written(self) -> Snapshot:
@@ -50,7 +52,7 @@ def staged_span(objects: Objects) -> Span:
             f"{unmerged[0]} has a conflict, so nothing is staged for it",
             hint="Resolve it and `git add` it first.",
         )
-    if merged_in := ask_git(repository, "rev-parse", "-q", "--verify", "MERGE_HEAD"):
+    for merged_in in commits_being_merged(repository):
         other = {file.path: file for file in changes(repository, merged_in, INDEX)}
         files = [f for f in files if f.path in other and _has_own_lines(objects, f, other[f.path])]
         theirs = [other[file.path] for file in files]
@@ -110,6 +112,10 @@ def branch_span(objects: Objects, base: str | None, head: str | None) -> Span:
 
 def new_findings(objects: Objects, span: Span) -> list[Finding]:
     """What would be wrong after the merge, and is not on the base."""
+    if span.whole_files:
+        written = span.written
+        findings = read_snapshot(objects, span.head, Index.findings)
+        return [finding for finding in findings if finding.file_path in written]
     known = {
         (f.code, f.ids, f.file_path) for f in read_snapshot(objects, span.base, Index.findings)
     }
