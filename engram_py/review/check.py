@@ -17,6 +17,7 @@ from engram_py.model.paths import concerns
 from engram_py.model.text import clip
 from engram_py.recall.lineage import family
 from engram_py.review.broken_rules import UNFREEZE, broken_rules
+from engram_py.review.lost_rules import require_frozen_readable
 from engram_py.review.report import Report
 from engram_py.review.secret_scan import scan
 from engram_py.review.span import Span, new_findings
@@ -40,7 +41,11 @@ def check(objects: Objects, span: Span) -> Report:
     findings += _escapes(merged_frozen.values(), code)
     excused = {base_frozen[path].id for path in lifted}
     findings += read_snapshot(objects, rules, lambda i: broken_rules(i, objects, span, excused))
-    return Report.of([*findings, *_secrets(objects, span, code)])
+    report = Report.of([*findings, *_secrets(objects, span, code)])
+    if report.ok:
+        merged = span.merged
+        read_snapshot(objects, merged, lambda i: require_frozen_readable(i, objects, merged))
+    return report
 
 
 def _freezes(

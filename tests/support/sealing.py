@@ -3,7 +3,17 @@
 import os
 
 _HOST_PREFIXES = ("CLAUDE", "CODEX", "CURSOR", "GEMINI", "COPILOT", "AI_AGENT")
-_OUTSIDE_PREFIXES = ("GIT_", "XDG_", "ENGRAM_", "GITHUB_", "EDITOR", "VISUAL", *_HOST_PREFIXES)
+_OUTSIDE_PREFIXES = (
+    "GIT_",
+    "XDG_",
+    "ENGRAM_",
+    "GITHUB_",
+    "GITHEAD_",
+    "PRE_COMMIT",
+    "EDITOR",
+    "VISUAL",
+    *_HOST_PREFIXES,
+)
 # Maintenance outlives the git that starts it, and changes `.git` under whatever walks or copies it.
 _NO_MAINTENANCE = "[maintenance]\nauto = false\n[gc]\nauto = 0\n[receive]\nautogc = false\n"
 

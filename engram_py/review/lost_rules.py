@@ -1,0 +1,32 @@
+"""Frozen memories whose files cannot be understood, so that `check` cannot enforce them."""
+
+import re
+
+from engram_py.cache.index import EVERYTHING, Index
+from engram_py.git.objects import Objects, Snapshot
+from engram_py.model.errors import EnvironmentProblem
+from engram_py.model.finding import ERROR
+
+_SAYS_FROZEN = re.compile(rb"(?im)^\W*status\W+frozen\b")
+
+
+def require_frozen_readable(index: Index, objects: Objects, snapshot: Snapshot) -> None:
+    """Any other unreadable file is for `validate` to report, and holds up nobody's commit."""
+    faults = {f.file_path: f for f in index.findings() if f.severity == ERROR and not f.ids}
+    if not faults:
+        return
+    entries = index.entries(EVERYTHING)
+    readable = {entry.file_path for entry in entries}
+    changes = sorted((e.memory for e in entries if e.kind == "change"), key=lambda m: m.id)
+    latest_status = {change.target: change.status for change in changes if change.status}
+    frozen_ids = tuple(str(i) for i, status in latest_status.items() if status == "frozen")
+    for path, fault in faults.items():
+        if path in readable or path not in snapshot or not snapshot[path].is_regular:
+            continue
+        was_frozen = path.rpartition("/")[2].startswith(frozen_ids)
+        # Without its zero bytes, UTF-16 reads as ASCII.
+        if was_frozen or _SAYS_FROZEN.search(objects.read(snapshot[path].oid).replace(b"\0", b"")):
+            raise EnvironmentProblem(
+                f"a frozen rule was not checked: {path}: {fault.message}",
+                hint=f"{fault.hint} Make that repair part of this change.",
+            )
