@@ -56,6 +56,9 @@ FIRING = [
     ("package:redis", edited(between("requirements.txt", "redis==4", "redis==5"))),
     ("package:redis", edited(Edit("a.py", "", "import redis"), Edit("requirements.txt", "redis"))),
     ("command:git commit *Co-Authored-By*", Action(command=TRAILER)),
+    ("command:git commit *Signed*", Action(command="git commit -F - <<EOF\nA\n\nSigned: K\nEOF")),
+    ("edit:src/cache/**", Action(command="git checkout main -- src/cache/sync.py")),
+    ("edit:src/cache/**", Action(command="git restore --source=HEAD~2 src/cache/sync.py")),
     ("command:make test", Action(command="make \\\n  test")),
     ("command:git push", Action("git push")),
     ("text:FloatField", Action("Store prices in a FloatField")),
@@ -97,6 +100,9 @@ SILENT = [
     ("code:print($$$)", adding("a.py", "# print(1)\ns = 'print(2)'")),
     ("code:print($$$)", adding("a.md", "print(1)")),
     ("code:print($$$)", edited(between("a.py", "print(\n1)", "if a:\n  print(\n  2)"))),
+    ("edit:src/**", Action(command="git checkout -- src/a.py src/b.py")),
+    ("edit:src/**", Action(command="git checkout HEAD src/a.py; git restore src/a.py")),
+    ("edit:src/**", Action(command="git checkout -b fix src/old; git checkout src/old")),
     ("output:redis", Action("Use redis", "echo redis", [Edit("a.py", "redis")])),
 ]
 

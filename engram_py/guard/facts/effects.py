@@ -158,6 +158,21 @@ def _edits_as_typed(step: Step) -> Iterator[Edit]:
         yield from (Edit(source, deletes=True) for source in sources if program == "mv")
     elif program == "truncate":
         yield from map(Edit, files[-1:])
+    elif program == "git":
+        yield from map(Edit, _taken_from_a_commit(step))
+
+
+def _taken_from_a_commit(step: Step) -> list[str]:
+    """Going back to HEAD only undoes an edit, so it is none."""
+    verb, *words = step.operands or [""]
+    typed = " ".join(["", *step.arguments])
+    source = ""
+    if verb == "checkout" and words and not step.has("-b", "-B", "--orphan"):
+        is_file = f" -- {words[0]}" in typed or os.path.exists(step.locate(words[0]))
+        source = "" if is_file else words[0]
+    elif verb == "restore" and (given := re.search(r" (?:-s ?|--source[ =])(\S+)", typed)):
+        source = given[1]
+    return [] if source in ("", "HEAD", "@") else [word for word in words if word != source]
 
 
 def _edits_in_place(step: Step) -> bool:

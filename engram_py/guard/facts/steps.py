@@ -20,6 +20,7 @@ FOUND = "found"
 _VARIABLE = r"\$(?:env:)?(\w+)|\$\{(?:env:)?(\w+)(?::?[-?=][^}]*)?\}|%(\w+)%"
 _CHOICES = r"(?<!\$)\{([^{},]*+,[^{}]*+)\}"
 _QUOTED = r"'[^']*'|\"[^\"]*\""
+_MESSAGE_FROM_INPUT = r" (?:-[a-z]*F ?|--(?:body-|notes-)?file[ =])(?:-|/dev/stdin) "
 _DECLARING = programs.words("export local declare readonly typeset set")
 # A variable of PowerShell's, or an unquoted path with backslashes.
 _WINDOWS_WORD = r"\$env:|[A-Za-z]:\\|[\w.~$%-]+\\[\w.*]"
@@ -60,6 +61,12 @@ class Step(NamedTuple):
         """Operands, less those after a long option: they are more likely its value."""
         values = {word for before, word in pairwise(self.arguments) if before.startswith("--")}
         return self.operands[:1] + [word for word in self.operands[1:6] if word not in values]
+
+    @property
+    def message(self) -> str:
+        """What it is fed as a message, as in `git commit -F -`."""
+        said = f" {' '.join(self.arguments)} " if self.fed else ""
+        return self.fed if said and re.search(_MESSAGE_FROM_INPUT, said) else ""
 
     def has(self, *options: str) -> bool:
         """Long options with or without a value, and short ones within a cluster such as -rf."""

@@ -130,9 +130,12 @@ def _spellings(step: Step) -> list[str]:
     """Also without the options before a subcommand, since `git -C DIR push` is a push."""
     operands = step.operands
     start = step.arguments.index(operands[0]) if operands else 0
-    if not start:
-        return list(step.spellings)
-    return [*step.spellings, " ".join([step.program, *step.arguments[start:]])]
+    spellings = list(step.spellings)
+    if start:
+        spellings.append(" ".join([step.program, *step.arguments[start:]]))
+    if message := step.message:
+        spellings += [f"{spelling} {message}" for spelling in spellings]
+    return spellings
 
 
 def _without_version(pattern: str) -> str:

@@ -66,7 +66,7 @@ def unchecked(index: Index, facts: Facts) -> list[Entry]:
 
 def _suspects(index: Index, facts: Facts) -> list[Entry]:
     """Memories with a trigger whose clue stands somewhere in the action."""
-    texts = [spelling for step in facts.steps for spelling in step.spellings]
+    texts = [spelling for step in facts.steps for spelling in (*step.spellings, step.message)]
     texts += [package.name for package in facts.packages]
     texts += [proposal.brought_in for proposal in facts.proposals]
     texts += [side for edit in facts.edits for side in edit.sides]
