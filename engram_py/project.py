@@ -523,6 +523,15 @@ class Project:
         self._auto_commit([done.old_file_path, done.file_path, *done.updated], "renumber")
         return done
 
+    def renumber_duplicates(self) -> builtins.list[Renumbered]:
+        """Repair every duplicate id, moving the side that is not yet on the default branch."""
+        from engram_py.record.renumbering import renumber_duplicates
+
+        moves = renumber_duplicates(self.repository)
+        paths = [path for m in moves for path in (m.old_file_path, m.file_path, *m.updated)]
+        self._auto_commit(paths, "renumber")
+        return moves
+
     # Review
 
     def validate(self) -> Report:

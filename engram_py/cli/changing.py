@@ -141,23 +141,34 @@ def forget(ref: str, as_json: bool, **options: Any) -> None:
 
 
 @click.command()
-@click.argument("file")
+@click.argument("file", required=False)
 @click.argument("referrers", nargs=-1, metavar="[--refs FILE...]")
 @click.option("--refs", is_flag=True, help="The files after it mean FILE by the old id.")
 @json_option
-def renumber(file: str, referrers: tuple[str, ...], refs: bool, as_json: bool) -> None:
-    """Give a file a new id, to repair a duplicate or a bad name."""
+def renumber(file: str | None, referrers: tuple[str, ...], refs: bool, as_json: bool) -> None:
+    """Repair every duplicate id, or give FILE a new one.
+
+    Without FILE, the side that is not yet on the default branch moves, with its references.
+    """
     if refs != bool(referrers):
         raise click.UsageError("give one FILE, then --refs and the files that refer to it")
     project = open_project(warn_of_lapses=False)  # its warnings include them
-    done = project.renumber(file, refs=referrers)
+    if file is None:
+        moves = project.renumber_duplicates()
+    else:
+        moves = [project.renumber(file, refs=referrers)]
     for finding in project.warnings:
         warn(finding.brief)
     if as_json:
-        emit_json(done.to_json())
+        emit_json([move.to_json() for move in moves] if file is None else moves[0].to_json())
         return
-    say(f"{done.old_file_path} is now {done.file_path}")
-    for path in done.updated:
-        say(f"Updated {path}")
-    for path in done.left:
-        warn(f"{path} now means the file that kept the id. To mean this one, it needs {done.id}.")
+    if not moves:
+        say("No two files share an id.")
+    for move in moves:
+        say(f"{move.old_file_path} is now {move.file_path}")
+        for path in move.updated:
+            say(f"Updated {path}")
+        for path in move.left:
+            warn(
+                f"{path} now means the file that kept the id. To mean this one, it needs {move.id}."
+            )

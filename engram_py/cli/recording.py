@@ -22,7 +22,8 @@ from engram_py.model.errors import EngramError
 from engram_py.model.memory import OUTCOMES
 from engram_py.model.prose import TEMPLATES, template
 from engram_py.project import Project
-from engram_py.record.recorder import RECURRING, Recorded, hints
+from engram_py.record.recorder import Recorded, hints
+from engram_py.record.succession import RECURRING
 
 
 def _text(body: str | None) -> str | None:

@@ -34,7 +34,7 @@ def duplicate_id(same: Sequence[Memory]) -> Finding:
         "duplicate-id",
         ERROR,
         f"{files} share the id {same[0].id}",
-        "Run `engram renumber FILE` on one, or delete it if they say the same thing.",
+        "Run `engram renumber`, or delete one if they say the same thing.",
     )
 
 
@@ -49,7 +49,7 @@ def ambiguous_reference(memory: Memory, other_id: int) -> Finding:
         "ambiguous-reference",
         ERROR,
         f"{named(memory)} refers to {other_id}, which several files use",
-        "Run `engram renumber FILE`, naming this file after --refs if it means that one.",
+        "Run `engram renumber`, which also moves the references.",
     )
 
 

@@ -49,6 +49,7 @@ FIELDS = {
     "target": Field("id", "the memory that a change speaks about"),
     "unfreeze": Field("flag", "whether a change lifts a freeze"),
     "keeps": Field("ids", "rivals that a change lets stand side by side"),
+    "written_after": Field("ids", "files that came before it, where parking depends on the order"),
     "author": Field("text", "who wrote it"),
     "agent": Field("text", "the host that wrote it; detected, and human only if you say so"),
     "branch": Field("text", "the branch on which it was written"),
@@ -57,6 +58,8 @@ FIELDS = {
     "source_id": Field("text", "its id in that file's system"),
     "source_hash": Field("text", "a hash of what the import wrote"),
 }
+# It says where the file goes, and is not written in it.
+_PRIVATE = Field("flag", "whether it stays in this clone")
 # What a memory gives guard. They can be added to, and dropped, without rewording it.
 RULE_FIELDS = ("triggers", "against", "fine")
 _NOT_LISTED = ("id", "kind", "title", "status", "source_hash")
@@ -66,7 +69,7 @@ _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 def coerce(name: str, value: object) -> Any:
     """Turn what a person, a file or an agent gave for a field into the type that Memory holds."""
-    field = FIELDS[name]
+    field = _PRIVATE if name == "private" else FIELDS[name]
     try:
         result = _SHAPES[field.shape](value)
     except ValueError as expected:
@@ -93,9 +96,7 @@ def draft_from(given: Mapping[str, Any]) -> Memory:
             if not isinstance(value, str):
                 raise EngramError("body is not text", hint="Give the body as one string.")
             values[name] = tidy_body(value)
-        elif name == "private":
-            values[name] = coerce("unfreeze", value)
-        elif name in FIELDS:
+        elif name in FIELDS or name == "private":
             values[name] = coerce(name, value)
         else:
             raise EngramError(

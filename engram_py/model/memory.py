@@ -76,6 +76,7 @@ class Memory(NamedTuple):
     # Later fields go last, so that the place of each earlier one stays the same.
     against: tuple[str, ...] = ()
     fine: tuple[str, ...] = ()
+    written_after: tuple[int, ...] = ()
 
     @property
     def slug(self) -> str:
@@ -98,4 +99,4 @@ class Memory(NamedTuple):
 
     @property
     def cited_ids(self) -> tuple[int, ...]:
-        return (*self.links, *self.depends_on)
+        return (*self.links, *self.depends_on, *self.written_after)

@@ -42,18 +42,20 @@ class _Said(NamedTuple):
     """What a change, with those that it saw, says about its target."""
 
     statuses: frozenset[str] = frozenset()
-    released_at: int = 0
+    # The changes that released it from parking: several, if branches each did.
+    releases: frozenset[Memory] = frozenset()
     evidence: tuple[str, ...] = ()
-    expires: str = ""
+    # How often a date has been set, and the last one. This orders them without a clock.
+    expiry: tuple[int, str] = (0, "")
     reason: str = ""
 
 
 def _together(voices: list[_Said]) -> _Said:
     return _Said(
         frozenset().union(*(said.statuses for said in voices)),
-        max((said.released_at for said in voices), default=0),
+        frozenset().union(*(said.releases for said in voices)),
         next((said.evidence for said in reversed(voices) if said.evidence), ()),
-        next((said.expires for said in reversed(voices) if said.expires), ""),
+        max((said.expiry for said in voices), default=(0, "")),
         next((said.reason for said in reversed(voices) if said.reason), ""),
     )
 
@@ -65,7 +67,7 @@ class _Rules:
         for memory in memories:
             self.by_id[memory.id].append(memory)
         self.standings = {path: Standing(m.status or "active") for path, m in self.files.items()}
-        self.released_at: dict[str, int] = {}
+        self.releases: dict[str, frozenset[Memory]] = {}
         self.findings = [
             disagreements.duplicate_id(same) for same in self.by_id.values() if len(same) > 1
         ]
@@ -136,9 +138,9 @@ class _Rules:
             self._update(target.file_path, status="frozen")
         if len(self._named(changes[0], target.id)) > 1:
             return
-        self.released_at[target.file_path] = now.released_at
+        self.releases[target.file_path] = now.releases
         self._update(
-            target.file_path, evidence=now.evidence, expires=now.expires, reason=now.reason
+            target.file_path, evidence=now.evidence, expires=now.expiry[1], reason=now.reason
         )
         if len(now.statuses) > 1:
             self._update(target.file_path, changes_disagree=True)
@@ -156,12 +158,11 @@ class _Rules:
             statuses = frozenset({change.status or "active"})
         elif change.status:
             statuses = frozenset({"frozen" if frozen else change.status})
-        releases = change.unfreeze and change.status == "active"
         return _Said(
             statuses,
-            before.released_at or (change.id if releases else 0),
+            before.releases or frozenset([change] if is_release(change) else []),
             change.evidence or before.evidence,
-            change.expires or before.expires,
+            (before.expiry[0] + 1, change.expires) if change.expires else before.expiry,
             one_line(change.body, 300) if change.status in statuses else before.reason,
         )
 
@@ -171,7 +172,7 @@ class _Rules:
     def _replaced_by(self, memory: Memory) -> list[str]:
         older = self._only(memory, memory.supersedes)
         # Opposing a frozen memory is a bid to replace it.
-        released = self.released_at.get(memory.file_path)
+        released = self.releases.get(memory.file_path)
         older += [
             m for m in self._only(memory, memory.conflicts_with) if released or self._is_frozen(m)
         ]
@@ -180,14 +181,13 @@ class _Rules:
         return [m.file_path for m in older if m.kind != "change"]
 
     def _park(self, replaces: dict[str, list[str]]) -> None:
-        # For each file, the frozen ids beneath it, each with the time from which a release
-        # on the way down covers new successors (0: never).
-        beneath: dict[str, dict[int, int]] = {}
+        # For each file, the frozen ids beneath it, each with the changes that released it.
+        beneath: dict[str, dict[int, frozenset[Memory]]] = {}
         parked = {}
         for path, older in replaces.items():
             memory = self.files[path]
-            frozen = [
-                (other_id, 0)
+            frozen: list[tuple[int, frozenset[Memory]]] = [
+                (other_id, frozenset())
                 for other_id in (*memory.supersedes, *memory.conflicts_with)
                 if memory.kind != "handoff"
                 and len(same := self._named(memory, other_id)) > 1
@@ -195,10 +195,10 @@ class _Rules:
             ]
             for other in older:
                 if self._is_frozen(self.files[other]):
-                    frozen.append((self.files[other].id, 0))
+                    frozen.append((self.files[other].id, frozenset()))
                 frozen += beneath[other].items()
-            opposed = sorted({id_ for id_, since in frozen if not since or memory.id < since})
-            released = self.released_at.get(path, 0)
+            opposed = sorted({id_ for id_, releases in frozen if not _follows(memory, releases)})
+            released = self.releases.get(path, frozenset())
             beneath[path] = dict.fromkeys(opposed, released)
             if opposed and not released and self.standings[path].status != "rejected":
                 parked[path] = tuple(opposed)
@@ -256,6 +256,22 @@ class _Rules:
                 self._update(memory.file_path, rivals=tuple(sorted(others.union(known))))
             origin = self.files[contested[group]] if group in contested else None
             self.findings.append(disagreements.rival_successors(rivals, origin))
+
+
+def is_release(change: Memory) -> bool:
+    return change.kind == "change" and change.unfreeze and change.status == "active"
+
+
+def _follows(successor: Memory, releases: frozenset[Memory]) -> bool:
+    """Whether it was written once its predecessor had been released."""
+    if not releases:
+        return False
+    if successor.written_after:
+        return any(release.id in successor.written_after for release in releases)
+    if any(successor.id in release.written_after for release in releases):
+        return False
+    # Neither says, as in files written by hand or by an older version.
+    return all(successor.id >= release.id for release in releases)
 
 
 def _same_finding(rivals: list[Memory]) -> bool:

@@ -7,8 +7,9 @@ from engram_py.cache.index import Index
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.record.recorder import RECURRING, Recorded, Recorder
+from engram_py.record.recorder import Recorded, Recorder
 from engram_py.record.similar import similar_to
+from engram_py.record.succession import RECURRING, following_on
 from engram_py.store.writer import Writer
 
 _SHAPE = 'Give a JSON array such as [{"title": "...", "kind": "decision", "body": "..."}].'
@@ -49,7 +50,7 @@ def capture(recorder: Recorder, items: Sequence[Mapping[str, Any]]) -> Captured:
         nonlocal outcome
         ids = writer.issue_ids(len(items))
         outcome = recorder.read(lambda index: _reconcile(recorder, writer, index, items, ids))
-        return recorder.signed(outcome.fresh)
+        return outcome.fresh
 
     written = zip(recorder.save(make), outcome.similar, strict=True)
     return Captured([r._replace(similar=similar) for r, similar in written], outcome.duplicates)
@@ -67,11 +68,13 @@ def _reconcile(
     for row, _, _, title, _ in index.names():
         rows_by_title.setdefault(title.casefold(), []).append(row)
     in_batch: dict[Memory, tuple[int, str]] = {}
+    replaced: set[int] = set()
     for number, (item, memory_id) in enumerate(zip(items, ids, strict=True), 1):
         try:
             if not isinstance(item, Mapping):
                 raise EngramError("it is not an object", hint=_SHAPE)
             draft = recorder.draft(index, item, outcome.fresh)._replace(id=memory_id)
+            draft = following_on(index, recorder.signed(draft), outcome.fresh)
             writer.prepare(draft)
         except EngramError as error:
             message = f"item {number}: {error.message}; nothing was written"
@@ -80,9 +83,12 @@ def _reconcile(
         # A fault can come back and work can be taken up again, so those may be said anew.
         current = [e for e in namesakes if e.kind not in RECURRING or e.status == "active"]
         known = {_substance(e.memory): (e.id, e.status) for e in reversed(current)} | in_batch
-        if _substance(draft) in known:
-            outcome.duplicates.append(Duplicate(draft.title, *known[_substance(draft)]))
+        same = known.get(_substance(draft))
+        if same and same[0] not in replaced:
+            outcome.duplicates.append(Duplicate(draft.title, *same))
             continue
+        if draft.kind in RECURRING:
+            replaced.update(draft.supersedes)
         in_batch[_substance(draft)] = memory_id, draft.status or "active"
         outcome.fresh.append(draft)
         outcome.similar.append(similar_to(index, draft))
@@ -96,6 +102,7 @@ def _substance(memory: Memory) -> Memory:
         body=" ".join(memory.body.split()),
         status=memory.status or "active",
         supersedes=() if memory.kind in RECURRING else memory.supersedes,
+        written_after=(),
         id=0,
         author="",
         agent="",

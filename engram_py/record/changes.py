@@ -155,7 +155,7 @@ def _carry_out(
             )
         if len(index.with_ids([target.id])) > 1:
             raise EngramError(
-                f"several files share the id {target.id}", hint="Run `engram renumber FILE` first."
+                f"several files share the id {target.id}", hint="Run `engram renumber` first."
             )
         target_ids.append(target.id)
         return plan(index, target)

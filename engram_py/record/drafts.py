@@ -20,7 +20,16 @@ from engram_py.record.rule_syntax import tidy_triggers
 from engram_py.store.config import Config
 
 _REFERENCES = tuple(name for name, field in FIELDS.items() if field.shape == "ids")
-_NOT_GIVEN = ("id", "source", "source_id", "source_hash", "target", "unfreeze", "keeps")
+_NOT_GIVEN = (
+    "id",
+    "source",
+    "source_id",
+    "source_hash",
+    "target",
+    "unfreeze",
+    "keeps",
+    "written_after",
+)
 _NEED_EVIDENCE = ("decision", "attempt", "verification")
 
 

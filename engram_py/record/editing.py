@@ -118,7 +118,7 @@ def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:
                 f"{path} changed while you were editing", hint="Copy your text, and start again."
             )
         writer.put(path, text.encode())
-        _, warnings = recorder.commit([path], f"edit {memory.title}")
+    _, warnings = recorder.commit([path], f"edit {memory.title}")
     disputes = recorder.read(lambda index: [f for f in index.findings() if memory.id in f.ids])
     known = set(rule_advice(recorder.repository, before))
     warnings += [said for said in rule_advice(recorder.repository, memory) if said not in known]

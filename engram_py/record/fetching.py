@@ -54,12 +54,13 @@ def fetch(
             if entry.id in writer.taken_ids or any(c in entry.file_path[2:] for c in "\\:"):
                 raise EngramError(
                     f"{entry.file_path} cannot come under its own name and id",
-                    hint="Run `engram renumber` on it there, or on the file here with its id.",
+                    hint="Run `engram renumber FILE` on it there, or on the file here with its id.",
                 )
-        warnings: list[str] = []
         if not dry_run:
             writer.put_all(files)
-            _, warnings = recorder.commit(list(files), f"bring {len(files)} from {revision}")
+    warnings: list[str] = []
+    if not dry_run:
+        _, warnings = recorder.commit(list(files), f"bring {len(files)} from {revision}")
     warnings += recorder.read(lambda index: _consequences(index, added))
     return Fetched(added, [entry for entry in chosen if entry.file_path in here], warnings)
 

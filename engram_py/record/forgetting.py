@@ -38,9 +38,8 @@ def forget(recorder: Recorder, ref: str | int, unfreeze: bool) -> Forgotten:
     with writing(recorder.repository) as writer:
         entry, removed, revived = recorder.read(lambda index: _consequences(index, ref, unfreeze))
         # The memory goes first: without its changes it would stand as if never changed.
-        for file_path in removed:
-            writer.remove(file_path)
-        _, warnings = recorder.commit(removed, f"forget {entry.id}")
+        writer.put_all(dict.fromkeys(removed))
+    _, warnings = recorder.commit(removed, f"forget {entry.id}")
     still_in = (
         None if entry.memory.private else last_commit_of(recorder.repository, entry.file_path)
     )

@@ -4,14 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engram_py.git.recent_work import RecentWork, recent_work
+from engram_py.git.repository import current_branch
 from engram_py.git.state import code_files, uncommitted_files
 from engram_py.model.confidence import BANDS, band_of
+from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 from engram_py.record.changes import change_to
 from engram_py.record.recorder import Recorded, Recorder
+from engram_py.record.succession import live_handoffs
 from engram_py.store.secrets import find_secrets, refuse_secrets
+from engram_py.store.writer import Writer
 
 _MOST_FILES_LISTED = 20
 _MOST_PATHS = 8
@@ -28,8 +32,7 @@ def hand_off(
     if not next_action.strip():
         raise EngramError("a handoff needs a next action", hint='Give --next "what to do first".')
     refuse_secrets("\n".join([focus, *actions]), recorder.config.secrets_allow)
-    earlier = recorder.read(recorder.handoffs)
-    visible = [e for e in earlier if more.get("private") or not e.memory.private]
+    visible = [e for e in _live(recorder) if more.get("private") or not e.memory.private]
     work = recent_work(recorder.repository, visible[0].memory.commit if visible else "")
     uncommitted = code_files(uncommitted_files(recorder.repository))
     parts = [
@@ -49,14 +52,22 @@ def hand_off(
     touched = [path for path in (*uncommitted, *code_files(work.files)) if path.isprintable()]
     touched.sort(key=lambda path: path.rpartition("/")[2] not in f"{next_action} {focus}")
     paths = draft.paths or tuple(dict.fromkeys(touched))[:_MOST_PATHS]
-    # A shared file may not cite a private one, so private handoffs are closed in private.
-    closing: list[Memory] = [
-        change_to(entry, "resolved", "A later handoff follows it.")
-        for entry in earlier
-        if entry.memory.private and not draft.private
-    ]
-    drafts = [draft._replace(paths=paths), *closing]
-    return recorder.save(lambda writer: recorder.numbered(writer, drafts))[0]
+
+    def make(writer: Writer) -> list[Memory]:
+        # A shared file may not cite a private one, so private handoffs are closed in private.
+        closing = [
+            change_to(entry, "resolved", "A later handoff follows it.")
+            for entry in _live(recorder)
+            if entry.memory.private and not draft.private
+        ]
+        return recorder.numbered(writer, [draft._replace(paths=paths), *closing])
+
+    return recorder.save(make)[0]
+
+
+def _live(recorder: Recorder) -> list[Entry]:
+    branch = current_branch(recorder.repository) or ""
+    return recorder.read(lambda index: live_handoffs(index, branch))
 
 
 def _from_git(work: RecentWork, uncommitted: list[str]) -> list[str]:

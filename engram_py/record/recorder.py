@@ -2,34 +2,33 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from engram_py.cache import access
-from engram_py.cache.index import Filter, Index
+from engram_py.cache.index import Index
 from engram_py.cache.schema import sqlite_shortfall
-from engram_py.git.commit import commit_only
-from engram_py.git.repository import Repository, current_branch
+from engram_py.git.commit import commit_only, plain_subject
+from engram_py.git.repository import Repository
 from engram_py.git.state import uncommitted_files
 from engram_py.model.entry import Entry, Standing, status_on
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import Finding
 from engram_py.model.ids import utc_today
 from engram_py.model.memory import MEMORIES_DIR, Memory
-from engram_py.model.text import clip
 from engram_py.record.advice import advice, request_for_rules
 from engram_py.record.citing import unreadable_citations
 from engram_py.record.drafts import anchored, check_evidence, make_draft
 from engram_py.record.provenance import provenance
 from engram_py.record.rule_syntax import check_rules
 from engram_py.record.similar import similar_to
+from engram_py.record.succession import following_on
 from engram_py.record.trial import try_new
 from engram_py.store.config import load_config
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import Writer, writing
 
 T = TypeVar("T")
-# A new one of these follows on from the last, and supersedes it unasked.
-RECURRING = ("handoff", "verification")
 _MOST_HINTS = 3
 
 
@@ -117,42 +116,32 @@ class Recorder:
                 hint="Leave out --private, or run `git init`.",
             )
         check_evidence(self.config, draft)
-        if draft.kind in RECURRING and index:
-            draft = self._following_on(index, draft)
         draft = anchored(self.repository, self.start, draft)
         check_rules(self.repository, draft)
         return draft
 
-    def handoffs(self, index: Index) -> list[Entry]:
-        """This branch's live ones, newest first."""
-        branch = current_branch(self.repository) or ""
-        live = index.entries(Filter(kinds=["handoff"], statuses=["active"]))
-        return [entry for entry in live if entry.memory.branch == branch]
-
-    def _following_on(self, index: Index, draft: Memory) -> Memory:
-        if draft.kind == "handoff":
-            earlier = self.handoffs(index)
-        else:
-            checks = index.entries(Filter(["verification"], ["active", "frozen", "disputed"]))
-            earlier = [e for e in checks if e.title.casefold() == draft.title.casefold()]
-        ids = [entry.id for entry in earlier if entry.memory.private == draft.private]
-        return draft._replace(supersedes=tuple(sorted({*draft.supersedes, *ids})))
-
     def numbered(self, writer: Writer, drafts: Sequence[Memory]) -> list[Memory]:
+        """Ready to write: signed, with ids, and following on from the files as they are now."""
         ids = writer.issue_ids(len(drafts))
-        return self.signed([d._replace(id=id_) for d, id_ in zip(drafts, ids, strict=True)])
+        signed = [self.signed(d)._replace(id=id_) for d, id_ in zip(drafts, ids, strict=True)]
+        if sqlite_shortfall():
+            return signed
+        return self.read(lambda index: [following_on(index, memory) for memory in signed])
 
-    def signed(self, drafts: Sequence[Memory]) -> list[Memory]:
-        origin: dict[str, Any] = provenance(self.repository, self._agent)
-        return [d._replace(**{k: getattr(d, k) or v for k, v in origin.items()}) for d in drafts]
+    def signed(self, draft: Memory) -> Memory:
+        return draft._replace(**{k: getattr(draft, k) or v for k, v in self._origin.items()})
+
+    @cached_property
+    def _origin(self) -> dict[str, Any]:
+        return provenance(self.repository, self._agent)
 
     def save(self, make: Callable[[Writer], Sequence[Memory]]) -> list[Recorded]:
         """Write what `make` returns. It runs under the lock, so what it read still holds."""
         with writing(self.repository) as writer:
             written = writer.add(make(writer))
-            shared = [memory for memory in written if not memory.private]
-            subject = shared[0].title if len(shared) == 1 else f"record {len(shared)} memories"
-            committed, failure = self.commit([memory.file_path for memory in shared], subject)
+        shared = [memory for memory in written if not memory.private]
+        subject = shared[0].title if len(shared) == 1 else f"record {len(shared)} memories"
+        committed, failure = self.commit([memory.file_path for memory in shared], subject)
         failure += unreadable_citations(self.repository, [e for m in written for e in m.evidence])
         failure += [finding.brief for finding in self.config.findings]
         failure += self._left_behind(shared) if committed else []
@@ -174,7 +163,10 @@ class Recorder:
         ]
 
     def commit(self, file_paths: Sequence[str], subject: str) -> tuple[bool, list[str]]:
-        """Whether it committed, and a warning if it failed: the files are saved either way."""
+        """Whether it committed, and a warning if it failed: the files are saved either way.
+
+        Call it after leaving the writers' lock, since git's hooks may write memories too.
+        """
         shared = [path for path in file_paths if path.startswith(MEMORIES_DIR + "/")]
         wanted = self._commit_asked or (self.config.auto_commit and self.repository.is_git)
         if not wanted or not shared:
@@ -182,7 +174,7 @@ class Recorder:
         if not self.repository.is_git:
             return False, ["saved but not committed: this folder is not a git repository"]
         try:
-            commit_only(self.repository, shared, f"memory: {clip(subject, 64)}")
+            commit_only(self.repository, shared, f"memory: {plain_subject(subject)}")
         except EngramError as error:
             return False, [f"saved but not committed: {error.message}"]
         return True, []

@@ -1,23 +1,27 @@
-"""Giving a file a new id, changing no other byte of it."""
+"""Giving files new ids, changing no other byte of them."""
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from engram_py.git.file_history import there_at, there_when_added, who_added
+from engram_py.git.arrivals import ever_added
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.ids import DIGITS, is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
+from engram_py.record.twins import Twins
 from engram_py.store.decoding import encoding_of
 from engram_py.store.folder import Folder
 from engram_py.store.parse import parse_memory
-from engram_py.store.writer import writing
+from engram_py.store.writer import Writer, writing
 
 _HEADER = re.compile(r"\A\s*---.*?^(?:---|\.\.\.)", re.DOTALL | re.MULTILINE)
 _ID_LINE = re.compile(r"""^([ \t]*["']?id["']?[ \t]*:[ \t]*)[^\r\n]*""", re.MULTILINE | re.I)
+# The id line is matched to be passed over: a referrer may itself have the old id.
+_MENTION = re.compile(rf"{_ID_LINE.pattern}|(?P<cited>\b[0-9]{{{DIGITS}}}\b)", _ID_LINE.flags)
 
 
 class Renumbered(NamedTuple):
@@ -32,6 +36,20 @@ class Renumbered(NamedTuple):
         return self._asdict()
 
 
+class _Move(NamedTuple):
+    old_path: str
+    # None for a file whose name holds no id.
+    old_id: int | None
+    new_id: int
+    referrers: list[str]
+
+    @property
+    def new_path(self) -> str:
+        parent, _, name = self.old_path.rpartition("/")
+        slug = name[0 if self.old_id is None else DIGITS : -len(".md")].strip("_- ")
+        return f"{parent}/{self.new_id:014d}_{slug or 'memory'}.md"
+
+
 def renumber(repository: Repository, start: str, file: str, refs: Sequence[str]) -> Renumbered:
     """`refs` are the files whose mentions of the old id mean this file.
 
@@ -39,67 +57,93 @@ def renumber(repository: Repository, start: str, file: str, refs: Sequence[str])
     """
     folder = Folder(repository)
     old_path, *referrers = (_in_store(folder, start, name) for name in (file, *refs))
-    parent, _, name = old_path.rpartition("/")
-    old_id = name[:DIGITS] if is_id(name[:DIGITS]) else ""
-    slug = name[len(old_id) : -len(".md")].strip("_- ") or "memory"
+    old_id = _id_in_name(old_path)
     with writing(repository) as writer:
-        mentions = _mentions(folder, old_id)
-        twins = [p for p in folder.paths() if old_id and f"/{old_id}_" in p and p != old_path]
-        if not twins or not referrers:
-            referrers += [m.file_path for m in mentions if _means(folder, m, old_path, twins)]
+        memories = _readable(folder)
+        mentions = [memory for memory in memories if old_id in memory.cited_ids]
+        holders = [memory for memory in memories if memory.id == old_id]
+        if not any(_id_in_name(p) == old_id for p in folder.paths() if p != old_path):
+            referrers += [memory.file_path for memory in mentions]
+        elif not referrers:
+            twins = Twins(repository)
+            referrers = [m.file_path for m in mentions if twins.meant_by(m, holders) == old_path]
+        referrers = [path for path in dict.fromkeys(referrers) if path != old_path]
         left = [m.file_path for m in mentions if m.file_path not in (old_path, *referrers)]
-        [new_id] = writer.issue_ids(1)
-        new_path = f"{parent}/{new_id}_{slug}.md"
-        rewritten = {}
-        for path in (old_path, *(r for r in referrers if r != old_path)):
-            try:
-                if path == old_path:
-                    data = _rewrite(folder.read(path), _ID_LINE, rf"\g<1>{new_id}", 1)
-                    parse_memory(new_path, data)
-                    rewritten[new_path] = data
-                else:
-                    rewritten[path] = _redirected(path, folder.read(path), old_id, new_id)
-            except UnreadableFile as error:
-                raise EngramError(
-                    f"{path}:{error.line}: {error.message}", hint=error.hint
-                ) from None
-        # The old file goes last, so an interruption leaves a spare copy and never none.
-        writer.put_all(rewritten)
-        writer.remove(old_path)
-    return Renumbered(new_id, new_path, old_path, list(rewritten)[1:], left)
+        move = _Move(old_path, old_id, writer.issue_ids(1)[0], referrers)
+        _carry_out(writer, [move])
+    return Renumbered(move.new_id, move.new_path, old_path, referrers, left)
 
 
-def _readable(folder: Folder, paths: Sequence[str]) -> list[Memory]:
+def renumber_duplicates(repository: Repository) -> list[Renumbered]:
+    """Of the files that share an id, the first to reach the default branch keeps it."""
+    twins = Twins(repository)
+    moves: list[_Move] = []
+    unclear: dict[int | None, list[str]] = {}
+    with writing(repository) as writer:
+        by_id: dict[int, list[Memory]] = defaultdict(list)
+        mentions: dict[int, list[Memory]] = defaultdict(list)
+        for memory in _readable(writer.folder):
+            by_id[memory.id].append(memory)
+            for cited in set(memory.cited_ids):
+                mentions[cited].append(memory)
+        # The new ids lie in the past, where another branch or a deleted file may have had them.
+        writer.taken_ids.update(mentions, filter(None, map(_id_in_name, ever_added(repository))))
+        for old_id, holders in sorted(by_id.items()):
+            if len(holders) == 1:
+                continue
+            meant = {m.file_path: twins.meant_by(m, holders) for m in mentions[old_id]}
+            unclear[old_id] = [path for path, holder in meant.items() if holder is None]
+            keeper = twins.keeper(holders)
+            for old_path in (holder.file_path for holder in holders if holder is not keeper):
+                referrers = [path for path, holder in meant.items() if holder == old_path]
+                moves.append(_Move(old_path, old_id, writer.issue_id_after(old_id), referrers))
+        _carry_out(writer, moves)
+    moved = {move.old_path: move.new_path for move in moves}
+    return [
+        Renumbered(
+            move.new_id,
+            move.new_path,
+            move.old_path,
+            updated=[moved.get(path, path) for path in move.referrers],
+            left=[moved.get(path, path) for path in unclear[move.old_id]],
+        )
+        for move in moves
+    ]
+
+
+def _carry_out(writer: Writer, moves: Sequence[_Move]) -> None:
+    moving = {move.old_path: move for move in moves}
+    new_ids: dict[str, dict[int | None, int]] = {path: {} for path in moving}
+    for move in moves:
+        for path in move.referrers:
+            new_ids.setdefault(path, {})[move.old_id] = move.new_id
+    rewritten: dict[str, bytes | None] = {}
+    for path, redirects in new_ids.items():
+        try:
+            data = writer.folder.read(path)
+            if redirects:
+                data = _redirected(path, data, redirects)
+            if own := moving.get(path):
+                data = _rewrite(data, _ID_LINE, rf"\g<1>{own.new_id:014d}", 1)
+                parse_memory(own.new_path, data)
+            rewritten[own.new_path if own else path] = data
+        except UnreadableFile as error:
+            raise EngramError(f"{path}:{error.line}: {error.message}", hint=error.hint) from None
+    # The old files go last, so a kill leaves a spare copy and never none.
+    writer.put_all(rewritten | dict.fromkeys(moving))
+
+
+def _id_in_name(path: str) -> int | None:
+    digits = path.rpartition("/")[2][:DIGITS]
+    return int(digits) if is_id(digits) else None
+
+
+def _readable(folder: Folder) -> list[Memory]:
     memories = []
-    for path in paths:
+    for path in sorted(folder.paths()):
         with suppress(UnreadableFile):
             memories.append(parse_memory(path, folder.read(path))[0])
     return memories
-
-
-def _mentions(folder: Folder, old_id: str) -> list[Memory]:
-    memories = _readable(folder, folder.paths()) if old_id else []
-    return [memory for memory in memories if int(old_id) in memory.cited_ids]
-
-
-def _means(folder: Folder, referrer: Memory, path: str, twins: list[str]) -> bool:
-    """Whether it surely means the file at `path`, and none of the others that have its id."""
-    if not twins:
-        return True
-    repository, holders = folder.repository, _readable(folder, [path, *twins])
-
-    def telling() -> Iterator[list[str]]:
-        about = referrer.title.partition(": ")[2] if referrer.kind == "change" else None
-        yield [m.file_path for m in holders if m.title == about]  # a change repeats the title
-        yield there_when_added(repository, referrer.file_path, [path, *twins])
-        if there_at(repository, referrer.commit, [path, *twins])[1:]:
-            return  # its writer could see both
-        # After a rebase both were there. It was written unaware of the other, beside its own.
-        yield [m.file_path for m in holders if m.branch and m.branch == referrer.branch]
-        author = who_added(repository, referrer.file_path)
-        yield [p for p in (path, *twins) if author and who_added(repository, p) == author]
-
-    return next((paths for paths in telling() if len(paths) == 1), None) == [path]
 
 
 def _in_store(folder: Folder, start: str, name: str) -> str:
@@ -114,12 +158,15 @@ def _in_store(folder: Folder, start: str, name: str) -> str:
     raise EngramError(f"{name} is not a memory file", hint=f"Name a file in {MEMORIES_DIR}/.")
 
 
-def _redirected(path: str, data: bytes, old_id: str, new_id: int) -> bytes:
-    if not old_id or int(old_id) not in parse_memory(path, data)[0].cited_ids:
+def _redirected(path: str, data: bytes, new_ids: Mapping[int | None, int]) -> bytes:
+    if not new_ids.keys() <= set(parse_memory(path, data)[0].cited_ids):
         raise EngramError(f"{path} does not refer to that file", hint="Leave it out of --refs.")
-    # A referrer may itself be the other file with the old id.
-    mention = re.compile(rf"{_ID_LINE.pattern}|(?P<old>\b{old_id}\b)", _ID_LINE.flags)
-    return _rewrite(data, mention, lambda found: str(new_id) if found["old"] else found[0], 0)
+
+    def redirect(found: re.Match[str]) -> str:
+        new_id = new_ids.get(int(found["cited"])) if found["cited"] else None
+        return f"{new_id:014d}" if new_id else found[0]
+
+    return _rewrite(data, _MENTION, redirect, 0)
 
 
 def _rewrite(data: bytes, pattern: re.Pattern[str], replacement: Any, count: int) -> bytes:

@@ -2,7 +2,11 @@
 
 import errno
 import os
+import time
+from collections.abc import Callable
 from contextlib import suppress
+
+_RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 def write_atomically(
@@ -26,7 +30,7 @@ def write_atomically(
             os.fsync(file.fileno())
         if mode is not None:
             os.chmod(temporary, mode)
-        os.replace(temporary, path)
+        when_closed(lambda: os.replace(temporary, path))
     except OSError as error:
         if error.errno != errno.EXDEV or scratch is None:
             raise
@@ -34,3 +38,12 @@ def write_atomically(
     finally:
         with suppress(OSError):
             os.unlink(temporary)
+
+
+def when_closed(change: Callable[[], None]) -> None:
+    """Windows refuses to replace or delete a file while a reader or a scanner has it open."""
+    for seconds in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            return change()
+        time.sleep(seconds)
+    return change()

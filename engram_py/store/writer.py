@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from engram_py.git.repository import Repository, is_bare_container
 from engram_py.model.errors import EngramError, EnvironmentProblem, UnreadableFile
 from engram_py.model.ids import DIGITS, following, id_at, is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
-from engram_py.store.atomic import write_atomically
+from engram_py.store.atomic import when_closed, write_atomically
 from engram_py.store.config import load_config
 from engram_py.store.folder import Folder, bare_container_problem
 from engram_py.store.parse import parse_memory
@@ -18,6 +18,8 @@ from engram_py.store.secrets import refuse_secrets
 from engram_py.store.sparse import check_out_store
 
 _LOCK_SECONDS = 60
+# A clock that has gone back by more than this was wrong, and not merely adjusted.
+_CLOCK_SLACK = timedelta(minutes=5)
 
 
 @contextmanager
@@ -45,8 +47,8 @@ def writing(repository: Repository) -> Iterator["Writer"]:
     except OSError as error:
         raise EnvironmentProblem(
             f"cannot write {error.filename2 or error.filename or MEMORIES_DIR}: {error.strerror}",
-            hint="Check permissions and free space. In a sandbox that protects .agents and .git, "
-            "use the MCP tool `remember`.",
+            hint="Check permissions and free space, and close any program that has it open. "
+            "In a sandbox that protects .agents and .git, use the MCP tool `remember`.",
         ) from None
 
 
@@ -55,6 +57,10 @@ def prepare_state(repository: Repository) -> None:
     if not repository.is_git:
         # Keeps the cache out of any repository that this folder joins later.
         write_atomically(os.path.join(repository.git_dir, ".gitignore"), b"*\n")
+
+
+def _latest_credible_time() -> int:
+    return id_at(datetime.now(UTC) + _CLOCK_SLACK)
 
 
 class Writer:
@@ -70,20 +76,42 @@ class Writer:
 
     def issue_ids(self, count: int) -> list[int]:
         """Each the later of now and one second after the last id issued in this clone."""
-        counter = self.repository.clone_state("last-id")
-        candidate = id_at(datetime.now(UTC))
-        with suppress(FileNotFoundError), open(counter, encoding="latin-1") as file:
-            if is_id(last := file.read(DIGITS)):
-                candidate = max(candidate, following(int(last)))
-        issued: list[int] = []
-        while len(issued) < count:
-            if candidate not in self.taken_ids:
-                issued.append(candidate)
-            candidate = following(candidate)
+        candidate = max(id_at(datetime.now(UTC)), following(self._last_id()))
+        issued = []
+        for _ in range(count):
+            candidate = self._take_free_id(candidate)
+            issued.append(candidate)
         if issued:
-            write_atomically(counter, b"%d\n" % issued[-1])
-        self.taken_ids.update(issued)
+            self._save_last_id(issued[-1])
         return issued
+
+    def issue_id_after(self, old_id: int) -> int:
+        """The nearest free one, so that a memory that moves keeps its date."""
+        issued = self._take_free_id(following(old_id))
+        if self._last_id() < issued <= _latest_credible_time():
+            self._save_last_id(issued)
+        return issued
+
+    def _take_free_id(self, candidate: int) -> int:
+        while candidate in self.taken_ids:
+            candidate = following(candidate)
+        self.taken_ids.add(candidate)
+        return candidate
+
+    def _last_id(self) -> int:
+        """0 if there is none, or if a fast clock issued it."""
+        try:
+            with open(self.repository.clone_state("last-id"), encoding="latin-1") as file:
+                stored = [int(word) for word in file.read(100).split() if is_id(word)]
+        except FileNotFoundError:
+            return 0
+        # A large batch runs ahead of a right clock, so the time of issue is what is judged.
+        # Older versions stored only the id, which then stands for both.
+        return stored[0] if stored and stored[-1] <= _latest_credible_time() else 0
+
+    def _save_last_id(self, issued: int) -> None:
+        counter = b"%014d\n%d\n" % (issued, id_at(datetime.now(UTC)))
+        write_atomically(self.repository.clone_state("last-id"), counter)
 
     def prepare(self, memory: Memory) -> tuple[Memory, bytes]:
         """The memory as it will be read back, and its bytes; raises if it may not be written.
@@ -113,23 +141,29 @@ class Writer:
         self.put_all({memory.file_path: data for memory, data in prepared})
         return [memory for memory, _ in prepared]
 
-    def put_all(self, files: Mapping[str, bytes]) -> None:
-        """If one write fails, the files already written are put back as they were."""
+    def put_all(self, files: Mapping[str, bytes | None]) -> None:
+        """None deletes a file. If one step fails, the files are put back as they were."""
         earlier: dict[str, bytes | None] = {}
         try:
             for file_path, data in files.items():
                 exists = os.path.lexists(self.repository.path(file_path))
                 earlier[file_path] = self.folder.read(file_path) if exists else None
-                self.put(file_path, data)
+                self._put_or_remove(file_path, data)
         except BaseException:
             for file_path, old in earlier.items():
                 with suppress(OSError):
-                    self.remove(file_path) if old is None else self.put(file_path, old)
+                    self._put_or_remove(file_path, old)
             raise
+
+    def _put_or_remove(self, file_path: str, data: bytes | None) -> None:
+        if data is None:
+            self.remove(file_path)
+        else:
+            self.put(file_path, data)
 
     def put(self, file_path: str, data: bytes) -> None:
         scratch = self.repository.clone_state()
         write_atomically(self.repository.path(file_path), data, scratch=scratch)
 
     def remove(self, file_path: str) -> None:
-        os.unlink(self.repository.path(file_path))
+        when_closed(lambda: os.unlink(self.repository.path(file_path)))

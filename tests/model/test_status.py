@@ -238,3 +238,16 @@ def test_a_change_renews_expiry_and_evidence():
 def test_a_very_long_chain_needs_no_recursion():
     chain = [m(n, supersedes=[n - 1]) for n in range(1, 5001)]
     assert statuses(*chain) == ["superseded"] * 4999 + ["active"]
+
+
+@pytest.mark.parametrize(("one", "other"), [(3, 4), (4, 3)])
+def test_expiry_dates_from_two_branches_are_not_ranked_by_the_clock(one, other):
+    def expiry(others_date):
+        changes = (
+            change(2, 1, expires="2030-01-01"),
+            change(one, 1, supersedes=[2], expires="2027-01-01"),
+            change(other, 1, supersedes=[2], expires=others_date),
+        )
+        return assessed(m(1), *changes).standings["1"].expires
+
+    assert (expiry("2028-01-01"), expiry("")) == ("2028-01-01", "2027-01-01")

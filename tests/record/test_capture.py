@@ -60,3 +60,8 @@ def test_a_fault_that_comes_back_is_recorded_again(repo):
     for outcome in ("open", "fixed", "open"):
         capture(repo, [{"title": "Flaky", "kind": "verification", "outcome": outcome}])
     assert [entry.memory.outcome for entry in repo.project.list()] == ["open"]
+
+
+def test_a_bad_private_flag_is_called_by_its_own_name(repo):
+    refused = repo.engram("capture", stdin='[{"title": "T", "private": "maybe"}]', code=1)
+    assert "private cannot be 'maybe'" in refused.stderr and repo.files() == {}

@@ -5,7 +5,6 @@ import pytest
 
 from engram_py import EngramError
 from engram_py.model.ids import id_at
-from tests.support.repo import MEMORIES
 
 A, B, C = 20260101120000, 20260102120000, 20260103120000
 
@@ -71,19 +70,6 @@ def test_awkward_titles_get_distinct_names_inside_the_store(repo):
     assert all(re.fullmatch(r"\d{14}_[a-z0-9-]{1,60}\.md", name) for name in repo.files())
 
 
-def test_branches_and_worktrees_never_share_an_id_even_if_the_clock_stands_still(repo, tmp_path):
-    # A counter ahead of the clock is what a stopped clock leads to.
-    repo.write(".git/engram/last-id", "29991231235959\n")
-    repo.git("switch", "-qc", "one")
-    first = repo.project.new("One").id
-    repo.commit()
-    repo.git("worktree", "add", "-q", tmp_path / "two", "main")
-    assert (first, type(repo)(tmp_path / "two").project.new("Two").id) == (
-        30000101000000,
-        30000101000001,
-    )
-
-
 def test_an_id_is_the_time_now(repo):
     before = id_at(datetime.now(UTC))
     assert before <= repo.project.new("Now").id <= id_at(datetime.now(UTC))
@@ -132,76 +118,11 @@ def test_paths_typed_in_a_subfolder_are_stored_from_the_root(repo):
     assert repo.project.show("T").memory.paths == ("src/app.py", "docs/guide.md")
 
 
-def test_renumber_repairs_a_duplicate_and_changes_no_other_byte(repo):
-    repo.memory(A, "Ours", slug="ours")
-    theirs = f"\ufeff---\r\n# note\r\nid: {A}\r\ntitle: Theirs\r\n---\r\nSee {A}.\r\n"
-    repo.write(f"{MEMORIES}/{A}_theirs.md", theirs)
-    repo.memory(B, "Successor", supersedes=[A])
-    done = repo.json("renumber", f"{MEMORIES}/{A}_theirs.md", "--refs", f"{B}_memory.md")
-    assert (repo.root / done["file_path"]).read_bytes() == theirs.replace(
-        f"id: {A}", f"id: {done['id']}"
-    ).encode()
-    repo.engram("sync")
-    assert repo.titles("list") == ["Successor", "Ours"]
-
-
-def test_renumbering_a_unique_id_takes_its_links_along(repo):
-    repo.memory(A, "Rule", status="frozen")
-    repo.memory(B, "Challenger", supersedes=[A])
-    repo.project.renumber(f"{A}_memory.md")
-    assert repo.project.show(B).status == "needs_review"
-
-
 def test_a_write_warns_when_the_configuration_is_not_in_force(repo):
     repo.write(".agents/engram.yml", "require_evidence: [\n")
     assert "default settings are used" in repo.engram("new", "T").stderr
 
 
-def test_renumber_names_a_misnamed_file_and_touches_nothing_outside(repo):
-    repo.write(f"{MEMORIES}/notes.md", "# Misnamed")
-    outside = repo.write("notes.md", "# Outside")
-    assert "not a memory file" in repo.engram("renumber", outside, code=1).stderr
-    repo.engram("renumber", f"{MEMORIES}/notes.md")
-    assert repo.titles("list") == ["Misnamed"]
-    assert outside.exists()
-
-
-def test_renumbering_after_a_merge_takes_along_what_was_written_beside_the_file(repo):
-    for branch, name in (("theirs", "Their rule"), ("main", "Our rule")):
-        repo.git("checkout", "-qB", branch, "main")
-        repo.memory(A, name, slug=branch)
-        repo.memory(B + len(branch), f"After {branch}", depends_on=[A])
-        repo.commit()
-    repo.git("merge", "-q", "--no-edit", "theirs")
-    repo.memory(B + 10, "Frozen: Their rule", kind="change", target=A, status="frozen")
-    repo.memory(B + 11, "Either", depends_on=[A])
-    done = repo.engram("renumber", f"{A}_theirs.md")
-    theirs = repo.project.show("Their rule")
-    assert (theirs.status, repo.project.show("Our rule").status) == ("frozen", "active")
-    relies = [repo.project.show(t).memory.depends_on for t in ("After theirs", "After main")]
-    assert relies == [(theirs.id,), (A,)]
-    assert done.stderr.count("warning") == 2 and f"{B + 11}_memory.md" in done.stderr
-
-
-def test_renumbering_after_a_rebase_goes_by_the_branch_that_each_was_written_on(repo):
-    repo.memory(A, "Logs are JSON", slug="ana", branch="ana")
-    repo.memory(A, "Timeout 5s", slug="bob", branch="bob")
-    repo.memory(B, "Timeout 9s", supersedes=[A], branch="bob")
-    repo.commit()
-    assert repo.project.renumber(f"{A}_bob.md").left == []
-    assert repo.titles("list") == ["Timeout 9s", "Logs are JSON"]
-
-
 def test_a_package_trigger_with_a_version_is_said_to_cover_all(repo):
     assert "every version" in repo.engram("new", "A", "--trigger=package:left<4").stderr
     assert "every version" not in repo.engram("new", "B", "--trigger=package:7zip").stderr
-
-
-def test_renumbering_leaves_a_reference_written_when_both_files_were_there(repo):
-    repo.memory(A, "Use A", slug="a", branch="a")
-    repo.memory(A, "Use B", slug="b", branch="main")
-    repo.commit()
-    successor = repo.project.new("Use A2", supersedes=["Use A"])
-    repo.commit()
-    assert repo.project.renumber(f"{A}_b.md").left == [successor.file_path]
-    assert sorted(repo.titles("list")) == ["Use A2", "Use B"]

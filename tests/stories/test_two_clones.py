@@ -18,7 +18,7 @@ def test_git_sees_no_conflict_and_engram_reports_each_real_one(repo, tmp_path, j
     repo.commit()
     ours, theirs = repo.clone(tmp_path / "ours"), repo.clone(tmp_path / "theirs")
     # People work at different moments; the same second in two clones is tested with `renumber`.
-    theirs.write(".git/engram/last-id", "29990101000000")
+    theirs.write(".git/engram/last-id", f"29990101000000\n{redirect}\n")
 
     ours.engram("init")
     ours.git("switch", "-qc", "clicks")
