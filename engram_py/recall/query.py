@@ -1,13 +1,14 @@
 """From any text to FTS5 expressions. Raw text never reaches MATCH."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from engram_py.model import limits
 from engram_py.model.errors import EngramError
+from engram_py.model.scripts import fold, without_prefixes
 from engram_py.model.terms import STOP_WORDS, bigrams, camel_parts, symbol_names, unspaced_runs
+from engram_py.model.terms import words_of as words_of
 
 _MOST_TERMS = 64
 _SHORTEST_PREFIX = 4
@@ -37,17 +38,9 @@ def quoted(text: str) -> str:
     return '"' + text.replace('"', " ") + '"'
 
 
-def words_of(text: str) -> list[str]:
-    if text.isascii():
-        return re.findall(r"[^\W_]+", text)
-    import unicodedata
-
-    # Combining marks are part of a word for the tokenizer, and not for `\w`.
-    return "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in text).split()
-
-
 def parse_query(query: str, synonyms: Sequence[Sequence[str]] = ()) -> list[Term]:
     check_length(query)
+    query = fold(query)
     terms = [term for chunk in query.split() for term in _terms_of(chunk)]
     words = [word.lower() for word in words_of(query)]
     if not terms:  # nothing but stop words
@@ -57,7 +50,7 @@ def parse_query(query: str, synonyms: Sequence[Sequence[str]] = ()) -> list[Term
             terms.append(_word(" ".join(pair), _PAIR_WEIGHT))
     spaced = f" {' '.join(words)} "
     for group in synonyms:
-        forms = [" ".join(words_of(form)) for form in group]
+        forms = [" ".join(words_of(fold(form))) for form in group]
         if any(f" {form} " in spaced or f" {form}s " in spaced for form in forms):
             terms += [_word(form, _SYNONYM_WEIGHT) for form in forms if form]
     strongest = {term.expression: term for term in sorted(terms, key=lambda term: term.weight)}
@@ -67,10 +60,10 @@ def parse_query(query: str, synonyms: Sequence[Sequence[str]] = ()) -> list[Term
 def required_phrases(query: str) -> str:
     """An expression for what the query puts in double quotes; empty if nothing."""
     parts = []
-    for phrase in query.replace("“", '"').replace("”", '"').split('"')[1:-1:2]:
+    for phrase in fold(query).replace("“", '"').replace("”", '"').split('"')[1:-1:2]:
         for run in unspaced_runs(phrase):
-            parts.append(quoted(" ".join(bigrams(run))) if run[1:] else quoted(run) + "*")
-            phrase = phrase.replace(run, "\n")
+            parts.append(quoted(" ".join(bigrams(run))) if bigrams(run) else quoted(run) + "*")
+            phrase = phrase.replace(run, "\n", 1)
         parts += [quoted(" ".join(words)) for words in map(words_of, phrase.split("\n")) if words]
     return " AND ".join(parts[:_MOST_TERMS])
 
@@ -79,8 +72,9 @@ def _terms_of(chunk: str) -> Iterator[Term]:
     yield from (Term(name, quoted(name)) for name in symbol_names(chunk))
     for run in unspaced_runs(chunk):
         yield from (Term(pair, quoted(pair)) for pair in bigrams(run))
-        yield from [Term(run, quoted(run) + "*")] * (len(run) == 1)
-        chunk = chunk.replace(run, " ")
+        if not bigrams(run):
+            yield Term(run, quoted(run) + "*")
+        chunk = chunk.replace(run, " ", 1)
     words = words_of(chunk)
     if len(words) > 1 and not STOP_WORDS.issuperset(map(str.lower, words)):
         yield _word(" ".join(words))
@@ -90,6 +84,7 @@ def _terms_of(chunk: str) -> Iterator[Term]:
         )
         if word.lower() not in STOP_WORDS:
             yield _word(word)
+            yield from (_word(bare, _PART_WEIGHT) for bare in without_prefixes(word))
             if len(word) >= _SHORTEST_PREFIX:
                 yield Term(f"{word.lower()}*", quoted(word.lower()) + "*", _PREFIX_WEIGHT)
 

@@ -12,11 +12,12 @@ from typing import NamedTuple
 from engram_py.cache.index import MARK, Index
 from engram_py.model.entry import SNIPPET_WIDTH, Entry, answer_to
 from engram_py.model.ids import moment_of
+from engram_py.model.scripts import has_other_letters
 from engram_py.recall.query import Term
 
 # Title, topics, body, derived terms.
 COLUMN_WEIGHTS = (4.0, 2.0, 1.0, 0.5)
-_BODY = 2
+_TITLE, _BODY, _DERIVED = 0, 2, 3
 _SATURATION = 1.2
 _LENGTH_EFFECT = 0.75
 _PASSAGE_CHARACTERS = 700
@@ -50,8 +51,13 @@ def rank(
             counts[row][number] = [column.count(MARK) // 2 for column in columns]
             matches[row] += _positions(columns[_BODY], number)
     ranked = []
+    derived: dict[str, dict[int, str]] = {}
     for row, entry in index.at(rows).items():
         in_body = sorted(matches[row])
+        labels = {n: terms[n][0].label for n, found in counts[row].items() if found[_DERIVED]}
+        derived[entry.file_path] = labels
+        for number, count in Counter(m.term for m in _respelt(labels, entry.title)).items():
+            counts[row][number][_TITLE] = count
         stretch = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(entry.memory.body) / mean_length
         parts, headline = {}, {}
         for number, found in counts[row].items():
@@ -68,7 +74,19 @@ def rank(
             (entry._replace(score=round(-sum(parts.values()), 6), explanation=explanation), in_body)
         )
     ranked.sort(key=lambda pair: (pair[0].score, -pair[0].id, pair[0].file_path))
-    return [_with_passage(entry, in_body, worth) for entry, in_body in ranked[:limit]]
+    return [
+        _with_passage(entry, in_body, derived[entry.file_path], worth)
+        for entry, in_body in ranked[:limit]
+    ]
+
+
+def _respelt(labels: dict[int, str], text: str) -> list[_Match]:
+    """The matches that the index knows only through the terms derived from the text."""
+    if not labels or not has_other_letters(text):
+        return []
+    from engram_py.recall.locating import locate
+
+    return [_Match(*found) for found in locate(labels, text)]
 
 
 def _saturated(count: float) -> float:
@@ -117,20 +135,28 @@ def _best_window(
     return best
 
 
-def _with_passage(entry: Entry, matches: list[_Match], worth: list[float]) -> Entry:
+def _with_passage(
+    entry: Entry, matches: list[_Match], derived: dict[int, str], worth: list[float]
+) -> Entry:
+    body = entry.memory.body
+    spans = [(match.start, match.end) for match in matches]
+    if respelt := _respelt(derived, body):
+        from engram_py.recall.locating import merged
+
+        matches = sorted({*matches, *respelt})
+        spans = merged((match.start, match.end) for match in matches)
     if not matches or answer_to(entry.memory, entry.standing):
         return entry
-    body = entry.memory.body
     _, start = _best_window(matches, worth, SNIPPET_WIDTH - 40, {})
     # Begin a little before the first match, at the start of a word.
     lead = max(0, start - 30)
     start = 0 if start <= 40 else body.find(" ", lead, start) + 1 or lead
     end = start + SNIPPET_WIDTH
     pieces, position = [], start
-    for match in matches:
-        if position <= match.start and match.end <= end:
-            pieces += [body[position : match.start], body[match.start : match.end]]
-            position = match.end
+    for first, last in spans:
+        if position <= first and last <= end:
+            pieces += [body[position:first], body[first:last]]
+            position = last
     marked = MARK.join([*pieces, body[position:end]])
     marked = "..." * bool(start) + " ".join(marked.split()) + "..." * (end < len(body))
     highlights = tuple((match.start, match.end) for match in _positions(marked, 0))

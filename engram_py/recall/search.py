@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import CORRECTED_TO, Entry
+from engram_py.model.scripts import without_prefixes
 from engram_py.recall.query import Term, parse_query, quoted, required_phrases
 from engram_py.recall.ranking import COLUMN_WEIGHTS, rank
 from engram_py.store.config import Config
@@ -65,6 +66,7 @@ def _mended(index: Index, terms: list[Term]) -> list[tuple[Term, int]] | None:
         and label[0].isalpha()
         and label[-1].isalpha()
         and shortest <= len(label) <= 40
+        and not any(map(holders.get, without_prefixes(label)))
     ]
     for word in unmatched[:_MOST_CORRECTED]:
         from engram_py.recall.spelling import correction
