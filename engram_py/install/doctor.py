@@ -12,6 +12,7 @@ from engram_py.git.command import MINIMUM_GIT, run_git
 from engram_py.git.repository import Repository
 from engram_py.guard.rules.structure import INSTALL_HINT, is_available
 from engram_py.install.diagnosis import FAILED, OK, Diagnosis, Observation
+from engram_py.install.embedder_check import check_embedder
 from engram_py.install.folder_check import FOLDER_LAPSES, check_folder
 from engram_py.install.hook_checks import check_executable, check_hooks
 from engram_py.install.host_checks import check_hook_failures, check_hosts, check_path, check_server
@@ -20,8 +21,6 @@ from engram_py.install.lapses import find_lapses
 from engram_py.install.verdict import verdict
 from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.finding import ERROR, WARNING
-from engram_py.semantic.meaning import Meaning
-from engram_py.semantic.settings import EmbedderFailed
 from engram_py.store.config import load_config
 
 Check = Callable[[Repository], Iterator[Observation]]
@@ -81,18 +80,6 @@ def check_memories(damage: str | None, repository: Repository) -> Iterator[Obser
         yield Observation(OK, "no problems")
 
 
-def check_embedder(repository: Repository) -> Iterator[Observation]:
-    config = load_config(repository)
-    if not config.has_embedder:
-        yield Observation(OK, "none; search is by keywords")
-        return
-    try:
-        meaning = Meaning(repository, config)
-        yield Observation(OK, f"{meaning.settings.model} answers with {meaning.probe()} dimensions")
-    except EmbedderFailed as error:
-        yield Observation(WARNING, error.message, error.hint)
-
-
 def check_code_rules(damage: str | None, repository: Repository) -> Iterator[Observation]:
     if damage or sqlite_shortfall() or is_available():
         return
@@ -113,7 +100,7 @@ def _checks(damage: str | None) -> dict[str, Check]:
         "cache": partial(check_cache, damage),
         "memories": partial(check_memories, damage),
         "code-rules": partial(check_code_rules, damage),
-        "embedder": check_embedder,
+        "embedder": partial(check_embedder, damage),
         "hosts": check_hosts,
         "path": check_path,
         "mcp": check_server,

@@ -10,17 +10,25 @@ from contextlib import suppress
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 
 from engram_py.model.text import clip
+from engram_py.semantic.cancellation import pause, stop_if_cancelled
+from engram_py.semantic.retries import Complaint
 from engram_py.semantic.settings import EmbedderFailed, Settings
 
 # An idle model can take some seconds to load.
 _FIRST_SECONDS, _SECONDS_PER_TEXT = 8.0, 1.0
 _PAUSES = (0.5, 1.0)
-_LONGEST_PAUSE = 5.0
+_LONGEST_PAUSE = 120.0
+# A text this short is not refused for its length.
+_SHORTEST_SPLIT = 60
 _MOST_BYTES = 64 * 1024 * 1024
-_OUT_OF_CREDIT = ("insufficient_quota", "credit_balance_exhausted", "_limit_exceeded")
 _CHECK = "Check `embedder` in .agents/engram.yml, and that the server is running."
+
+
+class _Refused(EmbedderFailed):
+    """The fault may lie in what was sent."""
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -30,6 +38,18 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
+def embeddings_url(configured: str) -> str:
+    """From a base URL or a whole one."""
+    try:
+        parts = urlsplit(configured)
+    except ValueError as error:
+        raise EmbedderFailed(f"the embedder's `url` is not valid: {error}", hint=_CHECK) from None
+    path = parts.path.rstrip("/")
+    if path.endswith("/v1") or "embeddings" not in path.split("/"):
+        path += "/embeddings"
+    return parts._replace(path=path).geturl()
+
+
 class Endpoint:
     def __init__(self, settings: Settings) -> None:
         if not settings.url.startswith(("http://", "https://")) or not settings.model:
@@ -37,32 +57,54 @@ class Endpoint:
         self._key = os.environ.get(settings.api_key_env, "").strip() if settings.api_key_env else ""
         if settings.api_key_env and not self._key:
             raise EmbedderFailed(f"${settings.api_key_env} is not set", hint="Export the key.")
-        url = settings.url.rstrip("/")
-        self._url = url if "/embeddings" in url else f"{url}/embeddings"
+        self._url = embeddings_url(settings.url)
         self._model = settings.model
         self.identity = f"{self._url} {self._model}"
         proxies = urllib.request.ProxyHandler({} if settings.stays_on_machine else None)
         self._opener = urllib.request.build_opener(_NoRedirects, proxies)
 
-    def embed(self, texts: Sequence[str]) -> list[list[float]]:
-        body = {"model": self._model, "input": list(texts), "encoding_format": "float"}
+    def embed(self, texts: Sequence[str], prefix: str) -> list[list[float]]:
+        """Servers do not publish their limits, so what one refuses is sent again in halves.
+
+        A text of which it takes no part gets a vector of zeros.
+        """
+        try:
+            return self._request([prefix + text for text in texts])
+        except _Refused:
+            # This raises if the server refuses everything, so that no text takes the blame.
+            [sample] = self._request([prefix + "a test"])
+        if len(texts) > 1:
+            half = len(texts) // 2
+            return self.embed(texts[:half], prefix) + self.embed(texts[half:], prefix)
+        [text] = texts
+        if len(text) < _SHORTEST_SPLIT:
+            return [[0.0] * len(sample)]
+        middle = len(text) // 2
+        cut = text.rfind(" ", middle // 2, middle) + 1 or middle
+        halves = self.embed([text[:cut], text[cut:]], prefix)
+        return [[sum(pair) / 2 for pair in zip(*halves, strict=False)]]
+
+    def _request(self, texts: list[str]) -> list[list[float]]:
+        body = {"model": self._model, "input": texts, "encoding_format": "float"}
         seconds = _FIRST_SECONDS + _SECONDS_PER_TEXT * len(texts)
         pauses = list(_PAUSES)
         while True:
+            stop_if_cancelled()
             try:
                 return self._vectors(self._post(json.dumps(body).encode(), seconds), len(texts))
             except HTTPError as error:
-                said = _complaint(error)
-                is_final = any(code in said for code in _OUT_OF_CREDIT) and "rate_limit" not in said
-                if (
-                    not pauses
-                    or is_final
-                    or not (error.code in (408, 409, 429) or error.code >= 500)
-                ):
-                    raise self._failed(f"answered {error.code}: {said}") from None
-                time.sleep(_pause(error, pauses.pop(0)))
+                complaint = Complaint.of(error)
             except (OSError, HTTPException, ValueError) as error:
                 raise self._failed(f"did not answer ({getattr(error, 'reason', error)})") from None
+            answered = f"answered {complaint.status}: {complaint.text}"
+            if not pauses or not complaint.may_pass:
+                raise self._failed(
+                    answered, _Refused if complaint.may_blame_input else EmbedderFailed
+                )
+            usual, asked = pauses.pop(0), complaint.retry_after
+            if asked and asked > _LONGEST_PAUSE:
+                raise self._failed(f"asks for a wait of {asked:.0f} s, and {answered}")
+            pause(usual if asked is None else asked)
 
     def _post(self, body: bytes, seconds: float) -> bytes:
         headers = {"Content-Type": "application/json"}
@@ -89,25 +131,7 @@ class Endpoint:
                 return vectors
         raise self._failed("did not answer with one vector for each text")
 
-    def _failed(self, what: str) -> EmbedderFailed:
+    def _failed(self, what: str, kind: type[EmbedderFailed] = EmbedderFailed) -> EmbedderFailed:
         # A server may quote the key that it refuses.
         what = what.replace(self._key, "...") if self._key else what
-        return EmbedderFailed(f"{self._url} {clip(what, 200)}", hint=_CHECK)
-
-
-def _complaint(error: HTTPError) -> str:
-    with error, suppress(OSError, HTTPException, ValueError, TypeError, KeyError, RecursionError):
-        said = json.loads(error.read(65536))["error"]
-        return (
-            " ".join(str(part) for part in said.values() if part)
-            if isinstance(said, dict)
-            else str(said)
-        )
-    return str(error.reason)
-
-
-def _pause(error: HTTPError, usual: float) -> float:
-    for header, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        if (asked := error.headers.get(header, "")).isdecimal():
-            return float(min(int(asked[:9]) * unit, _LONGEST_PAUSE))
-    return usual
+        return kind(f"{self._url} {clip(what, 200)}", hint=_CHECK)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from engram_py.model.text import clip
-from engram_py.semantic.settings import EmbedderFailed
+from engram_py.semantic.settings import DEFAULT_MODEL, DEFAULT_REVISION, EmbedderFailed
 
 _MOST_TOKENS = 256
 _MODEL_FILES = ("onnx/model.onnx", "model.onnx")
@@ -42,18 +42,18 @@ class LocalModel:
             raise self._failed(f"there is no {names[-1]} in it")
         import huggingface_hub
 
+        revision = DEFAULT_REVISION if self._name == DEFAULT_MODEL else None
         failure = None
         try:
             for name in names:
-                if isinstance(
-                    path := huggingface_hub.try_to_load_from_cache(self._name, name), str
-                ):
+                path = huggingface_hub.try_to_load_from_cache(self._name, name, revision=revision)
+                if isinstance(path, str):
                     return path
         except ValueError as error:
             raise self._failed(str(error)) from None
         for name in names:
             try:
-                return str(huggingface_hub.hf_hub_download(self._name, name))
+                return str(huggingface_hub.hf_hub_download(self._name, name, revision=revision))
             except Exception as error:  # the library's errors share no narrower base
                 failure = failure or error
         raise self._failed(str(failure))
@@ -73,14 +73,14 @@ class LocalModel:
         cpu = ["CPUExecutionProvider"]
         return tokenizer, onnxruntime.InferenceSession(self._weights, options, providers=cpu)
 
-    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+    def embed(self, texts: Sequence[str], prefix: str) -> list[list[float]]:
         """One at a time: on a CPU, padding a batch costs more than batching saves."""
         import numpy
 
         vectors = []
         try:
             tokenizer, session = self._loaded
-            for encoded in tokenizer.encode_batch(list(texts)):
+            for encoded in tokenizer.encode_batch([prefix + text for text in texts]):
                 given = {
                     "input_ids": encoded.ids,
                     "attention_mask": encoded.attention_mask,

@@ -16,6 +16,8 @@ from engram_py.store.atomic import write_atomically
 from engram_py.store.config import Config
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+# The default needs no trust, so its publisher must not be able to change what is run.
+DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _TRUST_FILE = "trusted-embedder.json"
 
 

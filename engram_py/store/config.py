@@ -33,6 +33,8 @@ class Config(NamedTuple):
     embedder_api_key_env: str = ""
     embedder_local: bool = False
     embedder_fusion: str = "sum"
+    embedder_query_prefix: str = ""
+    embedder_document_prefix: str = ""
     findings: tuple[Finding, ...] = ()
     share_memories: bool = True
     share_setup: bool = True
@@ -132,6 +134,13 @@ def _text(value: object) -> str:
     return value.strip()
 
 
+def _prefix(value: object) -> str:
+    """Not stripped: the space at its end is part of what the model was trained on."""
+    if not isinstance(value, str):
+        raise ValueError('text in quotes, such as "query: "')
+    return value
+
+
 def _flag(value: object) -> bool:
     word = str(value).lower()
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
@@ -196,4 +205,6 @@ _SETTINGS: dict[str, Callable[[object], Any]] = {
     "embedder.api_key_env": _text,
     "embedder.local": _flag,
     "embedder.fusion": _fusion,
+    "embedder.query_prefix": _prefix,
+    "embedder.document_prefix": _prefix,
 }

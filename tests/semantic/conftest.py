@@ -15,7 +15,9 @@ class Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server.requests.append(request | {"key": self.headers["Authorization"], "path": self.path})
         fault = server.faults.pop(0) if server.faults else None
+        fault = fault or server.refuse(request["input"])
         if fault == "hang":
+            server.hanging.set()
             server.released.wait()
             return
         data = [
@@ -27,7 +29,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         for name, value in (
             ("Content-Length", len(body)),
-            ("retry-after-ms", 1),
+            server.retry_header,
             ("Location", "/elsewhere"),
         ):
             self.send_header(name, str(value))
@@ -44,10 +46,15 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def endpoint():
-    """`faults` holds what to answer next in place of vectors; None is a good answer."""
+    """`faults` holds what to answer next in place of vectors; None is a good answer.
+
+    `refuse` gives the same from the texts of a request.
+    """
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.requests, server.faults, server.padding = [], [], 0
-    server.released = threading.Event()
+    server.refuse = lambda texts: None
+    server.retry_header = ("retry-after-ms", 1)
+    server.hanging, server.released = threading.Event(), threading.Event()
     server.url = f"http://127.0.0.1:{server.server_port}/v1/embeddings"
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     yield server

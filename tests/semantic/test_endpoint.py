@@ -60,7 +60,7 @@ def test_only_new_content_is_embedded_and_nothing_is_served_stale(store, endpoin
 def test_embedding_is_batched_shows_progress_and_resumes(store, endpoint):
     for n in range(100):
         store.memory(C + n, f"Note {n}")
-    endpoint.faults = [None, None, (400, {})]
+    endpoint.faults = [None, None, (401, {})]
     assert "Embedding 102 memories" in store.engram("sync").stderr
     assert [len(request["input"]) for request in endpoint.requests] == [32, 32, 32]
     embedded(endpoint)

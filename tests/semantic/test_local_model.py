@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from engram_py.semantic.settings import DEFAULT_MODEL
+from engram_py.semantic.settings import DEFAULT_MODEL, DEFAULT_REVISION
 
 pytestmark = pytest.mark.model
 A, B = 20260101120000, 20260102120000
@@ -27,6 +27,7 @@ def test_a_paraphrase_is_found_by_name_and_from_a_folder(store, tmp_path):
     query = "shut down unneeded servers after hours"
     assert store.search(query)[0] == "Stop idle machines at night"
     [snapshot] = Path(os.environ["HF_HOME"]).glob(f"hub/*{DEFAULT_MODEL.split('/')[1]}/snapshots/*")
+    assert snapshot.name == DEFAULT_REVISION
     shutil.copytree(snapshot, tmp_path / "model")
     store.write(".agents/engram.yml", f"embedder:\n  local: true\n  model: {tmp_path / 'model'}\n")
     assert "engram trust" in store.engram("search", query).stderr
