@@ -11,6 +11,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.quoting import quote
 from engram_py.model.text import clip
+from engram_py.recall.refs import UnknownRef
 
 _BRIEFING = "engram://briefing"
 _MEMORY = "engram://memory/"
@@ -20,6 +21,10 @@ _PAGE = 100
 MEMORY_TEMPLATE = types.ResourceTemplate(
     uri_template=_MEMORY + "{id}", name="memory", description="One memory", mime_type=_MARKDOWN
 )
+
+
+class MissingResource(EngramError):
+    """The protocol has an error code for this."""
 
 
 def list_resources(home: Home, cursor: str | None) -> types.ListResourcesResult:
@@ -54,10 +59,13 @@ def list_resources(home: Home, cursor: str | None) -> types.ListResourcesResult:
 def read_resource(home: Home, uri: str) -> types.ReadResourceResult:
     if uri == _BRIEFING:
         reply = RESUME.run(home, {})
-    elif uri.startswith(_MEMORY):
-        reply = GET_MEMORY.run(home, {"id": uri.removeprefix(_MEMORY)})
+    elif uri.startswith(_MEMORY) and uri != _MEMORY:
+        try:
+            reply = GET_MEMORY.run(home, {"id": uri.removeprefix(_MEMORY)})
+        except UnknownRef as error:
+            raise MissingResource(error.message, hint=error.hint) from None
     else:
-        raise EngramError(
+        raise MissingResource(
             f"there is no resource {clip(uri, 80)}", hint=f"Use {_BRIEFING} or {_MEMORY}ID."
         )
     contents = types.TextResourceContents(uri=uri, mime_type=_MARKDOWN, text=reply.text())

@@ -5,6 +5,7 @@ The high-level one derives schemas several times as long, and drops a fault's me
 
 import asyncio
 import logging
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -20,14 +21,19 @@ from engram_py.mcp.draining import Incoming, Outgoing, Unanswered
 from engram_py.mcp.home import Home
 from engram_py.mcp.parameters import object_schema
 from engram_py.mcp.reply import failure_text
+from engram_py.mcp.sizing import encodable
 from engram_py.mcp.tools import offered_tools
 from engram_py.model.errors import EngramError
 from engram_py.model.text import clip
+from engram_py.semantic.cancellation import run_until
 from engram_py.version import __version__
 
 T = TypeVar("T")
 Context = ServerRequestContext[Any]
 Paging = types.PaginatedRequestParams | None
+
+# Later versions of the protocol use INVALID_PARAMS for a missing resource.
+_RESOURCE_NOT_FOUND, _LAST_VERSION_WITH_IT = -32002, "2025-11-25"
 
 _READING = (
     "This project's memory, which follows the git branch. Call resume when you start, "
@@ -92,8 +98,14 @@ class _Handlers:
             )
 
     async def _work(self, job: Callable[[], T]) -> T:
+        cancelled = threading.Event()
         try:
-            return await asyncio.wrap_future(self._worker.submit(job))
+            return await asyncio.wrap_future(self._worker.submit(run_until, cancelled, job))
+        except asyncio.CancelledError:
+            cancelled.set()
+            raise
+        except MCPError:
+            raise
         except EngramError as error:
             raise MCPError(types.INVALID_PARAMS, failure_text(error)) from None
         except Exception as error:
@@ -106,6 +118,10 @@ class _Handlers:
     async def _call_tool(
         self, context: Context, request: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        if request.name not in offered_tools(read_only=False):
+            hint = f"Use one of: {', '.join(self._tools)}."
+            unknown = EngramError(f"there is no tool {clip(request.name, 40)!r}", hint=hint)
+            raise MCPError(types.INVALID_PARAMS, failure_text(unknown))
         client = context.session.client_params
 
         def call() -> types.CallToolResult:
@@ -124,13 +140,10 @@ class _Handlers:
             return types.CallToolResult(content=[content], is_error=True)
 
     def _tool(self, name: str) -> Tool:
-        if name in self._tools:
-            return self._tools[name]
-        if name in offered_tools(read_only=False):
+        if name not in self._tools:
             hint = "Ask the user to start it without --read-only."
             raise EngramError(f"{name} writes, and this server is read-only", hint=hint)
-        hint = f"Use one of: {', '.join(self._tools)}."
-        raise EngramError(f"there is no tool {clip(name, 40)!r}", hint=hint)
+        return self._tools[name]
 
     async def _list_resources(self, _: Context, paging: Paging) -> types.ListResourcesResult:
         cursor = paging.cursor if paging else None
@@ -140,9 +153,18 @@ class _Handlers:
         return types.ListResourceTemplatesResult(resource_templates=[resources.MEMORY_TEMPLATE])
 
     async def _read_resource(
-        self, _: Context, request: types.ReadResourceRequestParams
+        self, context: Context, request: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        return await self._work(lambda: resources.read_resource(self._home, request.uri))
+        has_own_code = context.protocol_version <= _LAST_VERSION_WITH_IT
+        code = _RESOURCE_NOT_FOUND if has_own_code else types.INVALID_PARAMS
+
+        def read() -> types.ReadResourceResult:
+            try:
+                return resources.read_resource(self._home, request.uri)
+            except resources.MissingResource as error:
+                raise MCPError(code, failure_text(error), {"uri": encodable(request.uri)}) from None
+
+        return await self._work(read)
 
     async def _list_prompts(self, _: Context, __: Paging) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=prompts.offered_prompts(read_only=self._read_only))

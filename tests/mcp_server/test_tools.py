@@ -75,7 +75,6 @@ def test_a_whole_session(repo, connect, mode):
     assert "limit" in server.refusal("recent_memories", limit="many")
     assert "limit" in server.refusal("recent_memories", limit=-1)
     assert "no action" in server.refusal("guard")
-    assert "no tool" in server.refusal("forget")
 
     repo.commit()
     repo.git("switch", "main")
