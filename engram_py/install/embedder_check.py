@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engram_py.cache.schema import has_fts5
+from engram_py.cache.schema import sqlite_shortfall
 from engram_py.git.repository import Repository
 from engram_py.install.diagnosis import OK, Observation
 from engram_py.model.finding import WARNING
@@ -21,7 +21,7 @@ def check_embedder(damage: str | None, repository: Repository) -> Iterator[Obser
         meaning = Meaning(repository, config)
         dimensions = meaning.probe()
         # Reading a damaged cache would replace it, and doctor only reports.
-        coverage = meaning.coverage(dimensions) if has_fts5() and not damage else None
+        coverage = None if damage or sqlite_shortfall() else meaning.coverage(dimensions)
     except EmbedderFailed as error:
         yield Observation(WARNING, error.message, error.hint)
         return
