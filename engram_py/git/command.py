@@ -21,6 +21,7 @@ _PINNED_SETTINGS = (
     "diff.renameLimit=1000",
     "i18n.commitEncoding=UTF-8",
     "i18n.logOutputEncoding=UTF-8",
+    "log.diffMerges=separate",
     "log.follow=false",
     "log.showRoot=true",
     "log.showSignature=false",

@@ -77,6 +77,8 @@ def discover(start: str | os.PathLike[str]) -> Repository:
         return _repository(*(os.path.realpath(os.environ[v]) for v in ("GIT_WORK_TREE", "GIT_DIR")))
     if plain:
         return plain_folder(plain)
+    if all(os.path.exists(os.path.join(start, name)) for name in ("HEAD", "objects", "refs")):
+        raise bare_container_problem(os.path.abspath(start))
     raise EnvironmentProblem(
         f"{os.path.abspath(start)} is not in a git repository",
         hint="Run `git init` first, or `engram init --no-git` to use a plain folder.",
@@ -129,6 +131,13 @@ def is_bare_container(repository: Repository) -> bool:
                 if key.strip() == b"bare":
                     is_bare = value.strip().startswith((b"true", b"yes", b"on", b"1"))
     return is_bare
+
+
+def bare_container_problem(folder: str) -> EnvironmentProblem:
+    return EnvironmentProblem(
+        f"{folder} holds a bare repository, so no branch's memories apply here",
+        hint="Work in one of its worktrees: `git worktree list` names them.",
+    )
 
 
 def is_rebasing(repository: Repository) -> bool:

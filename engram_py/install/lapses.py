@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from engram_py.git.repository import Repository, is_bare_container
+from engram_py.git.repository import Repository, bare_container_problem, is_bare_container
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.ids import DIGITS, id_at, is_id, moment_of
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.store.config import CONFIG_PATH, load_config
-from engram_py.store.folder import Folder, bare_container_problem
+from engram_py.store.folder import Folder
 from engram_py.store.remembered import recall, remember, stamps_of
 from engram_py.store.sparse import left_out
 
@@ -33,7 +33,7 @@ _GIT_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "GIT_CONFIG")
 
 def find_lapses(repository: Repository) -> list[Finding]:
     if is_bare_container(repository):
-        problem = bare_container_problem(repository)
+        problem = bare_container_problem(repository.root)
         return [Finding(BARE_CONTAINER, WARNING, problem.message, problem.hint)]
     return [*_settings_lapses(repository), *_clock_lapses(repository)]
 

@@ -6,6 +6,7 @@ from engram_py.cache.index import EVERYTHING, Index
 from engram_py.git.objects import Objects, Snapshot
 from engram_py.model.errors import EnvironmentProblem
 from engram_py.model.finding import ERROR
+from engram_py.model.memory import Memory
 
 _SAYS_FROZEN = re.compile(rb"(?im)^\W*status\W+frozen\b")
 
@@ -17,9 +18,7 @@ def require_frozen_readable(index: Index, objects: Objects, snapshot: Snapshot) 
         return
     entries = index.entries(EVERYTHING)
     readable = {entry.file_path for entry in entries}
-    changes = sorted((e.memory for e in entries if e.kind == "change"), key=lambda m: m.id)
-    latest_status = {change.target: change.status for change in changes if change.status}
-    frozen_ids = tuple(str(i) for i, status in latest_status.items() if status == "frozen")
+    frozen_ids = tuple(map(str, _frozen_by([e.memory for e in entries if e.kind == "change"])))
     for path, fault in faults.items():
         if path in readable or path not in snapshot or not snapshot[path].is_regular:
             continue
@@ -30,3 +29,15 @@ def require_frozen_readable(index: Index, objects: Objects, snapshot: Snapshot) 
                 f"a frozen rule was not checked: {path}: {fault.message}",
                 hint=f"{fault.hint} Make that repair part of this change.",
             )
+
+
+def _frozen_by(changes: list[Memory]) -> set[int | None]:
+    """The targets of freezes that no unfreeze has seen. Ids give no order, as clocks differ."""
+    saw = {change.id: change.supersedes for change in changes}
+    pending = [earlier for change in changes if change.unfreeze for earlier in change.supersedes]
+    lifted = set()
+    while pending:
+        if (earlier := pending.pop()) not in lifted:
+            lifted.add(earlier)
+            pending += saw.get(earlier, ())
+    return {c.target for c in changes if c.status == "frozen" and c.id not in lifted}

@@ -8,6 +8,7 @@ from engram_py.cache.loose import working_snapshot
 from engram_py.git.changes import INDEX, WORKING_TREE, FileChange, changes
 from engram_py.git.command import ask_git, full_head_commit
 from engram_py.git.objects import Objects, Snapshot, commit_of, require_git
+from engram_py.git.repository import bare_container_problem, is_bare_container
 from engram_py.git.state import commits_being_merged, default_refs, fork_point, uncommitted_files
 from engram_py.guard.facts.action import squeezed
 from engram_py.guard.facts.commits import is_small, pieces
@@ -44,6 +45,8 @@ class Span(NamedTuple):
 def staged_span(objects: Objects) -> Span:
     repository = objects.repository
     require_git(repository)
+    if is_bare_container(repository):  # it has no index, so every file would seem to be deleted
+        raise bare_container_problem(repository.root)
     commit = full_head_commit(repository)
     before = objects.memories_at(commit)
     files, theirs = changes(repository, commit, INDEX), None

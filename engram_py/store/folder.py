@@ -7,7 +7,7 @@ from functools import cached_property
 
 from engram_py.git.repository import Repository
 from engram_py.model import limits
-from engram_py.model.errors import EngramError, EnvironmentProblem, UnreadableFile
+from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.store.sparse import left_out, read_blobs
 
@@ -105,13 +105,6 @@ class Folder:
             if descriptor is not None:
                 os.close(descriptor)
         return lines
-
-
-def bare_container_problem(repository: Repository) -> EnvironmentProblem:
-    return EnvironmentProblem(
-        f"{repository.root} holds a bare repository, so no branch's memories apply here",
-        hint="Work in one of its worktrees: `git worktree list` names them.",
-    )
 
 
 def _also_listed(entry: os.DirEntry[str]) -> bool:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
-from engram_py.git.repository import Repository, is_bare_container
+from engram_py.git.repository import Repository, bare_container_problem, is_bare_container
 from engram_py.model.errors import EngramError, EnvironmentProblem, UnreadableFile
 from engram_py.model.ids import DIGITS, following, id_at, is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.store.atomic import when_closed, write_atomically
 from engram_py.store.config import load_config
-from engram_py.store.folder import Folder, bare_container_problem
+from engram_py.store.folder import Folder
 from engram_py.store.parse import parse_memory
 from engram_py.store.render import file_name, render
 from engram_py.store.secrets import refuse_secrets
@@ -28,7 +28,7 @@ def writing(repository: Repository) -> Iterator["Writer"]:
     from filelock import FileLock, Timeout
 
     if is_bare_container(repository):
-        raise bare_container_problem(repository)
+        raise bare_container_problem(repository.root)
     folder = Folder(repository)
     if link := folder.linked_parent():
         raise EngramError(

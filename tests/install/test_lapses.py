@@ -140,6 +140,20 @@ def test_nothing_is_recorded_beside_a_bare_repository(repo):
     assert container.project.worktree("main").lapses() == []
 
 
+def test_check_has_nothing_staged_to_judge_beside_a_bare_repository(repo):
+    repo.memory(20260101120000, "No Celery", status="frozen", triggers=["package:celery"])
+    repo.commit()
+    container, words = bare_container(repo)
+    assert words in container.engram("check", code=2).stderr
+
+
+def test_a_bare_repository_itself_is_not_told_to_run_git_init(repo):
+    repo.commit()
+    bare = Repo(repo.root.parent / "bare.git")
+    repo.git("clone", "-q", "--bare", ".", bare.root)
+    assert "git worktree list" in bare.engram("guard", "tidy up", code=2).stderr
+
+
 def test_the_remedy_for_a_fast_clock_works(repo):
     fast_clock(repo)
     [lapse] = repo.project.lapses()

@@ -120,6 +120,7 @@ def test_a_bare_renumber_moves_all_that_is_not_yet_pushed(repo, tmp_path, joinin
 
 def test_when_both_are_merged_the_later_arrival_moves_and_alike_in_every_clone(repo, tmp_path):
     repo.write(".agents/engram.yml", "auto_commit: true\n")
+    repo.git("config", "log.diffMerges", "combined")  # hides what a clean merge brings
     repo.commit()
     for name in ("ana", "zed"):
         repo.git("switch", "-qc", name, "main")

@@ -52,3 +52,17 @@ def test_an_unreadable_memory_stops_the_check_if_it_is_frozen(repo, frozen):
     repo.write(RULE, whole)
     repo.git("add", "-A")
     repo.engram("check")
+
+
+@pytest.mark.parametrize(("last", "code"), [("frozen", 2), ("active", 0)])
+def test_whether_an_unreadable_memory_is_frozen_does_not_depend_on_clocks(repo, last, code):
+    def change(change_id, status, **fields):
+        lifts = {"unfreeze": True} if status == "active" else {}
+        repo.memory(change_id, status, kind="change", target=A, status=status, **lifts, **fields)
+
+    from_a_fast_clock = A + 50
+    change(from_a_fast_clock, "active" if last == "frozen" else "frozen")
+    change(A + 1, last, supersedes=[from_a_fast_clock])
+    repo.write(RULE, "---\ntitle: No Celery\n")
+    repo.commit()
+    repo.engram("check", code=code)

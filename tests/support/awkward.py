@@ -12,6 +12,7 @@ program = "{signer}"
 showSignature = true
 showRoot = false
 follow = true
+diffMerges = combined
 decorate = full
 [i18n]
 logOutputEncoding = ISO-8859-1
