@@ -283,9 +283,10 @@ class Project:
 
     def related(self, text: str) -> builtins.list[Match]:
         """The memories that a prompt strongly calls up, best first."""
+        from engram_py.guard.facts.action import clean
         from engram_py.guard.related import related
 
-        config = self.config
+        config, text = self.config, clean(text)
         return self._read(
             lambda index: related(index, self.repository, config, text), config=config
         )

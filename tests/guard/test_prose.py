@@ -128,3 +128,10 @@ def test_the_prose_of_a_memory_with_rules_never_pauses(repo):
     fields = {"triggers": ["text:get_running_loop"], "paths": ["utils.py"]}
     repo.memory(A, "Calling get_running_loop", kind="attempt", **fields)
     assert repo.project.guard(**edit("get_running_loop()", "other.py")).verdict < Verdict.PAUSE
+
+
+def test_the_file_to_edit_instead_is_not_off_limits(repo):
+    body = "Edit `schema.proto` and run the compiler."
+    repo.memory(A, "The stubs are generated", kind="constraint", body=body, paths=["api/"])
+    assert repo.project.guard(**edit("x = 1", "api/stubs.py")).verdict == Verdict.READ_FIRST
+    assert repo.project.guard(**edit("int32 x = 1;", "api/schema.proto")).verdict == Verdict.PROCEED

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engram_py.guard.evidence.intent import COMMENT, LOOKS, PROSE, TEST, Intent
 from engram_py.guard.evidence.profile import Profile
 from engram_py.guard.evidence.rarity import Rarity
-from engram_py.guard.evidence.sides import has_failed
+from engram_py.guard.evidence.sides import PRESCRIBED, has_failed
 from engram_py.guard.evidence.source import Evidence
 from engram_py.model.entry import Entry
 from engram_py.model.paths import bare_path, concerns, is_left_out
@@ -48,14 +48,16 @@ def circumstances(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[
     yield Evidence("frozen", entry.status == "frozen")
 
 
-def by_path(intent: Intent, entry: Entry) -> str:
+def by_path(intent: Intent, profile: Profile) -> str:
     """The changed file, if it is reason enough to read the memory."""
-    memory = entry.memory
+    entry, memory = profile.entry, profile.entry.memory
     if not intent.edit or intent.medium == COMMENT or not concerns(memory.paths, intent.edit.path):
         return ""
     is_frozen = entry.status == "frozen"
     # A memory with rules has said what goes against it.
     if (memory.triggers or memory.against) and not is_frozen:
+        return ""
+    if not is_frozen and _prescribes_file(profile, intent.edit.path):
         return ""
     is_rule = is_frozen or entry.kind in ("trap", "constraint")
     text = f"{memory.title} {memory.body[:1000]}".lower()
@@ -75,6 +77,12 @@ def _is_about_medium(intent: Intent, entry: Entry) -> bool:
         return True
     said = f" {memory.title} {' '.join(memory.topics)}".lower()
     return any(cue in said for cue in _ABOUT[intent.medium])
+
+
+def _prescribes_file(profile: Profile, path: str) -> bool:
+    """A memory that puts a place off limits often names the file there to edit instead."""
+    named = (literal.written for literal in profile.literals if literal.side == PRESCRIBED)
+    return any(f"/{path}".endswith(f"/{name}") for name in named)
 
 
 def _names_file(intent: Intent, entry: Entry) -> bool:

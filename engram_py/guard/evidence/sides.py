@@ -18,6 +18,7 @@ _REMEDY_LABELS = ("safe approach", "instead", "mitigation")
 _PRESCRIBING = (
     *("use ", "always ", "prefer ", "instead", "fix ", "back to ", "we use ", "we are on "),
     *("keep ", "run ", "write ", "put ", "call ", "just ", "stick to ", "only "),
+    *("edit ", "change "),
 )
 # What stands before these is prescribed, and what follows is not.
 _CONTRASTS = (

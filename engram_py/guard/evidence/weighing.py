@@ -47,7 +47,7 @@ def guesses(index: Index, facts: Facts) -> list[Guess]:
         # The repository can only play evidence down, so it is read only before speaking.
         if guess and not intent.step:
             guess = _guess(intent, profile, RarityInRepository(index, sample, intent))
-        if not guess and (path := places.by_path(intent, profile.entry)):
+        if not guess and (path := places.by_path(intent, profile)):
             guess = Guess(profile.entry, "path", 0.0, f"it changes {path}")
         key = profile.entry.file_path
         if guess and (key not in best or guess.score > best[key].score):
