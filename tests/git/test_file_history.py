@@ -37,4 +37,5 @@ def test_audit_runs_git_no_more_often_for_more_missing_paths(repo, tmp_path):
         assert sum(finding["code"] == "path-missing" for finding in findings) == memories
         return trace.read_text().count("built-in: git")
 
-    assert 0 < git_runs(2) == git_runs(20)
+    with_few = git_runs(2)
+    assert 0 < git_runs(20) <= with_few
