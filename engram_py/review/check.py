@@ -17,7 +17,7 @@ from engram_py.model.paths import concerns
 from engram_py.model.text import clip
 from engram_py.recall.lineage import family
 from engram_py.review.broken_rules import UNFREEZE, broken_rules
-from engram_py.review.lost_rules import require_frozen_readable
+from engram_py.review.lost_rules import malformed_triggers, require_frozen_readable
 from engram_py.review.report import Report
 from engram_py.review.secret_scan import scan
 from engram_py.review.span import Span, new_findings
@@ -39,6 +39,7 @@ def check(objects: Objects, span: Span) -> Report:
     rules |= {path: span.merged[path] for path in lifted if path in span.merged}
     code = [change for change in span.files if not in_store(change.path)]
     findings += _escapes(merged_frozen.values(), code)
+    findings += malformed_triggers(objects.repository, merged_frozen.values())
     excused = {base_frozen[path].id for path in lifted}
     findings += read_snapshot(objects, rules, lambda i: broken_rules(i, objects, span, excused))
     report = Report.of([*findings, *_secrets(objects, span, code)])

@@ -1,14 +1,29 @@
-"""Frozen memories whose files cannot be understood, so that `check` cannot enforce them."""
+"""Frozen memories whose files or triggers cannot be understood, so `check` cannot enforce them."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from engram_py.cache.index import EVERYTHING, Index
 from engram_py.git.objects import Objects, Snapshot
+from engram_py.git.repository import Repository
+from engram_py.model.disagreements import named
+from engram_py.model.entry import Entry
 from engram_py.model.errors import EnvironmentProblem
-from engram_py.model.finding import ERROR
+from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.memory import Memory
+from engram_py.record.rule_syntax import rule_errors
 
 _SAYS_FROZEN = re.compile(rb"(?im)^\W*status\W+frozen\b")
+
+
+def malformed_triggers(repository: Repository, frozen: Iterable[Entry]) -> Iterator[Finding]:
+    """Only a warning: the repair needs a person's unfreeze, which other work cannot wait for."""
+    for entry in frozen:
+        for field, error in rule_errors(repository, entry.memory):
+            if field == "triggers":
+                message = f"frozen {named(entry.memory)} was not fully checked: {error.message}"
+                path, ids = entry.file_path, (entry.id,)
+                yield Finding("unchecked", WARNING, message, error.hint, path, 1, ids)
 
 
 def require_frozen_readable(index: Index, objects: Objects, snapshot: Snapshot) -> None:

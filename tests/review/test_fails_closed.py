@@ -66,3 +66,12 @@ def test_whether_an_unreadable_memory_is_frozen_does_not_depend_on_clocks(repo, 
     repo.write(RULE, "---\ntitle: No Celery\n")
     repo.commit()
     repo.engram("check", code=code)
+
+
+def test_a_frozen_rule_with_a_mistyped_trigger_does_not_pass_in_silence(repo):
+    repo.memory(A, "No Celery", status="frozen", triggers=["pakage:celery"])
+    repo.commit()
+    repo.write("notes.txt", "Unrelated\n")
+    repo.git("add", "-A")
+    for arguments in (["check"], ["check", "--pre-commit", RULE]):
+        assert repo.engram(*arguments).stdout.count("'pakage:celery' has no type") == 1
