@@ -291,6 +291,18 @@ class Project:
             lambda index: related(index, self.repository, config, text), config=config
         )
 
+    def notes(self, paths: Sequence[str]) -> Entries:
+        """What is known about these files, named from the root. The most specific first."""
+        from engram_py.guard.notes import notes_on
+
+        return self._read(lambda index: notes_on(index, paths))
+
+    def explain_failure(self, command: str, output: str) -> builtins.list[Match]:
+        """The memories that know the error which a failed command printed, best first."""
+        from engram_py.guard.failures import explain_failure
+
+        return self._read(lambda index: explain_failure(index, command, output))
+
     def progress(self) -> Progress:
         from engram_py.recall.resume.last_stop import progress_now
 

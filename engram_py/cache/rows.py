@@ -87,6 +87,7 @@ def set_answer(connection: sqlite3.Connection, row: int, answer: str) -> None:
 
 
 def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
+    from engram_py.model.error_messages import quoted_errors
     from engram_py.model.paths import fixed_part
     from engram_py.model.triggers import Trigger
 
@@ -98,7 +99,9 @@ def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
         if path.startswith("!"):
             yield "left-out", "", path[1:]
     for trigger in map(Trigger.parse, memory.triggers):
-        yield f"trigger:{trigger.type}", trigger.clue, ""
+        yield f"trigger:{trigger.type}", trigger.clue, trigger.pattern
+    for message in quoted_errors(memory.title, memory.body) if memory.kind != "change" else ():
+        yield "error", message.clue, str(message)
     for cited in memory.evidence:
         if cited.startswith("file:"):
             yield "cited", fixed_part(cited[5:]), cited[5:]

@@ -19,11 +19,16 @@ class Match(NamedTuple):
     strength: float
     # What the verdict rests on: `rule`, `example`, `words` or `path`.
     basis: str = "words"
+    # The way out, from the body, where the moment calls for it and there is no `instead`.
+    remedy: str = ""
 
     def __str__(self) -> str:
         from engram_py.model.quoting import cite, fact, headline_labels
 
-        return f"{fact(self.entry, 280)} {cite(self.entry, headline_labels(self.entry))}"
+        told = fact(self.entry, 280)
+        if self.remedy not in told:
+            told = fact(self.entry, 280, [self.remedy])
+        return f"{told} {cite(self.entry, headline_labels(self.entry))}"
 
     def to_json(self) -> dict[str, Any]:
         memory = self.entry.memory

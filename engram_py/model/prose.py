@@ -36,6 +36,8 @@ _TELLING = (
     "focus",
     "",
 )
+_REMEDIES = ("safe", "fix", "workaround", "solution", "remedy", "resolution", "mitigat", "instead")
+_REMEDY_WIDTH = 300
 _BOOKKEEPING = (
     *("status", "date", "deciders", "author", "tags", "category", "last ", "related", "issue"),
     *("commits", "changes", "uncommitted", "technical story", "imported with", "opened"),
@@ -92,7 +94,21 @@ def gist(body: str, width: int) -> str:
     return sentences + ". ..." if is_whole else clip(text, width)
 
 
-def _prose(text: str) -> str:
+def remedy(body: str) -> str:
+    """What a body says to do: under a label that says so, or else in its closing words."""
+    labelled = sections(without_import_footer(body))
+    for label, text in labelled.items():
+        if any(word.startswith(_REMEDIES) for word in label.split()):
+            return f"{label.capitalize()}: {clip(_prose(text, inline_code=True), _REMEDY_WIDTH)}"
+    told = [text for label, text in labelled.items() if not label.startswith(_BOOKKEEPING)]
+    text = _prose(labelled.get("decision") or labelled.get("rule") or "\n".join(told))
+    sentences = re.split(r"(?<=[.!?]) ", text)
+    advice = rf"(?i)^(?:to |the )?(?:{'|'.join(_REMEDIES)}|use|run|set|pass|add)\b"
+    start = next((n for n, sentence in enumerate(sentences) if re.match(advice, sentence)), -1)
+    return clip(" ".join(sentences[start:]), _REMEDY_WIDTH)
+
+
+def _prose(text: str, *, inline_code: bool = False) -> str:
     """On one line. A block of code is kept if it is one short line, and marked if it is not."""
     kept: list[str] = []
     block: list[str] | None = None
@@ -100,7 +116,7 @@ def _prose(text: str) -> str:
         if line.startswith(("```", "~~~")):
             if block:
                 is_short = len(block) == 1 and len(block[0]) <= _LONGEST_INLINED
-                kept.append(f"`{block[0]}`" if is_short else "(code)")
+                kept.append(f"`{'; '.join(block)}`" if is_short or inline_code else "(code)")
             block = [] if block is None else None
         elif block is not None:
             block += [line] if line else []

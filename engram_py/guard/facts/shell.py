@@ -47,6 +47,8 @@ class Simple:
         self.piped_from = piped_from
         # Each file written, and whether it is appended to.
         self.outputs: list[tuple[str, bool]] = []
+        # Each file read through `<`.
+        self.inputs: list[str] = []
         # Here-documents and here-strings.
         self.fed: list[str] = []
 
@@ -159,6 +161,8 @@ class _Parser:
             command.fed.append(target)
         elif operator.startswith("<<"):
             self.awaited_documents.append((target, typed == target, command))
+        elif operator == "<":
+            command.inputs.append(target)
         elif ">" in operator and target and not (operator == ">&" and len(target) == 1):
             command.outputs.append((target, operator.endswith(">>")))
 

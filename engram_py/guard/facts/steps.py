@@ -40,6 +40,8 @@ class Step(NamedTuple):
     remote: bool
     # Whether the newest stash is one that this script has made and not yet applied.
     after_stash: bool = False
+    # Files that reach its standard input.
+    inputs: tuple[str, ...] = ()
 
     @property
     def operands(self) -> list[str]:
@@ -230,6 +232,7 @@ class _Reader:
         program, *arguments = words or [""]
         unique = list(dict.fromkeys(spellings))
         step = Step(program, arguments, unique, settings, outputs, fed, cwd, remote, self.stashed)
+        step = step._replace(inputs=tuple(simple.inputs))
         if windows or _is_cmdlet(program):
             from engram_py.guard.facts.powershell import as_posix_step
 
