@@ -1,8 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+HOSTS ?= build/hosts
+HOSTS_OUT ?= $(shell mktemp -u /tmp/engram-hosts.XXXXXX)
 
-.PHONY: test test-model bench demo lint install
+.PHONY: test test-model test-hosts bench demo lint install
 
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest -q -n auto
@@ -10,6 +12,15 @@ test: $(VENV)/.dev
 test-model: $(VENV)/.dev
 	$(BIN)/python -m pip install -q -e '.[semantic]'
 	$(BIN)/python -m pytest -q -m model tests/semantic
+
+test-hosts: $(VENV)/.installed | $(HOSTS)/node_modules
+	$(BIN)/python -B -m tests.real_hosts --engram $(BIN)/engram --hosts $(HOSTS) \
+		--path "$$(dirname "$$(command -v node)")" --out $(HOSTS_OUT) $(HOSTS_ARGS)
+
+$(HOSTS)/node_modules:
+	mkdir -p $(HOSTS)
+	cp tests/real_hosts/package.json $(HOSTS)
+	npm install --prefix $(HOSTS) --ignore-scripts --no-package-lock
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks.speed $(BENCH)
