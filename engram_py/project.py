@@ -119,7 +119,12 @@ class Project:
         self._faults = [finding for finding in findings if finding.code not in lapses.CODES]
 
     def _read(
-        self, ask: Callable[[Index], T], revision: str | None = None, config: Config | None = None
+        self,
+        ask: Callable[[Index], T],
+        revision: str | None = None,
+        config: Config | None = None,
+        *,
+        personal: bool = True,
     ) -> T:
         findings = (config or self.config).findings
 
@@ -128,7 +133,8 @@ class Project:
             return ask(index)
 
         if revision is None:
-            return access.read(self.repository, ask_and_warn, patience=self.patience)
+            read = access.read if personal else access.read_without_personal
+            return read(self.repository, ask_and_warn, patience=self.patience)
         from engram_py.cache.commits import read_revision
 
         return read_revision(self.repository, revision, ask_and_warn)
@@ -344,7 +350,8 @@ class Project:
         from engram_py.recall.resume import compose, written
 
         stamp, briefing = self._read(
-            lambda index: (written.stamp_line(index), compose.portable_briefing(index, budget))
+            lambda index: (written.stamp_line(index), compose.portable_briefing(index, budget)),
+            personal=False,
         )
         written.write_briefing(self.repository, os.path.join(self._start, path), stamp, briefing)
         return briefing
@@ -361,10 +368,12 @@ class Project:
 
         return self._read(lambda index: log(index, limit))
 
-    def changes_to(self, memory_id: int, *, revision: str | None = None) -> Events:
+    def changes_to(
+        self, memory_id: int, *, revision: str | None = None, personal: bool = False
+    ) -> Events:
         from engram_py.recall.history import changes_to
 
-        return self._read(lambda index: changes_to(index, memory_id), revision)
+        return self._read(lambda index: changes_to(index, memory_id, personal), revision)
 
     # Record. `commit` commits the new files, and no others.
 
@@ -378,7 +387,7 @@ class Project:
         self._faults += [Finding("commit", WARNING, f, "Commit it yourself.") for f in failures]
 
     def new(self, title: str, *, commit: bool = False, **fields: Any) -> Recorded:
-        """Takes `body`, `private` and the fields of a file; other memories by any REF."""
+        """Takes `body`, `private`, `personal` and a file's fields; other memories by any REF."""
         return self._recorder(commit).new({"title": title, **fields})
 
     def check_draft(self, title: str, **fields: Any) -> None:
@@ -419,7 +428,8 @@ class Project:
     ) -> ImportReport:
         from engram_py.importers.run import import_path
 
-        existing = [entry.memory for entry in self._read(lambda index: index.entries(EVERYTHING))]
+        entries = self._read(lambda index: index.entries(EVERYTHING), personal=False)
+        existing = [entry.memory for entry in entries]
         source = os.path.normpath(os.path.join(self._start, path))
         report = import_path(self.repository, source, existing, dry_run=dry_run, progress=progress)
         if not dry_run:
@@ -441,7 +451,8 @@ class Project:
         from engram_py.importers.jsonl import exported
         from engram_py.store.folder import Folder
 
-        entries = self._read(lambda index: index.entries(EVERYTHING._replace(shared_only=True)))
+        shared = EVERYTHING._replace(shared_only=True)
+        entries = self._read(lambda index: index.entries(shared), personal=False)
         folder = Folder(self.repository)
         return [exported(folder, entry) for entry in reversed(entries)]
 
@@ -551,7 +562,9 @@ class Project:
         from engram_py.review.validate import validate
 
         config = self.config
-        return self._read(lambda index: validate(index, self.repository, config), config=config)
+        return self._read(
+            lambda index: validate(index, self.repository, config), config=config, personal=False
+        )
 
     def check(self, *, base: str | None = None) -> Report:
         """The commits since `base`, or without one what is staged, against the rules."""
@@ -600,7 +613,7 @@ class Project:
         """Every shared memory with its citations checked, and what this branch adds to `base`."""
         from engram_py.review.overview import completed, shared_store
 
-        return completed(self.repository, *self._read(shared_store), base)
+        return completed(self.repository, *self._read(shared_store, personal=False), base)
 
     def switch_notice(self, old_commit: str, new_commit: str) -> str | None:
         from engram_py.review.switch import switch_notice
@@ -611,7 +624,9 @@ class Project:
         from engram_py.review.audit import audit
 
         config = self.config
-        return self._read(lambda index: audit(index, self.repository, config), config=config)
+        return self._read(
+            lambda index: audit(index, self.repository, config), config=config, personal=False
+        )
 
     def scan_secrets(self) -> Report:
         from engram_py.review.report import Report
@@ -624,7 +639,7 @@ class Project:
     def review(self, *, accept: bool = False) -> Comparison:
         from engram_py.review.unreviewed import accept_review, review
 
-        found, snapshot = self._read(lambda index: review(index, self.repository))
+        found, snapshot = self._read(lambda index: review(index, self.repository), personal=False)
         if accept:
             accept_review(self.repository, snapshot)
         return found

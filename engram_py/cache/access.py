@@ -27,7 +27,17 @@ def read(
 ) -> T:
     """`ask` may be called again if the cache proves damaged, so it must only read."""
     path = cache_path(repository) if repository.keeps_state else None
-    return read_source(path, Folder(repository), ask, patience)
+    return read_source(path, Folder(repository, personal=True), ask, patience)
+
+
+def read_without_personal(
+    repository: Repository, ask: Callable[[Index], T], *, patience: float = PATIENCE_SECONDS
+) -> T:
+    """For answers that others may see: the index that `ask` gets never held a personal memory."""
+    path = cache_path(repository)
+    if Folder(repository, personal=True).personal_dir:
+        path = os.path.join(repository.git_dir, "engram-clone.db")
+    return read_source(path if repository.keeps_state else None, Folder(repository), ask, patience)
 
 
 def read_source(

@@ -11,7 +11,7 @@ from engram_py.cache.source import Delta
 from engram_py.model.entry import Entry, status_on
 from engram_py.model.finding import ERROR, Finding
 from engram_py.model.ids import utc_today
-from engram_py.model.memory import HIDDEN_STATUSES
+from engram_py.model.memory import HIDDEN_STATUSES, Memory
 
 _STATUS = """case when expires != '' and expires < :today
     and status not in ('needs_review', 'superseded', 'frozen') then 'expired' else status end"""
@@ -124,6 +124,10 @@ class Index:
         listed = json.dumps(list(ids))
         return list(self._entries("id in (select value from json_each(:ids))", ids=listed).values())
 
+    def named_by(self, memory: Memory, ids: Iterable[int]) -> list[Entry]:
+        """What these ids mean in that file. No link joins a personal memory and a repository's."""
+        return [entry for entry in self.with_ids(ids) if entry.memory.personal == memory.personal]
+
     def rows_of_files(self, file_paths: Iterable[str]) -> list[int]:
         sql = "select row from entries where file_path in (select value from json_each(:paths))"
         return [row for (row,) in self._all(sql, paths=json.dumps(list(file_paths)))]
@@ -157,9 +161,9 @@ class Index:
         return self._all(sql, paths=json.dumps(file_paths))
 
     def file_states(self) -> list[tuple[str, int, str, str, str]]:
-        """Path, id, digest, status (expiry aside) and title of everything."""
+        """Path, id, digest, status (expiry aside) and title of all that the clone holds."""
         return self._all("""select file_path, id, hex(digest), status, title
-            from entries join texts using (row) join files using (file_path)""")
+            from entries join texts using (row) join files using (file_path) where not personal""")
 
     def anchors(self, types: Sequence[str], keys: Iterable[str] | None = None) -> list[Anchor]:
         sql = """select row, type, key, value from anchors

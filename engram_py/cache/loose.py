@@ -11,8 +11,8 @@ from engram_py.store.folder import Folder
 
 
 def working_snapshot(objects: Objects, uncommitted: Iterable[str], *, private: bool) -> Snapshot:
-    """Only files that git does not have are read."""
-    folder = Folder(objects.repository)
+    """Only files that git does not have are read. `private` takes in personal ones too."""
+    folder = Folder(objects.repository, personal=private)
     committed = objects.memories_at(full_head_commit(objects.repository))
     changed = set(uncommitted)
     snapshot = {}

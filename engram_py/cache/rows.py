@@ -27,7 +27,7 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
         topics = "\n".join(m.topics).lower()
         status = m.status or "active"
         narrow = (row, m.id, m.kind, status, m.expires, m.private, len(m.body), m.file_path)
-        entries.append((*narrow, f"\n{topics}\n", m.source_id.lower(), m.outcome))
+        entries.append((*narrow, f"\n{topics}\n", m.source_id.lower(), m.outcome, m.personal))
         # An imported file's name often says what its heading does not.
         origin = m.source.rpartition("/")[2].removesuffix(".md")
         commands = [cited[8:] for cited in m.evidence if cited.startswith("command:")]
@@ -51,7 +51,7 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
         terms += f" {ECHO}" if m.kind in ("change", "handoff") else ""
         texts.append((row, stored, m.title, topics, body, terms))
         anchors += [(row, *anchor) for anchor in _anchors(m)]
-    connection.executemany("insert into entries values (?,?,?,?,?,?,?,?,?,?,?,null)", entries)
+    connection.executemany("insert into entries values (?,?,?,?,?,?,?,?,?,?,?,?,null)", entries)
     connection.executemany("insert into texts values (?,?,?,?,?,?)", texts)
     connection.executemany("insert into anchors values (?,?,?,?)", anchors)
     connection.execute(

@@ -45,6 +45,7 @@ def create(connection: sqlite3.Connection) -> None:
             "topics": str,
             "source_id": str,
             "outcome": str,
+            "personal": int,
             "standing": str,
         },
         pk="row",

@@ -96,7 +96,7 @@ def list_(project: Project, as_json: bool, **filters: Any) -> None:
 def show(project: Project, ref: str, revision: str | None, as_json: bool) -> None:
     """Show one memory. REF is an id, part of one, or part of a title."""
     entry = project.show(ref, revision=revision)
-    changes = project.changes_to(entry.id, revision=revision)
+    changes = project.changes_to(entry.id, revision=revision, personal=entry.memory.personal)
     if as_json:
         emit_json(entry.details() | {"changes": [change.to_json() for change in changes]})
     else:

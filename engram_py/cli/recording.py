@@ -64,6 +64,7 @@ def _print(written: Sequence[Recorded]) -> None:
     *("next", "author", "agent"),
 )
 @private_option
+@click.option("--personal", is_flag=True, help="Keep it for you alone, in every repository.")
 @commit_option
 @json_option
 @pass_project

@@ -106,12 +106,12 @@ def _implied(index: Index, guess: Guess) -> Iterator[Match]:
     opposed = (*entry.memory.supersedes, *entry.memory.conflicts_with)
     if opposed and entry.status in ("needs_review", "rejected"):
         reason = f"#{entry.id} proposed much the same, against this"
-        for rule in index.with_ids(opposed):
+        for rule in index.named_by(entry.memory, opposed):
             if rule.status == "frozen":
                 yield Match(rule, Verdict.ASK_HUMAN, reason, guess.score, guess.basis)
     if entry.standing.superseded_by:
         reason = "it returns to what this replaced"
-        for successor in index.with_ids([entry.standing.superseded_by]):
+        for successor in index.named_by(entry.memory, [entry.standing.superseded_by]):
             if successor.status not in PAST:
                 yield Match(successor, Verdict.READ_FIRST, reason, guess.score, guess.basis)
 

@@ -87,6 +87,8 @@ def _restored(text: str, writer: Writer) -> tuple[Memory, bytes]:
     draft = draft_from(
         given | {"id": f"{record['id']:0>14}" if isinstance(record["id"], int) else record["id"]}
     )
+    if draft.personal:  # one repository's file must not speak in all the others
+        raise EngramError("it is marked personal", hint="Record it with `engram new --personal`.")
     name = str(record.get("file_path", "")).rpartition("/")[2]
     if keeps_its_name(name, draft.id) and not draft.private:
         draft = draft._replace(file_path=f"{MEMORIES_DIR}/{name}")

@@ -45,7 +45,7 @@ def _recent(call: Call, **filters: Any) -> Reply:
 
 def _get(call: Call, id: int | str, offset: int = 0) -> Reply:
     entry = call.project.show(id)
-    changes = call.project.changes_to(entry.id)[-_MOST_CHANGES:]
+    changes = call.project.changes_to(entry.id, personal=entry.memory.personal)[-_MOST_CHANGES:]
     body = page(entry.memory.body, at_least(0, "offset", offset))
     end, length = offset + len(body), len(entry.memory.body)
     head = [headline(entry), *field_lines(entry)]

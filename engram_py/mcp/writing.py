@@ -52,6 +52,7 @@ _MEMORY = {
     "conflicts_with": Parameter("array", items=_ID),
     "author": Parameter("string"),
     "private": Parameter("boolean", "Keep out of git"),
+    "personal": Parameter("boolean", "The user's own, for all repositories"),
 }
 _BATCH_ITEM = _MEMORY | {"body": Parameter("string")}
 
@@ -88,6 +89,8 @@ def _commit_note(written: Sequence[Recorded], *, in_git: bool) -> str:
     waiting = sum(not one.committed for one in shared)
     if not written:
         return "Nothing new was written."
+    if all(one.entry.memory.personal for one in written):
+        return "Personal: kept in the user's data folder, outside git."
     if not shared:
         return "Private: kept in this clone, outside git."
     if not in_git:

@@ -108,7 +108,8 @@ class Entry(NamedTuple):
 
     @property
     def cites_files(self) -> bool:
-        return any(cited.startswith("file:") for cited in self.evidence)
+        """A personal memory belongs to no repository, so it has no files to check."""
+        return not self.memory.personal and any(c.startswith("file:") for c in self.evidence)
 
     @property
     def expires(self) -> str:
@@ -117,6 +118,13 @@ class Entry(NamedTuple):
     @property
     def in_conflict(self) -> bool:
         return bool(self.standing.rivals) or self.standing.changes_disagree
+
+    @property
+    def store_labels(self) -> list[str]:
+        """Where it is kept, unless that is the shared folder."""
+        if self.memory.personal:
+            return ["personal"]
+        return ["private"] * self.memory.private
 
     @property
     def labels(self) -> list[str]:
@@ -131,7 +139,7 @@ class Entry(NamedTuple):
         if self.branches:
             more = f" and {len(self.branches) - 2} more" if self.branches[2:] else ""
             labels.append(f"on {', '.join(self.branches[:2])}{more}")
-        return labels + ["in conflict"] * self.in_conflict + ["private"] * self.memory.private
+        return labels + ["in conflict"] * self.in_conflict + self.store_labels
 
     def summary(self) -> dict[str, Any]:
         day = date_of(self.id)
@@ -147,6 +155,7 @@ class Entry(NamedTuple):
             "source": self.memory.source or None,
             "date": day.isoformat() if day else None,
             "private": self.memory.private,
+            "personal": self.memory.personal,
             "conflict": self.in_conflict,
             "citations": [cited._asdict() for cited in self.citations],
             "branches": list(self.branches),

@@ -58,8 +58,11 @@ FIELDS = {
     "source_id": Field("text", "its id in that file's system"),
     "source_hash": Field("text", "a hash of what the import wrote"),
 }
-# It says where the file goes, and is not written in it.
-_PRIVATE = Field("flag", "whether it stays in this clone")
+# They say where the file goes, and are not written in it.
+_PLACES = {
+    "private": Field("flag", "whether it stays in this clone"),
+    "personal": Field("flag", "whether it is kept in the user's data folder"),
+}
 # What a memory gives guard. They can be added to, and dropped, without rewording it.
 RULE_FIELDS = ("triggers", "against", "fine")
 _NOT_LISTED = ("id", "kind", "title", "status", "source_hash")
@@ -69,7 +72,7 @@ _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 def coerce(name: str, value: object) -> Any:
     """Turn what a person, a file or an agent gave for a field into the type that Memory holds."""
-    field = _PRIVATE if name == "private" else FIELDS[name]
+    field = _PLACES.get(name) or FIELDS[name]
     try:
         result = _SHAPES[field.shape](value)
     except ValueError as expected:
@@ -96,7 +99,7 @@ def draft_from(given: Mapping[str, Any]) -> Memory:
             if not isinstance(value, str):
                 raise EngramError("body is not text", hint="Give the body as one string.")
             values[name] = tidy_body(value)
-        elif name in FIELDS or name == "private":
+        elif name in FIELDS or name in _PLACES:
             values[name] = coerce(name, value)
         else:
             raise EngramError(

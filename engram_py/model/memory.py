@@ -77,6 +77,8 @@ class Memory(NamedTuple):
     against: tuple[str, ...] = ()
     fine: tuple[str, ...] = ()
     written_after: tuple[int, ...] = ()
+    # Kept in the user's data folder. It is `private` too, so whatever is shared leaves it out.
+    personal: bool = False
 
     @property
     def slug(self) -> str:

@@ -53,7 +53,7 @@ def fact(entry: Entry, width: int = 160, more: Sequence[str] = ()) -> str:
 def headline_labels(entry: Entry) -> list[str]:
     """Its kind, what a reader must know, and its age."""
     # A change's status is its target's, and its title says so already.
-    states = ["private"] * entry.memory.private if entry.kind == "change" else entry.labels
+    states = entry.store_labels if entry.kind == "change" else entry.labels
     return [entry.kind, *states, age(entry.id, utc_today())]
 
 

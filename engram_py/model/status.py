@@ -26,6 +26,13 @@ class Assessment(NamedTuple):
 
 def assess(memories: Iterable[Memory]) -> Assessment:
     everything = sorted(memories, key=lambda memory: (memory.id, memory.file_path))
+    # Personal files stand apart: their ids and links mean nothing in any one repository.
+    personal = _Rules([memory for memory in everything if memory.personal]).apply()
+    clone = _assess_clone([memory for memory in everything if not memory.personal])
+    return Assessment(clone.standings | personal.standings, clone.findings + personal.findings)
+
+
+def _assess_clone(everything: list[Memory]) -> Assessment:
     shared = _Rules([memory for memory in everything if not memory.private]).apply()
     private = {memory.file_path for memory in everything if memory.private}
     if not private:

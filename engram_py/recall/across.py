@@ -42,7 +42,9 @@ def across_branches(
                 names = [b.name for b in homes] if homes else [current_branch(repository) or "HEAD"]
                 found.append(
                     hit._replace(
-                        standing=at_home.standing, status=at_home.status, branches=tuple(names)
+                        standing=at_home.standing,
+                        status=at_home.status,
+                        branches=() if hit.memory.personal else tuple(names),
                     )
                 )
             if len(found) == limit:

@@ -10,7 +10,7 @@ from engram_py.model.paths import bare_path
 from engram_py.model.prose import gist, sections
 from engram_py.model.text import clip
 from engram_py.recall.filters import rows_about
-from engram_py.recall.lineage import family
+from engram_py.recall.lineage import family, family_of
 from engram_py.recall.refs import AmbiguousRef, UnknownRef, find_one
 
 _REASON_WIDTH = 400
@@ -50,7 +50,7 @@ def why(index: Index, subject: str, path: str, root: str) -> list[Event]:
     names_memory = is_id(os.path.basename(subject).partition("_")[0])
     if names_memory or not (about_path and (exists or looks_like_path)):
         try:
-            return list(map(Event, family(index, [find_one(index, subject, to_read=True).id])))
+            return list(map(Event, family_of(index, find_one(index, subject, to_read=True))))
         except AmbiguousRef as error:
             # Successive decisions are often titled alike, and have one lineage between them.
             lineage = family(index, [min(error.ids)])
@@ -65,9 +65,9 @@ def why(index: Index, subject: str, path: str, root: str) -> list[Event]:
     return list(map(Event, sorted(known + changes, key=lambda entry: entry.id)))
 
 
-def changes_to(index: Index, memory_id: int) -> list[Event]:
+def changes_to(index: Index, memory_id: int, personal: bool) -> list[Event]:
     """Oldest first."""
-    linking = reversed(index.linking_to([memory_id]))
+    linking = [e for e in reversed(index.linking_to([memory_id])) if e.memory.personal == personal]
     return [Event(e) for e in linking if e.kind == "change" and e.memory.target == memory_id]
 
 

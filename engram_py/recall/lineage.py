@@ -21,6 +21,11 @@ def family(index: Index, ids: Iterable[int]) -> list[Entry]:
     return sorted(found.values(), key=lambda entry: (entry.id, entry.file_path))
 
 
+def family_of(index: Index, entry: Entry) -> list[Entry]:
+    """Like `family`, without those that merely share an id with one from another store."""
+    return [e for e in family(index, [entry.id]) if e.memory.personal == entry.memory.personal]
+
+
 def standing_among(index: Index, memories: list[Memory]) -> dict[str, Entry]:
     """By path, as they would stand if these were all the files."""
     standings = assess(memories).standings

@@ -26,12 +26,20 @@ class AmbiguousRef(EngramError):
         self.ids = ids
 
 
-def find_one(index: Index, ref: str | int, *, to_read: bool = False) -> Entry:
-    """Only a read may rest on a piece of a word: `log` must not delete "Product catalog"."""
+def find_one(
+    index: Index, ref: str | int, *, to_read: bool = False, personal: bool | None = None
+) -> Entry:
+    """Only a read may rest on a piece of a word: `log` must not delete "Product catalog".
+
+    `personal` says which is meant where it fits both personal memories and the repository's.
+    """
     # A pull request comment puts a zero-width space in each id, to keep it from being a link.
     text = str(ref).replace("\u200b", "").strip()
     readings = _candidates(index, text) if text.lstrip("#") else iter(())
     found, is_sure = next(((e, sure) for e, sure in readings if e), ([], False))
+    if to_read and len({entry.id for entry in found}) == 1:
+        personal = False
+    found = [entry for entry in found if entry.memory.personal == personal] or found
     if len(found) == 1 and (is_sure or to_read):
         return found[0]
     if not found:

@@ -52,7 +52,8 @@ def capture(recorder: Recorder, items: Sequence[Mapping[str, Any]]) -> Captured:
         outcome = recorder.read(lambda index: _reconcile(recorder, writer, index, items, ids))
         return outcome.fresh
 
-    written = zip(recorder.save(make), outcome.similar, strict=True)
+    personal = any(isinstance(item, Mapping) and item.get("personal") for item in items)
+    written = zip(recorder.save(make, personal), outcome.similar, strict=True)
     return Captured([r._replace(similar=similar) for r, similar in written], outcome.duplicates)
 
 

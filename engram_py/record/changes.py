@@ -64,6 +64,7 @@ def change_to(target: Entry, status: str, reason: str, *, unfreeze: bool = False
         supersedes=target.standing.live_changes,
         unfreeze=unfreeze and target.status in ("frozen", "needs_review"),
         private=target.memory.private,
+        personal=target.memory.personal,
     )
 
 
@@ -145,6 +146,7 @@ def on_paper(index: Index, changes: Sequence[Memory]) -> dict[str, Entry]:
 def _carry_out(
     recorder: Recorder, ref: str | int, plan: Callable[[Index, Entry], list[Memory]]
 ) -> Changed:
+    personal = recorder.read(lambda index: find_one(index, ref)).memory.personal
     target_ids = []
 
     def planned(index: Index) -> list[Memory]:
@@ -153,15 +155,18 @@ def _carry_out(
             raise EngramError(
                 f"#{target.id} is a change", hint=f"Name its target, {target.memory.target}."
             )
-        if len(index.with_ids([target.id])) > 1:
+        if len(index.named_by(target.memory, [target.id])) > 1:
             raise EngramError(
                 f"several files share the id {target.id}", hint="Run `engram renumber` first."
             )
         target_ids.append(target.id)
         return plan(index, target)
 
-    changes = recorder.save(lambda writer: recorder.numbered(writer, recorder.read(planned)))
-    return Changed(recorder.read(lambda index: find_one(index, target_ids[0])), changes)
+    changes = recorder.save(
+        lambda writer: recorder.numbered(writer, recorder.read(planned)), personal
+    )
+    target = recorder.read(lambda index: find_one(index, target_ids[0], personal=personal))
+    return Changed(target, changes)
 
 
 def _accepting(index: Index, target: Entry, reason: str, unfreeze: bool) -> list[Memory]:
@@ -176,9 +181,7 @@ def _accepting(index: Index, target: Entry, reason: str, unfreeze: bool) -> list
         now = on_paper(index, changes or [change_to(target, "", "")])
         done = {change.target for change in changes}
         rivals = [e for e in now.values() if e.id in now[target.file_path].standing.rivals]
-        rivals = [
-            e for e in rivals if e.id not in done and e.memory.private == target.memory.private
-        ]
+        rivals = [e for e in rivals if e.id not in done and e.store_labels == target.store_labels]
         if not rivals:
             break
         for rival in rivals:

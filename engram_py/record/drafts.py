@@ -44,10 +44,12 @@ def make_draft(
     for name in _NOT_GIVEN:
         if values.get(name):
             raise EngramError(f"{name} is not for a new memory", hint="Leave it out.")
+    personal = coerce("personal", values.get("personal") or False)
     cited: list[Memory] = []
     for name in _REFERENCES:
         if index and values.get(name):
-            named = [_named(index, batch, ref) for ref in coerce("topics", values[name])]
+            refs = coerce("topics", values[name])
+            named = [_named(index, batch, ref, personal) for ref in refs]
             values[name] = [f"{memory.id:014d}" for memory in named]
             cited += named
     draft = draft_from(values)
@@ -57,6 +59,8 @@ def make_draft(
         raise EngramError(
             "a change is not recorded by hand", hint="Use `engram mark`, `freeze` or `resolve`."
         )
+    if draft.personal:
+        draft = _as_personal(draft)
     for other in cited:
         _check_reference(draft, other)
         if draft.kind == "handoff" != other.kind and other.id in draft.supersedes:
@@ -65,17 +69,44 @@ def make_draft(
     return draft
 
 
-def _named(index: Index, batch: Sequence[Memory], ref: str) -> Memory:
+def _as_personal(draft: Memory) -> Memory:
+    if draft.private:
+        raise EngramError(
+            "a memory cannot be both personal and private",
+            hint="Give --personal for all your repositories, or --private for this clone.",
+        )
+    if draft.kind == "handoff":
+        raise EngramError(
+            "a handoff belongs to a branch, so it cannot be personal", hint="Use --private."
+        )
+    return draft._replace(private=True, branch="", commit="")
+
+
+def _named(index: Index, batch: Sequence[Memory], ref: str, personal: bool) -> Memory:
     earlier = [memory for memory in batch if memory.title.casefold() == ref.casefold()]
-    return earlier[-1] if earlier else find_one(index, ref).memory
+    return earlier[-1] if earlier else find_one(index, ref, personal=personal).memory
 
 
-def _check_reference(draft: Memory, other: Memory) -> None:
+def check_may_cite(draft: Memory, other: Memory) -> None:
+    if other.personal and not draft.personal:
+        raise EngramError(
+            f"#{other.id} is personal, and a repository's memory may not cite it",
+            hint="Leave it out, or record this one with --personal.",
+        )
+    if draft.personal and not other.personal:
+        raise EngramError(
+            f"#{other.id} belongs to this repository, and a personal memory may not cite it",
+            hint="Leave it out, or record this one without --personal.",
+        )
     if other.private and not draft.private:
         raise EngramError(
             f"#{other.id} is private, and a shared memory may not cite it",
             hint="Leave it out, or record this one with --private.",
         )
+
+
+def _check_reference(draft: Memory, other: Memory) -> None:
+    check_may_cite(draft, other)
     if other.kind == "change":
         raise EngramError(f"#{other.id} is a change", hint=f"Name its target, {other.target}.")
 
@@ -111,6 +142,11 @@ def _stored_path(repository: Repository, start: str, path: str) -> str:
 def anchored(repository: Repository, start: str, draft: Memory) -> Memory:
     """With every path from the root, and every citation fingerprinted."""
     evidence = typed_evidence(draft.evidence)
+    if draft.personal and any(cited.startswith(("file:", "commit:")) for cited in evidence):
+        raise EngramError(
+            "a personal memory is read in every repository, so it cannot cite a file or a commit",
+            hint="Give command: or url: evidence, or use --private.",
+        )
     return draft._replace(
         paths=tuple(_stored_path(repository, start, path) for path in draft.paths),
         triggers=tuple(
@@ -142,7 +178,7 @@ def _pinned(repository: Repository, start: str, evidence: str) -> str:
 
 def check_evidence(config: Config, draft: Memory) -> None:
     backed = draft.evidence or draft.confidence in ("tentative", "unverified")
-    if config.require_evidence and draft.kind in _NEED_EVIDENCE and not backed:
+    if config.require_evidence and draft.kind in _NEED_EVIDENCE and not (backed or draft.personal):
         raise EngramError(
             f"this project requires evidence for each {draft.kind}",
             hint="Add --evidence (file:, commit:, command: or url:), or --confidence tentative.",

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from engram_py.cache.index import Index
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.fields import RULE_FIELDS, draft_from
@@ -11,7 +12,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 from engram_py.recall.refs import find_one
 from engram_py.record.changes import frozen_error
-from engram_py.record.drafts import anchored
+from engram_py.record.drafts import anchored, check_may_cite
 from engram_py.record.recorder import Recorder
 from engram_py.record.rule_advice import rule_advice
 from engram_py.record.rule_syntax import check_rules
@@ -96,6 +97,12 @@ def _with_field(text: str, name: str, line: str) -> str:
     return "\n".join([*lines, closing, body])
 
 
+def _check_citations(index: Index, memory: Memory) -> None:
+    for cited_id in memory.cited_ids:
+        for cited in index.named_by(memory, [cited_id]) or index.with_ids([cited_id]):
+            check_may_cite(memory, cited.memory)
+
+
 def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:
     """Returns warnings. Text that would not read back whole is refused, and the file is kept."""
     path = opened.entry.file_path
@@ -109,10 +116,8 @@ def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:
             raise EngramError(f"line {finding.line}: {finding.message}", hint=finding.hint)
     before = opened.entry.memory
     check_rules(recorder.repository, memory, before)
-    for cited in recorder.read(lambda index: index.with_ids(memory.cited_ids)):
-        if cited.memory.private and not memory.private:
-            raise EngramError(f"#{cited.id} is private", hint="A shared memory may not cite it.")
-    with writing(recorder.repository) as writer:
+    recorder.read(lambda index: _check_citations(index, memory))
+    with writing(recorder.repository, personal=memory.personal) as writer:
         if decode(writer.folder.read(path))[0] != opened.text:
             raise EngramError(
                 f"{path} changed while you were editing", hint="Copy your text, and start again."

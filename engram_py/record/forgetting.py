@@ -6,7 +6,7 @@ from engram_py.cache.index import Index
 from engram_py.git.commit import last_commit_of
 from engram_py.model.entry import Entry
 from engram_py.model.memory import HIDDEN_STATUSES
-from engram_py.recall.lineage import family, standing_among
+from engram_py.recall.lineage import family_of, standing_among
 from engram_py.recall.refs import find_one
 from engram_py.record.changes import frozen_error
 from engram_py.record.recorder import Recorder
@@ -50,7 +50,7 @@ def _consequences(
     index: Index, ref: str | int, unfreeze: bool
 ) -> tuple[Entry, list[str], list[Entry]]:
     entry = find_one(index, ref)
-    related = family(index, [entry.id])
+    related = family_of(index, entry)
     has_twin = sum(other.id == entry.id for other in related) > 1
     changes = [] if has_twin else [e for e in related if e.memory.target == entry.id]
     removed = [gone.file_path for gone in (entry, *changes)]

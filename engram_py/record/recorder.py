@@ -93,7 +93,10 @@ class Recorder:
 
     def new(self, given: Mapping[str, Any]) -> Recorded:
         draft, similar = self.check(given)
-        [recorded] = self.save(lambda writer: self.numbered(writer, [draft]))
+        [recorded] = self.save(lambda writer: self.numbered(writer, [draft]), draft.personal)
+        if draft.personal and self._commit_asked:
+            unheeded = "saved but not committed: a personal memory never enters git"
+            recorded = recorded._replace(warnings=[*recorded.warnings, unheeded])
         return recorded._replace(similar=similar)
 
     def check(self, given: Mapping[str, Any]) -> tuple[Memory, list[Entry]]:
@@ -110,7 +113,7 @@ class Recorder:
         # First of all, since a later complaint might quote the value.
         refuse_secrets("\n".join(map(str, given.values())), self.config.secrets_allow)
         draft = make_draft(index, given, batch)
-        if draft.private and not self.repository.is_git:
+        if draft.private and not draft.personal and not self.repository.is_git:
             raise EngramError(
                 "private memories are kept in the git directory, and this folder has none",
                 hint="Leave out --private, or run `git init`.",
@@ -129,15 +132,22 @@ class Recorder:
         return self.read(lambda index: [following_on(index, memory) for memory in signed])
 
     def signed(self, draft: Memory) -> Memory:
-        return draft._replace(**{k: getattr(draft, k) or v for k, v in self._origin.items()})
+        # A branch or a commit would say nothing true in another repository.
+        origin = {"agent": self._origin["agent"]} if draft.personal else self._origin
+        return draft._replace(**{k: getattr(draft, k) or v for k, v in origin.items()})
 
     @cached_property
     def _origin(self) -> dict[str, Any]:
         return provenance(self.repository, self._agent)
 
-    def save(self, make: Callable[[Writer], Sequence[Memory]]) -> list[Recorded]:
-        """Write what `make` returns. It runs under the lock, so what it read still holds."""
-        with writing(self.repository) as writer:
+    def save(
+        self, make: Callable[[Writer], Sequence[Memory]], personal: bool = False
+    ) -> list[Recorded]:
+        """Write what `make` returns. It runs under the lock, so what it read still holds.
+
+        `personal` says that some of it may be.
+        """
+        with writing(self.repository, personal=personal) as writer:
             written = writer.add(make(writer))
         shared = [memory for memory in written if not memory.private]
         subject = shared[0].title if len(shared) == 1 else f"record {len(shared)} memories"
@@ -180,22 +190,24 @@ class Recorder:
         return True, []
 
     def _assessed(self, written: list[Memory]) -> list[Recorded]:
-        entries = {}
+        # By id, and whether it is personal: those may share an id with the repository's.
+        known: dict[tuple[int, bool], Entry] = {}
         for memory in written:
             standing = Standing(memory.status or "active")
-            entries[memory.id] = Entry(memory, standing, status_on(utc_today(), memory, standing))
+            status = status_on(utc_today(), memory, standing)
+            known[memory.id, memory.personal] = Entry(memory, standing, status)
         findings: list[Finding] = []
-        known = dict(entries)
         if linked := [other for memory in written for other in memory.links]:
             with suppress(EngramError):
-                ids = [*entries, *linked]
+                ids = [*(memory.id for memory in written), *linked]
                 now, findings = self.read(lambda index: (index.with_ids(ids), index.findings()))
-                known |= {entry.id: entry for entry in now}
+                known |= {(entry.id, entry.memory.personal): entry for entry in now}
         assessed = []
         for memory, trial in zip(written, try_new(self.repository, written), strict=True):
-            entry = known[memory.id]
+            entry = known[memory.id, memory.personal]
             disputes = [f.brief for f in findings if {entry.id, entry.memory.target} & set(f.ids)]
-            replaced = [known[id_] for id_ in entry.memory.supersedes if id_ in known]
+            named = [(id_, memory.personal) for id_ in memory.supersedes]
+            replaced = [known[key] for key in named if key in known]
             warnings = [*disputes, *advice(self.repository, entry, replaced), *trial.warnings]
             hidden = [older for older in replaced if older.status == "superseded"]
             assessed.append(

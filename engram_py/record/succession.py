@@ -36,9 +36,9 @@ def _last_of_series(index: Index, draft: Memory, batch: Sequence[Memory]) -> set
     return last
 
 
-def _series(memory: Memory) -> tuple[str, str, bool]:
+def _series(memory: Memory) -> tuple[str, str, bool, bool]:
     subject = memory.branch if memory.kind == "handoff" else memory.title.casefold()
-    return memory.kind, subject, memory.private
+    return memory.kind, subject, memory.private, memory.personal
 
 
 def _opposed(memory: Memory) -> tuple[int, ...]:
@@ -47,7 +47,7 @@ def _opposed(memory: Memory) -> tuple[int, ...]:
 
 def _successors_seen(index: Index, release: Memory) -> set[int]:
     """Those already on top of a parked memory, which its release does not approve."""
-    if not any(entry.status == "needs_review" for entry in index.with_ids([release.target])):
+    if not any(e.status == "needs_review" for e in index.named_by(release, [release.target])):
         return set()
     return {
         entry.id
@@ -58,7 +58,7 @@ def _successors_seen(index: Index, release: Memory) -> set[int]:
 
 def _parking_seen(index: Index, draft: Memory) -> set[int]:
     """Its predecessors that are still parked, and the releases of those that once were."""
-    older = [entry for entry in index.with_ids(_opposed(draft)) if _opposed(entry.memory)]
+    older = [entry for entry in index.named_by(draft, _opposed(draft)) if _opposed(entry.memory)]
     ids = {entry.id for entry in older}
     parked = {entry.id for entry in older if entry.status == "needs_review"}
     return parked | {

@@ -1,7 +1,8 @@
-"""The memory files of one worktree: the shared folder and the clone's private one."""
+"""The memory files that a worktree sees: shared, private to the clone, and personal."""
 
 import os
 import stat
+import sys
 import time
 from functools import cached_property
 
@@ -17,9 +18,32 @@ _SETTLE_NS = 2_000_000_000
 UNSETTLED = "?"
 
 
+def personal_dir() -> str | None:
+    """Where personal memories are kept, or would be; None for a user with no home folder."""
+    if chosen := os.environ.get("ENGRAM_HOME"):
+        data = os.path.abspath(chosen)
+    else:
+        data = os.path.join(_user_data_dir(), "engram")
+    return os.path.join(data, "personal").replace(os.sep, "/") if os.path.isabs(data) else None
+
+
+def _user_data_dir() -> str:
+    """Every query asks, and importing platformdirs would cost each about 10 ms."""
+    if sys.platform == "win32":
+        return os.environ.get("LOCALAPPDATA", "")
+    if os.path.isabs(chosen := os.environ.get("XDG_DATA_HOME", "")):
+        return chosen
+    usual = "~/Library/Application Support" if sys.platform == "darwin" else "~/.local/share"
+    return os.path.expanduser(usual)
+
+
 class Folder:
-    def __init__(self, repository: Repository) -> None:
+    """Personal memories are listed only on request, so that nothing shares them by accident."""
+
+    def __init__(self, repository: Repository, *, personal: bool = False) -> None:
         self.repository = repository
+        wanted = personal_dir() if personal else None
+        self.personal_dir = wanted if wanted and os.path.isdir(wanted) else None
         private = repository.clone_state("private")
         self.private_dir = repository.relative(private) or private.replace(os.sep, "/")
 
@@ -28,6 +52,8 @@ class Folder:
         settled_before = time.time_ns() - _SETTLE_NS
         link = self.linked_parent()
         lines = [f"{link}|link"] if link else self._shared(settled_before)
+        if self.personal_dir:
+            lines += self._list(self.personal_dir, settled_before)
         return lines + self._list(self.private_dir, settled_before)
 
     def paths(self) -> list[str]:

@@ -10,6 +10,7 @@ from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.ids import DIGITS, is_id
 from engram_py.model.memory import FORMAT, MEMORIES_DIR, Memory
 from engram_py.store.decoding import decode
+from engram_py.store.folder import personal_dir
 from engram_py.store.header import Header, split_frontmatter
 
 UNREADABLE_SUFFIX = "; the file is left out"
@@ -60,10 +61,9 @@ def parse_memory(file_path: str, data: bytes) -> tuple[Memory, list[Finding]]:
         hint = "Save it as UTF-8."
         findings.append(Finding("encoding", WARNING, message, hint, file_path, 1))
     private = not file_path.startswith(MEMORIES_DIR + "/")
-    memory = Memory(
-        **values, id=memory_id, body=tidy_body(body), file_path=file_path, private=private
-    )
-    return memory, findings
+    personal = private and file_path.rpartition("/")[0] == personal_dir()
+    memory = Memory(**values, id=memory_id, body=tidy_body(body), file_path=file_path)
+    return memory._replace(private=private, personal=personal), findings
 
 
 def id_in_name(file_path: str) -> int:

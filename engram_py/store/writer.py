@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
 from engram_py.git.repository import Repository, bare_container_problem, is_bare_container
@@ -11,8 +11,9 @@ from engram_py.model.ids import DIGITS, following, id_at, is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.store.atomic import when_closed, write_atomically
 from engram_py.store.config import load_config
-from engram_py.store.folder import Folder
+from engram_py.store.folder import Folder, personal_dir
 from engram_py.store.parse import parse_memory
+from engram_py.store.personal import prepare_personal_store, required_personal_dir
 from engram_py.store.render import file_name, render
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.sparse import check_out_store
@@ -23,8 +24,11 @@ _CLOCK_SLACK = timedelta(minutes=5)
 
 
 @contextmanager
-def writing(repository: Repository) -> Iterator["Writer"]:
-    """Holds the clone's lock, so that no two branches or worktrees are given one id."""
+def writing(repository: Repository, *, personal: bool = False) -> Iterator["Writer"]:
+    """Holds the clone's lock, so that no two branches or worktrees are given one id.
+
+    With `personal`, it holds the personal store's too.
+    """
     from filelock import FileLock, Timeout
 
     if is_bare_container(repository):
@@ -37,7 +41,12 @@ def writing(repository: Repository) -> Iterator["Writer"]:
         )
     try:
         prepare_state(repository)
-        with FileLock(repository.clone_state("write.lock"), timeout=_LOCK_SECONDS):
+        locks = [repository.clone_state("write.lock")]
+        if personal:
+            locks.append(prepare_personal_store())
+        with ExitStack() as held:
+            for lock in locks:
+                held.enter_context(FileLock(lock, timeout=_LOCK_SECONDS))
             check_out_store(repository)
             yield Writer(folder)
     except Timeout:
@@ -63,6 +72,10 @@ def _latest_credible_time() -> int:
     return id_at(datetime.now(UTC) + _CLOCK_SLACK)
 
 
+def _ids_in(folder: str) -> set[int]:
+    return set(map(int, filter(is_id, (file[:DIGITS] for file in os.listdir(folder)))))
+
+
 class Writer:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
@@ -71,11 +84,14 @@ class Writer:
         self.taken_ids: set[int] = set()
         for name in (MEMORIES_DIR, folder.private_dir):
             with suppress(FileNotFoundError):
-                prefixes = (file[:DIGITS] for file in os.listdir(self.repository.path(name)))
-                self.taken_ids.update(map(int, filter(is_id, prefixes)))
+                self.taken_ids |= _ids_in(self.repository.path(name))
 
     def issue_ids(self, count: int) -> list[int]:
         """Each the later of now and one second after the last id issued in this clone."""
+        # Not taken from the start, since an import must give the same ids on every machine.
+        if personal := personal_dir():
+            with suppress(OSError):
+                self.taken_ids |= _ids_in(personal)
         candidate = max(id_at(datetime.now(UTC)), following(self._last_id()))
         issued = []
         for _ in range(count):
@@ -120,8 +136,7 @@ class Writer:
         """
         if not memory.title:
             raise EngramError("a memory needs a title", hint="State the fact in one line.")
-        parent = self.folder.private_dir if memory.private else MEMORIES_DIR
-        file_path = memory.file_path or f"{parent}/{file_name(memory)}"
+        file_path = memory.file_path or f"{self._folder_for(memory)}/{file_name(memory)}"
         try:
             text = render(memory)
             refuse_secrets(text, self.allowed_secrets)
@@ -131,6 +146,11 @@ class Writer:
             raise EngramError("the body is not valid Unicode", hint="Send it as UTF-8.") from None
         except UnreadableFile as error:
             raise EngramError(f"not saved: {error.message}", hint=error.hint) from None
+
+    def _folder_for(self, memory: Memory) -> str:
+        if memory.personal:
+            return required_personal_dir()
+        return self.folder.private_dir if memory.private else MEMORIES_DIR
 
     def add(self, memories: Sequence[Memory]) -> list[Memory]:
         """Write new files for memories that have ids. If one fails, none is left."""
@@ -162,7 +182,8 @@ class Writer:
             self.put(file_path, data)
 
     def put(self, file_path: str, data: bytes) -> None:
-        scratch = self.repository.clone_state()
+        is_personal = file_path.rpartition("/")[0] == personal_dir()
+        scratch = None if is_personal else self.repository.clone_state()
         write_atomically(self.repository.path(file_path), data, scratch=scratch)
 
     def remove(self, file_path: str) -> None:
