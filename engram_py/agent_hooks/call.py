@@ -1,44 +1,96 @@
-"""One firing of a hook."""
+"""One firing of a hook, in one repository."""
 
-from typing import Any, NamedTuple
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from engram_py.agent_hooks.hosts import Host, Reply
 from engram_py.agent_hooks.session import Session
-from engram_py.model.text import clip
-from engram_py.project import Project
+from engram_py.git.repository import Repository, discover
+from engram_py.hosts import announced_folder, tool_call
+from engram_py.hosts.base import Host, Reply
+from engram_py.model.errors import EngramError
+
+if TYPE_CHECKING:
+    from engram_py.project import Project
 
 # Hosts cut or drop longer context.
 MOST_CHARACTERS = 6000
+_PATIENCE_SECONDS = 0.3
 
 
-class Call(NamedTuple):
-    payload: dict[str, Any]
-    host: Host
-    project: Project
-    session: Session
-    cwd: str
+class Call:
+    def __init__(self, host: Host, repository: Repository, cwd: str) -> None:
+        self.host = host
+        self.repository = repository
+        self.cwd = cwd
+        # What this agent has been told. A subagent starts with an empty context.
+        self.session = Session(repository, host.session_id(), host.subagent_id())
 
-    def tell(self, *texts: str) -> Reply:
+    @cached_property
+    def conversation(self) -> Session:
+        """The main agent's log, which also holds what the person has said and been asked."""
+        if self.host.subagent_id():
+            return Session(self.repository, self.host.session_id())
+        return self.session
+
+    @cached_property
+    def project(self) -> "Project":
+        from engram_py.project import Project
+
+        is_inside = self.repository.relative(self.cwd) is not None
+        project = Project(self.repository, self.cwd if is_inside else None)
+        project.patience = _PATIENCE_SECONDS
+        return project
+
+    def tell(self, *texts: str, briefing: str = "") -> Reply:
         """Give the model these, and whatever an earlier event could not carry."""
         fresh = list(filter(None, texts))
         waiting = self.session.values("waiting", since="delivered")
         told = list(dict.fromkeys([*fresh, *reversed(waiting)]))
         while len(told) > 1 and len("\n\n".join(told)) > MOST_CHARACTERS:
             told.pop()
-        reply = self.host.context("\n\n".join(told)) if told else {}
+        text = "\n\n".join(filter(None, [briefing, *told]))
+        reply = self.host.context(text) if text else {}
         if reply is None:
-            self.session.note("waiting", *fresh)
+            self.session.note("waiting", *fresh, *filter(None, [briefing]))
         elif waiting:
             self.session.note("delivered", True)
         return reply or {}
 
-    def branch_notice(self) -> str:
-        briefed, branch = self.session.latest("branch"), self.project.branch or ""
-        if briefed is None or briefed == branch:
-            return ""
-        self.session.note("branch", branch)
-        was, now = (clip(name, 80) or "a detached HEAD" for name in (briefed, branch))
-        return (
-            f"engram: the briefing was for {was}, and this is now {now}. Memory follows the "
-            "branch, so run `engram resume` before relying on it."
-        )
+
+def calls_in_workspace(host: Host, folder: str | None) -> list[Call]:
+    """One for each repository that the host has open; usually there is just one."""
+    calls: dict[str, Call] = {}
+    problems = []
+    for path in _folders(host, folder):
+        try:
+            repository = discover(path)
+        except EngramError as problem:
+            problems.append(problem)
+            continue
+        if repository.root not in calls:
+            calls[repository.root] = Call(host, repository, path)
+    if not calls:
+        raise problems[0]
+    return list(calls.values())
+
+
+def call_for_tool(host: Host, folder: str | None) -> Call:
+    """In the repository that holds the tool's file or working folder."""
+    calls = calls_in_workspace(host, folder)
+    if len(calls) == 1:
+        return calls[0]
+    cwd, arguments = calls[0].cwd, tool_call(host).arguments
+    place = str(arguments.get("path") or arguments.get("folder") or "")
+    holding = [call for call in calls if call.repository.relative(place, cwd) is not None]
+    innermost = max(holding, key=lambda call: len(call.repository.root), default=calls[0])
+    return Call(host, innermost.repository, cwd)
+
+
+def _folders(host: Host, chosen: str | None) -> list[str]:
+    if chosen:
+        return [os.path.realpath(chosen)]
+    for given in (host.folders(), [announced_folder()]):
+        if found := [path for path in given if isinstance(path, str) and os.path.isdir(path)]:
+            return [os.path.realpath(path) for path in found]
+    return [os.path.realpath(os.curdir)]

@@ -1,42 +1,59 @@
-"""Before a tool runs: guard's verdict, given no more often than it helps."""
+"""Before a tool runs: guard's verdict, given no more often than it helps, and the file's notes."""
+
+from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from engram_py.agent_hooks.call import MOST_CHARACTERS, Call
-from engram_py.agent_hooks.hosts import Cursor, Gemini, Reply
+from engram_py.agent_hooks.notes import notes_on, unopened
 from engram_py.agent_hooks.session import key_of
-from engram_py.agent_hooks.tools import action_of, tool_name
 from engram_py.git.repository import worktree_holding
-from engram_py.guard.facts.action import Action
-from engram_py.guard.judgement import Judgement, Match
-from engram_py.model.errors import UnreadableFile
+from engram_py.hosts import tool_call
+from engram_py.hosts.base import READ, Reply, ToolCall
 from engram_py.model.verdict import Verdict
-from engram_py.project import Project
-from engram_py.store.folder import read_regular_file
 
-_MOST_PLACES, _MOST_NOTES = 20, 3
+if TYPE_CHECKING:
+    from engram_py.guard.facts.action import Action
+    from engram_py.guard.judgement import Judgement, Match
+    from engram_py.project import Project
+
+_MOST_PLACES = 20
 # Stands for a memory's id, in the log of what has paused an action.
 _RISK = "risk"
 _RETRY = "If it still is the right thing, run it again and it will go through."
-_WAIT = "It will be refused until the person has answered."
+_WAIT = "It will be refused until the person answers with a plain yes."
 
 
 def on_pre_tool(call: Call) -> Reply:
-    if call.host.event_name == "AfterTool":
-        return call.tell()
-    action = action_of(call.payload, call.project.repository, call.cwd)
-    project = _project_for(call, action)
+    tool = tool_call(call.host)
+    return _before_reading(call, tool) if tool.kind == READ else _before_acting(call, tool)
+
+
+def _before_reading(call: Call, tool: ToolCall) -> Reply:
+    briefing = _briefing_after_compaction(call)
+    path = os.path.join(call.cwd, str(tool.arguments.get("path", "")))
+    project = _project_holding(call, [path])
+    inside = project.repository.relative(path)
+    if not inside or not unopened(call, [inside]):
+        return call.tell(briefing=briefing)
+    notes = project.notes([inside])
+    return call.tell(notes_on(call, [inside], notes), briefing=briefing)
+
+
+def _before_acting(call: Call, tool: ToolCall) -> Reply:
+    from engram_py.agent_hooks.tools import action_of
+
+    action = action_of(tool, call.repository, call.cwd)
+    places = [call.repository.path(edit.path) for edit in action.edits] or [action.cwd]
+    project = _project_holding(call, places)
     if project is not call.project:
-        action = action_of(call.payload, project.repository, call.cwd)
+        action = action_of(tool, project.repository, call.cwd)
     judgement = project.judge(action)
     key = key_of(repr((action.command, action.edits)))
-    if judgement.verdict >= Verdict.PAUSE and _shell_hook_will_ask(call):
-        return {}
     if judgement.verdict == Verdict.ASK_HUMAN:
-        return _needs_a_person(call, judgement, key)
-    told = call.session.values("told", since="briefed")
+        return _needs_a_person(call, judgement, action)
     paused = call.session.values("paused")
     pausing = [
         match
@@ -44,73 +61,77 @@ def on_pre_tool(call: Call) -> Reply:
         if match.verdict == Verdict.PAUSE and [match.entry.id, key] not in paused
     ]
     risks = [] if [_RISK, key] in paused else judgement.pauses
+    briefing = "" if pausing or risks else _briefing_after_compaction(call)
+    told = call.session.values("told", since="briefed")
     unread = [m for m in judgement.matches if m.entry.id not in told or m in pausing]
     call.session.note("told", *(match.entry.id for match in unread))
-    asides = _asides(call, judgement, told)
+    asides = [*_unchecked(call, judgement), _notes(call, project, action, judgement)]
     if not pausing and not risks:
         reminders = [match._replace(verdict=Verdict.READ_FIRST) for match in unread]
         text = _warning(judgement._replace(risks=()), reminders) if unread else ""
-        reply = call.tell(text, *asides)
-        # Gemini shows the person now, and the model gets it once the tool has run.
-        return reply or ({"systemMessage": text} if text and isinstance(call.host, Gemini) else {})
+        reply = call.tell(text, *asides, briefing=briefing)
+        return reply or (call.host.notice(text) if text else {})
     causes = [*(match.entry.id for match in pausing), *([_RISK] if risks else [])]
     remembered = call.session.note("paused", *([cause, key] for cause in causes))
     warning = _warning(judgement._replace(risks=risks), unread, _RETRY if remembered else "")
-    text = "\n\n".join([warning, *asides])[:MOST_CHARACTERS]
+    text = "\n\n".join(filter(None, [warning, *asides]))[:MOST_CHARACTERS]
     # A refusal that cannot be remembered would be repeated for ever.
     return call.host.deny(text) if remembered else call.tell(text)
 
 
-def _asides(call: Call, judgement: Judgement, told: Sequence[int]) -> list[str]:
-    """Notes on the files, and rules that could not be checked; each is given once."""
-    given = [*told, *call.session.values("noted", since="briefed")]
-    notes = [entry for entry in judgement.notes if entry.id not in given][:_MOST_NOTES]
-    unchecked = [line for line in judgement.unchecked if line not in given]
-    call.session.note("noted", *(entry.id for entry in notes), *unchecked)
-    texts = [f"engram: {line}" for line in unchecked]
-    if notes:
-        from engram_py.model.quoting import cite, data_block, fact, headline_labels
+def _briefing_after_compaction(call: Call) -> str:
+    if not call.session.values("compacted", since="briefed"):
+        return ""
+    from engram_py.agent_hooks.start import briefing
 
-        lines = [f"- {fact(entry, 200)} {cite(entry, headline_labels(entry))}" for entry in notes]
-        texts.append(f"engram: notes on this file.\n{data_block(lines)}")
-    return texts
+    return briefing([call], "compact")
 
 
-def _project_for(call: Call, action: Action) -> Project:
+def _unchecked(call: Call, judgement: Judgement) -> list[str]:
+    """Rules that could not be checked; each is named once."""
+    given = call.session.values("noted", since="briefed")
+    fresh = [line for line in judgement.unchecked if line not in given]
+    call.session.note("noted", *fresh)
+    return [f"engram: {line}" for line in fresh]
+
+
+def _notes(call: Call, project: Project, action: Action, judgement: Judgement) -> str:
+    """On the files that the action changes, and on those that its command shows."""
+    from engram_py.guard.facts.reading import files_read
+
+    read = files_read(action.command, action.cwd, project.repository) if action.command else []
+    paths = [*(edit.path for edit in action.edits), *read]
+    if not paths:
+        # A command may change files too, and only guard knows which.
+        return notes_on(call, [key_of(action.command)], judgement.notes)
+    fresh = unopened(call, paths)
+    if not fresh:
+        return ""
+    shown = [path for path in read if path in fresh]
+    return notes_on(call, paths, [*judgement.notes, *(project.notes(shown) if shown else ())])
+
+
+def _project_holding(call: Call, places: Sequence[str]) -> Project:
     """An agent may work in another worktree of the clone, whose own memories then apply."""
-    here = call.project.repository
+    here = call.repository
     if os.path.isdir(os.path.join(here.common_dir, "worktrees")):
-        places = [here.path(edit.path) for edit in action.edits] or [action.cwd]
         homes = {worktree_holding(here, place) for place in places[:_MOST_PLACES]}
         if len(homes) == 1 and (home := homes.pop()) and home.root != here.root:
-            other = Project(home)
-            other.patience = call.project.patience
-            return other
+            return Call(call.host, home, call.cwd).project
     return call.project
 
 
-def _needs_a_person(call: Call, judgement: Judgement, key: str) -> Reply:
+def _needs_a_person(call: Call, judgement: Judgement, action: Action) -> Reply:
     if call.host.can_ask:
         return call.host.ask(_warning(judgement, judgement.matches))
-    # The person's answer holds until the end of the turn that it began.
-    if key in call.session.values("answered", since="stopped"):
+    from engram_py.agent_hooks import consent
+
+    key = key_of(repr((action.command, action.edits, action.cwd)))
+    if consent.is_given(call.conversation, key):
         return call.tell(_warning(judgement, judgement.matches, "Go on only if they agreed."))
-    call.session.note("refused", key)
+    subject = " ".join([action.command, *(edit.path for edit in action.edits)])
+    consent.refuse(call.conversation, key, subject)
     return call.host.deny(_warning(judgement, judgement.matches, _WAIT))
-
-
-def _shell_hook_will_ask(call: Call) -> bool:
-    """Cursor fires twice for a command, and only the second hook can ask."""
-    if (
-        isinstance(call.host, Cursor)
-        and not call.host.can_ask
-        and tool_name(call.payload) == "shell"
-    ):
-        with suppress(OSError, UnreadableFile):
-            settings = read_regular_file(call.project.repository.path(".cursor/hooks.json"), 2**20)
-            ours = settings.partition(b'"beforeShellExecution"')[2].partition(b"]")[0]
-            return b"agent-hook pre-tool" in ours
-    return False
 
 
 def _warning(judgement: Judgement, matches: Sequence[Match], closing: str = "") -> str:

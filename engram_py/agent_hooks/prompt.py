@@ -1,24 +1,66 @@
-"""A person's prompt: the few memories that it strongly calls up."""
+"""A prompt: the few memories that it strongly calls up, and what it says of the task."""
 
+from engram_py.agent_hooks import consent
 from engram_py.agent_hooks.call import Call
-from engram_py.agent_hooks.hosts import Reply
 from engram_py.agent_hooks.start import briefing
 from engram_py.agent_hooks.stop import REMINDER_OPENING
+from engram_py.hosts.base import Reply
 from engram_py.model.quoting import data_block
+from engram_py.model.text import clip
 
 _MOST_MEMORIES = 3
+_TASK_CHARACTERS = 400
+# Well past what is kept, so that a secret which straddles the cut is still seen whole.
+_SCANNED_CHARACTERS = 4000
 
 
-def on_prompt(call: Call) -> Reply:
-    prompt = str(call.payload.get("prompt") or "")
+def on_prompt(calls: list[Call]) -> Reply:
+    prompt = calls[0].host.prompt()
     # Some hosts send our own reminder back as a prompt, and that is no person speaking.
     if REMINDER_OPENING in prompt:
         return {}
-    call.session.note("answered", *call.session.values("refused", since="spoke"))
-    call.session.note("spoke", True)
-    if call.session.values("compacted", since="briefed"):
-        return call.tell(briefing(call))
+    for call in calls:
+        _keep_task(call, prompt)
+        if not call.host.subagent_id():
+            consent.hear(call.conversation, prompt)
+    overdue = _overdue_briefing(calls)
+    texts = [text for call in calls for text in (_branch_notice(call), _recalled(call, prompt))]
+    return calls[0].tell(*texts, briefing=overdue)
+
+
+def _overdue_briefing(calls: list[Call]) -> str:
+    host, session = calls[0].host, calls[0].session
+    if session.values("compacted", since="briefed"):
+        return briefing(calls, "compact")
+    if (host.may_skip_start or host.subagent_id()) and not session.latest("briefed"):
+        return briefing(calls, "")
+    return ""
+
+
+def _recalled(call: Call, prompt: str) -> str:
     told = call.session.values("recalled", since="briefed")
     fresh = [m for m in call.project.related(prompt)[:_MOST_MEMORIES] if m.entry.id not in told]
     call.session.note("recalled", *(match.entry.id for match in fresh))
-    return call.tell(call.branch_notice(), data_block(f"- {m}" for m in fresh) if fresh else "")
+    return data_block(f"- {match}" for match in fresh) if fresh else ""
+
+
+def _keep_task(call: Call, prompt: str) -> None:
+    """For the briefing after compaction."""
+    opening = prompt[:_SCANNED_CHARACTERS]
+    if consent.is_chat(opening):
+        return
+    from engram_py.store.secrets import find_secrets
+
+    call.session.note("task", "" if find_secrets(opening) else clip(opening, _TASK_CHARACTERS))
+
+
+def _branch_notice(call: Call) -> str:
+    briefed, branch = call.session.latest("branch"), call.project.branch or ""
+    if briefed is None or briefed == branch:
+        return ""
+    call.session.note("branch", branch)
+    was, now = (clip(name, 80) or "a detached HEAD" for name in (briefed, branch))
+    return (
+        f"engram: the briefing was for {was}, and this is now {now}. Memory follows the "
+        "branch, so run `engram resume` before relying on it."
+    )

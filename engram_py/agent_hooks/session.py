@@ -1,4 +1,4 @@
-"""What has happened in one agent session.
+"""What one agent has been told in a session.
 
 A log that is only appended to, so that hooks which run side by side need no lock.
 """
@@ -21,9 +21,9 @@ def key_of(text: str) -> str:
 
 
 class Session:
-    def __init__(self, repository: Repository, session_id: str) -> None:
+    def __init__(self, repository: Repository, session_id: str, subagent_id: str = "") -> None:
         self._keeps_state = repository.keeps_state
-        self._path = repository.worktree_state("sessions", key_of(session_id))
+        self._path = repository.worktree_state("sessions", key_of(session_id + subagent_id))
         self._notes: list[list[Any]] = []
         with suppress(OSError), open(self._path, "rb") as file:
             for line in file:
@@ -42,6 +42,17 @@ class Session:
                 file.write("".join(f"{json.dumps(note)}\n" for note in notes).encode())
         except OSError:
             return False
+        return True
+
+    def claim(self, occasion: str) -> bool:
+        """False if another hook has claimed it, even one that is running now."""
+        if self._keeps_state:
+            with suppress(OSError):
+                os.makedirs(os.path.dirname(self._path), exist_ok=True)
+                try:
+                    os.close(os.open(f"{self._path}.{key_of(occasion)}", os.O_CREAT | os.O_EXCL))
+                except FileExistsError:
+                    return False
         return True
 
     def values(self, name: str, *, since: str = "") -> list[Any]:

@@ -1,22 +1,53 @@
-"""Session start: the briefing."""
+"""The briefing: when a session or a subagent starts, and again after compaction."""
 
 from engram_py.agent_hooks.call import Call
-from engram_py.agent_hooks.hosts import Reply
+from engram_py.hosts.base import Reply
+
+# In tokens. A subagent has one job, and guard warns it of the rest as it works.
+_SUBAGENT_BUDGET = 400
+_WORKSPACE_BUDGET = 1500
 
 
-def on_start(call: Call) -> Reply:
-    if "trigger" in call.payload and "source" not in call.payload:
-        # A hook before compaction cannot add context, so the next prompt brings the briefing.
+def on_start(calls: list[Call]) -> Reply:
+    for call in calls:
+        call.session.clear_out_old()
+    text = briefing(calls, calls[0].host.start_source())
+    return (text and calls[0].host.context(text)) or {}
+
+
+def on_compacting(calls: list[Call]) -> Reply:
+    """This event cannot add context, so the next prompt or tool call brings the briefing."""
+    for call in calls:
         call.session.note("compacted", True)
-        return {}
-    call.session.clear_out_old()
-    return call.host.context(briefing(call)) or {}
+    return {}
 
 
-def briefing(call: Call) -> str:
-    text = str(call.project.resume())
-    call.session.note("briefed", True)
-    call.session.note("branch", call.project.branch or "")
-    if call.session.latest("baseline") is None:
-        call.session.note("baseline", call.project.progress())
-    return text
+def briefing(calls: list[Call], source: str) -> str:
+    """Empty if another hook is giving it."""
+    host, session = calls[0].host, calls[0].session
+    occasion = (source, len(session.values("stopped")), len(session.values("compacted")))
+    if host.fires_twice and not session.claim(repr(occasion)):
+        return ""
+    if len(calls) == 1:
+        return _briefing_of(calls[0], source, _SUBAGENT_BUDGET if host.subagent_id() else None)
+    share = max(_WORKSPACE_BUDGET // len(calls), _SUBAGENT_BUDGET // 2)
+    return "\n\n".join(
+        f"In {call.repository.root}:\n{_briefing_of(call, source, share)}" for call in calls
+    )
+
+
+def _briefing_of(call: Call, source: str, budget: int | None) -> str:
+    session, project = call.session, call.project
+    if source == "clear":
+        session.note("task", "")
+    task = (session.latest("task") or "") if source == "compact" else ""
+    text = str(project.resume(task=task, budget=budget))
+    session.note("briefed", True)
+    session.note("branch", project.branch or "")
+    if session.latest("baseline") is None and not call.host.subagent_id():
+        session.note("baseline", project.progress())
+    if not task:
+        return text
+    from engram_py.model.quoting import quote
+
+    return f'{text}\nengram: before compaction, the task was given as: "{quote(task)}"'

@@ -1,60 +1,33 @@
 """From a host's tool call to an action that guard can judge."""
 
-import json
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from engram_py.git.repository import Repository
 from engram_py.guard.facts.action import Action, Edit, clean
 from engram_py.guard.facts.gather import deletion, present_text
+from engram_py.hosts.base import DELETE, POWERSHELL, SHELLS, ToolCall
 
-_SHELLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal")
-_EDITORS = (
-    *("edit", "multiedit", "notebookedit", "write", "create", "delete", "apply_patch"),
-    *("replace", "write_file", "create_file", "insert_edit_into_file", "editfiles"),
-    *("replace_string_in_file", "multi_replace_string_in_file"),
-)
-_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path")
-_OLD_KEYS = ("old_string", "oldString", "old_str")
-_NEW_KEYS = ("new_string", "newString", "new_str", "new_source", "code")
-_CONTENT_KEYS = ("content", "file_text")
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
 
 
-def tool_name(payload: dict[str, Any]) -> str:
-    if payload.get("hook_event_name") == "beforeShellExecution":
-        return "shell"
-    return str(payload.get("tool_name") or payload.get("toolName") or "").lower()
-
-
-def is_guarded(payload: dict[str, Any]) -> bool:
-    """VS Code ignores matchers, so every tool arrives here."""
-    return tool_name(payload) in _SHELLS + _EDITORS and not payload.get("review_only")
-
-
-def action_of(payload: dict[str, Any], repository: Repository, cwd: str) -> Action:
-    given = payload.get("tool_input", payload.get("toolArgs", payload))
-    if isinstance(given, str):
-        with suppress(ValueError):
-            given = json.loads(given)
-    given = given if isinstance(given, dict) else {"input": given}
-    name = tool_name(payload)
-    script = given.get("command") or given.get("input") or given.get("patch") or ""
+def action_of(tool: ToolCall, repository: Repository, cwd: str) -> Action:
+    kind, given = tool
+    script = given.get("command", "")
     if isinstance(script, list):
         import shlex
 
         script = shlex.join(map(str, script))
     script = clean(str(script))
-    if name in _SHELLS:
-        cwd = os.path.join(cwd, _text(given, ("dir_path", "cwd", "workdir")) or "")
+    if kind in SHELLS:
+        cwd = os.path.join(cwd, _text(given, "folder") or "")
     edits = list(_patch_edits(script, repository, cwd)) if "*** Begin Patch" in script else []
-    if name in _EDITORS:
-        edits += _file_edits(given, name == "delete", repository, cwd)
-    command = script if name in _SHELLS else _removal_outside(edits)
+    if kind not in SHELLS:
+        edits += _file_edits(given, kind == DELETE, repository, cwd)
+    command = script if kind in SHELLS else _removal_outside(edits)
     cwd = os.path.normpath(cwd)
-    return Action(command=command, edits=edits, cwd=cwd, powershell=name == "powershell")
+    return Action(command=command, edits=edits, cwd=cwd, powershell=kind == POWERSHELL)
 
 
 def _removal_outside(edits: list[Edit]) -> str:
@@ -63,8 +36,8 @@ def _removal_outside(edits: list[Edit]) -> str:
     return "; ".join(f"rm '{path}'" for path in paths)
 
 
-def _text(given: dict[str, Any], keys: tuple[str, ...]) -> str | None:
-    return next((clean(given[key]) for key in keys if isinstance(given.get(key), str)), None)
+def _text(given: dict[str, Any], key: str) -> str | None:
+    return clean(given[key]) if isinstance(given.get(key), str) else None
 
 
 def _placed(path: str, repository: Repository, cwd: str) -> str:
@@ -75,16 +48,15 @@ def _file_edits(
     given: dict[str, Any], deletes: bool, repository: Repository, cwd: str
 ) -> Iterator[Edit]:
     by_path: dict[str, list[dict[str, Any]]] = {}
-    for part in given.get("replacements") or given.get("edits") or given.get("files") or [given]:
-        part = part if isinstance(part, dict) else {"path": part}
-        if path := _text(part, _PATH_KEYS) or _text(given, _PATH_KEYS):
+    for part in given.get("parts") or [given]:
+        if path := _text(part, "path") or _text(given, "path"):
             by_path.setdefault(_placed(path, repository, cwd), []).append(part)
     for path, parts in by_path.items():
-        content = _text(parts[-1], _CONTENT_KEYS)
+        content = _text(parts[-1], "content")
         replacements = [
-            (_text(part, _OLD_KEYS) or "", new, bool(part.get("replace_all")))
+            (_text(part, "old") or "", new, bool(part.get("everywhere")))
             for part in parts
-            if (new := _text(part, _NEW_KEYS)) is not None
+            if (new := _text(part, "new")) is not None
         ]
         if content is not None:
             yield Edit.between(path, present_text(repository, path), content)

@@ -6,7 +6,7 @@ from engram_py.cli.common import location
 
 
 @click.command("agent-hook", context_settings={"ignore_unknown_options": True})
-@click.argument("event", nargs=-1, metavar="start|prompt|pre-tool|stop")
+@click.argument("event", nargs=-1, metavar="start|prompt|pre-tool|post-tool|stop")
 def agent_hook(event: tuple[str, ...]) -> None:
     """Answer an agent host's hook; `engram setup` installs it.
 

@@ -5,6 +5,7 @@ import os
 import click
 
 from engram_py.cli.common import location
+from engram_py.hosts import announced_folder
 
 
 @click.command()
@@ -12,13 +13,13 @@ from engram_py.cli.common import location
 def mcp(read_only: bool) -> None:
     """Serve memory to an agent over MCP, on stdin and stdout.
 
-    The project is the one given by -C or --project, else CLAUDE_PROJECT_DIR, else the working
-    directory.
+    The project is the one given by -C or --project, else the one that the host announces, else
+    the working directory.
     """
     # `engram --help` loads this module, and the SDK takes seconds to import.
     from engram_py.mcp.home import Home
     from engram_py.mcp.server import serve
 
     folder, project_name = location()
-    folder = folder or os.environ.get("CLAUDE_PROJECT_DIR") or os.curdir
+    folder = folder or announced_folder() or os.curdir
     serve(Home(os.path.abspath(folder), project_name), read_only=read_only)

@@ -1,4 +1,4 @@
-"""Each agent host: how to tell that it is in use, and the parts that wire it."""
+"""From a host's settings to the parts that wire it; and which hosts are in use."""
 
 import os
 import shutil
@@ -6,171 +6,102 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from engram_py import hosts
 from engram_py.git.repository import Repository
-from engram_py.install.json_parts import Hook, JsonHooks, JsonServer
+from engram_py.hosts.base import Host, Settings
+from engram_py.install.json_parts import JsonHooks, JsonServer
 from engram_py.install.part import Part
 from engram_py.install.project_files import peek, real_name, to_bytes
-from engram_py.install.prose_parts import BLOCK, Signpost, Skill
+from engram_py.install.prose_parts import BLOCK, Plugin, Signpost, Skill
 from engram_py.install.toml_server import TomlServer
 from engram_py.model.errors import EngramError
 
-_SERVER = {"command": "engram", "args": ["mcp"]}
-_STDIO_SERVER = {"type": "stdio", **_SERVER}
-_SHARED_SKILL = Skill(".agents/skills/engram/SKILL.md")
-_IMPORT = "@AGENTS.md"
-_GEMINI_TOOLS = "run_shell_command|write_file|replace"
+_SHARED_INSTRUCTIONS = "AGENTS.md"
 
 
-class Host(NamedTuple):
-    name: str
-    hooks: JsonHooks
-    server: Part
-    skill: Skill
-    # Every file in which its signpost may be.
-    instruction_files: tuple[str, ...]
-    signs: tuple[str, ...]
-    next_step: str
+class Wiring(NamedTuple):
+    host: type[Host]
+    settings: type[Settings]
+
+    @property
+    def name(self) -> str:
+        return self.host.name
 
     def parts(self, repository: Repository) -> list[Part]:
-        if self.name == "claude":
-            signposts = _claude_signposts(repository)
-        else:
-            usual, *overrides = self.instruction_files
-            present = [name for name in overrides if peek(repository, name)]
-            signposts = [Signpost(name) for name in (usual, *present)]
-        return [self.server, self.hooks, *signposts, self.skill]
+        if self.settings.import_line:
+            return self._with(_importing_signposts(repository, self.settings))
+        usual, *overrides = self.settings.instruction_files
+        present = [name for name in overrides if peek(repository, name)]
+        return self._with([Signpost(name) for name in (usual, *present)])
 
     def possible_parts(self) -> list[Part]:
-        return [self.server, self.hooks, *map(Signpost, self.instruction_files), self.skill]
+        imported = [_SHARED_INSTRUCTIONS] if self.settings.import_line else []
+        return self._with([Signpost(n) for n in (*self.settings.instruction_files, *imported)])
+
+    def _with(self, signposts: list[Signpost]) -> list[Part]:
+        settings = self.settings
+        parts: list[Part] = []
+        if settings.server_file.endswith(".toml"):
+            parts.append(TomlServer(settings.server_file))
+        elif settings.server_file:
+            parts.append(JsonServer(settings.server_file, settings.server_key, settings.server))
+        if settings.plugin:
+            parts.append(Plugin(settings.hooks_file, settings.plugin))
+        elif settings.hooks:
+            parts.append(JsonHooks(settings.hooks_file, self.host, settings))
+        return [*parts, *signposts, Skill(f"{settings.skill_folder}/engram/SKILL.md")]
 
     def is_wired(self, repository: Repository) -> bool:
         """Judged by its hooks, the one part that no other host shares."""
-        return "engram agent-hook" in peek(repository, self.hooks.file)
+        file = self.settings.hooks_file
+        return bool(file) and "engram agent-hook" in peek(repository, file)
 
     def is_in_use(self, repository: Repository) -> bool:
-        return any(os.path.lexists(repository.path(sign)) for sign in self.signs)
+        return any(os.path.lexists(repository.path(sign)) for sign in self.settings.signs)
 
     def is_installed(self) -> bool:
-        settings = os.path.expanduser(f"~/.{self.name}")
-        return os.path.isdir(settings) or shutil.which(self.name) is not None
+        has_folder = os.path.isdir(os.path.expanduser(f"~/.{self.name}"))
+        return bool(self.settings.signs) and (has_folder or shutil.which(self.name) is not None)
 
 
-def _usual_hooks(matcher: str = "") -> tuple[Hook, ...]:
-    return (
-        Hook("SessionStart", "start"),
-        Hook("UserPromptSubmit", "prompt"),
-        Hook("PreToolUse", "pre-tool", matcher),
-        Hook("Stop", "stop"),
-    )
+HOSTS = [Wiring(host, host.settings) for host in hosts.HOSTS if host.settings]
+HOOKED_HOSTS = [host for host in HOSTS if host.settings.hooks_file]
+NAMES = ", ".join(host.name for host in HOSTS)
 
 
-_CURSOR_HOOKS = (
-    Hook("sessionStart", "start"),
-    Hook("beforeSubmitPrompt", "prompt"),
-    Hook("preToolUse", "pre-tool", "Shell|Write|Delete"),
-    # Only this event can ask the person.
-    Hook("beforeShellExecution", "pre-tool"),
-    Hook("stop", "stop"),
-    Hook("preCompact", "start"),
-)
-_GEMINI_HOOKS = (
-    Hook("SessionStart", "start"),
-    Hook("BeforeAgent", "prompt"),
-    Hook("BeforeTool", "pre-tool", _GEMINI_TOOLS),
-    # Gemini takes context after a tool, and not before it.
-    Hook("AfterTool", "pre-tool", _GEMINI_TOOLS),
-    Hook("AfterAgent", "stop"),
-    Hook("PreCompress", "start"),
-)
-
-HOSTS = (
-    Host(
-        "claude",
-        JsonHooks(".claude/settings.json", _usual_hooks("Bash|PowerShell|Edit|Write|NotebookEdit")),
-        JsonServer(".mcp.json", _STDIO_SERVER),
-        Skill(".claude/skills/engram/SKILL.md"),
-        ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"),
-        (".claude", "CLAUDE.md"),
-        "restart Claude Code and approve the engram server",
-    ),
-    Host(
-        "codex",
-        JsonHooks(".codex/hooks.json", _usual_hooks("Bash|apply_patch")),
-        TomlServer(".codex/config.toml"),
-        _SHARED_SKILL,
-        ("AGENTS.md", "AGENTS.override.md"),
-        (".codex", "AGENTS.override.md"),
-        "trust the project, then the new hooks with /hooks; Codex skips them until you do",
-    ),
-    Host(
-        "cursor",
-        JsonHooks(".cursor/hooks.json", _CURSOR_HOOKS, grouped=False, typed=False, versioned=True),
-        # Cursor does not promise to start a server in the project's folder.
-        JsonServer(
-            ".cursor/mcp.json", {**_STDIO_SERVER, "args": ["-C", "${workspaceFolder}", "mcp"]}
-        ),
-        _SHARED_SKILL,
-        ("AGENTS.md",),
-        (".cursor", ".cursorrules"),
-        "restart Cursor and enable the engram server",
-    ),
-    Host(
-        "gemini",
-        JsonHooks(".gemini/settings.json", _GEMINI_HOOKS, timeout_units_per_second=1000),
-        JsonServer(".gemini/settings.json", _SERVER),
-        _SHARED_SKILL,
-        ("GEMINI.md",),
-        (".gemini", "GEMINI.md"),
-        "restart Gemini CLI and trust the folder",
-    ),
-    Host(
-        "copilot",
-        JsonHooks(
-            ".github/hooks/engram.json",
-            (*_usual_hooks(), Hook("PreCompact", "start")),
-            grouped=False,
-        ),
-        JsonServer(".mcp.json", _STDIO_SERVER),
-        _SHARED_SKILL,
-        ("AGENTS.md",),
-        (".github/copilot-instructions.md", ".github/hooks", ".github/mcp.json"),
-        "restart Copilot CLI or VS Code and trust the folder",
-    ),
-)
-_NAMES = ", ".join(host.name for host in HOSTS)
-
-
-def named_hosts(names: Sequence[str]) -> list[Host]:
+def named_hosts(names: Sequence[str]) -> list[Wiring]:
     wanted = {name.lower() for name in names}
     if unknown := wanted - {host.name for host in HOSTS}:
-        raise EngramError(f"{min(unknown)} is not a known host", hint=f"Choose from: {_NAMES}.")
+        raise EngramError(f"{min(unknown)} is not a known host", hint=f"Choose from: {NAMES}.")
     return [host for host in HOSTS if host.name in wanted]
 
 
-def detected_hosts(repository: Repository) -> list[Host]:
+def detected_hosts(repository: Repository) -> list[Wiring]:
     """Those that the project shows signs of; failing that, those on this machine."""
     found = [host for host in HOSTS if host.is_in_use(repository)]
     found = found or [host for host in HOSTS if host.is_installed()]
     if not found:
-        raise EngramError("no agent host was found", hint=f"Name one or more of: {_NAMES}.")
+        raise EngramError("no agent host was found", hint=f"Name one or more of: {NAMES}.")
     return found
 
 
-def wired_hosts(repository: Repository) -> list[Host]:
+def wired_hosts(repository: Repository) -> list[Wiring]:
     return [host for host in HOSTS if host.is_wired(repository)]
 
 
-def _claude_signposts(repository: Repository) -> list[Signpost]:
-    """A CLAUDE.md hides AGENTS.md from Claude, so one that we create imports it."""
+def _importing_signposts(repository: Repository, settings: type[Settings]) -> list[Signpost]:
+    """The host's own file hides AGENTS.md from it, so one that we create imports it."""
+    own, *alternatives = settings.instruction_files
+    import_line = settings.import_line.encode()
     with suppress(EngramError):
-        if real_name(repository, "CLAUDE.md") == real_name(repository, "AGENTS.md"):
-            return [Signpost("CLAUDE.md")]
-    text = to_bytes(peek(repository, "CLAUDE.md"))
-    if not text and peek(repository, ".claude/CLAUDE.md"):
-        return [Signpost(".claude/CLAUDE.md")]
+        if real_name(repository, own) == real_name(repository, _SHARED_INSTRUCTIONS):
+            return [Signpost(own)]
+    text = to_bytes(peek(repository, own))
+    if not text and (present := [name for name in alternatives if peek(repository, name)]):
+        return [Signpost(present[0])]
     # Markers that do not pair up are reported, with the file's name, when it is edited.
     with suppress(EngramError):
-        if not text or BLOCK.read(text) == [_IMPORT.encode()]:
-            return [Signpost("AGENTS.md"), Signpost("CLAUDE.md", _IMPORT)]
-    imports = _IMPORT.encode() in map(bytes.strip, text.splitlines())
-    return [Signpost("AGENTS.md" if imports else "CLAUDE.md")]
+        if not text or BLOCK.read(text) == [import_line]:
+            return [Signpost(_SHARED_INSTRUCTIONS), Signpost(own, settings.import_line)]
+    imports = import_line in map(bytes.strip, text.splitlines())
+    return [Signpost(_SHARED_INSTRUCTIONS if imports else own)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engram_py.git.command import GitFailed, GitProcess, ask_git, run_git, split_records
 from engram_py.git.repository import Repository
-from engram_py.install.hosts import Host
+from engram_py.install.hosts import Wiring
 from engram_py.install.project_files import real_name
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import MEMORIES_DIR
@@ -40,7 +40,7 @@ class Exclusions(NamedTuple):
             )
 
 
-def exclusions(repository: Repository, hosts: Sequence[Host]) -> Exclusions:
+def exclusions(repository: Repository, hosts: Sequence[Wiring]) -> Exclusions:
     """Raises when git cannot answer."""
     settings = _files_of(repository, hosts)
     names = settings if Folder(repository).linked_parent() else [_NEW_MEMORY, *settings]
@@ -55,7 +55,7 @@ def exclusions(repository: Repository, hosts: Sequence[Host]) -> Exclusions:
     return Exclusions(rules, stamps)
 
 
-def _files_of(repository: Repository, hosts: Sequence[Host]) -> list[str]:
+def _files_of(repository: Repository, hosts: Sequence[Wiring]) -> list[str]:
     names = set()
     for host in hosts:
         for part in host.parts(repository):

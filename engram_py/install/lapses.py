@@ -44,9 +44,10 @@ def _settings_lapses(repository: Repository) -> list[Finding]:
         if (kept := recall(repository, "lapses.json", key)) is not None:
             return [Finding(code, WARNING, message, hint) for code, message, hint in kept]
     from engram_py.install import ignored, rulesync
-    from engram_py.install.hosts import HOSTS, wired_hosts
+    from engram_py.install.hosts import HOOKED_HOSTS, wired_hosts
 
-    deciding = [MEMORIES_DIR, CONFIG_PATH, *rulesync.SETTINGS, *(h.hooks.file for h in HOSTS)]
+    hook_files = [host.settings.hooks_file for host in HOOKED_HOSTS]
+    deciding = [MEMORIES_DIR, CONFIG_PATH, *rulesync.SETTINGS, *hook_files]
     stamps = stamps_of(map(repository.path, deciding))
     wired = wired_hosts(repository)
     found = []

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from engram_py.git.repository import Repository
 from engram_py.install.edits import FileEdit, apply_edits, contents
-from engram_py.install.hosts import HOSTS, Host, detected_hosts, named_hosts, wired_hosts
+from engram_py.install.hosts import HOSTS, Wiring, detected_hosts, named_hosts, wired_hosts
 from engram_py.install.json_parts import JsonServer
 from engram_py.install.originals import Originals
 from engram_py.install.part import Part
@@ -42,12 +42,15 @@ def set_up(
         apply_edits(edits, scratch=repository.git_dir)
         _remove_emptied_folders(repository, changes)
     reported = [host for host in chosen if hosts or not remove or host in wired]
-    steps = [f"{h.name}: {h.next_step}" for h in chosen if not remove and h not in wired]
+    # A host may want changed hooks approved again.
+    changed = {change.file_path for change in changes}
+    new = [host for host in chosen if host not in wired or host.settings.hooks_file in changed]
+    steps = [f"{host.name}: {host.settings.next_step}" for host in new if not remove]
     names = tuple(host.name for host in reported)
     return SetupReport(names, changes, dry_run, remove, tuple(warnings), tuple(steps))
 
 
-def unmet_parts(repository: Repository, host: Host) -> Iterator[Part]:
+def unmet_parts(repository: Repository, host: Wiring) -> Iterator[Part]:
     """Those that are missing or out of date."""
     for part in host.parts(repository):
         text = to_text(contents(repository.path(real_name(repository, part.file))) or b"")
@@ -59,8 +62,8 @@ def unmet_parts(repository: Repository, host: Host) -> Iterator[Part]:
 
 def _additions(
     repository: Repository,
-    chosen: Sequence[Host],
-    wired: Sequence[Host],
+    chosen: Sequence[Wiring],
+    wired: Sequence[Wiring],
     originals: Originals,
     warnings: list[str],
 ) -> Iterator[Change]:
@@ -87,7 +90,10 @@ def _additions(
 
 
 def _removals(
-    repository: Repository, chosen: Sequence[Host], staying: Sequence[Host], originals: Originals
+    repository: Repository,
+    chosen: Sequence[Wiring],
+    staying: Sequence[Wiring],
+    originals: Originals,
 ) -> Iterator[Change]:
     kept = _places(repository, staying)
     possible = (part for host in chosen for part in host.possible_parts())
@@ -118,7 +124,7 @@ def _by_file(repository: Repository, parts: Iterable[Part]) -> dict[str, list[Pa
     return {name: list(roles.values()) for name, roles in files.items()}
 
 
-def _places(repository: Repository, hosts: Sequence[Host]) -> set[tuple[str, str]]:
+def _places(repository: Repository, hosts: Sequence[Wiring]) -> set[tuple[str, str]]:
     """The real file and the role of each part that these hosts use."""
     places = set()
     for part in (part for host in hosts for part in host.parts(repository)):

@@ -1,4 +1,4 @@
-"""Our MCP server in Codex's TOML settings."""
+"""Our MCP server in a host's TOML settings."""
 
 import tomllib
 from contextlib import suppress

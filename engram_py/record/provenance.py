@@ -1,27 +1,13 @@
 """Who wrote a memory, and where."""
 
-import os
-
 from engram_py.git.command import head_commit
 from engram_py.git.repository import Repository, current_branch
-
-# Variables leak into nested agents, so the hosts that others are started from come last.
-_HOST_VARIABLES = (
-    ("CODEX_THREAD_ID", "codex"),
-    ("CODEX_SANDBOX", "codex"),
-    ("GEMINI_CLI", "gemini-cli"),
-    ("COPILOT_CLI", "copilot"),
-    ("CLAUDECODE", "claude-code"),
-    ("CURSOR_AGENT", "cursor"),
-)
+from engram_py.hosts import running_agent
 
 
 def detected_agent() -> str:
     """Never `human`: that has to be claimed."""
-    for variable, host in _HOST_VARIABLES:
-        if os.environ.get(variable):
-            return host
-    return "copilot" if "copilot" in os.environ.get("AI_AGENT", "") else "unknown"
+    return running_agent() or "unknown"
 
 
 def provenance(repository: Repository, agent: str = "") -> dict[str, str]:

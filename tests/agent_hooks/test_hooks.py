@@ -133,7 +133,7 @@ def test_ask_human_is_never_muted(repo):
     assert [shell(repo, "git push -f")["permissionDecision"] for _ in range(3)] == ["ask"] * 3
 
 
-def test_a_host_that_cannot_ask_refuses_until_the_person_has_spoken(repo):
+def test_a_host_that_cannot_ask_refuses_until_the_person_has_agreed(repo):
     def decision(command="git push -f"):
         return shell(repo, command, "codex").get("permissionDecision")
 
@@ -146,16 +146,8 @@ def test_a_host_that_cannot_ask_refuses_until_the_person_has_spoken(repo):
         hook(repo, "prompt", "codex", prompt="Yes, do it.")
     assert [decision(), decision(), decision("git clean -fd")] == [None, None, "deny"]
     hook(repo, "stop", "codex")
-    hook(repo, "prompt", "codex")
+    hook(repo, "prompt", "codex", prompt="ok")
     assert [decision(), decision("git clean -fd")] == ["deny", None]
-
-
-def test_cursor_leaves_the_question_to_its_shell_hook_when_that_is_installed(repo):
-    repo.memory(A, "Psycopg", kind="rejection")
-    ours = {"beforeShellExecution": [{"command": "engram agent-hook pre-tool"}]}
-    repo.write(".cursor/hooks.json", json.dumps({"version": 1, "hooks": ours}))
-    assert hook(repo, "pre-tool", "cursor", "preToolUse.shell") == {}
-    assert hook(repo, "pre-tool", "cursor", "beforeShellExecution")["permission"] == "deny"
 
 
 def test_the_briefing_comes_at_start_and_again_after_compaction(repo):

@@ -8,7 +8,7 @@ import pytest
 from engram_py.install import json_text
 from engram_py.model.errors import EngramError
 
-ALL = ["claude", "codex", "cursor", "gemini", "copilot"]
+ALL = ["claude", "codex", "cursor", "gemini", "opencode", "copilot"]
 BEGIN = b"<!-- engram:begin -->"
 SKILL = ".agents/skills/engram/SKILL.md"
 THEIR_HOOK = {"hooks": [{"type": "command", "command": "other start"}]}

@@ -1,0 +1,31 @@
+"""The notes on a file, given when an agent first opens or edits it."""
+
+from collections.abc import Sequence
+
+from engram_py.agent_hooks.call import Call
+from engram_py.model.entry import Entry
+
+_MOST_NOTES = 3
+
+
+def unopened(call: Call, paths: Sequence[str]) -> list[str]:
+    opened = call.session.values("opened", since="briefed")
+    return [] if list(paths) in opened else [path for path in paths if [path] not in opened]
+
+
+def notes_on(call: Call, paths: Sequence[str], notes: Sequence[Entry]) -> str:
+    """`notes` come most specific first. Giving one does not use up its memory's warning."""
+    session = call.session
+    given = [*session.values("told", since="briefed"), *session.values("noted", since="briefed")]
+    fresh = list({entry.id: entry for entry in notes if entry.id not in given}.values())
+    if not fresh:
+        return ""
+    from engram_py.model.quoting import cite, data_block, fact, headline_labels
+
+    shown = fresh[:_MOST_NOTES]
+    session.note("noted", *(entry.id for entry in shown))
+    # What did not fit among several files' notes still comes when its file is opened alone.
+    session.note("opened", list(paths))
+    lines = [f"- {fact(entry, 200)} {cite(entry, headline_labels(entry))}" for entry in shown]
+    subject = "these files" if len(paths) > 1 else "this file"
+    return f"engram: notes on {subject}.\n{data_block(lines)}"

@@ -1,0 +1,46 @@
+"""After a tool has run: the memory that explains a failed command."""
+
+import os
+import re
+
+from engram_py.agent_hooks.call import Call
+from engram_py.hosts import tool_call
+from engram_py.hosts.base import SHELLS, Reply
+
+_MOST_MEMORIES = 3
+# What these print is somebody's text, which may well quote an error.
+_VIEWERS = re.compile(
+    r"\s*(cat|sed|head|tail|nl|less|more|bat|awk|grep|rg|wc|sort|cd|engram"
+    r"|git\s+(log|show|diff|grep|blame|status))(\s|$)"
+)
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|\d*>&\d""")
+
+
+def on_post_tool(call: Call) -> Reply:
+    kind, arguments = tool_call(call.host)
+    command = str(arguments.get("command", ""))
+    output = call.host.failure() if kind in SHELLS else ""
+    if output and not call.host.reports_exit_status:
+        output = _without_what_was_viewed(command, output)
+    return call.tell(_explanation(call, command, output) if output else "")
+
+
+def _without_what_was_viewed(command: str, output: str) -> str:
+    """Of a command that only shows text, just its programs' own complaints."""
+    steps = [step for step in re.split(r"[;&|\n]", _QUOTED.sub("", command)) if step.strip()]
+    if not all(map(_VIEWERS.match, steps)):
+        return output
+    openings = tuple(f"{os.path.basename(step.split()[0])}: " for step in steps)
+    return "\n".join(line for line in output.splitlines() if line.startswith(openings))
+
+
+def _explanation(call: Call, command: str, output: str) -> str:
+    from engram_py.model.quoting import data_block
+
+    told = call.session.values("explained", since="briefed")
+    matches = call.project.explain_failure(command, output)[:_MOST_MEMORIES]
+    fresh = [match for match in matches if match.entry.id not in told]
+    if not fresh:
+        return ""
+    call.session.note("explained", *(match.entry.id for match in fresh))
+    return f"engram: this failure has been seen before.\n{data_block(f'- {m}' for m in fresh)}"

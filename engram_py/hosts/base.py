@@ -1,0 +1,196 @@
+"""What a host's module provides. The defaults are the dialect that most hosts vary.
+
+Hooks import every host before each tool call, so settings are plain data, which `install` applies.
+"""
+
+import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, ClassVar, NamedTuple
+
+Payload = dict[str, Any]
+Reply = dict[str, Any]
+
+# Kinds of tool.
+SHELL, POWERSHELL, EDIT, DELETE, READ = "shell", "powershell", "edit", "delete", "read"
+SHELLS = (SHELL, POWERSHELL)
+
+SERVER = {"command": "engram", "args": ["mcp"]}
+STDIO_SERVER = {"type": "stdio", **SERVER}
+INACTIVE = (
+    "engram: memory is inactive in this session: the engram command is missing, or is another "
+    "program of that name. The notes in .agents/memories/ can still be read as files."
+)
+
+
+class ToolCall(NamedTuple):
+    # Empty for a tool that is none of our business.
+    kind: str
+    # Any of: command, folder, path, old, new, everywhere, content, and parts (a list of the same).
+    arguments: dict[str, Any]
+
+
+class Hook(NamedTuple):
+    event: str
+    # The argument of `engram agent-hook`.
+    action: str
+    matcher: str = ""
+
+
+class Settings:
+    """What `setup` writes for a host. Paths are from the project's root."""
+
+    # The file that makes the host call us. No other host shares it.
+    hooks_file = ""
+    hooks: tuple[Hook, ...] = ()
+    # As version 0.1.0 wrote them; `setup` replaces these.
+    old_hooks: tuple[Hook, ...] = ()
+    # Handlers sit in groups that carry the matcher.
+    grouped = True
+    typed = True
+    versioned = False
+    timeout_units_per_second = 1
+    # A handler's key for the command to run under PowerShell.
+    powershell_key = ""
+    # JavaScript for `hooks_file`, where a host has plugins in place of hooks.
+    plugin = ""
+
+    # JSON or TOML, by its name.
+    server_file = ""
+    server_key = "mcpServers"
+    server: Mapping[str, Any] = STDIO_SERVER
+
+    skill_folder = ".agents/skills"
+    # The signpost goes in the first, and in those of the others that exist.
+    instruction_files: tuple[str, ...] = ("AGENTS.md",)
+    # Unless the host reads AGENTS.md only when its own files are absent, or have this line.
+    import_line = ""
+
+    # Files that show that a project uses the host.
+    signs: tuple[str, ...] = ()
+    next_step = ""
+
+
+class Host:
+    """One payload from a host, and the replies to it. No reply ever says `allow`."""
+
+    # As typed after `engram setup`.
+    name = ""
+    settings: ClassVar[type[Settings] | None] = None
+
+    # As recorded in a memory's `agent`, when one of `variables` is set.
+    agent_name = ""
+    variables: tuple[str, ...] = ()
+    folder_variable = ""
+    starts_others = False
+
+    # Each tool's kind by its lower-case name, and our name for each argument.
+    tools: Mapping[str, str] = {}
+    arguments: Mapping[str, str] = {}
+
+    # Whether a question is sure to reach a person, or else to stop the tool.
+    can_ask = True
+    takes_context_before_tools = True
+    may_skip_start = False
+    # It runs other hosts' hooks as well as its own.
+    fires_twice = False
+    reports_exit_status = True
+
+    def __init__(self, payload: Payload, event: str) -> None:
+        self.payload = payload
+        self.event = event
+
+    @classmethod
+    def recognises(cls, payload: Payload, event: str) -> bool:
+        return False
+
+    @classmethod
+    def is_running(cls) -> bool:
+        return any(map(os.environ.get, cls.variables))
+
+    # Reading the payload
+
+    def text(self, *keys: str) -> str:
+        """The first of these values that is there."""
+        return str(next(filter(None, map(self.payload.get, keys)), ""))
+
+    def moment(self, action: str) -> str:
+        """What is happening: the hook's action, `compacting`, or nothing of interest."""
+        if action == "start" and "trigger" in self.payload and "source" not in self.payload:
+            return "compacting"
+        return action
+
+    def session_id(self) -> str:
+        """Subagents share it with the agent that started them."""
+        return self.text("session_id")
+
+    def subagent_id(self) -> str:
+        return self.text("agent_id")
+
+    def folders(self) -> list[Any]:
+        """The working folder, then any others in the workspace."""
+        return [self.payload.get("cwd")]
+
+    def start_source(self) -> str:
+        """`resume`, `clear` or `compact`; empty for a new session."""
+        source = self.text("source")
+        return "" if source in ("startup", "new") else source
+
+    def prompt(self) -> str:
+        return self.text("prompt")
+
+    def tool(self) -> tuple[str, dict[str, Any]]:
+        """Its name and arguments, in the host's words."""
+        return self.text("tool_name"), as_object(self.payload.get("tool_input"), "input")
+
+    def failure(self) -> str:
+        """The output of a tool that failed; empty if it did not."""
+        return "" if self.payload.get("is_interrupt") else self.text("error")
+
+    def may_carry_on(self) -> bool:
+        """Whether the turn ended of itself, and not after a hook had prolonged it."""
+        return not self.payload.get("stop_hook_active")
+
+    # Replying
+
+    def nested(self, **values: str) -> Reply:
+        return {"hookSpecificOutput": {"hookEventName": self.event, **values}}
+
+    def context(self, text: str) -> Reply | None:
+        """None when this event cannot carry text to the model."""
+        return self.nested(additionalContext=text)
+
+    def notice(self, text: str) -> Reply:
+        """Show the person a warning that the model will get only after the tool has run."""
+        return {}
+
+    def ask(self, reason: str) -> Reply:
+        # The reason reaches only the person, so the model gets it as context.
+        return self.nested(
+            permissionDecision="ask", permissionDecisionReason=reason, additionalContext=reason
+        )
+
+    def deny(self, reason: str) -> Reply:
+        return self.nested(permissionDecision="deny", permissionDecisionReason=reason)
+
+    def carry_on(self, reason: str) -> Reply:
+        """Keep the agent from stopping."""
+        return {"decision": "block", "reason": reason}
+
+
+def as_object(value: Any, key: str) -> dict[str, Any]:
+    """An object, which may have come encoded as JSON. Anything else is put under `key`."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        with suppress(ValueError):
+            value = json.loads(value)
+    return value if isinstance(value, dict) else {key: value}
+
+
+def usual_hooks(matcher: str = "") -> tuple[Hook, ...]:
+    return (
+        Hook("SessionStart", "start"),
+        Hook("UserPromptSubmit", "prompt"),
+        Hook("PreToolUse", "pre-tool", matcher),
+        Hook("Stop", "stop"),
+    )
