@@ -267,7 +267,7 @@ class Project:
         is_edit = edit is not None or removed
         edits = [Edit(path, edit or "", removed) for path in paths or [""]] if is_edit else []
         action = Action(text, command, edits, () if edits else paths, self._start)
-        judgement = self.judge(action)
+        judgement = self.judge(action, warn_of_handoff=True)
         judgement = judgement._replace(warnings=[*map(str, self.lapses()), *judgement.warnings])
         if confidence is None:
             return judgement
@@ -275,13 +275,22 @@ class Project:
 
         return with_confidence(judgement, confidence, action, self.repository)
 
-    def judge(self, action: Action) -> Judgement:
+    def judge(self, action: Action, *, warn_of_handoff: bool = False) -> Judgement:
+        """A handoff's distance costs a call to git, which a hook cannot spare."""
         from engram_py.guard.verdict import judge
 
         config = self.config
-        judgement = self._read(
-            lambda index: judge(index, self.repository, config, action), config=config
-        )
+
+        def ask(index: Index) -> Judgement:
+            found = judge(index, self.repository, config, action)
+            if warn_of_handoff and index.rows(Filter(["handoff"]), 1):
+                from engram_py.recall.resume.warnings import handoff_warnings
+
+                stale = handoff_warnings(index, self.repository, self.branch)
+                return found._replace(warnings=[*found.warnings, *stale])
+            return found
+
+        judgement = self._read(ask, config=config)
         return judgement._replace(
             matches=[m._replace(entry=self._checked(m.entry)) for m in judgement.matches],
             warnings=[*judgement.warnings, *(finding.brief for finding in self._faults[:5])],
@@ -327,16 +336,24 @@ class Project:
         budget: int | None = None,
         fast: bool = False,
         stale_days: int | None = None,
+        file: str = "",
     ) -> Briefing:
-        """`budget` is in tokens. `str()` of the result is the text for an agent."""
+        """`budget` is in tokens. `str()` of the result is the text for an agent.
+
+        What concerns `file`, or else the folder in which the project was opened, comes first.
+        """
         from engram_py.git.state import work_state
         from engram_py.recall.resume.compose import Request, local_briefing
         from engram_py.review.unreviewed import review_warnings
 
         config, work = self.config, work_state(self.repository)
-        request = Request(
-            task, budget, fast, config.stale_days if stale_days is None else stale_days
-        )
+        place = self.repository.as_typed(file or os.curdir, self._start)
+        if place is None and file:
+            hint = f"Give a file or folder under {self.repository.root}."
+            raise EngramError(f"{file} is outside this repository", hint=hint)
+        days = config.stale_days if stale_days is None else stale_days
+        matches = [match.entry for match in self.related(task)] if task else []
+        request = Request(task, budget, fast, days, place or "", matches)
 
         def brief(index: Index) -> Briefing:
             faults = [*self.lapses(), *config.findings[:1]]
@@ -524,15 +541,16 @@ class Project:
         against: Sequence[str] = (),
         fine: Sequence[str] = (),
         drop: Sequence[str] = (),
+        pin: bool | None = None,
     ) -> builtins.list[str] | None:
-        """Add triggers and examples, `drop` some, or replace the paths.
+        """Add triggers and examples, `drop` some, replace the paths, or set `pin`.
 
         Returns warnings; None if nothing changes.
         """
         from engram_py.record.editing import with_rules
 
         given = {"triggers": triggers, "paths": paths, "against": against, "fine": fine}
-        text = with_rules(self._recorder(), opened, given, drop)
+        text = with_rules(self._recorder(), opened, given, drop, pin)
         return None if text == opened.text else self.save_edit(opened, text)
 
     def forget(self, ref: str | int, *, unfreeze: bool = False, commit: bool = False) -> Forgotten:

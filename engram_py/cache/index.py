@@ -173,6 +173,13 @@ class Index:
         found = self._all(sql, t=json.dumps(types), keys=json.dumps(list(keys or ())))
         return list(map(Anchor._make, found))
 
+    def unplaced(self, kind: str) -> list[int]:
+        """Rows of this kind that name no path, or one such as `**/*.go` that no folder confines."""
+        sql = """select row from entries where kind = :kind and '' = (
+            select coalesce(min(key), '') from anchors
+            where anchors.row = entries.row and +type = 'path')"""
+        return [row for (row,) in self._all(sql, kind=kind)]
+
     def with_triggers(self, types: Iterable[str], text: str) -> list[int]:
         """Rows that have a trigger of one of these types whose clue stands in `text`."""
         sql = """select distinct row from anchors

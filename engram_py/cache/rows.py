@@ -93,6 +93,8 @@ def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
 
     for other in memory.links:
         yield "link", str(other), ""
+    if memory.pin:
+        yield "pin", "", ""
     for path in memory.places:
         yield "path", fixed_part(path), path
     for path in memory.paths:

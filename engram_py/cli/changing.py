@@ -85,9 +85,10 @@ def resolve(ref: str, as_json: bool, **options: Any) -> None:
 @field_options("triggers", "against", "fine")
 @click.option("--drop", multiple=True, metavar="RULE", help="A trigger or an example to take out.")
 @field_options("paths")
+@click.option("--pin/--no-pin", default=None, help="Keep it in every briefing, or stop doing so.")
 @unfreeze_option
 @json_option
-def edit(ref: str, unfreeze: bool, as_json: bool, **rules: list[str]) -> None:
+def edit(ref: str, unfreeze: bool, as_json: bool, pin: bool | None, **rules: list[str]) -> None:
     """Edit a memory's file in $EDITOR; it is saved only if it is valid.
 
     This is for wording. For a change of mind, use `new --supersedes` or `mark`.
@@ -98,8 +99,8 @@ def edit(ref: str, unfreeze: bool, as_json: bool, **rules: list[str]) -> None:
     project = open_project()
     opened = project.open_for_edit(ref, unfreeze=unfreeze)
     path = opened.entry.file_path
-    if any(rules.values()):
-        warnings = project.edit_rules(opened, **rules)
+    if any(rules.values()) or pin is not None:
+        warnings = project.edit_rules(opened, pin=pin, **rules)
     elif on_terminal() or os.environ.get("VISUAL") or os.environ.get("EDITOR"):
         warnings = edit_until_saved(
             opened.text,

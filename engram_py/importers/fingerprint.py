@@ -3,15 +3,15 @@
 import hashlib
 import re
 
-from engram_py.model.fields import RULE_FIELDS
+from engram_py.model.fields import KEPT_BY_IMPORT
 from engram_py.model.memory import Memory
 from engram_py.store.decoding import decode
 from engram_py.store.render import render
 
 _DIGITS = 12
-# Renumbering a file is no edit, and nor is giving it rules, which a later import carries over.
+# Renumbering a file is no edit, and nor is adding what a later import carries over.
 _UNHASHED = re.compile(
-    rf"^(?:id|source_hash):.*\n|^(?:{'|'.join(RULE_FIELDS)}):.*\n(?:(?:[ \t]|- ).*\n)*",
+    rf"^(?:id|source_hash):.*\n|^(?:{'|'.join(KEPT_BY_IMPORT)}):.*\n(?:(?:[ \t]|- ).*\n)*",
     re.MULTILINE,
 )
 

@@ -10,7 +10,7 @@ from engram_py.importers.renames import former_origins
 from engram_py.importers.report import ImportReport, Note
 from engram_py.importers.sources import EXTERNAL
 from engram_py.model.errors import EngramError, UnreadableFile
-from engram_py.model.fields import RULE_FIELDS
+from engram_py.model.fields import KEPT_BY_IMPORT
 from engram_py.model.ids import DIGITS, date_of, following, imported_id
 from engram_py.model.memory import Memory
 from engram_py.model.status import assess
@@ -120,7 +120,7 @@ class _Reconciler:
         for origin, draft in sorted(drafts.items()):
             if before := self.imported.get(origin):
                 file_path = before.file_path if before.private == draft.memory.private else ""
-                rules = {name: getattr(before, name) for name in RULE_FIELDS}
+                rules = {name: getattr(before, name) for name in KEPT_BY_IMPORT}
                 memories.append(draft.memory._replace(id=before.id, file_path=file_path, **rules))
             elif (natural := _natural_id(draft)) in taken:
                 displaced.append(draft.memory._replace(id=natural))

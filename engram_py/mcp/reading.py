@@ -137,6 +137,7 @@ RESUME = Tool(
     _resume,
     {
         "task": Parameter("string", "Puts what bears on it first"),
+        "file": Parameter("string", "Puts its part of the repository first"),
         "budget": Parameter("integer", f"Tokens: 1500, at most {_LARGEST_BUDGET}"),
         "fast": Parameter("boolean", "Only git state and next action"),
     },

@@ -51,6 +51,7 @@ _MEMORY = {
     "depends_on": Parameter("array", items=_ID),
     "conflicts_with": Parameter("array", items=_ID),
     "author": Parameter("string"),
+    "pin": Parameter("boolean", "Always in the briefing"),
     "private": Parameter("boolean", "Keep out of git"),
     "personal": Parameter("boolean", "The user's own, for all repositories"),
 }

@@ -33,6 +33,7 @@ FIELDS = {
     "topics": Field("list", "words to file it under"),
     "supersedes": Field("ids", "memories that this one replaces"),
     "confidence": Field("text", "how sure it is", ("confirmed", "tentative", "unverified")),
+    "pin": Field("flag", "always in the briefing; it locks nothing"),
     "paths": Field("list", "files, folders or globs that it concerns; !GLOB leaves files out"),
     "triggers": Field("rules", f"exact guard rules, as TYPE:PATTERN: {', '.join(TRIGGER_TYPES)}"),
     "against": Field("examples", "going against it: a proposal, $ command, + new or - old line"),
@@ -65,6 +66,8 @@ _PLACES = {
 }
 # What a memory gives guard. They can be added to, and dropped, without rewording it.
 RULE_FIELDS = ("triggers", "against", "fine")
+# What may be added to an imported memory, and outlasts a repeated import.
+KEPT_BY_IMPORT = (*RULE_FIELDS, "pin")
 _NOT_LISTED = ("id", "kind", "title", "status", "source_hash")
 _SYNONYMS = {"status": {"accepted": "active", "open": "active"}}
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

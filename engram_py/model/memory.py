@@ -79,6 +79,7 @@ class Memory(NamedTuple):
     written_after: tuple[int, ...] = ()
     # Kept in the user's data folder. It is `private` too, so whatever is shared leaves it out.
     personal: bool = False
+    pin: bool = False
 
     @property
     def slug(self) -> str:

@@ -39,22 +39,27 @@ def open_for_edit(recorder: Recorder, ref: str | int, unfreeze: bool) -> Editabl
 
 
 def with_rules(
-    recorder: Recorder, opened: Editable, given: Mapping[str, Sequence[str]], drop: Sequence[str]
+    recorder: Recorder,
+    opened: Editable,
+    given: Mapping[str, Sequence[str]],
+    drop: Sequence[str],
+    pin: bool | None = None,
 ) -> str:
-    """The file's text with other triggers, examples or paths, and every other line as it was."""
+    """The file's text with other triggers, examples, paths or pin, and the rest as it was."""
     memory = opened.entry.memory
     # First of all, since a later complaint might quote the value.
     refuse_secrets("\n".join(map(str, [*given.values(), drop])), recorder.config.secrets_allow)
     added = anchored(recorder.repository, recorder.start, draft_from(given))
     kept = _without(recorder, memory, [drop] if isinstance(drop, str) else drop)
     wanted = kept._replace(
+        pin=memory.pin if pin is None else pin,
         paths=added.paths or memory.paths,
         triggers=tuple(dict.fromkeys(kept.triggers + added.triggers)),
         against=tuple(dict.fromkeys(kept.against + added.against)),
         fine=tuple(dict.fromkeys(kept.fine + added.fine)),
     )
     text = opened.text
-    for name in ("paths", *RULE_FIELDS):
+    for name in ("pin", "paths", *RULE_FIELDS):
         if (value := getattr(wanted, name)) != getattr(memory, name):
             text = _with_field(text, name, field_line(name, value) if value else "")
     if parse_file(memory.file_path, text.encode())[0] != wanted:

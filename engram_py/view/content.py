@@ -17,7 +17,7 @@ from engram_py.view.markdown import body_html
 _AS_WRITTEN = (
     *("supersedes", "depends_on", "conflicts_with"),
     *("instead", "retry_unless", "next", "outcome", "method", "confidence", "paths"),
-    *("triggers", "against", "fine"),
+    *("triggers", "against", "fine", "pin"),
     *("author", "agent", "branch", "commit", "source", "file_path"),
 )
 

@@ -60,7 +60,7 @@ def test_a_large_store_stays_in_budget_and_counts_what_it_left_out(repo, filler)
         repo.memory(day(n + 1), f"Note {n}", filler * 60, kind=KINDS[n % len(KINDS)])
     repo.memory(day(0), "Never drop the ledger", "word " * 200_000, status="frozen")
     briefing = repo.project.resume()
-    assert len(str(briefing)) <= (6000 if filler.isascii() else 3000)
+    assert sum(1 if character.isascii() else 4 for character in str(briefing)) <= 6000
     assert briefing.sections[0].items[0].text.startswith("Never drop the ledger.")
     assert all(s.items for s in briefing.sections)
     assert sum(len(s.items) + s.omitted for s in briefing.sections) == 501
@@ -154,7 +154,7 @@ def test_write_never_replaces_someone_elses_file(repo):
 def test_code_is_quoted_as_it_is_and_a_cut_is_marked(repo):
     body = "**Pass** `src/**/*.py` with **kwargs, up to 2**20. Run:\n```sh\nmake a\n```\nThen look."
     repo.project.new("Globs", kind="trap", body=body)
-    repo.project.new("Long", body="One sentence of the reason. " * 10 + "The fix comes last.")
+    repo.project.new("Long", body="One sentence of the reason. " * 27 + "The fix comes last.")
     said = str(repo.project.resume())
     assert "Pass `src/**/*.py` with **kwargs, up to 2**20. Run: `make a` Then look." in said
     assert "The fix comes last." in said

@@ -1,11 +1,37 @@
-"""Sharing a budget so that no section starves the others."""
+"""Spending a budget: on as many memories as matter first, and then on saying more of each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
-from engram_py.recall.resume.briefing import Briefing, Item, Section
+from engram_py.recall.resume.briefing import (
+    FULLEST,
+    REASON,
+    TITLE,
+    Briefing,
+    Item,
+    Section,
+    more_line,
+    others_line,
+)
 
 CHARACTERS_PER_TOKEN = 4
+# Below this many tokens, a line for every section would push out what matters more.
+_ROOMY = 1000
+_USUAL_TITLE_COST = 80
+
+
+class Turn(Enum):
+    """The order in which memories are given room."""
+
+    LEAD = auto()
+    FROZEN_OR_PINNED = auto()
+    ASKED_FOR = auto()
+    ONE_OF_EACH = auto()
+    CONSTRAINTS = auto()
+    NEARBY = auto()
+    RELEVANT = auto()
+    REST = auto()
 
 
 class Offer(NamedTuple):
@@ -13,9 +39,9 @@ class Offer(NamedTuple):
 
     section: Section
     items: Iterator[Item]
-    # How many of the first items bear on the work in hand.
-    pressing: int
-    # Items taken in each round.
+    # How many of its first items it wants by the end of each turn.
+    claims: Mapping[Turn, int]
+    # Items taken in each round of a turn.
     share: int
 
 
@@ -26,49 +52,94 @@ def cost(text: str) -> int:
 
 
 def fill(frame: Briefing, offers: list[Offer], tokens: int) -> Briefing:
-    """Every section gets one item, then pressing items go in, then the rest, in rounds.
-
-    Lines then grow into what is left, so a long one pushes no other out.
-    """
-    sections = [offer.section for offer in offers]
-
-    def spare() -> int:
-        return tokens * CHARACTERS_PER_TOKEN - cost(f"{frame._replace(sections=sections)}\n")
-
-    while frame.warnings and spare() < 0:
+    room = tokens * CHARACTERS_PER_TOKEN
+    room -= cost(f"{others_line(sum(offer.section.omitted for offer in offers))}\n")
+    # Warnings leave room for memories.
+    while frame.warnings and cost(f"{frame}\n") > (room * 2 // 3 if offers else room):
         frame = frame._replace(warnings=frame.warnings[:-1])
-    room = spare()
-    open_offers = list(offers)
+    page = _Page(offers, room - cost(f"{frame}\n"))
+    is_roomy = tokens >= _ROOMY
+    page.admit(Turn.LEAD, TITLE)
+    page.admit(Turn.FROZEN_OR_PINNED, TITLE)
+    page.admit(Turn.ASKED_FOR, TITLE)
+    if is_roomy:
+        page.admit(Turn.ONE_OF_EACH, TITLE)
+        page.grow(REASON, only=(Turn.LEAD, Turn.ASKED_FOR))
+    page.admit(Turn.CONSTRAINTS, TITLE)
+    for turn in (Turn.NEARBY, Turn.RELEVANT, Turn.REST):
+        if page.waiting(turn) * _USUAL_TITLE_COST <= page.room:
+            page.admit(turn, TITLE)
+        else:  # Since some must be left out, the others had better give their reasons.
+            page.grow(REASON)
+            page.admit(turn, REASON)
+    page.grow(FULLEST)
+    sections = [offer.section for offer in offers]
+    return frame._replace(parts=[s._replace(omitted=s.omitted - len(s.items)) for s in sections])
 
-    def take(offer: Offer, count: int) -> None:
-        nonlocal room
-        for _ in range(count):
-            item = next(offer.items, None)
-            if item is None or cost(f"- {item.text}\n") > room:
-                open_offers.remove(offer)
-                return
-            room -= cost(f"- {item.text}\n")
-            offer.section.items.append(item)
 
-    def enlarge(section: Section, *, by_one_step: bool = False) -> None:
-        nonlocal room
-        for place, item in enumerate(section.items):
-            wordings = item.fuller[-1:] if by_one_step else item.fuller
-            if text := next((w for w in wordings if cost(w) - cost(item.text) <= room), None):
-                room -= cost(text) - cost(item.text)
-                section.items[place] = item._replace(text=text)
+class _Line:
+    def __init__(self, section: Section, turn: Turn, detail: int) -> None:
+        self.section = section
+        self.position = len(section.items)
+        self.turn = turn
+        self.detail = detail
 
-    for offer in sorted(offers, key=lambda offer: not offer.pressing):
-        take(offer, 1)
-    # The leading handoff's focus and notes matter more than a second item anywhere.
-    for section in (s for s in sections if s.name == "next"):
-        enlarge(section, by_one_step=True)
-    while pressing := [o for o in open_offers if len(o.section.items) < o.pressing]:
-        for offer in pressing:
-            take(offer, min(offer.share, offer.pressing - len(offer.section.items)))
-    while open_offers:
-        for offer in list(open_offers):
-            take(offer, offer.share)
-    for section in sections:
-        enlarge(section)
-    return frame._replace(sections=[s._replace(omitted=s.omitted - len(s.items)) for s in sections])
+
+class _Page:
+    def __init__(self, offers: list[Offer], room: int) -> None:
+        self.room = room
+        # Those whose next item may yet fit.
+        self._open = list(offers)
+        self._lines: list[_Line] = []
+
+    def waiting(self, turn: Turn) -> int:
+        return sum(_wanted(offer, turn) for offer in self._open)
+
+    def admit(self, turn: Turn, detail: int) -> None:
+        """In rounds, so that no section starves the others of the same turn."""
+        while claimants := [offer for offer in self._open if _wanted(offer, turn)]:
+            for offer in claimants:
+                count = min(offer.share, _wanted(offer, turn))
+                if not all(self._take(offer, turn, detail) for _ in range(count)):
+                    self._open = [other for other in self._open if other is not offer]
+
+    def _take(self, offer: Offer, turn: Turn, detail: int) -> bool:
+        section, item = offer.section, next(offer.items, None)
+        if item is None:
+            return False
+        shown = len(section.items)
+        framing = _frame_cost(section, shown + 1) - _frame_cost(section, shown)
+        item = item._replace(shortest=item.wording(TITLE))
+        for level in range(detail, TITLE - 1, -1):
+            text = item.wording(level) if level else item.shortest
+            if (price := cost(f"- {text}\n") + framing) <= self.room:
+                self.room -= price
+                self._lines.append(_Line(section, turn, level))
+                section.items.append(item._replace(text=text, rank=len(self._lines)))
+                return True
+        return False
+
+    def grow(self, most: int, only: tuple[Turn, ...] = tuple(Turn)) -> None:
+        """A step at a time for all lines, so that one long text does not take all the room."""
+        for detail in range(TITLE + 1, most + 1):
+            for line in self._lines:
+                if line.turn in only and line.detail == detail - 1:
+                    item = line.section.items[line.position]
+                    text = item.wording(detail)
+                    if (price := cost(text) - cost(item.text)) <= self.room:
+                        self.room -= price
+                        line.section.items[line.position] = item._replace(text=text)
+                        line.detail = detail
+
+
+def _wanted(offer: Offer, turn: Turn) -> int:
+    return max(0, offer.claims.get(turn, 0) - len(offer.section.items))
+
+
+def _frame_cost(section: Section, shown: int) -> int:
+    """Of its heading and its count of the rest."""
+    if not shown:
+        return 0
+    left = section.omitted - shown
+    more = f"{more_line(left, section.command)}\n" if left else ""
+    return cost(f"\n## {section.heading}\n{more}")

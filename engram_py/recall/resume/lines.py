@@ -1,47 +1,69 @@
 """The line that each memory gets in a briefing."""
 
+from collections.abc import Sequence
+
 from engram_py.cache.index import Index
 from engram_py.model.entry import Entry
-from engram_py.model.ids import age, date_of
+from engram_py.model.ids import age
 from engram_py.model.prose import sections
 from engram_py.model.quoting import cite, fact, quote, sentence
 from engram_py.model.text import clip
+from engram_py.recall.resume.briefing import ADVICE, TITLE
 
-_OBVIOUS_KINDS = ("decision", "goal", "handoff", "trap", "verification", "question")
-_TURNED_DOWN = {"rejection": "Rejected: ", "attempt": "Failed: "}
-_AGE_SHOWN_FROM_DAYS = 14
+# How much of the reason each step of detail quotes.
+_WIDTH = 160
+# Under these headings, a title alone would read as what was chosen.
+_MIXED_SECTIONS = ("frozen", "pinned")
+_PREFIXES = {
+    "rejection": "Rejected: ",
+    "attempt": "Failed: ",
+    "idea": "Idea: ",
+    "question": "Question: ",
+    "risk": "Risk: ",
+}
 
 
-def line(index: Index, entry: Entry, section: str, branch: str | None, room: int) -> str:
-    """`room` multiplies how much of its text is quoted. At 0 a handoff gives its action alone."""
-    text = _WRITERS.get(section, _plain)(index, entry, room)
-    if section == "frozen":  # its title alone would read as what was chosen
-        text = _TURNED_DOWN.get(entry.kind, "") + text
+def line(
+    index: Index, entry: Entry, section: str, branch: str | None, lead: str, detail: int
+) -> str:
+    """The heading gives its kind and the id its date, so the line repeats neither."""
+    writer = _conflict if section == "conflicts" else _WRITERS.get(entry.kind, _plain)
+    text = writer(index, entry, detail)
+    if section in _MIXED_SECTIONS:
+        text = _PREFIXES.get(entry.kind, "") + text
     if section == "next" and entry.memory.branch not in ("", branch):
         text += f" Left on {clip(entry.memory.branch, 60)}."
-    labels = [entry.kind] if entry.kind not in _OBVIOUS_KINDS and section != "frozen" else []
-    labels += [label for label in entry.labels if label != "frozen" or section != "frozen"]
-    day = date_of(entry.id)
-    if index.today and (not day or (index.today - day).days >= _AGE_SHOWN_FROM_DAYS):
+    labels = [label for label in entry.labels if label != "frozen" or section != "frozen"]
+    # A guess that nobody has confirmed is worth less the longer it has stood.
+    if index.today and entry.memory.confidence in labels:
         labels.append(age(entry.id, index.today))
-    return quote(f"{text} {cite(entry, labels)}")
+    return quote(f"{lead}{text} {cite(entry, labels)}")
 
 
-def _plain(index: Index, entry: Entry, room: int) -> str:
-    return fact(entry, 160 * room)
+def _fact(entry: Entry, detail: int, more: Sequence[str] = ()) -> str:
+    if detail == TITLE:
+        return sentence(clip(entry.title, 160))
+    if detail == ADVICE:
+        return fact(entry._replace(memory=entry.memory._replace(body="")), _WIDTH)
+    return fact(entry, _WIDTH * (detail - ADVICE), more)
+
+
+def _plain(index: Index, entry: Entry, detail: int) -> str:
+    return _fact(entry, detail)
 
 
 def _titles(index: Index, ids: tuple[int, ...]) -> str:
     return " and ".join(f'"{clip(e.title, 60)}" (#{e.id})' for e in index.with_ids(ids[:3]))
 
 
-def _decision(index: Index, entry: Entry, room: int) -> str:
-    older = index.with_ids(entry.memory.supersedes[:3]) if entry.status != "proposed" else []
+def _decision(index: Index, entry: Entry, detail: int) -> str:
+    ids = entry.memory.supersedes[:3]
+    older = index.with_ids(ids) if ids and entry.status != "proposed" else []
     replaced = [f'"{clip(e.title, 60)}"' for e in older if e.status == "superseded"]
-    return fact(entry, 120 * room, [f"Replaced {' and '.join(replaced)}"] if replaced else [])
+    return _fact(entry, detail, [f"Replaced {' and '.join(replaced)}"] if replaced else [])
 
 
-def _conflict(index: Index, entry: Entry, room: int) -> str:
+def _conflict(index: Index, entry: Entry, detail: int) -> str:
     standing, title = entry.standing, f'"{clip(entry.title, 100)}"'
     if standing.opposes:
         return (
@@ -60,24 +82,24 @@ def _conflict(index: Index, entry: Entry, room: int) -> str:
     )
 
 
-def _handoff(index: Index, entry: Entry, room: int) -> str:
+def _handoff(index: Index, entry: Entry, detail: int) -> str:
     memory = entry.memory
     labelled = sections(memory.body)
     parts = [f"Next: {clip(memory.next, 300)}" if memory.next else clip(memory.title, 160)]
     for label, width in (("focus", 160), ("notes", 300)):
-        if room and (text := labelled.get(label, "").partition("\n\n")[0]):
-            parts.append(f"{label.capitalize()}: {clip(text, width * room)}")
+        if detail > ADVICE and (text := labelled.get(label, "").partition("\n\n")[0]):
+            parts.append(f"{label.capitalize()}: {clip(text, width * (detail - ADVICE))}")
     return " ".join(map(sentence, parts))
 
 
-def _verification(index: Index, entry: Entry, room: int) -> str:
+def _verification(index: Index, entry: Entry, detail: int) -> str:
     commands = [cited[8:] for cited in entry.evidence if cited.startswith("command:")]
-    return fact(entry, 100 * room, [f"Check with `{c}`" for c in commands[:2] if len(c) <= 200])
+    return _fact(entry, detail, [f"Check with `{c}`" for c in commands[:2] if len(c) <= 200])
 
 
 _WRITERS = {
-    "conflicts": _conflict,
-    "next": _handoff,
-    "decisions": _decision,
-    "verifications": _verification,
+    "handoff": _handoff,
+    "decision": _decision,
+    "constraint": _decision,
+    "verification": _verification,
 }

@@ -6,10 +6,10 @@ from datetime import datetime, time, timedelta
 from engram_py.cache.index import Filter, Index
 from engram_py.git.repository import Repository
 from engram_py.git.state import WorkState, commits_since
-from engram_py.model.entry import Entry
 from engram_py.model.ids import age, id_at, utc_today
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.text import clip, counted
+from engram_py.recall.resume.parts import handoff_rows
 
 _MOST_FAULTS = 2
 
@@ -22,14 +22,18 @@ def fault_warnings(index: Index) -> Iterator[str]:
         yield f"{counted(len(faults) - _MOST_FAULTS, 'more fault')}: `engram validate`."
 
 
-def handoff_warnings(repository: Repository, work: WorkState, handoff: Entry) -> Iterator[str]:
+def handoff_warnings(index: Index, repository: Repository, branch: str | None) -> Iterator[str]:
+    """Of the handoff that leads the briefing."""
+    if not (leading := handoff_rows(index, branch)[:1]):
+        return
+    [handoff] = index.at(leading).values()
     written = age(handoff.id, utc_today())
     distance = commits_since(repository, handoff.memory.commit)
     if distance:
         yield f"The handoff was written {written}, {counted(distance, 'commit')} behind HEAD."
     elif written not in ("today", "undated"):
         yield f"The handoff was written {written}."
-    if handoff.memory.branch not in ("", work.branch):
+    if handoff.memory.branch not in ("", branch):
         yield f"The handoff is from the branch {clip(handoff.memory.branch, 60)}, not this one."
 
 

@@ -42,6 +42,7 @@ function facts(memory) {
     ["Triggers", codes(memory.triggers)],
     ["Goes against it", codes(memory.against)],
     ["Fine", codes(memory.fine)],
+    ["Pinned", memory.pin ? "Always in the briefing" : ""],
     ["Confidence", memory.confidence],
     ["Method", memory.method],
     ["Expires", memory.expires],

@@ -1,0 +1,141 @@
+"""Which memories go under which heading, in what order, and how soon they are given room."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from engram_py.cache.index import Filter, Index
+from engram_py.model.memory import UNSETTLED_OUTCOMES
+from engram_py.recall.resume.budget import Turn
+
+_OPEN = ("active", "disputed", "proposed")
+_MOST_HANDOFFS = 3
+_HANDOFFS_READ = 20
+_FROZEN = "Frozen: only a person may change these"
+_CONFLICTS = "Conflicts and parked memories"
+_UNSETTLED = "Verifications that need action"
+_LIST_CONSTRAINTS = "engram list --kind constraint"
+_LIST_FAILED = "engram list --kind attempt,rejection`, `engram list --status rejected"
+
+
+class Focus(NamedTuple):
+    """What the work in hand is about. The mappings are by row, and more is closer."""
+
+    branch: str | None = None
+    # By the task, or else by what this branch changes.
+    relevance: Mapping[int, int] = {}
+    # The real matches of the task.
+    on_task: Collection[int] = ()
+    nearness: Mapping[int, int] = {}
+
+
+class Part(NamedTuple):
+    name: str
+    heading: str
+    # The command that lists all of it.
+    command: str
+    rows: list[int]
+    # The turn in which all of it asks for room.
+    turn: Turn = Turn.REST
+    share: int = 1
+
+    def claims(self, focus: Focus) -> dict[Turn, int]:
+        most = min(len(self.rows), _MOST_HANDOFFS) if self.name == "next" else len(self.rows)
+        matches = len(set(focus.on_task).intersection(self.rows))
+        needs_a_line = self.name == "goal" or self.turn == Turn.NEARBY
+        return {
+            Turn.LEAD: int(self.name in ("next", "conflicts")),
+            Turn.ASKED_FOR: max(matches, int(needs_a_line)),
+            Turn.ONE_OF_EACH: 1,
+            Turn.RELEVANT: min(most, len(focus.relevance.keys() & self.rows)),
+            self.turn: most,
+        }
+
+
+def choose(index: Index, focus: Focus, *, shared_only: bool = False) -> list[Part]:
+    """In the order in which they are printed. Apart from conflicts, a memory is in one part."""
+
+    def rows(*filters: Filter) -> list[int]:
+        return [row for f in filters for row in index.rows(f._replace(shared_only=shared_only))]
+
+    def of_kinds(name: str, heading: str, kinds: str, share: int = 1) -> Part:
+        found = rows(Filter(kinds.split(","), _OPEN))
+        return Part(name, heading, f"engram list --kind {kinds}", found, share=share)
+
+    handoffs = handoff_rows(index, focus.branch, shared_only=shared_only)
+    frozen = rows(Filter(statuses=["frozen"]))
+    pins = {anchor.row for anchor in index.anchors(["pin"])}.difference(handoffs[:1])
+    in_force = Filter(statuses=[*_OPEN, "rejected", "resolved"], rows=list(pins))
+    pinned = rows(in_force) if pins else []
+    constraints = rows(Filter(["constraint"], _OPEN, rows=index.unplaced("constraint")))
+    failed = rows(
+        Filter(["attempt", "rejection"], [*_OPEN, "rejected"]),
+        Filter(["decision", "constraint"], ["rejected"]),
+    )
+    unsettled = rows(Filter(["verification"], _OPEN, outcomes=UNSETTLED_OUTCOMES))
+
+    goal = of_kinds("goal", "Goal", "goal")
+    standing = [
+        Part("frozen", _FROZEN, "engram list --status frozen", frozen, Turn.FROZEN_OR_PINNED, 4),
+        Part("pinned", "Pinned", "engram resume --budget 5000", pinned, Turn.FROZEN_OR_PINNED, 2),
+        Part("decisions", "Constraints", _LIST_CONSTRAINTS, constraints, Turn.CONSTRAINTS),
+    ]
+    disputed = _disputed_rows(index, shared_only)
+    conflicts = Part("conflicts", _CONFLICTS, "engram validate", disputed, Turn.RELEVANT, 2)
+    next_ = Part("next", "Next", "engram list --kind handoff", handoffs)
+    general = [
+        Part("failed", "Failed or rejected", _LIST_FAILED, failed, share=2),
+        of_kinds("traps", "Traps", "trap"),
+        of_kinds("decisions", "Decisions and constraints", "decision,constraint", share=2),
+        of_kinds("questions", "Open questions and risks", "question,risk"),
+        Part("verifications", _UNSETTLED, "engram list --kind verification", unsettled),
+    ]
+    nearby = [_nearby(part, focus) for part in general] if focus.nearness else []
+    # A pinned goal stays at the top, where it is sure of room too.
+    if pins.intersection(goal.rows):
+        goal = goal._replace(turn=Turn.FROZEN_OR_PINNED)
+    placed: set[int] = set()
+    parts = []
+    for part in (goal, *standing, conflicts, next_, *nearby, *general):
+        left = part.rows
+        if part is not conflicts:
+            left = [row for row in left if row not in placed]
+            placed.update(left)
+        if left:
+            parts.append(part._replace(rows=left if part is next_ else _ordered(left, focus)))
+    return parts
+
+
+def handoff_rows(index: Index, branch: str | None, *, shared_only: bool = False) -> list[int]:
+    """This branch's own handoff leads, whatever was merged in since."""
+    rows = index.rows(Filter(["handoff"], _OPEN, shared_only=shared_only))
+    if not (branch and rows[1:]):
+        return rows
+    own = {r for r, e in index.at(rows[:_HANDOFFS_READ]).items() if e.memory.branch == branch}
+    return sorted(rows, key=lambda row: row not in own)
+
+
+def _nearby(part: Part, focus: Focus) -> Part:
+    rows = [row for row in part.rows if row in focus.nearness]
+    return part._replace(heading=f"Here: {part.heading.lower()}", rows=rows, turn=Turn.NEARBY)
+
+
+def _ordered(newest_first: list[int], focus: Focus) -> list[int]:
+    close = {*focus.on_task, *focus.nearness, *focus.relevance}
+    if not close:
+        return newest_first
+
+    def closeness(row: int) -> tuple[bool, int, int]:
+        return row in focus.on_task, focus.nearness.get(row, 0), focus.relevance.get(row, 0)
+
+    first = sorted((row for row in newest_first if row in close), key=closeness, reverse=True)
+    return first + [row for row in newest_first if row not in close]
+
+
+def _disputed_rows(index: Index, shared_only: bool) -> list[int]:
+    """One memory for each disagreement; its line names the others."""
+    paths = [f.file_path or "" for f in index.findings() if f.code in ("conflict", "parked")]
+    # A finding belongs to the newest file in it, which may be a change and not its target.
+    targets = {e.memory.target for e in index.at(index.rows_of_files(paths)).values()}
+    paths += [entry.file_path for entry in index.with_ids(targets)]
+    rows = index.rows_of_files(paths)
+    return index.rows(Filter(rows=rows, include_hidden=True, shared_only=shared_only))
