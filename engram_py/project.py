@@ -291,10 +291,15 @@ class Project:
             return found
 
         judgement = self._read(ask, config=config)
-        return judgement._replace(
+        judgement = judgement._replace(
             matches=[m._replace(entry=self._checked(m.entry)) for m in judgement.matches],
             warnings=[*judgement.warnings, *(finding.brief for finding in self._faults[:5])],
         )
+        if not config.guard_other_branches:
+            return judgement
+        from engram_py.guard.other_branches import with_other_branches
+
+        return with_other_branches(judgement, self.repository, action, self.patience)
 
     def related(self, text: str) -> builtins.list[Match]:
         """The memories that a prompt strongly calls up, best first."""

@@ -46,7 +46,7 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
         )
         # Every imported record has the same words in its footer, so that is kept unindexed.
         body = without_import_footer(m.body)
-        stored = json.dumps((*m[2:], m.body[len(body) :]))
+        stored = fields_text(m, footer=m.body[len(body) :])
         terms = f"{fields} {derived_terms(f'{m.title} {topics} {fields} {body}')}"
         terms += f" {ECHO}" if m.kind in ("change", "handoff") else ""
         texts.append((row, stored, m.title, topics, body, terms))
@@ -111,6 +111,11 @@ def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
 
 def _tuples(values: list[Any]) -> list[Any]:
     return [tuple(value) if isinstance(value, list) else value for value in values]
+
+
+def fields_text(memory: Memory, footer: str = "") -> str:
+    """All but the title and the body. `footer` is the end of the body, if that is kept apart."""
+    return json.dumps((*memory[2:], footer))
 
 
 def memory_from(title: str, body: str, fields: str) -> Memory:

@@ -3,8 +3,9 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from engram_py.git.command import full_head_commit, run_git
+from engram_py.git.command import ask_git, full_head_commit, run_git
 from engram_py.git.objects import Objects, Snapshot
+from engram_py.git.repository import Repository
 
 
 class Branch(NamedTuple):
@@ -33,3 +34,17 @@ def elsewhere(objects: Objects, here: Container[str]) -> Elsewhere:
             if path not in here and found.files.setdefault(path, blob) == blob:
                 found.homes.setdefault(path, []).append(Branch(name, commit))
     return found
+
+
+def branch_tips(repository: Repository) -> str:
+    """Text that changes whenever HEAD or any branch does."""
+    listing = ("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes")
+    return f"{full_head_commit(repository)}\n{run_git(repository, *listing)}"
+
+
+def once_held(repository: Repository, path: str, other: str | None) -> bool:
+    """Whether HEAD has the file, or has had it since parting from the commit `other`."""
+    if ask_git(repository, "rev-parse", "-q", "--verify", f"HEAD:{path}"):
+        return True
+    span = ["HEAD", f"^{other}"] if other else ["HEAD"]
+    return bool(ask_git(repository, "rev-list", "-1", "--full-history", *span, "--", path))

@@ -3,13 +3,31 @@
 import os
 
 from engram_py.git.command import ask_git
-from engram_py.git.repository import Repository, current_branch, discover
+from engram_py.git.repository import (
+    Repository,
+    current_branch,
+    discover,
+    is_bare_container,
+    worktree_holding,
+)
 from engram_py.model.errors import EngramError
 
 
 def worktree_roots(repository: Repository) -> list[str]:
     listed = (ask_git(repository, "worktree", "list", "--porcelain") or "").splitlines()
     return [line.removeprefix("worktree ") for line in listed if line.startswith("worktree ")]
+
+
+def other_worktrees(repository: Repository) -> list[Repository]:
+    """Without those that have been moved or deleted."""
+    if not os.path.isdir(os.path.join(repository.common_dir, "worktrees")):
+        return []
+    found = (worktree_holding(repository, root) for root in worktree_roots(repository))
+    return [
+        worktree
+        for worktree in dict.fromkeys(found)
+        if worktree and worktree.root != repository.root and not is_bare_container(worktree)
+    ]
 
 
 def find_worktree(repository: Repository, name: str) -> Repository:

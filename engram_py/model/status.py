@@ -15,7 +15,7 @@ from engram_py.model.graph import without_cycles
 from engram_py.model.memory import Memory
 from engram_py.model.text import one_line
 
-_NEVER_SUPERSEDE = ("needs_review", "proposed", "rejected")
+NEVER_SUPERSEDE = ("needs_review", "proposed", "rejected")
 _LIVE = ("active", "frozen", "disputed")
 
 
@@ -226,7 +226,7 @@ class _Rules:
                     self._update(path, status="superseded")
             elif status in _LIVE and memory.kind != "handoff":
                 tips[path].add(path)
-            heir = successor.get(path) if status in _NEVER_SUPERSEDE else memory.id
+            heir = successor.get(path) if status in NEVER_SUPERSEDE else memory.id
             for older in replaces[path]:
                 tips[older] |= tips[path]
                 if heir is not None:

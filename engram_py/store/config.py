@@ -38,6 +38,7 @@ class Config(NamedTuple):
     findings: tuple[Finding, ...] = ()
     share_memories: bool = True
     share_setup: bool = True
+    guard_other_branches: bool = False
 
     @property
     def has_embedder(self) -> bool:
@@ -199,6 +200,7 @@ _SETTINGS: dict[str, Callable[[object], Any]] = {
     "share_setup": _flag,
     "guard.stop": _risks,
     "guard.allow": _texts,
+    "guard.other_branches": _flag,
     "secrets.allow": _texts,
     "embedder.url": _text,
     "embedder.model": _text,

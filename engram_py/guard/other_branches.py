@@ -1,0 +1,122 @@
+"""Failed attempts in other branches and worktrees, for `guard.other_branches`.
+
+Nobody here has accepted them, so only a trigger speaks, and it says no more than READ_FIRST.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from engram_py.cache import access
+from engram_py.cache.branch_attempts import attempts_on_branches
+from engram_py.cache.index import Index
+from engram_py.git.branches import once_held
+from engram_py.git.command import full_head_commit
+from engram_py.git.repository import Repository, current_branch
+from engram_py.git.worktrees import other_worktrees
+from engram_py.guard.facts.action import Action
+from engram_py.guard.facts.gather import Facts, facts_of
+from engram_py.guard.judgement import Judgement, Match
+from engram_py.guard.rules.triggers import fired, firings
+from engram_py.guard.verdict import PAST
+from engram_py.model.entry import Entry
+from engram_py.model.errors import EngramError
+from engram_py.model.memory import Memory
+from engram_py.model.status import NEVER_SUPERSEDE
+from engram_py.model.verdict import Verdict
+
+_MOST_MATCHES = 3
+
+
+class _Hit(NamedTuple):
+    entry: Entry
+    trigger: str
+    # Where it lives, in words; and the commit of that place, or the worktree that has it out.
+    place: str
+    home: str | Repository
+
+
+def with_other_branches(
+    judgement: Judgement, repository: Repository, action: Action, patience: float
+) -> Judgement:
+    """This branch's own verdict stands, whatever goes wrong elsewhere."""
+    if not repository.is_git:
+        return judgement
+    try:
+        hits = list(_hits(repository, facts_of(action, repository), patience))
+        if not hits:
+            return judgement
+        unknown = access.read(repository, partial(_unknown_here, hits), patience=patience)
+        kept = (hit for hit in unknown if not _was_forgotten(repository, hit))
+        news = list(islice(kept, _MOST_MATCHES))
+    except EngramError as error:
+        warning = f"other branches were not checked: {error.message}"
+        return judgement._replace(warnings=[*judgement.warnings, warning])
+    return judgement._replace(matches=[*judgement.matches, *map(_match, news)])
+
+
+def _match(hit: _Hit) -> Match:
+    reason = f"it fires the trigger {hit.trigger} of an attempt that failed {hit.place}"
+    return Match(hit.entry, Verdict.READ_FIRST, reason, 0.0, "rule")
+
+
+def _hits(repository: Repository, facts: Facts, patience: float) -> Iterator[_Hit]:
+    worktrees = other_worktrees(repository)
+    for worktree in worktrees:
+        yield from access.read(worktree, partial(_hits_in, worktree, facts), patience=patience)
+    # A worktree has answered for its branch, with what is not yet committed there.
+    answered = set(map(current_branch, worktrees))
+    for entry, commit in attempts_on_branches(repository):
+        branch = entry.branches[0]
+        if branch in answered or entry.status in PAST:
+            continue
+        if firing := next(firings(entry.memory, facts), None):
+            yield _Hit(entry, firing.trigger, f"on the branch {branch}", commit)
+
+
+def _hits_in(worktree: Repository, facts: Facts, index: Index) -> list[_Hit]:
+    branch = current_branch(worktree)
+    place, branches = f"in the worktree {worktree.root}", (branch,) if branch else ()
+    return [
+        _Hit(entry._replace(branches=branches), firing.trigger, place, worktree)
+        for entry, firing in fired(index, facts)
+        if entry.kind == "attempt" and entry.status not in PAST and not entry.memory.private
+    ]
+
+
+def _unknown_here(hits: list[_Hit], index: Index) -> list[_Hit]:
+    """The first hit of each memory that this branch neither has nor has superseded."""
+    first: dict[tuple[int, str], _Hit] = {}
+    for hit in hits:
+        first.setdefault((hit.entry.id, hit.entry.title), hit)
+    return [
+        hit
+        for hit in first.values()
+        if not _is_held(index, hit.entry.memory) and not _is_superseded(index, hit.entry.memory)
+    ]
+
+
+def _was_forgotten(repository: Repository, hit: _Hit) -> bool:
+    commit = hit.home if isinstance(hit.home, str) else full_head_commit(hit.home)
+    return once_held(repository, hit.entry.file_path, commit)
+
+
+def _is_held(index: Index, memory: Memory) -> bool:
+    """Under any name. An id alone proves nothing: two clones can issue one in the same second."""
+    if index.rows_of_files([memory.file_path]):
+        return True
+    namesakes = index.at(row for row, _, _, title, _ in index.names() if title == memory.title)
+    return any(
+        entry.id == memory.id or entry.memory.triggers == memory.triggers
+        for entry in namesakes.values()
+    )
+
+
+def _is_superseded(index: Index, memory: Memory) -> bool:
+    return any(
+        memory.id in entry.memory.supersedes
+        and entry.status not in NEVER_SUPERSEDE
+        and not entry.memory.private
+        for entry in index.linking_to([memory.id])
+    )
