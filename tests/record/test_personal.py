@@ -138,6 +138,9 @@ def test_an_id_may_also_be_a_repositorys(repo):
     assert statuses(repo) == {"Ours": "active", "Mine": "disputed"}
     assert [event.entry.title for event in project.why(ID)] == ["Ours"]
     assert [e.title for e in project.new("Next", supersedes=[ID]).replaced] == ["Ours"]
+    project.new("Heir", personal=True, supersedes=[ID])
+    assert 'Next. Replaced "Ours".' in str(project.resume())
+    project.forget("Heir")
     assert len(project.forget("Mine").removed) == 2
     assert statuses(repo) == {"Ours": "superseded", "Next": "active"}
 

@@ -52,13 +52,14 @@ def _plain(index: Index, entry: Entry, detail: int) -> str:
     return _fact(entry, detail)
 
 
-def _titles(index: Index, ids: tuple[int, ...]) -> str:
-    return " and ".join(f'"{clip(e.title, 60)}" (#{e.id})' for e in index.with_ids(ids[:3]))
+def _titles(index: Index, entry: Entry, ids: tuple[int, ...]) -> str:
+    named = index.named_by(entry.memory, ids[:3])
+    return " and ".join(f'"{clip(e.title, 60)}" (#{e.id})' for e in named)
 
 
 def _decision(index: Index, entry: Entry, detail: int) -> str:
     ids = entry.memory.supersedes[:3]
-    older = index.with_ids(ids) if ids and entry.status != "proposed" else []
+    older = index.named_by(entry.memory, ids) if ids and entry.status != "proposed" else []
     replaced = [f'"{clip(e.title, 60)}"' for e in older if e.status == "superseded"]
     return _fact(entry, detail, [f"Replaced {' and '.join(replaced)}"] if replaced else [])
 
@@ -68,12 +69,12 @@ def _conflict(index: Index, entry: Entry, detail: int) -> str:
     if standing.opposes:
         return (
             f"{title} is parked, not in force: it goes against frozen "
-            f"{_titles(index, standing.opposes)}. A person decides: "
+            f"{_titles(index, entry, standing.opposes)}. A person decides: "
             f"`engram resolve {entry.id} --reject --reason WHY`, or --accept --unfreeze."
         )
     if standing.rivals:
         return (
-            f"{title} disagrees with {_titles(index, standing.rivals)}. "
+            f"{title} disagrees with {_titles(index, entry, standing.rivals)}. "
             "Pick one with `engram resolve ID --accept --reason WHY`, or use --keep-both."
         )
     return (
