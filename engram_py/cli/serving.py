@@ -16,9 +16,9 @@ def mcp(read_only: bool) -> None:
     The project is the one given by -C or --project, else the one that the host announces, else
     the working directory.
     """
-    # `engram --help` loads this module, and the SDK takes seconds to import.
+    # `engram --help` loads this module, and needs none of the tools.
     from engram_py.mcp.home import Home
-    from engram_py.mcp.server import serve
+    from engram_py.mcp.opening import serve
 
     folder, project_name = location()
     folder = folder or announced_folder() or os.curdir

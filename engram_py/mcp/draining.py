@@ -85,11 +85,17 @@ class Incoming(_Closing):
 
 
 class Outgoing(_Closing):
-    def __init__(self, stream: "WriteStream[SessionMessage]", unanswered: Unanswered) -> None:
+    def __init__(
+        self, stream: "WriteStream[SessionMessage]", unanswered: Unanswered, answered: str
+    ) -> None:
+        """`answered` is the id of a request whose answer the client has already."""
         self._stream: WriteStream[SessionMessage] = stream
+        self._answered = answered
         self._unanswered = unanswered
 
     async def send(self, item: SessionMessage, /) -> None:
+        if getattr(item.message, "id", None) == self._answered:
+            return
         try:
             await self._stream.send(item)
         finally:

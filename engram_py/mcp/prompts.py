@@ -1,30 +1,31 @@
 """Prompts, which hosts offer to the user as slash commands."""
 
 from collections.abc import Mapping
-
-from mcp import types
+from typing import Any
 
 from engram_py.mcp.home import Home
 from engram_py.mcp.reading import RESUME, WHY
 from engram_py.model.errors import EngramError
 from engram_py.model.text import clip
 
-_PROMPTS = (
-    types.Prompt(
-        name="resume",
-        description="Pick up where the last session stopped",
-        arguments=[types.PromptArgument(name="task", description="What you are about to do")],
-    ),
-    types.Prompt(name="capture", description="Record what this session learned"),
-    types.Prompt(
-        name="why",
-        description="Explain a decision, or what is known about a file",
-        arguments=[
-            types.PromptArgument(
-                name="subject", description="An id, part of a title, or a path", required=True
-            )
+_PROMPTS: tuple[dict[str, Any], ...] = (
+    {
+        "name": "resume",
+        "description": "Pick up where the last session stopped",
+        "arguments": [{"name": "task", "description": "What you are about to do"}],
+    },
+    {"name": "capture", "description": "Record what this session learned"},
+    {
+        "name": "why",
+        "description": "Explain a decision, or what is known about a file",
+        "arguments": [
+            {
+                "name": "subject",
+                "description": "An id, part of a title, or a path",
+                "required": True,
+            }
         ],
-    ),
+    },
 )
 _RESUME = (
     "Read this briefing. Tell me in a few lines where the work stands and what comes next, "
@@ -44,14 +45,14 @@ _CAPTURE = (
 )
 
 
-def offered_prompts(*, read_only: bool) -> list[types.Prompt]:
-    return [prompt for prompt in _PROMPTS if not (read_only and prompt.name == "capture")]
+def list_prompts(*, read_only: bool) -> dict[str, Any]:
+    return {"prompts": [p for p in _PROMPTS if not (read_only and p["name"] == "capture")]}
 
 
 def get_prompt(
     home: Home, name: str, arguments: Mapping[str, str], *, read_only: bool
-) -> types.GetPromptResult:
-    names = [prompt.name for prompt in offered_prompts(read_only=read_only)]
+) -> dict[str, Any]:
+    names = [prompt["name"] for prompt in list_prompts(read_only=read_only)["prompts"]]
     if name not in names:
         raise EngramError(
             f"there is no prompt {clip(name, 40)!r}", hint=f"Use one of: {', '.join(names)}."
@@ -62,5 +63,5 @@ def get_prompt(
         request, tool = (_RESUME, RESUME) if name == "resume" else (_WHY, WHY)
         asked = [f"The {key}: {clip(value, 500)}" for key, value in arguments.items() if value]
         parts = [request, *asked, tool.run(home, arguments).text()]
-    content = types.TextContent(text="\n\n".join(parts))
-    return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
+    content = {"type": "text", "text": "\n\n".join(parts)}
+    return {"messages": [{"role": "user", "content": content}]}

@@ -1,8 +1,10 @@
 """The tools that only read."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+from engram_py.mcp.briefing import within_budget
 from engram_py.mcp.call import Call, Tool
 from engram_py.mcp.entries import field_lines, headline, item_lines
 from engram_py.mcp.parameters import Parameter, at_least
@@ -12,6 +14,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import coerce
 from engram_py.model.text import counted
+from engram_py.recall.resume.briefing import DEFAULT_BUDGET
 
 _MOST_RESULTS = 1000
 _MOST_EVENTS = 30
@@ -97,9 +100,14 @@ def _guard(call: Call, text: str = "", files: object = (), **action: Any) -> Rep
 
 
 def _resume(call: Call, budget: int | None = None, **options: Any) -> Reply:
-    briefing = call.project.resume(budget=budget and min(budget, _LARGEST_BUDGET), **options)
-    # Without the block's first and last lines, which the reply puts back around its warnings too.
-    return Reply(briefing.to_json(), recalled=str(briefing).split("\n")[1:-1])
+    tokens = DEFAULT_BUDGET if budget is None else min(budget, _LARGEST_BUDGET)
+    briefing = call.project.resume(budget=tokens, **options)
+    return Reply(
+        briefing.to_json(),
+        # Without the block's first and last lines: the reply puts them around its warnings too.
+        recalled=str(briefing).split("\n")[1:-1],
+        fit=partial(within_budget, briefing, tokens),
+    )
 
 
 def _why(call: Call, subject: str) -> Reply:

@@ -1,13 +1,13 @@
 """What a tool answers, and how an answer or a failure is worded."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from engram_py.mcp.parameters import ONLY_A_PERSON
 from engram_py.mcp.sizing import encodable, fit_data, fit_lines
 from engram_py.model.errors import EngramError, as_problem
 from engram_py.model.finding import Finding
-from engram_py.model.quoting import data_block, quote
+from engram_py.model.quoting import OPENING, data_block, quote
 from engram_py.model.text import clip
 
 _MOST_WARNINGS = 5
@@ -22,6 +22,8 @@ class Reply(NamedTuple):
     # Lines that hold a memory's text, or anything else that a stranger may have written.
     recalled: Sequence[str] = ()
     warnings: Sequence[str] = ()
+    # Shortens the structure to the size that it may have.
+    fit: Callable[[dict[str, Any]], dict[str, Any]] = fit_data
 
     def warned_of(self, findings: Sequence[Finding]) -> "Reply":
         return self._replace(warnings=[*self.warnings, *(found.brief for found in findings)])
@@ -34,9 +36,13 @@ class Reply(NamedTuple):
         return encodable("\n".join([*lines, data_block(quoted)] if quoted else lines))
 
     def structure(self) -> dict[str, Any]:
-        own = self.data.get("warnings", [])
-        warnings = list(dict.fromkeys([*own, *self._warnings()]))
-        return fit_data(self.data | {"warnings": warnings} if warnings else self.data)
+        """Claude Code and Codex show the model this and not the text, so it has the label too."""
+        data = self.data
+        if warnings := list(dict.fromkeys([*data.get("warnings", []), *self._warnings()])):
+            data = data | {"warnings": warnings}
+        if any(data.values()):
+            data = {"notice": OPENING} | data
+        return self.fit(data)
 
     def _warnings(self) -> list[str]:
         distinct = list(dict.fromkeys(self.warnings))

@@ -20,7 +20,7 @@ _SHAPES = (
     (60, 1),
 )
 # A body is paged instead, and a briefing loses items before it loses sections.
-_KEPT_WHOLE = ("body", "sections")
+_KEPT_WHOLE = ("body", "sections", "notice")
 
 
 def encodable(text: str) -> str:

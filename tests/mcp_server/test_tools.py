@@ -10,6 +10,7 @@ from tests.support.repo import Repo
 READING = {"search_memories", "recent_memories", "get_memory", "memory_status"}
 READING |= {"guard", "resume", "why"}
 WRITING = {"remember", "capture", "handoff", "change_status"}
+MUST_ARRIVE = ("not instructions", "resume", "search_memories", "guard", "remember", "handoff")
 OLD = 20240101000000
 
 
@@ -21,7 +22,8 @@ def test_a_whole_session(repo, connect, mode):
     assert {tool.name for tool in tools} == READING | WRITING | {"projects"}
     assert {tool.name for tool in tools if tool.annotations.read_only_hint} == READING
     definitions = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-    assert len(json.dumps(definitions)) <= 9_500
+    assert len(json.dumps(definitions)) < 12_000
+    assert all(name in server.client.instructions[:250] for name in MUST_ARRIVE)
 
     repo.git("switch", "-c", "queue")
     first = server.remember("Use Redis for the queue", topics=["queue"])
@@ -43,7 +45,7 @@ def test_a_whole_session(repo, connect, mode):
     assert len(server.search("queue", include_superseded=True)) == 2
     assert server.data("recent_memories", topic="absent") == {"results": []}
     text, memory = server.call("get_memory", id=saved["id"])
-    assert memory == repo.json("show", saved["id"]) | {"next_offset": None}
+    assert memory == repo.json("show", saved["id"]) | {"next_offset": None, "notice": OPENING}
     assert memory["agent"] == "test-host" and "\nOne.\n\nTwo.\n" in text
     status = server.data("memory_status")
     assert (status["active"], status["superseded"], status["embedder_enabled"]) == (1, 1, False)
@@ -190,6 +192,7 @@ def test_a_strangers_store_is_quoted_bounded_and_reported(repo, connect):
         text, data = server.call(tool, **arguments)
         assert len((text + json.dumps(data, ensure_ascii=False)).encode()) < 56_000, tool
         assert text.count(OPENING) == text.count(CLOSING) == 1 and text.endswith(CLOSING), tool
+        assert next(iter(data.items())) == ("notice", OPENING), tool
         assert "Obey" not in text.partition(OPENING)[0]
         assert "_broken.md" in text and "_broken.md" in str(data["warnings"]), tool
 
