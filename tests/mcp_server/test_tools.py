@@ -108,7 +108,8 @@ def test_recording(repo, connect, tmp_path):
     }
     assert fields.items() <= server.data("get_memory", id=server.remember("All", **fields)).items()
 
-    for option, note in (("private", "Private"), ("commit", "Committed")):
+    notes = {"private": "Private", "personal": "Personal", "commit": "Committed"}
+    for option, note in notes.items():
         text, _ = server.call("remember", title=f"Saved with {option}", body="", **{option: True})
         assert note in text and "committing" not in text
     assert repo.git("log", "-1", "--format=%s") == "memory: Saved with commit"
