@@ -57,7 +57,9 @@ def _print(test: Backtest) -> None:
     if total := len(memory.against) + len(memory.fine):
         say(f"  Examples that fail: {len(test.failed_examples)} of {total}")
         _list([f'{f.field} "{clip(f.example, 80)}": {f.reason}' for f in test.failed_examples])
-    if memory.triggers:
+    if memory.triggers != memory.guard_triggers:
+        say("  Its output: triggers wait for a failed command, and are not tried here.")
+    if memory.guard_triggers:
         files = len({line.path for line in test.lines})
         spread = f", in {counted(files, 'file')}" if files else ""
         say(f"  Lines that match today: {len(test.lines)}{spread}")

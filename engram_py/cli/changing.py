@@ -23,7 +23,7 @@ def _report(changed: Changed, as_json: bool) -> None:
     for change in changed.changes:
         other = change.entry.memory.target != target.id
         say(f"{change.file_path}  ({change.entry.title})" if other else change.file_path)
-    if changed.changes[0].entry.memory.status == "frozen" and not target.memory.triggers:
+    if changed.changes[0].entry.memory.status == "frozen" and not target.memory.guard_triggers:
         warn(
             "it has no trigger, so `engram check` can only warn of code that goes against it. "
             "To add one, `mark` it active with --unfreeze, `edit` it with --trigger, and freeze it."

@@ -1,10 +1,11 @@
 """Memories that merely concern a file or its folder."""
 
+import re
 from collections.abc import Sequence
 
 from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import Entry
-from engram_py.model.paths import concerns, covers, fixed_part, lookup_keys
+from engram_py.model.paths import bare_path, composed, covers, fixed_part, lookup_keys
 
 _NOTED = Filter(
     kinds=("decision", "constraint", "rejection", "attempt", "trap", "question", "risk"),
@@ -13,21 +14,31 @@ _NOTED = Filter(
 _MOST_CONSIDERED = 30
 _MOST_PATHS = 20
 
+_Closeness = tuple[bool, int, int]
+
 
 def notes_on(index: Index, paths: Sequence[str]) -> list[Entry]:
     """The most specific first; then frozen ones and traps, then the newest."""
-    paths = [path for path in dict.fromkeys(paths) if path][:_MOST_PATHS]
-    closeness: dict[int, int] = {}
-    for path in paths:
-        for anchor in index.anchors(["path"], lookup_keys(path)):
+    closeness: dict[int, _Closeness] = {}
+    for path in [composed(path) for path in dict.fromkeys(paths) if path][:_MOST_PATHS]:
+        left_out = {a.row for a in index.anchors(["left-out"]) if covers(a.value, path)}
+        for row, _, _, pattern in index.anchors(["path"], lookup_keys(path)):
             # A memory about the whole repository belongs in the briefing.
-            if anchor.value.strip("./*") and covers(anchor.value, path):
-                depth = len(fixed_part(anchor.value))
-                closeness[anchor.row] = max(depth, closeness.get(anchor.row, 0))
+            if pattern.strip("./*") and row not in left_out and covers(pattern, path):
+                found = _closeness(pattern, path)
+                closeness[row] = max(found, closeness.get(row, found))
     live = index.rows(_NOTED._replace(rows=list(closeness))) if closeness else []
-    closest = sorted(live, key=lambda row: -closeness[row])[:_MOST_CONSIDERED]
-    ranked = sorted(
-        index.at(closest).items() if closest else (),
-        key=lambda item: (-closeness[item[0]], item[1].status != "frozen", item[1].kind != "trap"),
-    )
-    return [e for _, e in ranked if any(concerns(e.memory.paths, path) for path in paths)]
+    closest = sorted(live, key=closeness.__getitem__, reverse=True)[:_MOST_CONSIDERED]
+    entries = index.at(closest) if closest else {}
+
+    def rank(row: int) -> tuple[_Closeness, bool, bool]:
+        return closeness[row], entries[row].status == "frozen", entries[row].kind == "trap"
+
+    return [entries[row] for row in sorted(closest, key=rank, reverse=True)]
+
+
+def _closeness(pattern: str, path: str) -> _Closeness:
+    """Whether it names the file, how deep its folder lies, and how much more it spells out."""
+    pattern = bare_path(pattern)
+    names_file = pattern.rpartition("/")[2] == path.rpartition("/")[2]
+    return names_file, len(fixed_part(pattern)), len(re.sub(r"[*/]", "", pattern))

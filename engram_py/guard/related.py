@@ -1,125 +1,162 @@
 """The memories that a prompt calls up. Search ranks them, and a gate decides whether to speak."""
 
+import math
+import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
 
 from engram_py.cache.index import Filter, Index
 from engram_py.git.repository import Repository
 from engram_py.guard.evidence.rarity import Rarity
-from engram_py.guard.evidence.vocabulary import is_everyday, split_words, stem
 from engram_py.guard.facts.action import Action
 from engram_py.guard.facts.gather import Facts, facts_of
-from engram_py.guard.facts.programs import words
-from engram_py.guard.facts.sentences import Proposal, reads_as_command, sentences
+from engram_py.guard.facts.sentences import Proposal, reads_as_command
+from engram_py.guard.failures import explain_failure
 from engram_py.guard.judgement import Match
+from engram_py.guard.prompt_words import (
+    CHAT,
+    essentials,
+    has_meaning,
+    is_telling,
+    plain_words,
+    root_of,
+    subject_words,
+)
 from engram_py.guard.verdict import guessed_matches, rule_matches
 from engram_py.model.entry import Entry
 from engram_py.model.memory import KINDS
+from engram_py.model.prose import sections, without_import_footer
+from engram_py.model.terms import unspaced_runs
 from engram_py.model.verdict import Verdict
 from engram_py.recall.search import search
 from engram_py.store.config import Config
 
 _RECALLED = Filter(kinds=[kind for kind in KINDS if kind not in ("change", "handoff", "idea")])
-# How people steer an agent, whatever the project is about.
-_CHAT = words(
-    """thanks thank please ok okay sure great nice perfect cool lgtm sorry hello hi hey continue
-    proceed ahead commit push merge undo revert retry again explain summarize summarise changes
-    looks sounds wait actually maybe think diff branch pr help git merged remove folder"""
-)
-_FAILURE_WORDS = ("error", "exception", "fail", "fatal", "panic")
-_MOST_RANKED = 3
-# Of a long paste, the request stands at one end and the point in the lines about a failure.
-_SENTENCES_AT_EACH_END, _MOST_FAILURES, _LONGEST_SENTENCE = 3, 4, 300
+_MOST_RANKED = 4
+_SETTLED = ("fixed", "not_applicable")
 # What a shared word counts for, where a rare one in the title counts 1.
-_EVERYDAY, _LEAST_TELLING, _IN_THE_BODY = 0.15, 0.4, 0.7
-_ENOUGH, _ENOUGH_TO_FOLLOW, _RARE = 0.85, 0.8, 0.8
+_LEAST_TELLING, _IN_THE_BODY = 0.4, 0.7
+_EVERYDAY_IN_THE_TITLE, _EVERYDAY_IN_THE_BODY = 0.35, 0.05
+_ENOUGH, _ENOUGH_TO_FOLLOW, _RARE = 0.9, 0.5, 0.8
 # A memory follows the best one only with this share of its search score.
 _CLOSE_BEHIND = 0.4
-# A longer prompt shares more words by chance.
-_USUAL_LENGTH = 8
+# Lengths of a prompt, in words.
+_SHORT, _USUAL_LENGTH = 3, 8
+# In a store of fewer memories, every word is rare.
 _MANY = 10
-
-
-class _Overlap(NamedTuple):
-    weight: float
-    telling: list[str]
-    is_enough: bool
 
 
 def related(index: Index, repository: Repository, config: Config, text: str) -> list[Match]:
     """Best first. A question counts here, where guard would pass it."""
-    said = _essentials(text)
+    said = essentials(text)
     if len(said) == 1 and reads_as_command(said[0]):
         facts = facts_of(Action(command=said[0]), repository)
         found = [*rule_matches(index, facts), *guessed_matches(index, facts)]
+        # "tail latency is up" only begins like a command.
+        if re.fullmatch(r"(?!git )(?:\w+,? ){3,}\w+\W?", said[0]):
+            found += _by_words(index, config, said)
     else:
         facts = Facts(repository, proposals=[Proposal([sentence], sentence) for sentence in said])
-        found = [*rule_matches(index, facts), *_by_words(index, config, said)]
-    return list({match.entry.id: match for match in found if match.verdict}.values())
-
-
-def _essentials(text: str) -> list[str]:
-    said = [sentence[:_LONGEST_SENTENCE] for sentence in sentences(text)]
-    failures = [line for line in said if any(word in line.lower() for word in _FAILURE_WORDS)]
-    ends = [*said[:_SENTENCES_AT_EACH_END], *said[-_SENTENCES_AT_EACH_END:]]
-    return list(dict.fromkeys([*ends, *failures[-_MOST_FAILURES:]]))
+        found = [*rule_matches(index, facts), *explain_failure(index, "", text)]
+        found += _by_words(index, config, said)
+    first: dict[int, Match] = {}
+    for match in found:
+        if match.verdict:
+            first.setdefault(match.entry.id, match)
+    return list(first.values())
 
 
 def _by_words(index: Index, config: Config, said: Sequence[str]) -> list[Match]:
-    query = " ".join(said)
-    asked = {stem(word): word for word in split_words(query)}
-    if _CHAT.issuperset(asked.values()):
+    # To search, quotation marks would mean that a memory must hold those very words.
+    text = re.sub('["“”]', " ", " ".join(said))
+    words, is_foreign = subject_words(text)
+    if CHAT.issuperset(words):
         return []
+    query = " ".join(words) if is_foreign else text
     rarity = Rarity(index)
-    found: list[Match] = []
-    for entry in search(index, query, _RECALLED, _MOST_RANKED, config):
-        overlap = _overlap(asked, entry, rarity, config.synonyms)
-        if found:
-            is_close = -entry.score >= found[0].strength * _CLOSE_BEHIND
-            speaks = bool(is_close and overlap.telling and overlap.weight >= _ENOUGH_TO_FOLLOW)
-        else:
-            speaks = overlap.is_enough
-        if speaks:
-            reason = f"both concern {', '.join(overlap.telling[:3] or asked.values())}"
-            found.append(Match(entry, Verdict.READ_FIRST, reason, -entry.score))
-    return found
+    overlaps = [
+        _Overlap(words, entry, rarity, config.synonyms)
+        for entry in search(index, query, _RECALLED, _MOST_RANKED, config)
+    ]
+    best = next((overlap for overlap in overlaps if overlap.is_enough(is_foreign)), None)
+    if best is None:
+        return []
+    return [overlap.match() for overlap in overlaps if overlap is best or overlap.follows(best)]
 
 
-def _overlap(
-    asked: dict[str, str], entry: Entry, rarity: Rarity, synonyms: Sequence[Sequence[str]]
-) -> _Overlap:
+class _Overlap:
+    """The words that a prompt and a memory share."""
+
+    def __init__(
+        self, words: list[str], entry: Entry, rarity: Rarity, synonyms: Sequence[Sequence[str]]
+    ) -> None:
+        self._entry, self._rarity = entry, rarity
+        self._asked = {root_of(word): word for word in words}
+        self._heading = _roots(" ".join((entry.title, *entry.topics)), synonyms)
+        held = self._heading | _roots(_other_text(entry), synonyms)
+        self._shared = [word for root, word in self._asked.items() if root in held]
+        self._telling = [word for word in self._shared if is_telling(word) and rarity(word)]
+        self._length = sum(map(has_meaning, self._asked.values()))
+        self.score = -entry.score
+
+    def is_enough(self, is_foreign: bool) -> bool:
+        if self._telling and len(self._shared) > 1 and self._weight() >= _ENOUGH:
+            return True
+        # Each of them may be common in a store that is about little else.
+        in_heading = [w for w in self._shared if is_telling(w) and root_of(w) in self._heading]
+        if len(in_heading) > 1 and len(in_heading) * 2 >= self._length:
+            return True
+        rare = [word for word in self._telling if self._rarity(word) >= _RARE]
+        naming = [word for word in rare if root_of(word) in self._heading]
+        # Across languages, a name is all that a prompt can share with a memory.
+        if is_foreign and any(not unspaced_runs(word) for word in naming):
+            return True
+        # One word will do when it is half of what is said, and names the memory or few others.
+        stands_out = naming or (rare and self._rarity.store_size >= _MANY)
+        if stands_out and len(self._telling) * 2 >= self._length:
+            return True
+        return self._quotes_the_title()
+
+    def follows(self, best: "_Overlap") -> bool:
+        """Once the prompt is known to be about something recorded, less is asked of the next."""
+        is_settled = self._entry.status == "resolved" or self._entry.memory.outcome in _SETTLED
+        if is_settled or not self._telling or self.score < best.score * _CLOSE_BEHIND:
+            return False
+        return self._weight() >= _ENOUGH_TO_FOLLOW
+
+    def match(self) -> Match:
+        reason = f"both concern {', '.join((self._telling or self._shared)[:3])}"
+        return Match(self._entry, Verdict.READ_FIRST, reason, self.score)
+
+    def _weight(self) -> float:
+        # A longer prompt shares more words by chance.
+        dilution = math.sqrt(max(1, self._length / _USUAL_LENGTH))
+        return sum(map(self._worth, self._shared)) / dilution
+
+    def _worth(self, word: str) -> float:
+        is_in_heading = root_of(word) in self._heading
+        if word not in self._telling:
+            return _EVERYDAY_IN_THE_TITLE if is_in_heading else _EVERYDAY_IN_THE_BODY
+        return max(self._rarity(word), _LEAST_TELLING) * (1 if is_in_heading else _IN_THE_BODY)
+
+    def _quotes_the_title(self) -> bool:
+        """A short prompt may have no telling word, as in "make test" or "the commit message"."""
+        in_title = set(pairwise(map(root_of, plain_words(self._entry.title))))
+        return len(self._asked) <= _SHORT and not in_title.isdisjoint(pairwise(self._asked))
+
+
+def _other_text(entry: Entry) -> str:
+    """Without the body's labels, such as "Do not retry unless", which many memories share."""
     memory = entry.memory
-    heading = _stems(" ".join((memory.title, *memory.topics)), synonyms)
-    rest = (memory.body, memory.instead, entry.standing.reason, *memory.places, *memory.against)
-    held = heading | _stems(" ".join(rest), synonyms)
-    shared = {root: word for root, word in asked.items() if root in held}
-    telling = [word for word in shared.values() if _is_telling(word) and rarity(word)]
-    weight = sum(
-        (max(rarity(word), _LEAST_TELLING) if word in telling else _EVERYDAY)
-        * (1 if root in heading else _IN_THE_BODY)
-        for root, word in shared.items()
-    )
-    length = sum(not is_everyday(word) for word in asked.values())
-    weight /= max(1, length / _USUAL_LENGTH) ** 0.5
-    # One word is enough only when it is half of what the prompt says, and names the memory or is
-    # rare among many.
-    names_it = any(stem(word) in heading for word in telling) or rarity.store_size >= _MANY
-    is_rare = max(map(rarity, telling), default=0) >= _RARE
-    is_the_subject = names_it and is_rare and len(telling) * 2 >= length
-    shares_enough = bool(telling) and len(shared) > 1 and weight >= _ENOUGH
-    # Such as "make test", which has no telling word.
-    is_quoted = len(asked) > 1 and asked.keys() <= heading and _CHAT.isdisjoint(asked.values())
-    return _Overlap(weight, telling, is_the_subject or shares_enough or is_quoted)
+    body = sections(without_import_footer(memory.body)).values()
+    fields = (memory.instead, memory.retry_unless, *memory.places, *memory.against)
+    return " ".join((*body, entry.standing.reason, *fields))
 
 
-def _is_telling(word: str) -> bool:
-    return word not in _CHAT and not is_everyday(word)
-
-
-def _stems(text: str, synonyms: Sequence[Sequence[str]]) -> set[str]:
-    held = set(map(stem, split_words(text)))
+def _roots(text: str, synonyms: Sequence[Sequence[str]]) -> set[str]:
+    held = set(map(root_of, plain_words(text)))
     for group in synonyms:
-        forms = [set(map(stem, split_words(form))) for form in group]
+        forms = [set(map(root_of, plain_words(form))) for form in group]
         if any(form and form <= held for form in forms):
             held = held.union(*forms)
     return held

@@ -76,7 +76,7 @@ def _verdict_of(guess: Guess) -> Verdict:
     if entry.status in PAST or is_settled:
         return Verdict.PROCEED
     # A memory with triggers or examples has said what it means.
-    has_rules = memory.triggers or memory.against
+    has_rules = memory.guard_triggers or memory.against
     if guess.basis == "path" or (guess.basis == "words" and has_rules):
         return Verdict.READ_FIRST
     failed = entry.kind in ("attempt", "rejection") or entry.status == "rejected"

@@ -33,7 +33,7 @@ _MEMORY = {
         "array",
         "Narrow globs that only a violation matches: command:pytest -n *, package:celery, "
         "text:FloatField, edit:api/**, removes:mu.Lock(), needs:func Test => t.Parallel(), "
-        "code:eval($X)",
+        "code:eval($X). output:TEXT recalls it when a failed command prints TEXT",
     ),
     "against": Parameter(
         "array", "3-5 varied violations: a proposal, '$ command', '+ new line' or '- old line'"

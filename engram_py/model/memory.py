@@ -95,6 +95,11 @@ class Memory(NamedTuple):
         return bool(self.triggers or self.against or self.fine)
 
     @property
+    def guard_triggers(self) -> tuple[str, ...]:
+        """Without `output:` triggers, which say nothing of what goes against the memory."""
+        return tuple(t for t in self.triggers if t.partition(":")[0].strip().lower() != "output")
+
+    @property
     def links(self) -> tuple[int, ...]:
         """The ids whose status this file can affect."""
         target = (self.target,) if self.target else ()

@@ -184,3 +184,35 @@ def test_the_match_carries_the_fix_once(repo, rest, fields):
     repo.memory(A, "Writers clash", f"**Symptom:** `database is locked`.{rest}", **fields)
     [match] = repo.project.explain_failure("make", "database is locked")
     assert str(match).count("Turn on WAL") == 1
+
+
+def test_an_output_trigger_is_written_like_any_other_and_guards_nothing(repo):
+    repo.engram("init")
+    repo.commit()
+    first = repo.new("Peers hang up", "--kind", "trap", "--trigger", "output:ECONNRESET")
+    repo.engram("edit", first, "--trigger", "Output: socket hang up")
+    repo.project.capture([{"title": "Ports clash", "triggers": ["output:in use, port *"]}])
+    assert titles(repo, "socket hang up") == titles(repo, "ECONNRESET") == ["Peers hang up"]
+    assert titles(repo, "in use, port 80") == ["Ports clash"]
+    repo.engram("validate")
+    assert "not tried here" in repo.engram("backtest").stdout
+    repo.engram("mark", first, "frozen", "--reason", "It keeps coming back")
+    repo.commit()
+
+    repo.write("net.js", "retryOn('ECONNRESET')\n")
+    repo.git("add", "-A")
+    assert "ECONNRESET" not in repo.engram("check", "--staged").stdout
+    for action in ({"command": "echo ECONNRESET"}, {"edit": "ECONNRESET", "files": ["net.js"]}):
+        assert repo.project.guard(**action).matches == []
+
+
+def test_an_output_trigger_takes_no_other_warning_away(repo):
+    repo.memory(A, "Ports clash", kind="trap", paths=["net.js"], triggers=["output:EADDRINUSE"])
+    [match] = repo.project.guard(edit="listen(80)", files=["net.js"]).matches
+    assert match.basis == "path"
+
+
+def test_a_pasted_error_recalls_its_memory(repo):
+    repo.memory(A, "Writers clash", "It fails with `database is locked`.")
+    paste = "\n".join(["Any idea?", *"abcdef", "sqlite: database is locked", *"ghijkl"])
+    assert [match.entry.id for match in repo.project.related(paste)] == [A]

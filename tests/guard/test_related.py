@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.benchmarks import prompts
+
 A = 20260101120000
 STORE = {
     "invoices": ("Invoice PDFs are drawn with Prawn", "Headless browsers split line items."),
@@ -30,6 +32,9 @@ def recalled(repo):
         ("Why do we use Prawn?", "invoices"),
         ("thanks. Now add the logo to the invoice PDF", "invoices"),
         ("make test", "tests"),
+        ('Put "paid in full" on the invoice PDF', "invoices"),
+        ("sort invoice PDFs nightly", "invoices"),
+        ("Kannst du Prawn durch etwas Schnelleres ersetzen?", "invoices"),
         ("add zephyr", "models"),
         ("Peut-on supprimer des factures déjà numérotées ?", "french"),
         ("把会话缓存换成内存", "chinese"),
@@ -58,3 +63,13 @@ def test_chat_and_other_work_call_up_nothing(recalled, prompt):
 def test_synonyms_count_as_the_word(repo, recalled):
     repo.write(".agents/engram.yml", "synonyms: [[invoice, bill]]\n")
     assert recalled("Add a logo to the bill") == ["invoices"]
+
+
+def test_the_benchmark_keeps_its_rates(repo):
+    answers = prompts.answers(repo)
+    rows = [row for group in answers.values() for row in group]
+    assert [prompt for prompt, wanted, given in rows if given and not wanted] == []
+    for group in ("English", "Other languages", "Long pastes"):
+        figures = prompts.figures(answers[group])
+        assert figures["recall"] >= 0.9, group
+        assert figures["precision"] >= 0.7, group

@@ -92,7 +92,9 @@ def _is_banned_here(literal: Literal, intent: Intent, entry: Entry) -> bool:
         if entry.kind == "constraint" and not in_scope(memory.paths, intent.edit.path):
             return False
         # Then its writer has said which uses of it are meant.
-        if any(written.partition("(")[0] in rule for rule in (*memory.triggers, *memory.against)):
+        if any(
+            written.partition("(")[0] in rule for rule in (*memory.guard_triggers, *memory.against)
+        ):
             return False
     # "GitHub" or `null` may be a mere word of the sentence, and to name a thing is not to use it.
     is_word = written.isalpha() and (written.islower() or written[0].isupper())

@@ -55,7 +55,7 @@ def by_path(intent: Intent, profile: Profile) -> str:
         return ""
     is_frozen = entry.status == "frozen"
     # A memory with rules has said what goes against it.
-    if (memory.triggers or memory.against) and not is_frozen:
+    if (memory.guard_triggers or memory.against) and not is_frozen:
         return ""
     if not is_frozen and _prescribes_file(profile, intent.edit.path):
         return ""
