@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engram_py.model.terms import STOP_WORDS
+from engram_py.model.text import clip
 
 _MOST_READ, _MOST_MESSAGES, _LONGEST_MESSAGE = 20_000, 30, 400
+_LEAD_UP = 60
 _FENCE = r"(?ms)^[ \t]*(?:```|~~~)+[ \t]*(\w*)[^\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)|\Z)"
 _OUTPUT_LANGUAGES = ("", "text", "txt", "plain", "console", "log", "output", "sh", "shell", "bash")
 _QUOTATION = r"""(?mx) ``(.{4,400}?)`` | `([^`]{1,400})` | "([^"]{1,400})" | [“„]([^“”]{4,400})[”“]
     | «([^»]{4,400})» | 「([^」]{4,400})」 | ‘([^’]{4,400})’ | (?<!\w)'([^\n]{4,400}?)'(?!\w)
     | ^(?:>|[ ]{4}(?![ ]*[-*]))([^\n]{4,400})"""
+_OPENINGS = (*"`\"'“„«「‘>", "    ")
 _SYMPTOM = r"""(?imx) ^[-*\#\ \t]* (?:symptoms?|error(?:\ message)?) (?:\**:|\**$) \**\s*
     ( .+ (?: \n(?![-*\#]|[\w\ ]{1,20}:) .+ )* )"""
 # Where the telling of a symptom may end and the message begin, or the other way round.
@@ -27,14 +30,18 @@ _FAILURE = r"""(?ix) error|exception|fail|fatal|panic|n['’]t\b
     | \b(?: err|no|not|cannot|unable
     |denied|refused?|reject\w+|invalid|illegal|missing|unknown|unexpected\w*|unsupported|undefined
     |unresolved|unrecogni\w+|unavailable|unauthori\w+|forbidden|time[d ]*out|exceed\w+|exhausted
-    |too|already|out\sof|(?:dead)?lock(?:ed)?|mismatch\w*|conflict\w*|corrupt\w*|malformed|broken
-    |abort\w*|killed|fault|overflow|violat\w+|expired|incompatible|reset\sby|duplicate|bad)\b"""
+    |too|already|out\sof|deadlock|locked|mismatch\w*|conflict\w*|corrupt\w*|malformed|broken
+    |abort\w*|killed|fault|overflow|violat\w+|expired|incompatible|reset\sby|duplicate|bad
+    |exit(?:ed\swith)?\s(?:code|status))\b"""
 _SOURCE_CODE = r"""(?x) ^(?:\$|\#|//|(?:raise|throw|return|except|catch|if|import|from|def|class
     |func|assert|at|File)\s) | ^[\w.!]+\( | \s:?=\s | [{;]$ | ^[^:]*\s--?[a-z]"""
 _LABELLED = r"(?i)^\W*[\w.]*(?:error|exception|fatal|panic|err!)\b[^ (]*[: ]"
-# Such as ECONNRESET, ERR_REQUIRE_ESM, TS2345, ORA-01555 or PoolTimeoutError.
-_ERROR_NAME = r"""(?x) \b(?: E(?!RROR|XPORT|DITOR|MAIL|NV)[A-Z]{4,}|ERR_[A-Z_]+|SIG[A-Z]{3,4}
-    |[A-Z]{1,8}-?\d{4,5}|[A-Z]\w+(?:Error|Exception) )\b"""
+# Such as ECONNRESET, ERR_REQUIRE_ESM or SIGSEGV, which mean nothing but a failure.
+_SYSTEM_ERROR = r"""(?x) \b(?: E(?:CONN|NO[A-Z]|ADDR|ACCES|PERM|PIPE|[MN]FILE|TIMEDOUT|BUSY
+    |EXIST|HOST|NET|RESOLVE|INTEGRITY|BAD|XDEV|ISDIR|ROFS|AGAIN|INVAL|PROTO|AI_|RR_)[A-Z_]*
+    | SIG[A-Z]{3,4} )\b"""
+# Also such as TS2345, ORA-01555 or PoolTimeoutError, which a memory may name for other reasons.
+_ERROR_NAME = rf"{_SYSTEM_ERROR}|\b(?:[A-Z]{{1,8}}-?\d{{4,5}}|[A-Z]\w+(?:Error|Exception))\b"
 _PLACEHOLDER = r"\.{3}|…|\*|<[\w -]+>|\{\w*\}|%[sdv]|\$\w+|\b(?:N+|X+)\b"
 _FOLDERS = r"(?:\b\w+:)?[\w.~@%+-]*(?:[/\\]+[\w.~@%+-]+)*[/\\]+"
 _FILE_NAME = r"\b[\w-]+(?:\.[\w-]+)*\.[a-z]{1,4}\b(?![.(]\w)"
@@ -99,7 +106,7 @@ def quoted_errors(title: str, body: str) -> list[Message]:
     found: dict[str, Message] = {}
     for text in _printed(f"{title}\n\n{body[:_MOST_READ]}"):
         # Another program may pass on the same error behind a prefix of its own.
-        parts = text[:_LONGEST_MESSAGE].split(": ")
+        parts = text.split(": ")
         for start in range(len(parts)):
             ending = ": ".join(parts[start:])
             message = _message(ending)
@@ -117,17 +124,24 @@ def without_gutters(lower_case: str) -> str:
 def _printed(text: str) -> Iterator[str]:
     """The quotations that read as a program's complaint, and not as code, a command or a name."""
     for before, quotation in _quotations(text):
-        quotation = " ".join(quotation.split())
+        quotation = clip(quotation, _LONGEST_MESSAGE)
         if " " not in quotation and quotation.isascii():
-            is_error = re.search(f"{_ERROR_NAME}\\W*$", quotation) and _is_about_failure(before)
+            is_error = _names_an_error(quotation, before)
         elif re.search(_SOURCE_CODE, quotation) and not re.match(_LABELLED, quotation):
             is_error = False
         else:
             is_error = _complains(quotation) or (_is_introduced(before) and _is_prose(quotation))
         if is_error:
             yield quotation
+    yield from _symptoms(text)
+
+
+def _symptoms(text: str) -> Iterator[str]:
+    """The parts of a Symptom line that may be a message, though nothing marks them as one."""
+    if not any(label in text.lower() for label in ("symptom", "error")):
+        return
     for symptom in re.findall(_SYMPTOM, text):
-        told = " ".join(re.sub(r"```[^`]*|`[^`]*`", ". ", symptom).split())
+        told = clip(re.sub(r"```[^`]*|`[^`]*`", ". ", symptom), _LONGEST_MESSAGE)
         yield from re.findall(_ERROR_NAME, told)
         for clause in (told, *re.split(_CLAUSE_END, told)):
             if len(clause.split()) > (2 if _complains(clause) else 4):
@@ -135,20 +149,27 @@ def _printed(text: str) -> Iterator[str]:
 
 
 def _quotations(text: str) -> Iterator[tuple[str, str]]:
-    """Each after the text that leads up to it."""
-    for fence in re.finditer(_FENCE, text):
-        if fence[1].lower() in _OUTPUT_LANGUAGES:
-            first, *others = fence[2].strip().split("\n")
-            yield text[max(0, fence.start() - 60) : fence.start()], first
-            yield from (("", line) for line in others)
-    for paragraph in re.sub(_FENCE, "\n", text).split("\n\n"):
-        for found in re.finditer(_QUOTATION, paragraph):
-            yield paragraph[max(0, found.start() - 60) : found.start()], found[found.lastindex or 0]
+    """Each after the text that leads up to it. Searches are slow, and most text needs none."""
+    if "```" in text or "~~~" in text:
+        for fence in re.finditer(_FENCE, text):
+            if fence[1].lower() in _OUTPUT_LANGUAGES:
+                first, *others = fence[2].strip().split("\n")
+                yield _lead_up(fence), first
+                yield from (("", line) for line in others)
+        text = re.sub(_FENCE, "\n", text)
+    for paragraph in text.split("\n\n"):
+        if any(opening in paragraph for opening in _OPENINGS):
+            for found in re.finditer(_QUOTATION, paragraph):
+                yield _lead_up(found), found[found.lastindex or 0]
+
+
+def _lead_up(found: re.Match[str]) -> str:
+    return found.string[max(0, found.start() - _LEAD_UP) : found.start()]
 
 
 def _complains(text: str) -> bool:
     # A file or an option may be named after errors.
-    prose = re.sub(r"\S*[/\\]\S*|\S+\.[a-z]{1,4}\b|\b[a-z]+(?:[-_][a-z]+)+", "", text)
+    prose = re.sub(r"(?<!\S)\S*(?:[/\\]\S*|\.[a-z]{1,4}\b)|\b[a-z]+(?:[-_][a-z]+)+", "", text)
     return bool(re.search(_FAILURE, prose) or re.search(_ERROR_NAME, prose))
 
 
@@ -156,9 +177,12 @@ def _is_introduced(before: str) -> bool:
     return bool(re.search(_INTRODUCTION, before))
 
 
-def _is_about_failure(before: str) -> bool:
-    """A title or a paragraph that opens with an error's name is about that error."""
-    return not before.strip() or _is_introduced(before) or bool(re.search("(?i)symptom", before))
+def _names_an_error(word: str, before: str) -> bool:
+    if "/" in word or not re.search(_ERROR_NAME, word):
+        return False
+    # A title or a paragraph that opens with an error's name is about that error.
+    is_about_failure = not before.strip() or _is_introduced(before) or _complains(before)
+    return is_about_failure or "symptom" in before.lower() or bool(re.match(_SYSTEM_ERROR, word))
 
 
 def _is_prose(text: str) -> bool:
@@ -174,14 +198,14 @@ def _message(text: str) -> Message | None:
     for wording in (without_paths, re.sub(_FOLDERS, "*", text)):
         fixed = re.sub(_NUMBER, lambda found: found["kept"] or "*", wording)
         fixed = without_gutters(re.sub(_PLACEHOLDER, "*", fixed).lower())
-        message = Message([run for part in fixed.split("*") if (run := words_in(part))])
+        message = Message([run for part in fixed.split("*") if (run := _words_in(part))])
         is_name = re.search(_ERROR_NAME, wording) or not wording.isascii()
         if message.telling_words and (len(message.words) > 1 or is_name):
             return message
     return None
 
 
-def words_in(text: str) -> list[str]:
+def _words_in(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text)
 
 

@@ -66,12 +66,16 @@ KNOWN = {
         "It fails with `the lockfile was written by a\nnewer resolver`.",
         "the lockfile was written by a newer resolver",
     ),
+    "errno": ("The proxy drops idle sockets (`ECONNRESET`).", "Error: read ECONNRESET"),
+    "exit code": ('The runner ends it: "exit code 137".', "Process completed with exit code 137."),
     "chinese": ("启动时报错「数据库连接池已耗尽」。", "错误：数据库连接池已耗尽"),
 }
 ORDINARY = """Tests fail with `AssertionError`, `assert 1 == 2`, `TypeError` or `exit status 1`.
 We saw "No such file or directory", `command not found`, and `Permission denied`.
 It failed with `npm run build`; see `scripts/error_report.py` and `docker compose up`.
 Run `pytest tests/errors --no-header`. Write `raise ValidationError("bad amount")`.
+Then run `uv lock` and `poetry check`, or `EXPLAIN` it.
+
 Catch `ValidationError`. The button is called "Save your changes".
 
 **Symptom:** the tests fail.
