@@ -7,7 +7,7 @@ from engram_py.model.errors import EnvironmentProblem
 from engram_py.version import __version__
 
 # Raise this when the tables, or what is derived into them, change within a version.
-_REVISION = 9
+_REVISION = 10
 VERSION = int.from_bytes(f"{__version__}/{_REVISION}".encode()) % (2**31 - 1)
 # The first with iif().
 MINIMUM_SQLITE = (3, 32)
