@@ -347,11 +347,11 @@ class Project:
 
         What concerns `file`, or else the folder in which the project was opened, comes first.
         """
-        from engram_py.git.state import work_state
+        from engram_py.git.state import start_work_state
         from engram_py.recall.resume.compose import Request, local_briefing
         from engram_py.review.unreviewed import review_warnings
 
-        config, work = self.config, work_state(self.repository)
+        config = self.config
         place = self.repository.as_typed(file or os.curdir, self._start)
         if place is None and file:
             hint = f"Give a file or folder under {self.repository.root}."
@@ -359,11 +359,12 @@ class Project:
         days = config.stale_days if stale_days is None else stale_days
         matches = [match.entry for match in self.related(task)] if task else []
         request = Request(task, budget, fast, days, place or "", matches)
+        work = start_work_state(self.repository)
 
         def brief(index: Index) -> Briefing:
             faults = [*self.lapses(), *config.findings[:1]]
             notes = [*map(str, faults), *review_warnings(index, self.repository)]
-            return local_briefing(index, self.repository, work, request, notes)
+            return local_briefing(index, self.repository, work(), request, notes)
 
         return self._read(brief, config=config)
 

@@ -3,7 +3,8 @@ is wrong about sparse checkouts and LFS files."""
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -33,15 +34,30 @@ class WorkState(NamedTuple):
 
 
 def work_state(repository: Repository) -> WorkState:
+    return start_work_state(repository)()
+
+
+def start_work_state(repository: Repository) -> Callable[[], WorkState]:
+    """Returns what waits for the answer, so that a caller can work while git reads the tree."""
+    if not repository.is_git:
+        return WorkState
     branch = current_branch(repository)
     try:
-        return _work_state(repository, branch) if repository.is_git else WorkState()
+        status = GitProcess(repository, *_STATUS)
     except EnvironmentProblem:
-        return WorkState(branch)
+        return lambda: WorkState(branch)
+
+    @cache
+    def finish() -> WorkState:
+        try:
+            return _work_state(repository, branch, status)
+        except EnvironmentProblem:
+            return WorkState(branch)
+
+    return finish
 
 
-def _work_state(repository: Repository, branch: str | None) -> WorkState:
-    status = GitProcess(repository, *_STATUS)
+def _work_state(repository: Repository, branch: str | None, status: GitProcess) -> WorkState:
     refs = _landmarks(repository)
     unpushed = None
     if any(ref.startswith("refs/remotes/") for ref in refs):
