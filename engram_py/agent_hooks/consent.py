@@ -14,17 +14,17 @@ def _set(words: str) -> set[str]:
 
 _YES = re.compile(
     r"(please )?(y|yes|yeah|yep|yup|(i )?(approved?|confirm(ed)?|agreed?)|go ahead|go for it|do it"
-    r"|proceed|ja|oui|sí|si|sim|да|はい|是|是的|可以|네)\b"
+    r"|proceed|ja|oui|sí|si|sim|да|はい|是|是的|可以|네)(?= |$)"
 )
 # These also open messages about something else.
 _MILD_YES = _set("ok okay sure fine alright")
 _COURTESY = _set(
     "a again agree agreed ahead all allow allowed am and anyway approval approve approved can "
     "confirm confirmed continue course do fine for go good great have i i'm is it it's just may "
-    "my now of ok okay on once permission please proceed right so sure thank thanks that that's "
+    "my now of ok okay on once permission please proceed so sure thank thanks that that's "
     "the them this time to with yes you bitte gracias merci obrigado por favor"
 )
-_ACTS = _set("apply change command delete edit file force install make push remove retry run write")
+_ACTS = _set("apply change command delete edit file force make remove retry run write")
 _RESERVATIONS = _set(
     "no not nope never dont cannot but except unless if only instead rather without wait stop "
     "hold cancel skip leave avoid first before after until later maybe however though although "
@@ -84,7 +84,9 @@ def is_plain_yes(message: str, named: set[str]) -> bool:
         in_first = rest[: len(first_sentence) - len(yes[0].split())]
         # Reservations are known in few languages, so only a yes in English may say more.
         return set(in_first if words[0].startswith(("y", "go")) else rest) <= harmless
-    return words[0] in _MILD_YES and set(words[1:]) <= _COURTESY | named | {"run"}
+    # "OK, thanks" takes note of the refusal.
+    go_ahead = (_COURTESY | {"run"}) - {"thank", "thanks"}
+    return words[0] in _MILD_YES and set(words[1:]) <= go_ahead
 
 
 def is_chat(message: str) -> bool:

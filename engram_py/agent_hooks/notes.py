@@ -10,7 +10,8 @@ _MOST_NOTES = 3
 
 def unopened(call: Call, paths: Sequence[str]) -> list[str]:
     opened = call.session.values("opened", since="briefed")
-    return [] if list(paths) in opened else [path for path in paths if [path] not in opened]
+    fresh = [path for path in paths if [path] not in opened]
+    return [] if fresh in opened else fresh
 
 
 def notes_on(call: Call, paths: Sequence[str], notes: Sequence[Entry]) -> str:

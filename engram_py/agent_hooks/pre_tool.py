@@ -100,15 +100,11 @@ def _notes(call: Call, project: Project, action: Action, judgement: Judgement) -
     from engram_py.guard.facts.reading import files_read
 
     read = files_read(action.command, action.cwd, project.repository) if action.command else []
-    paths = [*(edit.path for edit in action.edits), *read]
-    if not paths:
-        # A command may change files too, and only guard knows which.
-        return notes_on(call, [key_of(action.command)], judgement.notes)
-    fresh = unopened(call, paths)
-    if not fresh:
-        return ""
-    shown = [path for path in read if path in fresh]
-    return notes_on(call, paths, [*judgement.notes, *(project.notes(shown) if shown else ())])
+    read = unopened(call, read)
+    edited = unopened(call, [edit.path for edit in action.edits])
+    # A command's own edits are known only to guard.
+    on_edits = judgement.notes if edited or not action.edits else ()
+    return notes_on(call, [*edited, *read], [*on_edits, *(project.notes(read) if read else ())])
 
 
 def _project_holding(call: Call, places: Sequence[str]) -> Project:

@@ -47,7 +47,8 @@ def _recalled(call: Call, prompt: str) -> str:
 def _keep_task(call: Call, prompt: str) -> None:
     """For the briefing after compaction."""
     opening = prompt[:_SCANNED_CHARACTERS]
-    if consent.is_chat(opening):
+    # Hosts send their own notifications as prompts, in tags.
+    if opening.lstrip().startswith("<") or consent.is_chat(opening):
         return
     from engram_py.store.secrets import find_secrets
 

@@ -50,7 +50,7 @@ class Session:
             with suppress(OSError):
                 os.makedirs(os.path.dirname(self._path), exist_ok=True)
                 try:
-                    os.close(os.open(f"{self._path}.{key_of(occasion)}", os.O_CREAT | os.O_EXCL))
+                    open(f"{self._path}.{key_of(occasion)}", "xb").close()
                 except FileExistsError:
                     return False
         return True

@@ -77,15 +77,17 @@ export const Engram = async ({ directory, client }) => {
     "tool.execute.before": async (input, output) => {
       const reply = await send("pre-tool", "tool.execute.before", input, output)
       if (reply?.deny) throw new Error(reply.deny)
-      if (reply?.context) waiting.set(input.callID, reply.context)
+      // Kept for the next result of any tool, since one that throws has none.
+      const earlier = waiting.get(input.sessionID) ?? []
+      if (reply?.context) waiting.set(input.sessionID, [...earlier, reply.context])
     },
     "tool.execute.after": async (input, output) => {
       const failed = output.metadata?.exit
       const reply = failed && (await send("post-tool", "tool.execute.after", input, output))
-      for (const text of [waiting.get(input.callID), reply?.context]) {
-        if (text) output.output += `\\n\\n${text}`
-      }
-      waiting.delete(input.callID)
+      const texts = [...(waiting.get(input.sessionID) ?? []), reply?.context].filter(Boolean)
+      if (!texts.length || typeof output.output !== "string") return
+      output.output = [output.output, ...texts].join("\\n\\n")
+      waiting.delete(input.sessionID)
     },
   }
 }

@@ -85,7 +85,7 @@ def _wiring_of(repository: Repository, host: Wiring) -> Observation:
         old = [part for part in unmet if part.is_old(peek(repository, part.file))]
     except EngramError as error:
         return Observation(ERROR, f"{host.name}: {error.message}", error.hint)
-    problems = [f"the {part.role} in {part.file} are old, but still work" for part in old]
+    problems = [f"old {part.role} in {part.file} still work, but are out of date" for part in old]
     if others := [f"{part.role} in {part.file}" for part in unmet if part not in old]:
         problems.append(f"missing or out of date: {', '.join(others)}")
     if problems:
