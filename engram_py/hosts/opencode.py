@@ -149,7 +149,9 @@ class OpenCode(Host):
         return str(self.input.get("source", ""))
 
     def prompt(self) -> str:
-        return "\n".join(part.get("text", "") for part in self.output.get("parts", ()))
+        text = "\n".join(part.get("text", "") for part in self.output.get("parts", ()))
+        # `opencode run` puts quotation marks around its argument.
+        return text[1:-1] if text.startswith('"') and text.endswith('"') else text
 
     def tool(self) -> tuple[str, dict[str, Any]]:
         given = self.input.get("args") or self.output.get("args")
