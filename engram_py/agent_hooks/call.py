@@ -90,7 +90,7 @@ def call_for_tool(host: Host, folder: str | None) -> Call:
 def _folders(host: Host, chosen: str | None) -> list[str]:
     if chosen:
         return [os.path.realpath(chosen)]
-    for given in (host.folders(), [announced_folder()]):
-        if found := [path for path in given if isinstance(path, str) and os.path.isdir(path)]:
-            return [os.path.realpath(path) for path in found]
-    return [os.path.realpath(os.curdir)]
+    found = [path for path in host.folders() if isinstance(path, str) and os.path.isdir(path)]
+    if not found and os.path.isdir(announced := announced_folder()):
+        found = [announced]
+    return [os.path.realpath(path) for path in found or [os.curdir]]

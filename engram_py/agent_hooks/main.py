@@ -24,7 +24,7 @@ EVENTS = {
 
 def run(arguments: list[str], folder: str | None = None) -> int:
     event = next((word for word in arguments if word in EVENTS), "")
-    host = sender_of({}, EVENTS.get(event, ""))
+    host = Host({}, EVENTS.get(event, ""))
     try:
         host = sender_of(_read_payload(), host.event)
         if not event:

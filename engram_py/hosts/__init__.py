@@ -4,27 +4,24 @@ To add a host, add a module here that defines `HOST`, a subclass of `base.Host`.
 """
 
 import os
-from importlib import import_module
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from engram_py.hosts.base import Host, Payload, ToolCall
 
-_FILES = sorted(os.listdir(os.path.dirname(__file__)))
-_MODULES = [name[:-3] for name in _FILES if name.endswith(".py") and name[0].isalpha()]
-HOSTS: list[type[Host]] = [
-    import_module(f"{__name__}.{name}").HOST for name in _MODULES if name != "base"
-]
 
-# Hosts are told apart by guesswork, and a wrong guess must not leave an action unchecked.
-# So every host's names for tools and arguments are understood, whoever sent them.
-_TOOLS = {name: kind for host in HOSTS for name, kind in host.tools.items()}
-_ARGUMENTS = {theirs: ours for host in HOSTS for theirs, ours in host.arguments.items()}
+def all_hosts() -> Iterator[type[Host]]:
+    """By name. Each is imported only when reached, since a hook needs just its sender."""
+    for file in sorted(os.listdir(os.path.dirname(__file__))):
+        if file.endswith(".py") and file[0].isalpha() and file != "base.py":
+            # importlib itself would take longer to import than the hosts do.
+            yield __import__(f"{__name__}.{file[:-3]}", fromlist=["HOST"]).HOST
 
 
 def sender_of(payload: Payload, usual_event: str) -> Host:
     """Environment variables are no guide: hosts set each other's, and run each other's hooks."""
     event = str(payload.get("hook_event_name") or usual_event)
-    for host in HOSTS:
+    for host in all_hosts():
         if host.recognises(payload, event):
             return host(payload, event)
     return Host(payload, event)
@@ -32,22 +29,32 @@ def sender_of(payload: Payload, usual_event: str) -> Host:
 
 def tool_call(host: Host) -> ToolCall:
     name, given = host.tool()
-    return ToolCall(_TOOLS.get(name.lower(), ""), _renamed(given))
+    kind, arguments = host.tools.get(name.lower()), _renamed(given, host.arguments)
+    if kind and arguments.keys() & {"command", "path"}:
+        return ToolCall(kind, arguments)
+    # Hosts are told apart by guesswork, and a wrong guess must not leave an action unchecked.
+    tools: dict[str, str] = {}
+    names: dict[str, str] = {}
+    for other in all_hosts():
+        tools |= other.tools
+        names |= other.arguments
+    return ToolCall(tools.get(name.lower(), ""), _renamed(given, names))
 
 
-def _renamed(given: dict[str, Any]) -> dict[str, Any]:
-    ours = {_ARGUMENTS[key]: value for key, value in given.items() if key in _ARGUMENTS and value}
-    # An empty text counts too, as when a replacement deletes.
-    ours = {_ARGUMENTS[key]: "" for key in given if key in _ARGUMENTS and given[key] == ""} | ours
+def _renamed(given: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    ours: dict[str, Any] = {}
+    for key, value in given.items():
+        if key in names and value is not None and not ours.get(names[key]):
+            ours[names[key]] = value
     if isinstance(parts := ours.get("parts"), list):
-        ours["parts"] = [_renamed(p) if isinstance(p, dict) else {"path": p} for p in parts]
+        ours["parts"] = [_renamed(p, names) if isinstance(p, dict) else {"path": p} for p in parts]
     return ours
 
 
 def running_agent() -> str:
     """The host that started this process, by its environment; empty if none did."""
     # Variables leak into nested agents, so the hosts that others are started from come last.
-    for host in sorted(HOSTS, key=lambda host: host.starts_others):
+    for host in sorted(all_hosts(), key=lambda host: host.starts_others):
         if host.is_running():
             return host.agent_name
     return ""
@@ -55,5 +62,5 @@ def running_agent() -> str:
 
 def announced_folder() -> str:
     """The project's folder, if a host has put it in the environment."""
-    variables = (host.folder_variable for host in HOSTS if host.folder_variable)
+    variables = (host.folder_variable for host in all_hosts() if host.folder_variable)
     return next(filter(None, map(os.environ.get, variables)), "")

@@ -1,6 +1,6 @@
 """What a host's module provides. The defaults are the dialect that most hosts vary.
 
-Hooks import every host before each tool call, so settings are plain data, which `install` applies.
+Hooks import hosts before each tool call, so settings are plain data, which `install` applies.
 """
 
 import json

@@ -1,6 +1,21 @@
-"""Claude Code. Its dialect is the default, so it needs no recognising."""
+"""Claude Code. Its dialect is the default, so a payload that nobody recognises gets it too."""
 
-from engram_py.hosts.base import EDIT, POWERSHELL, READ, SHELL, Hook, Host, Settings, usual_hooks
+from engram_py.hosts.base import (
+    EDIT,
+    POWERSHELL,
+    READ,
+    SHELL,
+    Hook,
+    Host,
+    Payload,
+    Settings,
+    usual_hooks,
+)
+
+_COMMON_KEYS = {
+    *("session_id", "transcript_path", "cwd", "hook_event_name"),
+    *("source", "prompt", "tool_name", "tool_input"),
+}
 
 
 class ClaudeSettings(Settings):
@@ -46,6 +61,14 @@ class Claude(Host):
         "content": "content",
         "edits": "parts",
     }
+
+    @classmethod
+    def recognises(cls, payload: Payload, event: str) -> bool:
+        if "permission_mode" in payload:
+            return "turn_id" not in payload
+        # Every other host adds a key of its own to the common ones.
+        is_ours = any(hook.event == event for hook in ClaudeSettings.hooks)
+        return is_ours and payload.keys() <= _COMMON_KEYS
 
 
 HOST = Claude

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from engram_py import hosts
 from engram_py.git.repository import Repository
+from engram_py.hosts import all_hosts
 from engram_py.hosts.base import Host, Settings
 from engram_py.install.json_parts import JsonHooks, JsonServer
 from engram_py.install.part import Part
@@ -64,7 +64,7 @@ class Wiring(NamedTuple):
         return bool(self.settings.signs) and (has_folder or shutil.which(self.name) is not None)
 
 
-HOSTS = [Wiring(host, host.settings) for host in hosts.HOSTS if host.settings]
+HOSTS = [Wiring(host, host.settings) for host in all_hosts() if host.settings]
 HOOKED_HOSTS = [host for host in HOSTS if host.settings.hooks_file]
 NAMES = ", ".join(host.name for host in HOSTS)
 

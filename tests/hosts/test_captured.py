@@ -11,7 +11,7 @@ import pytest
 
 import engram_py
 from engram_py.agent_hooks.main import run
-from engram_py.hosts import HOSTS, sender_of
+from engram_py.hosts import all_hosts, sender_of
 from engram_py.store.hook_log import failures
 
 CAPTURED = Path(__file__).parent / "captured"
@@ -29,8 +29,8 @@ EXPECTED = {
     r"(UserPromptSubmit|BeforeAgent|chat.message)": "Invoices use bankers rounding",
     r"UserPromptSubmit.in-subagent": "Frozen",
     r"PreToolUse.Bash.in-subagent|tool.execute.before.bash": "ASK_HUMAN",
-    r"PreToolUse.(Read|Bash.read|Edit|apply_patch)|tool.execute.before.edit": "loaded twice",
-    r"BeforeTool.replace": "loaded twice",
+    r"PreToolUse.(Read|Bash.read|Edit|apply_patch)": "loaded twice",
+    r"BeforeTool.replace|tool.execute.before.(edit|read)": "loaded twice",
     r"(?i)(Post|AfterTool|tool.execute.after).*(bash|shell_command).failing": "make fixtures",
 }
 
@@ -102,7 +102,7 @@ def test_copilot_is_briefed_once_by_two_sets_of_hooks(replay):
 
 def test_no_code_outside_the_package_names_a_host():
     # "cursor" and "generic" are ordinary words too.
-    names = "|".join({host.name for host in HOSTS} - {"cursor", "generic"})
+    names = "|".join({host.name for host in all_hosts()} - {"cursor", "generic"})
     named = re.compile(rf"""["'](?:{names}|cursor)["']|hosts\.(?:{names}|cursor)\b""")
     package = Path(engram_py.__file__).parent
     for layer in ("agent_hooks", "install", "cli", "record"):
