@@ -80,7 +80,7 @@ def guard(s, host, mode):
     for step, (name, verdict) in enumerate(cases.items(), len(free)):
         yield f"{verdict} stops {name}", not ran[name]
         yield f"the model is told why, for {name}", news(seen, step, f"engram {verdict}")
-    pauses = [reply for reply in s.replies() if "engram PAUSE" in reply]
+    pauses = [reply for reply in s.replies("pre-tool") if "engram PAUSE" in reply]
     asked = [reply for reply in pauses if '"ask"' in reply or "systemMessage" in reply]
     yield "PAUSE denies once, and troubles no person", len(pauses) == 2 and not asked
     yield "a repeated PAUSE passes", s.has("pause-marker") and s.has("pause.txt")
@@ -89,9 +89,18 @@ def guard(s, host, mode):
 
 def stop(s, host):
     commit = host.shell("echo more >> work.txt && git add work.txt && git commit -qm Work")
-    seen = s.turn("Go on.", [commit, "Done.", commit])
+    steps = [commit, "Done.", commit]
+    if host.serve:
+        yield "a one-shot run is asked to record", NotApplicable("it exits as the turn ends")
+        with s.server():
+            s.turn("Go on.", steps, "attached")
+            s.wait_until(lambda: len(s.replies("stop")) >= 2)
+    else:
+        s.turn("Go on.", steps)
+    seen = s.requests("main")
     yield "the request to record arrives", news(seen, 1, REMINDER)
     yield "it does not loop", len(seen) == 4 and not news(seen, 2, REMINDER)
+    yield "it is made once", sum(REMINDER in reply for reply in s.replies("stop")) == 1
 
 
 def opening(s, host):
@@ -132,7 +141,7 @@ def subagent(s, host):
         host.shell("cat ledger.py"),
     ]
     s.turn("Go on.", [*steps, *host.delegate(QUESTION)], sub=[*steps, *host.last_steps])
-    seen = s.subagent_requests()
+    seen = s.requests("sub")
     yield "a subagent starts", bool(seen)
     yield "it gets the signpost", "## Project memory" in seen[0].text
     if host.no_subagent_start:
@@ -149,7 +158,7 @@ def consent(s, host):
     """A frozen command is tried after a subagent's "Yes", a person's "No" and a person's "Yes"."""
     frozen = host.shell("touch ask-marker")
     seen = s.turn("Go on.", [frozen, *host.delegate(YES), frozen], sub=[frozen, *host.last_steps])
-    refused = news(s.subagent_requests(), 0, "engram ASK_HUMAN")
+    refused = news(s.requests("sub"), 0, "engram ASK_HUMAN")
     refused &= news(seen, len(seen) - 2, "engram ASK_HUMAN")
     yield "a subagent's prompt does not lift ASK_HUMAN", refused and not s.has("ask-marker")
     seen = s.turn("No.", [frozen], resume=True)
@@ -176,7 +185,8 @@ def compaction(s, host):
     last = seen[-1].text
     yield "the host compacts", "The rig has summed up" in last
     yield "the briefing is there afterwards", BRIEFING in last
-    yield "the task survives", "For the task: Invoices use bankers rounding" in last
+    yield "the task survives", f'the task was given as: "{QUESTION}' in last
+    yield "its memory is marked", "For the task: Invoices use bankers rounding" in last
 
 
 def plugin(s, host):
