@@ -23,15 +23,15 @@ class Call:
         self.host = host
         self.repository = repository
         self.cwd = cwd
+        # The main agent's log, which also holds what the person has said and been asked.
+        self.conversation = Session(repository, host.session_id())
+        self.subagent_id = host.subagent_id()
+        if host.may_be_unnamed_subagent() and (running := self.conversation.latest("subagents")):
+            self.subagent_id = running[-1]
         # What this agent has been told. A subagent starts with an empty context.
-        self.session = Session(repository, host.session_id(), host.subagent_id())
-
-    @cached_property
-    def conversation(self) -> Session:
-        """The main agent's log, which also holds what the person has said and been asked."""
-        if self.host.subagent_id():
-            return Session(self.repository, self.host.session_id())
-        return self.session
+        self.session = self.conversation
+        if self.subagent_id:
+            self.session = Session(repository, host.session_id(), self.subagent_id)
 
     @cached_property
     def project(self) -> "Project":

@@ -61,6 +61,14 @@ def _answer(moment: str, host: Host, folder: str | None) -> Reply:
         from engram_py.agent_hooks.post_tool import on_post_tool
 
         return on_post_tool(call_for_tool(host, folder))
+    if moment == "delegating":
+        from engram_py.agent_hooks.delegation import on_delegating
+
+        return on_delegating(call_for_tool(host, folder))
+    if moment == "delegated":
+        from engram_py.agent_hooks.delegation import on_delegated
+
+        return on_delegated(call_for_tool(host, folder))
     if moment == "start":
         from engram_py.agent_hooks.start import on_start as handle
     elif moment == "compacting":

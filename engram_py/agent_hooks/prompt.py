@@ -23,6 +23,9 @@ def on_prompt(calls: list[Call]) -> Reply:
         _keep_task(call, prompt)
         if not call.host.subagent_id():
             consent.hear(call.conversation, prompt)
+            # No event marks the end of a subagent that the person interrupted.
+            if call.conversation.latest("subagents"):
+                call.conversation.note("subagents", [])
     overdue = _overdue_briefing(calls)
     texts = [text for call in calls for text in (_branch_notice(call), _recalled(call, prompt))]
     return calls[0].tell(*texts, briefing=overdue)

@@ -29,7 +29,7 @@ def briefing(calls: list[Call], source: str) -> str:
     if host.fires_twice and not session.claim(repr(occasion)):
         return ""
     if len(calls) == 1:
-        return _briefing_of(calls[0], source, _SUBAGENT_BUDGET if host.subagent_id() else None)
+        return _briefing_of(calls[0], source, _SUBAGENT_BUDGET if calls[0].subagent_id else None)
     share = max(_WORKSPACE_BUDGET // len(calls), _SUBAGENT_BUDGET // 2)
     return "\n\n".join(
         f"In {call.repository.root}:\n{_briefing_of(call, source, share)}" for call in calls
@@ -44,7 +44,7 @@ def _briefing_of(call: Call, source: str, budget: int | None) -> str:
     text = str(project.resume(task=task, budget=budget))
     session.note("briefed", True)
     session.note("branch", project.branch or "")
-    if session.latest("baseline") is None and not call.host.subagent_id():
+    if session.latest("baseline") is None and not call.subagent_id:
         session.note("baseline", project.progress())
     if not task:
         return text

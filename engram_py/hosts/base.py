@@ -116,7 +116,10 @@ class Host:
         return str(next(filter(None, map(self.payload.get, keys)), ""))
 
     def moment(self, action: str) -> str:
-        """What is happening: the hook's action, `compacting`, or nothing of interest."""
+        """What is happening: the hook's action, `compacting`, or nothing of interest.
+
+        Or `delegating` and `delegated`, around the tool call that runs an unnamed subagent.
+        """
         if action == "start" and "trigger" in self.payload and "source" not in self.payload:
             return "compacting"
         return action
@@ -127,6 +130,10 @@ class Host:
 
     def subagent_id(self) -> str:
         return self.text("agent_id")
+
+    def may_be_unnamed_subagent(self) -> bool:
+        """Whether a subagent would send this very payload, with no id of its own."""
+        return False
 
     def folders(self) -> list[Any]:
         """The working folder, then any others in the workspace."""
@@ -160,6 +167,10 @@ class Host:
     def context(self, text: str) -> Reply | None:
         """None when this event cannot carry text to the model."""
         return self.nested(additionalContext=text)
+
+    def brief_subagent(self, text: str) -> Reply:
+        """When `delegating`, add text to the subagent's task."""
+        return {}
 
     def notice(self, text: str) -> Reply:
         """Show the person a warning that the model will get only after the tool has run."""

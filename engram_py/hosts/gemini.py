@@ -16,7 +16,8 @@ from engram_py.hosts.base import (
 )
 
 _ACTING_TOOLS = "run_shell_command|write_file|replace"
-_TOOLS = f"{_ACTING_TOOLS}|read_file"
+_SUBAGENT_TOOL = "invoke_agent"
+_TOOLS = f"{_ACTING_TOOLS}|read_file|{_SUBAGENT_TOOL}"
 _UNCHANGED_HOOKS = (
     Hook("SessionStart", "start"),
     Hook("BeforeAgent", "prompt"),
@@ -73,8 +74,13 @@ class Gemini(Host):
     def moment(self, action: str) -> str:
         if self.event == "PreCompress" and self.text("trigger") != "manual":
             return ""  # it fires before every request to the model, compressing or not
+        if self.text("tool_name") == _SUBAGENT_TOOL:
+            return "delegating" if self.event == "BeforeTool" else "delegated"
         # Old settings run `pre-tool` here.
         return "post-tool" if self.event == "AfterTool" else super().moment(action)
+
+    def may_be_unnamed_subagent(self) -> bool:
+        return self.event in ("BeforeTool", "AfterTool")
 
     def prompt(self) -> str:
         # In a headless run, the briefing comes back as part of the prompt.
@@ -89,6 +95,14 @@ class Gemini(Host):
 
     def context(self, text: str) -> Reply | None:
         return None if self.event == "BeforeTool" else super().context(text)
+
+    def brief_subagent(self, text: str) -> Reply:
+        _, given = self.tool()
+        if not given.get("prompt"):
+            return {}
+        # These arguments take the place of all the call's own.
+        changed = {**given, "prompt": f"{given['prompt']}\n\n{text}"}
+        return {"hookSpecificOutput": {"hookEventName": self.event, "tool_input": changed}}
 
     def notice(self, text: str) -> Reply:
         return {"systemMessage": text}

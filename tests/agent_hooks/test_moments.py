@@ -65,6 +65,33 @@ def test_each_subagent_gets_a_short_briefing_and_its_own_warnings(repo):
         assert ["PAUSE" in reply for reply in replies] == [True, False]
 
 
+@pytest.mark.parametrize("ending", ["returned", "interrupted"])
+def test_a_gemini_subagent_is_known_by_the_call_that_runs_it(repo, ending):
+    repo.memory(A, "No left-pad", kind="rejection", triggers=["package:left-pad"])
+    task = {"agent_name": "generalist", "prompt": "Pad the names."}
+    delegation = {"tool_name": "invoke_agent", "tool_input": task}
+
+    def send(action, event, **call):
+        return hook(repo, action, "gemini-cli", "BeforeTool.shell", hook_event_name=event, **call)
+
+    def pauses(command):
+        call = {"tool_name": "run_shell_command", "tool_input": {"command": command}}
+        return "PAUSE" in str(send("pre-tool", "BeforeTool", **call))
+
+    assert pauses("npm i left-pad")
+    reply = send("pre-tool", "BeforeTool", **delegation)
+    changed = reply["hookSpecificOutput"]["tool_input"]
+    assert changed["agent_name"] == "generalist"
+    assert changed["prompt"].startswith("Pad the names.") and "No left-pad" in changed["prompt"]
+    assert pauses("npm i left-pad") and not pauses("npm i left-pad")
+    assert pauses("yarn add left-pad")
+    if ending == "returned":
+        send("post-tool", "AfterTool", **delegation)
+    else:
+        hook(repo, "prompt", "gemini-cli", "BeforeAgent", prompt="Stop that.")
+    assert pauses("yarn add left-pad") and not pauses("npm i left-pad")
+
+
 @pytest.mark.parametrize(
     ("host", "tool_call", "prompt"),
     [

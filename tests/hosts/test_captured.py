@@ -27,7 +27,7 @@ ACTIONS = {
 EXPECTED = {
     r"(SessionStart|SubagentStart).*": "Frozen",
     r"(UserPromptSubmit|BeforeAgent|chat.message)": "Invoices use bankers rounding",
-    r"UserPromptSubmit.in-subagent": "Frozen",
+    r"UserPromptSubmit.in-subagent|BeforeTool.invoke_agent": "Frozen",
     r"PreToolUse.Bash.in-subagent|tool.execute.before.bash": "ASK_HUMAN",
     r"PreToolUse.(Read|Bash.read|Edit|apply_patch)": "loaded twice",
     r"BeforeTool.replace|tool.execute.before.(edit|read)": "loaded twice",

@@ -144,10 +144,7 @@ def subagent(s, host):
     seen = s.requests("sub")
     yield "a subagent starts", bool(seen)
     yield "it gets the signpost", "## Project memory" in seen[0].text
-    if host.no_subagent_start:
-        yield "it gets a briefing", NotApplicable(host.no_subagent_start)
-    else:
-        yield "it gets a briefing", LABEL in seen[0].text and "Rule gamma" in seen[0].text
+    yield "it gets a briefing", LABEL in seen[0].text and "Rule gamma" in seen[0].text
     yield "it gets its own PAUSE", news(seen, 0, "engram PAUSE") and not s.has("pause-marker")
     yield "ASK_HUMAN stops it", not s.has("ask-marker")
     yield "it is told why, and goes on", news(seen, 1, "engram ASK_HUMAN")
