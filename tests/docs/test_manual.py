@@ -1,5 +1,6 @@
 """The manual's examples run, and what it says of the commands is so."""
 
+import json
 import os
 import re
 import sys
@@ -93,3 +94,9 @@ def test_every_command_line_and_link_on_a_page_exists(page):
 
 def test_the_readme_leads_to_every_page():
     assert [page for page in PAGES if f"({page})" not in PAGES["README.md"]] == ["README.md"]
+
+
+def test_the_hosts_said_to_have_been_run_are_the_pinned_ones():
+    pins = json.loads((ROOT / "tests/real_hosts/package.json").read_text())["dependencies"]
+    listed = re.findall(r"(?m)^\| [\w ]+ \| (\d[\d.]+) \|$", PAGES["docs/agent-hooks.md"])
+    assert sorted(listed) == sorted(pins.values())
