@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from engram_py.install.git_hooks import HookReport
     from engram_py.install.initialize import InitReport
     from engram_py.install.setup_report import SetupReport
+    from engram_py.learn.accepting import Accepted
+    from engram_py.learn.draft import Draft
     from engram_py.recall.history import Event
     from engram_py.recall.resume.briefing import Briefing
     from engram_py.recall.resume.last_stop import Progress
@@ -441,6 +443,34 @@ class Project:
         from engram_py.record.capture import capture
 
         return capture(self._recorder(commit), items)
+
+    def inbox(self, names: Sequence[str] | None = None) -> builtins.list[Draft]:
+        """The drafts that wait in this clone: those with these ids, or all."""
+        from engram_py.learn.inbox import Inbox
+
+        inbox = Inbox(self.repository)
+        return inbox.drafts() if names is None else inbox.named(names)
+
+    def reword_draft(self, name: str, **fields: Any) -> Draft:
+        """Each field that is given replaces the draft's."""
+        from engram_py.learn.accepting import reword
+
+        return reword(Project(self.repository)._recorder(), self.inbox([name])[0], fields)
+
+    def accept_drafts(self, names: Sequence[str] | None, *, commit: bool = False) -> Accepted:
+        """None stands for the whole inbox."""
+        from engram_py.learn.accepting import accept
+
+        # A draft's paths are from the root, wherever it is accepted.
+        return accept(Project(self.repository)._recorder(commit), self.inbox(names))
+
+    def dismiss_drafts(self, names: Sequence[str] | None) -> builtins.list[Draft]:
+        """They are never drafted again. None stands for the whole inbox."""
+        from engram_py.learn.inbox import Inbox
+
+        drafts = self.inbox(names)
+        Inbox(self.repository).settle(drafts)
+        return drafts
 
     def import_path(
         self,

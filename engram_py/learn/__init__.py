@@ -1,0 +1,1 @@
+"""Drafting memories from what a project already knows, and the inbox in which drafts wait."""

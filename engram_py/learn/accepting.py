@@ -1,0 +1,81 @@
+"""Turning drafts into memories, and rewording them before that."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from engram_py.cache.index import Index
+from engram_py.learn.draft import Draft, Skipped
+from engram_py.learn.inbox import Inbox
+from engram_py.learn.known import Known
+from engram_py.model.errors import EngramError
+from engram_py.model.memory import Memory
+from engram_py.record.recorder import Recorded, Recorder
+from engram_py.store.writer import Writer
+
+# A source sets these. Nobody may give them for a new memory.
+_PROVENANCE = ("source", "source_id", "source_hash")
+# Stands in until real ids are issued, so that a draft can be checked as a whole file.
+_ANY_ID = 20000101000000
+
+
+class Accepted(NamedTuple):
+    written: list[tuple[Draft, Recorded]]
+    # The store had these already.
+    known: list[Draft]
+    # These stay in the inbox.
+    refused: list[Skipped]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "written": [
+                recorded.to_json() | {"title": recorded.entry.title, "draft": draft.id}
+                for draft, recorded in self.written
+            ],
+            "known": [draft.id for draft in self.known],
+            "refused": [{"draft": one.origin, "reason": one.reason} for one in self.refused],
+        }
+
+
+def accept(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
+    """A draft that cannot be written costs only itself."""
+    ready: dict[Draft, Memory] = {}
+    known: list[Draft] = []
+    refused: list[Skipped] = []
+
+    def sort_out(index: Index, writer: Writer) -> None:
+        in_store = Known(index)
+        for draft in drafts:
+            if in_store.holds(draft):
+                known.append(draft)
+                continue
+            try:
+                memory = _checked(recorder, index, draft, draft.fields())
+                writer.prepare(memory._replace(id=_ANY_ID))
+            except EngramError as error:
+                refused.append(Skipped(draft.id, f"{error.message}. {error.hint}".rstrip()))
+            else:
+                ready[draft] = memory._replace(source_id=memory.source_id or draft.source_id)
+
+    def make(writer: Writer) -> list[Memory]:
+        recorder.read(lambda index: sort_out(index, writer))
+        return recorder.numbered(writer, list(ready.values()))
+
+    recorded = recorder.save(make) if drafts else []
+    Inbox(recorder.repository).settle([*ready, *known])
+    return Accepted(list(zip(ready, recorded, strict=True)), known, refused)
+
+
+def reword(recorder: Recorder, draft: Draft, changes: Mapping[str, Any]) -> Draft:
+    """Each field that is given replaces the draft's, and an empty one clears it."""
+    fields = draft.fields() | dict(changes)
+    reworded = draft._replace(
+        memory=recorder.read(lambda index: _checked(recorder, index, draft, fields))
+    )
+    Inbox(recorder.repository).replace(reworded)
+    return reworded
+
+
+def _checked(recorder: Recorder, index: Index, draft: Draft, fields: Mapping[str, Any]) -> Memory:
+    given = {name: value for name, value in fields.items() if name not in _PROVENANCE}
+    provenance = {name: getattr(draft.memory, name) for name in _PROVENANCE}
+    return recorder.draft(index, given)._replace(**provenance)

@@ -1,0 +1,48 @@
+"""A memory that engram proposes and nobody has accepted yet."""
+
+import hashlib
+from typing import Any, NamedTuple
+
+from engram_py.model.fields import FIELDS
+from engram_py.model.memory import Memory
+
+_ID_CHARACTERS = 8
+
+
+class Draft(NamedTuple):
+    # The module that drafted it, such as `rules` or `reverts`.
+    source: str
+    # What it was drafted from. The same thing has the same key in every clone and every run.
+    key: str
+    # For a person: where it was found, such as `AGENTS.md:12`.
+    origin: str
+    memory: Memory
+
+    @property
+    def id(self) -> str:
+        named = f"{self.source}\0{self.key}".encode(errors="replace")
+        return hashlib.sha256(named).hexdigest()[:_ID_CHARACTERS]
+
+    @property
+    def source_id(self) -> str:
+        """Kept in the accepted memory, so that no other clone drafts it again."""
+        return f"{self.source}-{self.id}"
+
+    def fields(self) -> dict[str, Any]:
+        """Its title, body and kind, and whichever other fields it sets."""
+        memory = self.memory
+        others = {name: value for name in (*FIELDS, "private") if (value := getattr(memory, name))}
+        return {"title": memory.title, "body": memory.body, "kind": memory.kind} | {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in others.items()
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        return {"draft": self.id, "origin": self.origin} | self.fields()
+
+
+class Skipped(NamedTuple):
+    """Something that a source looked at and did not draft."""
+
+    origin: str
+    reason: str

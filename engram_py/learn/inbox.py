@@ -1,0 +1,116 @@
+"""Where drafts wait. It is local to the clone, and no query reads it.
+
+Each draft is a file of its own, so that hooks which run side by side need no lock.
+"""
+
+import json
+import os
+import time
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from engram_py.git.repository import Repository
+from engram_py.learn.draft import Draft, Skipped
+from engram_py.model.errors import EngramError
+from engram_py.model.fields import draft_from
+from engram_py.model.text import clip
+from engram_py.store.atomic import write_atomically
+from engram_py.store.config import load_config
+from engram_py.store.secrets import find_secrets
+
+# By source, so that a long rules file leaves room for a person's correction.
+MOST_PER_SOURCE = 300
+_SHORTEST_NAME = 4
+
+
+class Inbox:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._folder = repository.clone_state("inbox")
+        self._settled_log = repository.clone_state("settled-drafts")
+
+    def drafts(self) -> list[Draft]:
+        """In the order in which they came."""
+        numbered = []
+        with suppress(FileNotFoundError):
+            for name in os.listdir(self._folder):
+                # Another process may have settled it, and a damaged one is drafted again.
+                with suppress(FileNotFoundError, ValueError, KeyError, TypeError, EngramError):
+                    numbered.append(self._read(name))
+        return [draft for _, draft in sorted(numbered, key=lambda pair: pair[0])]
+
+    def named(self, names: Sequence[str]) -> list[Draft]:
+        """By id, or by the start of one."""
+        waiting, found = self.drafts(), []
+        for name in names:
+            start = name.lower().removeprefix("#")
+            matches = [draft for draft in waiting if draft.id.startswith(start)]
+            if len(matches) != 1 or len(start) < _SHORTEST_NAME:
+                problem = "is too short to name a draft" if matches else "is not in the inbox"
+                hint = "`engram inbox` lists the drafts with their ids."
+                raise EngramError(f"{clip(name, 40)!r} {problem}", hint=hint)
+            found += matches
+        return list(dict.fromkeys(found))
+
+    def seen(self) -> set[str]:
+        """The ids of drafts that are waiting, or were accepted or dismissed."""
+        ids = {draft.id for draft in self.drafts()}
+        with suppress(FileNotFoundError), open(self._settled_log, encoding="latin-1") as log:
+            ids.update(log.read().split())
+        return ids
+
+    def add(self, drafts: Iterable[Draft]) -> tuple[list[Draft], list[Skipped]]:
+        """Those that were added, and the new ones that could not be."""
+        allowed = load_config(self._repository).secrets_allow
+        seen, waiting = self.seen(), Counter(draft.source for draft in self.drafts())
+        added, skipped, now = [], [], time.time_ns()
+        for draft in drafts:
+            if draft.id in seen:
+                continue
+            seen.add(draft.id)
+            if find_secrets(_all_text(draft), allowed):
+                skipped.append(Skipped(draft.origin, "it holds what looks like a secret"))
+            elif waiting[draft.source] >= MOST_PER_SOURCE:
+                reason = "the inbox is full; accept or dismiss some drafts, then learn again"
+                skipped.append(Skipped(draft.origin, reason))
+            else:
+                waiting[draft.source] += 1
+                self._write(draft, now + len(added))
+                added.append(draft)
+        return added, skipped
+
+    def replace(self, draft: Draft) -> None:
+        """It keeps its place."""
+        place, _ = self._read(f"{draft.id}.json")
+        self._write(draft, place)
+
+    def settle(self, drafts: Sequence[Draft]) -> None:
+        """Take them out for good."""
+        if not drafts:
+            return
+        with open(self._settled_log, "a", encoding="ascii") as log:
+            log.write("".join(f"\n{draft.id}" for draft in drafts))
+        for draft in drafts:
+            with suppress(FileNotFoundError):
+                os.unlink(os.path.join(self._folder, f"{draft.id}.json"))
+
+    def _read(self, name: str) -> tuple[int, Draft]:
+        with open(os.path.join(self._folder, name), "rb") as file:
+            kept = json.load(file)
+        draft = Draft(kept["source"], kept["key"], kept["origin"], draft_from(kept["fields"]))
+        return int(kept["place"]), draft
+
+    def _write(self, draft: Draft, place: int) -> None:
+        kept = {"source": draft.source, "key": draft.key, "origin": draft.origin, "place": place}
+        write_atomically(
+            os.path.join(self._folder, f"{draft.id}.json"),
+            json.dumps(kept | {"fields": draft.fields()}).encode(),
+            scratch=self._repository.clone_state(),
+        )
+
+
+def _all_text(draft: Draft) -> str:
+    values = (draft.key, draft.origin, *draft.fields().values())
+    items = (item for value in values for item in (value if isinstance(value, list) else [value]))
+    return "\n".join(map(str, items))
