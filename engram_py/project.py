@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from engram_py.install.setup_report import SetupReport
     from engram_py.learn.accepting import Accepted
     from engram_py.learn.draft import Draft
+    from engram_py.learn.run import Learned
     from engram_py.recall.history import Event
     from engram_py.recall.resume.briefing import Briefing
     from engram_py.recall.resume.last_stop import Progress
@@ -443,6 +444,18 @@ class Project:
         from engram_py.record.capture import capture
 
         return capture(self._recorder(commit), items)
+
+    def learn(
+        self, paths: Sequence[StrPath] = (), *, reverts: bool = False, sessions: bool = False
+    ) -> Learned:
+        """Draft from these sources; without any, from rules files, reverts and lost memories."""
+        from engram_py.learn.run import learn
+        from engram_py.learn.sources import chosen, from_root
+
+        repository = self.repository
+        files = [from_root(repository, self._start, os.fspath(path)) for path in paths]
+        sources = chosen(repository, files, with_reverts=reverts, with_sessions=sessions)
+        return learn(repository, sources)
 
     def inbox(self, names: Sequence[str] | None = None) -> builtins.list[Draft]:
         """The drafts that wait in this clone: those with these ids, or all."""

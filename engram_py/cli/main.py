@@ -21,6 +21,7 @@ _COMMANDS = {
         "plumbing": "version",
     },
     "Record": {"recording": "new verify handoff capture", "importing": "import"},
+    "Learn": {"learn": "learn", "inbox": "inbox"},
     "Change": {"changing": "mark freeze resolve edit forget renumber"},
     "Recall": {
         "finding": "search recent list show",

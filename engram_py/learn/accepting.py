@@ -1,5 +1,6 @@
 """Turning drafts into memories, and rewording them before that."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,9 +14,9 @@ from engram_py.record.recorder import Recorded, Recorder
 from engram_py.store.writer import Writer
 
 # A source sets these. Nobody may give them for a new memory.
-_PROVENANCE = ("source", "source_id", "source_hash")
+PROVENANCE = ("source", "source_id", "source_hash")
 # Stands in until real ids are issued, so that a draft can be checked as a whole file.
-_ANY_ID = 20000101000000
+ANY_ID = 20000101000000
 
 
 class Accepted(NamedTuple):
@@ -25,15 +26,21 @@ class Accepted(NamedTuple):
     # These stay in the inbox.
     refused: list[Skipped]
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "written": [
-                recorded.to_json() | {"title": recorded.entry.title, "draft": draft.id}
-                for draft, recorded in self.written
-            ],
-            "known": [draft.id for draft in self.known],
-            "refused": [{"draft": one.origin, "reason": one.reason} for one in self.refused],
-        }
+    def to_json(self) -> list[dict[str, Any]]:
+        """The drafts that were written, each with what `new` says of a memory."""
+        return [draft.to_json() | recorded.to_json() for draft, recorded in self.written]
+
+    def warnings(self) -> list[str]:
+        """One that concerns the whole batch, such as a failed commit, comes first and once."""
+        ids: defaultdict[str, list[int]] = defaultdict(list)
+        for _, recorded in self.written:
+            for warning in recorded.warnings:
+                ids[warning].append(recorded.id)
+        said = []
+        for warning, (first, *others) in sorted(ids.items(), key=lambda pair: -len(pair[1])):
+            more = f" and {len(others)} more" if others else ""
+            said.append(f"#{first}{more}: {warning}")
+        return said
 
 
 def accept(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
@@ -50,7 +57,7 @@ def accept(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
                 continue
             try:
                 memory = _checked(recorder, index, draft, draft.fields())
-                writer.prepare(memory._replace(id=_ANY_ID))
+                writer.prepare(memory._replace(id=ANY_ID))
             except EngramError as error:
                 refused.append(Skipped(draft.id, f"{error.message}. {error.hint}".rstrip()))
             else:
@@ -76,6 +83,6 @@ def reword(recorder: Recorder, draft: Draft, changes: Mapping[str, Any]) -> Draf
 
 
 def _checked(recorder: Recorder, index: Index, draft: Draft, fields: Mapping[str, Any]) -> Memory:
-    given = {name: value for name, value in fields.items() if name not in _PROVENANCE}
-    provenance = {name: getattr(draft.memory, name) for name in _PROVENANCE}
+    given = {name: value for name, value in fields.items() if name not in PROVENANCE}
+    provenance = {name: getattr(draft.memory, name) for name in PROVENANCE}
     return recorder.draft(index, given)._replace(**provenance)

@@ -1,12 +1,14 @@
 """A memory that engram proposes and nobody has accepted yet."""
 
 import hashlib
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from engram_py.model.fields import FIELDS
 from engram_py.model.memory import Memory
 
 _ID_CHARACTERS = 8
+_NOT_STATED = ("title", "body", "kind", "source", "source_id", "source_hash")
 
 
 class Draft(NamedTuple):
@@ -36,6 +38,13 @@ class Draft(NamedTuple):
             name: list(value) if isinstance(value, tuple) else value
             for name, value in others.items()
         }
+
+    def stated_fields(self) -> Iterator[tuple[str, str]]:
+        """A name and a text for each that a reader would judge it by, but its title and body."""
+        for name, value in self.fields().items():
+            if name not in _NOT_STATED:
+                items = value if isinstance(value, list) else [value]
+                yield from ((name, str(item)) for item in items)
 
     def to_json(self) -> dict[str, Any]:
         return {"draft": self.id, "origin": self.origin} | self.fields()

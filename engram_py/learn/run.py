@@ -17,6 +17,8 @@ Source = Callable[[Repository], Iterable[Draft | Skipped]]
 class Learned(NamedTuple):
     drafts: list[Draft]
     skipped: list[Skipped]
+    # How many were found that had been drafted, dismissed or recorded before.
+    known: int
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -27,8 +29,10 @@ class Learned(NamedTuple):
 
 def learn(repository: Repository, sources: Sequence[Source]) -> Learned:
     found = [item for source in sources for item in source(repository)]
+    drafts = [item for item in found if isinstance(item, Draft)]
+    skipped = [item for item in found if isinstance(item, Skipped)]
     prepare_state(repository)
-    known = access.read(repository, Known)
-    fresh = [item for item in found if isinstance(item, Draft) and not known.holds(item)]
-    added, refused = Inbox(repository).add(fresh)
-    return Learned(added, [*(item for item in found if isinstance(item, Skipped)), *refused])
+    in_store = access.read(repository, Known)
+    added, refused = Inbox(repository).add(draft for draft in drafts if not in_store.holds(draft))
+    known = len({draft.id for draft in drafts}) - len(added) - len(refused)
+    return Learned(added, [*skipped, *refused], known)

@@ -63,8 +63,11 @@ def commands():
     found = {}
     for name in cli.list_commands(None):
         command = cli.get_command(None, name)
-        inner = command.commands if isinstance(command, click.Group) else {"": command}
-        found |= {f"{name} {part}".strip(): each for part, each in inner.items()}
+        is_group = isinstance(command, click.Group)
+        if not is_group or command.invoke_without_command:
+            found[name] = command
+        if is_group:
+            found |= {f"{name} {part}": each for part, each in command.commands.items()}
     return found
 
 

@@ -64,7 +64,7 @@ def test_every_field_and_setting_is_described():
 
 def test_the_commands_page_lists_exactly_the_commands_and_their_flags():
     page = PAGES["docs/commands.md"].partition("## JSON")[0]
-    rows = re.findall(r"(?m)^\| `([a-z-]+(?: install| uninstall)?)[ `].*\| (.*)\|$", page)
+    rows = re.findall(r"(?m)^\| `([a-z-]+(?: [a-z]+(?=[ `]))?)[ `].*\| (.*)\|$", page)
     assert {name: re.findall(r"--[a-z-]+", flags) for name, flags in rows} == {
         name: [p.opts[0] for p in command.params if isinstance(p, click.Option)]
         for name, command in commands().items()
@@ -80,6 +80,7 @@ def test_every_command_line_and_link_on_a_page_exists(page):
     ):
         command = cli.get_command(None, name)
         assert command, name
+        command = commands().get(" ".join([name, *rest.split()[:1]]), command)
         known = {"--help", *(flag for parameter in command.params for flag in parameter.opts)}
         assert set(re.findall(r"(?<= )--[a-z-]+", re.sub(r'"[^"]*"', "", rest))) <= known, (
             name,
