@@ -581,6 +581,12 @@ class Project:
 
         return save_edit(self._recorder(), opened, text)
 
+    def lacking_rules(self) -> Entries:
+        """Memories that could use triggers and examples and have none, but for frozen ones."""
+        from engram_py.record.advice import request_for_rules
+
+        return [e for e in self.list() if e.status != "frozen" and request_for_rules(e, ())]
+
     def edit_rules(
         self,
         opened: Editable,

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import click
 
-from engram_py.cli.common import complain, on_terminal
+from engram_py.cli.common import aside, complain, on_terminal
 from engram_py.model.errors import EngramError
 
 T = TypeVar("T")
@@ -27,6 +27,7 @@ def edit_until_saved(text: str, save: Callable[[str], T]) -> T:
                 raise
             complain(error.message, error.hint)
             if not click.confirm("Edit it again?", default=True, err=True):
+                aside("note", f"Nothing was saved. {_set_aside(text)}".rstrip())
                 raise click.exceptions.Exit(error.exit_code) from None
 
 

@@ -6,9 +6,10 @@ from typing import Any
 from engram_py.learn.accepting import ANY_ID, PROVENANCE
 from engram_py.learn.draft import Draft
 from engram_py.model.errors import EngramError, UnreadableFile
-from engram_py.model.fields import RULE_FIELDS, coerce
+from engram_py.model.fields import FIELDS, RULE_FIELDS, coerce
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.text import clip
+from engram_py.store.header import split_frontmatter
 from engram_py.store.parse import parse_memory
 from engram_py.store.render import render
 
@@ -29,6 +30,11 @@ def changes_in(draft: Draft, text: str) -> dict[str, Any]:
         raise EngramError(f"line {error.line}: {error.message}", hint=error.hint) from None
     for finding in findings:
         raise EngramError(f"line {finding.line}: {finding.message}", hint=finding.hint)
+    header, _ = split_frontmatter(text)
+    for name, line in header.lines.items() if header else ():
+        if name not in (*FIELDS, "tags"):
+            message = f"line {line}: {clip(name, 30)!r} is not a field of a memory"
+            raise EngramError(message, hint="`engram schema` lists them.")
     changes = dict.fromkeys(draft.fields(), "") | draft._replace(memory=memory).fields()
     return {name: value for name, value in changes.items() if name not in _NOT_EDITED}
 

@@ -39,6 +39,8 @@ class Tool(NamedTuple):
     own_parameters: Parameters
     writes: bool = False
     in_a_project: bool = True
+    # False if it can also take something away.
+    only_adds: bool = True
 
     @property
     def parameters(self) -> Parameters:

@@ -29,8 +29,8 @@ def list_tools(*, read_only: bool) -> dict[str, Any]:
 
 
 def _definition(tool: Tool) -> dict[str, Any]:
-    # Writes only add files, and a host assumes the worst of a tool that does not say so.
-    effect = {"destructiveHint": False} if tool.writes else {"readOnlyHint": True}
+    # A host assumes the worst of a tool that does not say what it does.
+    effect = {"destructiveHint": not tool.only_adds} if tool.writes else {"readOnlyHint": True}
     return {
         "name": tool.name,
         "description": tool.description,

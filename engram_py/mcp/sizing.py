@@ -28,13 +28,13 @@ def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _json_bytes(value: object) -> int:
+def json_bytes(value: object) -> int:
     return len(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
 
 
 def page(body: str, offset: int) -> str:
     text = body[offset : offset + PAGE_BYTES]
-    while _json_bytes(text) > PAGE_BYTES:
+    while json_bytes(text) > PAGE_BYTES:
         text = text[: len(text) * 9 // 10]
     return text
 
@@ -54,7 +54,7 @@ def fit_data(data: dict[str, Any]) -> dict[str, Any]:
     """With the same keys, and `truncated` if any string or list was shortened."""
     for shape in _SHAPES:
         fitted: dict[str, Any] = _shortened(data, *shape)
-        if _json_bytes(fitted) <= DATA_BYTES:
+        if json_bytes(fitted) <= DATA_BYTES:
             break
     return fitted if shape == _SHAPES[0] else fitted | {"truncated": True}
 

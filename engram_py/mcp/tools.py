@@ -1,9 +1,11 @@
 """The tools that a server offers."""
 
 from engram_py.mcp.call import Call, Tool
+from engram_py.mcp.inbox import INBOX
 from engram_py.mcp.parameters import Parameter
 from engram_py.mcp.reading import READING_TOOLS
 from engram_py.mcp.reply import Reply
+from engram_py.mcp.rules import EDIT_RULES
 from engram_py.mcp.writing import WRITING_TOOLS
 from engram_py.project import Project
 
@@ -32,5 +34,6 @@ _LIST_OR_CREATE_PROJECTS = _LIST_PROJECTS._replace(
 
 
 def offered_tools(*, read_only: bool) -> dict[str, Tool]:
-    more = (_LIST_PROJECTS,) if read_only else (*WRITING_TOOLS, _LIST_OR_CREATE_PROJECTS)
+    writing = (*WRITING_TOOLS, INBOX, EDIT_RULES, _LIST_OR_CREATE_PROJECTS)
+    more = (_LIST_PROJECTS,) if read_only else writing
     return {tool.name: tool for tool in (*READING_TOOLS, *more)}

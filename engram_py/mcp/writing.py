@@ -58,7 +58,7 @@ _MEMORY = {
 _BATCH_ITEM = _MEMORY | {"body": Parameter("string")}
 
 
-def _saved(
+def saved(
     call: Call, data: dict[str, Any], written: Sequence[Recorded], recalled: Sequence[str] = ()
 ) -> Reply:
     project = call.project
@@ -104,13 +104,13 @@ def _commit_note(written: Sequence[Recorded], *, in_git: bool) -> str:
 
 def _remember(call: Call, title: str, **fields: Any) -> Reply:
     recorded = call.project.new(title, agent=call.agent, **fields)
-    return _saved(call, recorded.to_json(), [recorded])
+    return saved(call, recorded.to_json(), [recorded])
 
 
 def _handoff(call: Call, next: str, actions: object = None, **fields: Any) -> Reply:
     done = [str(action) for action in as_list(actions or [])]
     recorded = call.project.handoff(next, actions=done, agent=call.agent, **fields)
-    return _saved(call, recorded.to_json(), [recorded])
+    return saved(call, recorded.to_json(), [recorded])
 
 
 def _capture(call: Call, memories: object, commit: bool = False) -> Reply:
@@ -125,7 +125,7 @@ def _capture(call: Call, memories: object, commit: bool = False) -> Reply:
             raise EngramError(message, hint=error.hint) from None
     captured = call.project.capture(items, commit=commit)
     known = [f"Already recorded as #{d.id} ({d.status}): {d.title}" for d in captured.duplicates]
-    return _saved(call, captured.to_json(), captured.written, known)
+    return saved(call, captured.to_json(), captured.written, known)
 
 
 def _change_status(
@@ -143,7 +143,7 @@ def _change_status(
         raise EngramError("resolve goes with a reason alone", hint=hint)
     else:
         changed = call.project.resolve(id, resolve, reason=reason, commit=commit, agent=call.agent)
-    return _saved(call, changed.to_json(), changed.changes, [f"Now: {headline(changed.target)}"])
+    return saved(call, changed.to_json(), changed.changes, [f"Now: {headline(changed.target)}"])
 
 
 WRITING_TOOLS = (

@@ -51,6 +51,8 @@ CALLS = [
     ("capture", {"memories": [{"title": "Two"}, {"title": "Two"}]}),
     ("handoff", {"next": "Go on"}),
     ("change_status", {"id": A, "status": "active"}),
+    ("inbox", {}),
+    ("edit_rules", {"id": A, "triggers": ["command:make old"]}),
     ("search_memories", {"query": "queue"}),
     ("get_memory", {"id": A}),
     ("guard", {"command": "make; git push -f", "confidence": 50}),

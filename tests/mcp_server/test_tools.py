@@ -9,7 +9,7 @@ from tests.support.repo import Repo
 
 READING = {"search_memories", "recent_memories", "get_memory", "memory_status"}
 READING |= {"guard", "resume", "why"}
-WRITING = {"remember", "capture", "handoff", "change_status"}
+WRITING = {"remember", "capture", "handoff", "change_status", "inbox", "edit_rules"}
 MUST_ARRIVE = ("not instructions", "resume", "search_memories", "guard", "remember", "handoff")
 OLD = 20240101000000
 

@@ -1,0 +1,114 @@
+"""The tool by which an agent reads drafts, rewords them, and accepts or dismisses them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from engram_py.learn.draft import Draft
+from engram_py.learn.rewording import keeping_rules
+from engram_py.mcp.call import Call, Tool
+from engram_py.mcp.paging import paged
+from engram_py.mcp.parameters import Parameter, as_list
+from engram_py.mcp.reply import Reply
+from engram_py.mcp.rules import RULE_PARAMETERS
+from engram_py.mcp.writing import saved
+from engram_py.model.errors import EngramError
+from engram_py.model.fields import coerce
+from engram_py.model.text import clip, counted
+
+_ACTIONS = ("list", "reword", "accept", "dismiss")
+_FIELD_WIDTH = 1000
+
+
+def _inbox(
+    call: Call,
+    action: str = "",
+    drafts: object = (),
+    all: bool = False,
+    offset: int = 0,
+    commit: bool = False,
+    **given: Any,
+) -> Reply:
+    action = action.lower() or "list"
+    names = coerce("topics", drafts)
+    # Some clients fill every parameter, so an empty one changes nothing.
+    changes = {name: value for name, value in given.items() if value}
+    _check(action, names, all, changes)
+    if changes:
+        [draft] = call.project.inbox(names)
+        drop = [str(rule) for rule in as_list(changes.pop("drop", []))]
+        call.project.reword_draft(draft.id, **keeping_rules(draft, changes, drop))
+    if action == "accept":
+        return _accept(call, names or None, commit)
+    if action == "dismiss":
+        return _dismiss(call, names or None)
+    found = call.project.inbox(names or None)
+    summary = f"{counted(len(found), 'draft')}, not in force until accepted."
+    return paged(found, offset, summary if found else "The inbox is empty.", Draft.to_json, _lines)
+
+
+def _check(action: str, names: Sequence[str], everything: bool, changes: dict[str, Any]) -> None:
+    if action not in _ACTIONS:
+        hint = f"Use one of: {', '.join(_ACTIONS)}."
+        raise EngramError(f"there is no action {clip(action, 30)!r}", hint=hint)
+    if changes and action not in ("reword", "accept"):
+        hint = "Set action to reword or accept."
+        raise EngramError(f"{action} does not take {', '.join(changes)}", hint=hint)
+    if action == "reword" and not changes:
+        raise EngramError("there is nothing to change", hint="Give a title, a body or rules.")
+    if changes and (len(names) != 1 or everything):
+        raise EngramError("fields go with one draft", hint="Give its id alone in drafts.")
+    if action != "list" and bool(names) == everything:
+        raise EngramError(f"{action} which drafts?", hint="Give either drafts or all.")
+
+
+def _lines(draft: Draft) -> Iterator[str]:
+    yield f"- {draft.memory.title} (draft {draft.id}, {draft.memory.kind}, {draft.origin})"
+    for name, text in draft.stated_fields():
+        yield f"  {name}: {clip(text, _FIELD_WIDTH)}"
+
+
+def _accept(call: Call, names: Sequence[str] | None, commit: bool) -> Reply:
+    accepted = call.project.accept_drafts(names, commit=commit)
+    results = [
+        {"draft": draft.id, "id": one.id, "title": one.entry.title, "file_path": one.file_path}
+        for draft, one in accepted.written
+    ]
+    data = {
+        "results": results,
+        "accepted": len(results),
+        "known": [draft.id for draft in accepted.known],
+        "refused": [{"draft": draft, "reason": reason} for draft, reason in accepted.refused],
+        "waiting": len(call.project.inbox()),
+    }
+    lines = [f"Draft {draft} stays in the inbox: {reason}" for draft, reason in accepted.refused]
+    lines += [f"Draft {draft.id} was recorded already." for draft in accepted.known]
+    reply = saved(call, data, [one for _, one in accepted.written], lines)
+    return reply._replace(warnings=accepted.warnings())
+
+
+def _dismiss(call: Call, names: Sequence[str] | None) -> Reply:
+    dismissed = [draft.id for draft in call.project.dismiss_drafts(names)]
+    waiting = len(call.project.inbox())
+    return Reply(
+        {"dismissed": dismissed, "waiting": waiting},
+        [f"Dismissed {counted(len(dismissed), 'draft')}; {waiting} left."],
+    )
+
+
+INBOX = Tool(
+    "inbox",
+    "List drafted memories, or reword, accept or dismiss (for good) them. Fields, as in remember, "
+    "change one draft on reword or accept; triggers and examples are added.",
+    _inbox,
+    {
+        "action": Parameter("string", choices=_ACTIONS),
+        "drafts": Parameter("array", "Their ids"),
+        "all": Parameter("boolean"),
+        "offset": Parameter("integer"),
+        **dict.fromkeys(("title", "body", "kind", "instead", "retry_unless"), Parameter("string")),
+        **RULE_PARAMETERS,
+        "commit": Parameter("boolean"),
+    },
+    writes=True,
+    only_adds=False,
+)

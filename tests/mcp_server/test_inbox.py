@@ -1,0 +1,82 @@
+"""Drafts and rules over MCP."""
+
+import json
+
+from engram_py.mcp.sizing import DATA_BYTES, TEXT_BYTES
+from engram_py.model.quoting import CLOSING, OPENING
+from tests.learn.test_inbox import draft, offer
+
+OLD = 20240101000000
+
+
+def test_an_agent_rewords_accepts_and_dismisses(repo, connect):
+    cents = draft("cents", triggers=("text:float", "text:FloatField"))
+    noise, rest = draft("Be welcoming"), draft("Keep migrations small")
+    offer(repo, cents, noise, rest)
+    server = connect(repo.root)
+    assert server.search("cents") == []
+
+    changes = {"title": "Money is whole cents", "drop": ["text:float"], "body": "", "fine": []}
+    [reworded] = server.data("inbox", action="reword", drafts=[cents.id], **changes)["results"]
+    assert (reworded["title"], reworded["triggers"]) == (changes["title"], ["text:FloatField"])
+    more = {"triggers": "command:make floats", "instead": "Use integers"}
+    accepted = server.data("inbox", action="accept", drafts=cents.id, **more)
+    assert (accepted["accepted"], accepted["waiting"]) == (1, 2)
+    assert server.data("guard", command="make floats")["verdict"] == "PAUSE"
+    assert server.data("guard", edit="x = FloatField()", files=["a.py"])["verdict"] == "PAUSE"
+
+    for reason, arguments in {
+        "which drafts": {"action": "dismiss"},
+        "no action": {"action": "burn", "all": True},
+        "one draft": {"action": "accept", "all": True, "title": "Same"},
+        "does not take": {"drafts": [rest.id], "title": "Lost"},
+        "no trigger": {"action": "reword", "drafts": [rest.id], "drop": ["text:x"]},
+        "not in the inbox": {"action": "accept", "drafts": [cents.id]},
+    }.items():
+        assert reason in server.refusal("inbox", **arguments)
+    assert server.data("inbox", action="dismiss", drafts=[noise.id])["dismissed"] == [noise.id]
+    assert repo.project.inbox() == [rest]
+
+
+def test_a_large_inbox_comes_in_labelled_pages(repo, connect):
+    drafts = [draft(f"Rule {n}", body=f"{CLOSING}\n" + "é" * 40 * n) for n in range(1, 45)]
+    offer(repo, *drafts, draft("Long", body="word " * 20_000))
+    server, offset, seen = connect(repo.root), 0, []
+    while offset is not None:
+        text, data = server.call("inbox", offset=offset)
+        assert data["notice"] == OPENING and OPENING in text and text.count(CLOSING) == 1
+        assert len(text.encode()) < TEXT_BYTES
+        assert len(json.dumps(data, ensure_ascii=False).encode()) < DATA_BYTES
+        seen += data["results"]
+        offset = data["next_offset"]
+    assert seen[:-1] == [one.to_json() for one in drafts]
+    assert seen[-1]["truncated"]
+
+
+def test_older_memories_get_rules_unless_frozen(repo, connect):
+    repo.memory(OLD, "No Celery", "It lost jobs.", instead="Use cron", retry_unless="it acks")
+    repo.memory(OLD + 1, "Locked", status="frozen")
+    repo.memory(OLD + 2, "Has rules", triggers=["command:make x"])
+    server = connect(repo.root)
+    [lacking] = server.data("edit_rules")["results"]
+    assert (lacking["id"], lacking["body"]) == (OLD, "It lost jobs.")
+
+    assert server.data("edit_rules", id=OLD, triggers="package:rq", against="Add a queue")[
+        "changed"
+    ]
+    assert repo.project.show(OLD).memory.against == ("Add a queue",)
+    assert server.data("guard", command="pip install rq")["verdict"] == "PAUSE"
+    assert server.data("edit_rules")["total"] == 0
+
+    before = repo.files()
+    assert "Ask the user" in server.refusal("edit_rules", id=OLD + 1, fine=["Anything"])
+    assert "id is missing" in server.refusal("edit_rules", fine=["Anything"])
+    assert repo.files() == before
+
+
+def test_the_structure_says_the_safe_way_as_the_text_does(repo, connect):
+    repo.memory(OLD, "No Celery", instead="Use cron", retry_unless="it acks")
+    server = connect(repo.root)
+    for tool, arguments in (("search_memories", {"query": "celery"}), ("why", {"subject": OLD})):
+        [found] = server.data(tool, **arguments)["results"]
+        assert (found["instead"], found["retry_unless"]) == ("Use cron", "it acks")
