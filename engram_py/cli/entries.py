@@ -26,7 +26,7 @@ def print_entries(
 ) -> None:
     if as_json:
         emit_json(
-            [e.summary() | ({"explain": dict(e.explanation)} if explain else {}) for e in entries]
+            [e.as_result() | ({"explain": dict(e.explanation)} if explain else {}) for e in entries]
         )
         return
     for entry in entries:

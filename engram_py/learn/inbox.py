@@ -64,7 +64,8 @@ class Inbox:
         """Those that were added, and the new ones that could not be."""
         allowed = load_config(self._repository).secrets_allow
         seen, waiting = self.seen(), Counter(draft.source for draft in self.drafts())
-        added, skipped, now = [], [], time.time_ns()
+        added: list[Draft] = []
+        skipped, now = [], time.time_ns()
         for draft in drafts:
             if draft.id in seen:
                 continue

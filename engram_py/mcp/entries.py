@@ -26,11 +26,6 @@ def item_lines(entry: Entry, gist: str) -> Iterator[str]:
         yield f"  Do not retry unless {condition if whole else 'its condition holds: get_memory'}"
 
 
-def way_forward(entry: Entry) -> dict[str, str]:
-    """What `item_lines` says beyond a summary, for hosts that show only the structure."""
-    return {"instead": entry.memory.instead, "retry_unless": entry.memory.retry_unless}
-
-
 def field_lines(entry: Entry) -> Iterator[str]:
     for name, text in stated_fields(entry.details()):
         yield f"{name}: {clip(text, _FIELD_WIDTH)}"

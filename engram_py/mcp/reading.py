@@ -6,7 +6,7 @@ from typing import Any
 
 from engram_py.mcp.briefing import within_budget
 from engram_py.mcp.call import Call, Tool
-from engram_py.mcp.entries import field_lines, headline, item_lines, way_forward
+from engram_py.mcp.entries import field_lines, headline, item_lines
 from engram_py.mcp.parameters import Parameter, at_least
 from engram_py.mcp.reply import Reply
 from engram_py.mcp.sizing import PAGE_BYTES, TEXT_BYTES, fit_lines, page
@@ -24,7 +24,7 @@ _LARGEST_BUDGET = 5000
 
 def _results(entries: Sequence[Entry]) -> Reply:
     return Reply(
-        {"results": [entry.summary() | way_forward(entry) for entry in entries]},
+        {"results": [entry.as_result() for entry in entries]},
         [f"{counted(len(entries), 'memory', 'memories')}." if entries else "No memories match."],
         [line for entry in entries for line in item_lines(entry, entry.snippet)],
     )
@@ -123,9 +123,8 @@ def _why(call: Call, subject: str) -> Reply:
         if event.rejected:
             recalled.append(f"  Rejected: {event.rejected}")
     order = "Oldest first" + (f", after {omitted} that `engram why` shows." if omitted else ".")
-    results = [event.to_json() | way_forward(event.entry) for event in events]
     return Reply(
-        {"results": results, "omitted": omitted},
+        {"results": [event.to_json() for event in events], "omitted": omitted},
         [order if events else "Nothing is recorded about that."],
         recalled,
     )

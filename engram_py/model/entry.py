@@ -161,6 +161,13 @@ class Entry(NamedTuple):
             "branches": list(self.branches),
         }
 
+    def as_result(self) -> dict[str, Any]:
+        """A summary with the safe way, which a briefing has in its text already."""
+        return self.summary() | {
+            "instead": self.memory.instead or None,
+            "retry_unless": self.memory.retry_unless or None,
+        }
+
     def details(self) -> dict[str, Any]:
         written = {
             name: list(value) if isinstance(value, tuple) else None if value == "" else value

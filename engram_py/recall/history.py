@@ -33,7 +33,7 @@ class Event(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         memory = self.entry.memory
-        return self.entry.summary() | {
+        return self.entry.as_result() | {
             "reason": self.reason,
             "rejected": self.rejected or None,
             "supersedes": list(memory.supersedes),
