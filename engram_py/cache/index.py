@@ -142,6 +142,11 @@ class Index:
             "select row, id, kind, title, source_id from entries join texts using (row)"
         )
 
+    def rows_from(self, source: str) -> list[int]:
+        """The memories that were accepted from one source of drafts."""
+        sql = "select row from entries where source_id glob :start"
+        return [row for (row,) in self._all(sql, start=f"{source}-" + "[0-9a-f]" * 8)]
+
     def file_paths(self, only: Filter) -> list[str]:
         where, values = self._where(only)
         sql = f"select file_path from entries where {where} order by {_NEWEST_FIRST}"

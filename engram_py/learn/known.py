@@ -14,7 +14,6 @@ class Known:
 
     def holds(self, draft: Draft) -> bool:
         memory = draft.memory
-        return (
-            draft.source_id in self._source_ids
-            or (memory.kind, memory.title.casefold()) in self._titles
-        )
+        # A rewording may keep the title of what it supersedes.
+        has_title = not memory.supersedes and (memory.kind, memory.title.casefold()) in self._titles
+        return has_title or draft.source_id in self._source_ids

@@ -43,7 +43,7 @@ def candidates(memory: Memory) -> list[str]:
     safe = set(_safe_code(memory))
     avoided = [code for code in _forbidden_code(memory) if code not in safe]
     triggers = [
-        t for code in avoided if _SHORTEST <= len(code) <= _LONGEST for t in _triggers(code)
+        t for code in avoided if _SHORTEST <= len(code) <= _LONGEST for t in triggers_for(code)
     ]
     return list(dict.fromkeys(triggers))[:_MOST_CANDIDATES]
 
@@ -115,7 +115,7 @@ def _masked(text: str) -> str:
     return re.sub(r"`[^`\n]+`", lambda span: "`" * len(span[0]), text)
 
 
-def _triggers(code: str) -> list[str]:
+def triggers_for(code: str) -> list[str]:
     if re.fullmatch(_COMMAND, code) and code.split()[0] not in _KEYWORDS:
         packages = [name for step in steps_of(code, "/") for name in packages_added(step)]
         return [f"package:{name}" for name in packages] or [f"command:{glob.escape(code)}"]

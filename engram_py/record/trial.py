@@ -1,5 +1,6 @@
 """Testing rules as they are written, and the triggers that might be suggested."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -49,14 +50,27 @@ def try_edited(repository: Repository, before: Memory, after: Memory) -> list[st
     return warnings
 
 
+def passing_triggers(repository: Repository, memories: Sequence[Memory]) -> list[tuple[str, ...]]:
+    """For each memory, the triggers that pass. It has no time limit, so the answer never varies."""
+    armed = [_without_too_wide(repository, memory) for memory in memories]
+    reach = reaches(repository, [], [memory for memory in armed if memory.triggers], math.inf)
+    return [tuple(t for t in memory.triggers if _passes(reach[memory, t])) for memory in armed]
+
+
+def _without_too_wide(repository: Repository, memory: Memory) -> Memory:
+    if not memory.triggers:
+        return memory
+    too_wide = {trigger for _, trigger in fine_examples_fired(repository, memory)}
+    return memory._replace(triggers=tuple(t for t in memory.triggers if t not in too_wide))
+
+
 def _with_candidates(repository: Repository, memory: Memory) -> Memory:
     """Without those that would forbid the safe way, or one of the `fine` examples."""
     found = candidates(memory)
     if not found:
         return memory
     armed = memory._replace(triggers=tuple(found), fine=(*memory.fine, *remedies(memory)))
-    too_wide = {trigger for _, trigger in fine_examples_fired(repository, armed)}
-    return memory._replace(triggers=tuple(t for t in found if t not in too_wide))
+    return memory._replace(triggers=_without_too_wide(repository, armed).triggers)
 
 
 def _passes(reach: Reach) -> bool:

@@ -1,0 +1,1 @@
+"""The steps of reading rules files: finding them, splitting them, and choosing triggers."""

@@ -1,0 +1,170 @@
+"""Finding a project's rules files, and the paths that each one is about."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from engram_py.backtest.files import tree_files
+from engram_py.git.repository import Repository
+from engram_py.learn.draft import Skipped
+from engram_py.model import limits
+from engram_py.model.errors import EngramError, UnreadableFile
+from engram_py.model.paths import is_glob, lookup_keys
+from engram_py.model.rule_places import PLACES, Place, imported_paths, place_of
+from engram_py.store.decoding import decode
+from engram_py.store.folder import read_regular_file
+from engram_py.store.header import split_frontmatter
+
+# Their rules are another project's, or a test's input.
+_FOREIGN = re.compile(
+    r"(?i)(?:^|/)(?:node_modules|_?vendor(?:ed)?|third[_-]?party|site-packages|\.?venv"
+    r"|bower_components|testdata|(?:__)?fixtures(?:__)?(?=/.+/))/"
+)
+_MARKDOWN = (".md", ".mdc", ".markdown", ".mdx", ".txt")
+_GLOB_KEYS = ("paths", "globs", "applyto", "filematchpattern")
+_EVERYTHING = ("**", "**/*", "*")
+_MOST_IMPORT_HOPS = 4
+_NAMED_BY_USER = Place("", ())
+
+
+class RulesFile(NamedTuple):
+    path: str
+    # Blank lines stand in for the frontmatter, so that line numbers hold.
+    text: str
+    scope: tuple[str, ...]
+    private: bool
+    # Most of such a file is about joining in, and not about the code.
+    is_for_people: bool
+
+
+class _Lead(NamedTuple):
+    path: str
+    place: Place
+    folder: str
+    hops: int = 0
+
+
+def rules_files(repository: Repository, paths: Sequence[str] = ()) -> Iterator[RulesFile | Skipped]:
+    """All of them, or those at or under `paths`. A file that is reached twice is read once."""
+    leads = _leads(repository, paths)
+    read: set[tuple[str, str]] = set()
+    for lead in leads:
+        real = _real_path(repository, lead.path)
+        if real is None:
+            yield Skipped(lead.path, "it leads outside the repository")
+        elif (real, lead.folder) not in read and (real, "") not in read:
+            read.add((real, lead.folder))
+            try:
+                file = _read(repository, lead, real)
+            except EngramError as error:
+                yield Skipped(lead.path, f"{error.message}. {error.hint}".rstrip())
+                continue
+            if file:
+                yield file
+                leads += _imports(repository, lead, file)
+
+
+def _leads(repository: Repository, paths: Sequence[str]) -> list[_Lead]:
+    files = [path for path in tree_files(repository) if not _FOREIGN.search(path)]
+    # Git is usually told to ignore private rules, so they are looked for by name.
+    folders = {key for path in files for key in lookup_keys(path)[:-1]} | {""}
+    names = [place.pattern.replace("\\", "") for place in PLACES if place.private]
+    files += [posixpath.join(folder, name) for folder in folders for name in names]
+    files += _in_linked_folders(repository, files)
+    named = [path for path in paths if os.path.isfile(repository.path(path))]
+    if paths:
+        chosen = {"" if path == "." else path.rstrip("/") for path in paths}
+        files = [path for path in files if chosen.intersection(lookup_keys(path))]
+    any_place = re.compile(rf"(?:^|/)(?:{'|'.join(place.pattern for place in PLACES)})$")
+    found = [f for f in files if any_place.search(f) and os.path.isfile(repository.path(f))]
+    leads = [_Lead(path, *(place_of(path) or (_NAMED_BY_USER, ""))) for path in {*found, *named}]
+    order = [_NAMED_BY_USER, *PLACES]
+    return sorted(leads, key=lambda one: (order.index(one.place), one.path.count("/"), one.path))
+
+
+def _in_linked_folders(repository: Repository, files: Sequence[str]) -> list[str]:
+    """Git lists a link such as `.claude/rules`, and not what is in it."""
+    hidden = [path for path in files if path.startswith(".") or "/." in path]
+    return [
+        f"{link}/{path.removeprefix(real + '/')}"
+        for link in hidden
+        if os.path.isdir(repository.path(link)) and (real := _real_path(repository, link))
+        for path in files
+        if path.startswith(real + "/")
+    ]
+
+
+def _real_path(repository: Repository, path: str) -> str | None:
+    """None outside the repository, and in git's own folder."""
+    root = os.path.realpath(repository.root)
+    real = os.path.relpath(os.path.realpath(repository.path(path)), root).replace(os.sep, "/")
+    return None if real.split("/")[0] in ("..", ".git") else real
+
+
+def _read(repository: Repository, lead: _Lead, real: str) -> RulesFile | None:
+    """None if its header switches it off."""
+    data = read_regular_file(repository.path(real), limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise UnreadableFile("limit", "it is over the limit of 1 MB", hint="Split it.")
+    text, _ = decode(data)
+    # Without a field, the dashes at the top are only a line across the page.
+    has_header = re.match(r"\s*---\s*\n(?:\s*#.*\n)*\s*[\w-]+:", text)
+    header, body = split_frontmatter(text) if has_header else (None, text)
+    values = header.values if header else {}
+    if values.get("paths") == [] and "cline" in lead.place.hosts:
+        return None
+    padding = "\n" * (text.count("\n") - body.count("\n"))
+    is_for_people = lead.place != _NAMED_BY_USER and not lead.place.hosts
+    scope = _scope(lead, values)
+    # A link that a host loads says more than the name of what it leads to.
+    path = lead.path if lead.place.hosts else real
+    return RulesFile(path, padding + body, scope, lead.place.private, is_for_people)
+
+
+def _scope(lead: _Lead, header: dict[str, object]) -> tuple[str, ...]:
+    is_always = (
+        str(header.get("alwaysapply")).lower() == "true"
+        or header.get("trigger") == "always_on"
+        or header.get("inclusion") == "always"
+    )
+    globs = [glob for key in _GLOB_KEYS for glob in _globs(header.get(key) or [])]
+    if is_always or not globs or any(glob in _EVERYTHING for glob in globs):
+        globs = [] if is_always else [glob for glob in globs if glob.startswith("!")]
+        whole = [f"{lead.folder}/"] if lead.folder else []
+        return (*whole, *(_from_root(lead, glob) for glob in globs))
+    return tuple(dict.fromkeys(_from_root(lead, glob) for glob in globs))
+
+
+def _globs(value: object) -> list[str]:
+    """A list, or a string with commas. A comma inside braces belongs to its glob."""
+    written = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    globs = (glob.strip(" \t\"'") for glob in re.split(r",(?![^{}]*\})", written))
+    return [glob for glob in globs if glob and ".." not in glob.split("/")]
+
+
+def _from_root(lead: _Lead, glob: str) -> str:
+    if glob.startswith("!"):
+        return "!" + _from_root(lead, glob[1:])
+    is_any_depth = "/" not in glob and is_glob(glob)
+    glob = glob.removeprefix("./").lstrip("/")
+    if not lead.folder or glob.startswith(f"{lead.folder}/"):
+        return glob
+    depth = "**/" if is_any_depth and not lead.place.anchors_globs else ""
+    return f"{lead.folder}/{depth}{glob}"
+
+
+def _imports(repository: Repository, lead: _Lead, file: RulesFile) -> list[_Lead]:
+    if lead.hops == _MOST_IMPORT_HOPS or file.is_for_people:
+        return []
+    folder = posixpath.dirname(lead.path)
+    paths = [posixpath.normpath(posixpath.join(folder, p)) for p in imported_paths(file.text)]
+    return [
+        lead._replace(path=path, hops=lead.hops + 1)
+        for path in paths
+        if path.endswith(_MARKDOWN)
+        and not _FOREIGN.search(path)
+        and _real_path(repository, path)
+        and os.path.isfile(repository.path(path))
+    ]

@@ -1,0 +1,242 @@
+"""Splitting Markdown into rules, each of which can be read without the rest."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode as Node
+
+from engram_py.learn.rules import wording
+from engram_py.learn.rules.titles import CONDITION, OPEN_ENDED, REFERS_BACK, joined, title_of
+from engram_py.learn.rules.wording import instructs, is_binding, length, plain, sentences
+
+_UNSEEN = re.compile(
+    r"(?s)<!-- engram:begin -->.*?<!-- engram:end -->|(?<!`)<!--.*?-->|(?m:^</?[\w-]+>$)"
+)
+_LISTS = ("bullet_list", "ordered_list")
+_CODE = ("fence", "code_block")
+_EXAMPLE_LABEL = re.compile(
+    r"(?i)(?:(?:for )?examples?|e\.g\.|good|bad|wrong|right|(?:in)?correct|instead|reason|why)\b"
+)
+_STEPS = re.compile(
+    r"(?i)\b(?:steps?|how to|workflow|process|set(?:ting)? ?up|started|adding|creating|releasing"
+    r"|in order|^to)\b"
+)
+_FEWEST_WORDS, _MOST_LABEL_WORDS = 3, 4
+
+
+class Rule(NamedTuple):
+    line: int
+    title: str
+    # As written, after the words that lead in to it.
+    text: str
+
+
+class _Block(NamedTuple):
+    """A paragraph or an item of a list, with what belongs to it."""
+
+    line: int
+    opening: str
+    text: str
+
+
+def split_rules(text: str, *, is_for_people: bool = False) -> list[Rule]:
+    seen = _UNSEEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
+    tree = Node(MarkdownIt("commonmark").enable("table").parse(seen))
+    rules: list[Rule] = []
+    for headings, nodes in _sections(tree):
+        if not any(wording.BOILERPLATE_HEADING.fullmatch(one.rstrip("?!")) for one in headings):
+            rules += _Section(seen.split("\n"), headings, is_for_people).rules(nodes)
+    return rules
+
+
+def _sections(tree: Node) -> Iterator[tuple[list[str], list[Node]]]:
+    headings: dict[str, str] = {}
+    nodes: list[Node] = []
+    for node in tree.children:
+        if node.type == "heading":
+            yield list(headings.values()), nodes
+            headings = {tag: said for tag, said in headings.items() if tag < node.tag}
+            headings[node.tag] = re.sub(r"^[\d.]+\s+", "", plain(_inline(node))).rstrip(":")
+            nodes = []
+        else:
+            nodes += node.children if node.type == "blockquote" else [node]
+    yield list(headings.values()), nodes
+
+
+class _Section:
+    def __init__(self, lines: list[str], headings: list[str], is_for_people: bool) -> None:
+        self._lines = lines
+        self._heading = heading = headings[-1] if headings else ""
+        self._is_for_people = is_for_people
+        self._is_tour = bool(wording.TOUR_HEADING.search(heading))
+        # Such a heading is part of what each rule under it says.
+        governs = wording.FORBIDDING_HEADING.fullmatch(heading) or CONDITION.match(heading)
+        self._lead = heading if governs else ""
+
+    def rules(self, nodes: Sequence[Node]) -> Iterator[Rule]:
+        waiting = list(nodes)
+        while waiting:
+            node = waiting.pop(0)
+            if node.type in _LISTS:
+                yield from self._list(node, self._lead)
+            elif node.type == "table":
+                yield from self._table(node)
+            elif node.type == "paragraph":
+                if waiting and waiting[0].type in _LISTS and _leads_in(_inline(node)):
+                    yield from self._led_list(node, waiting.pop(0))
+                else:
+                    yield from self._paragraph(node, _take_examples(waiting))
+
+    def _paragraph(self, node: Node, examples: Sequence[Node]) -> Iterator[Rule]:
+        blocks = _statements(_first_line(node), _inline(node))
+        shown = "".join(f"\n\n{self._source(example)}" for example in examples)
+        blocks[-1] = blocks[-1]._replace(text=blocks[-1].text + shown)
+        for block in blocks:
+            said = plain(block.opening)
+            is_unfinished = said.endswith(":") and block.text == block.opening
+            if self._is_rule(said) and not is_unfinished:
+                yield self._rule(block, self._lead if CONDITION.match(self._lead) else "")
+
+    def _led_list(self, paragraph: Node, items: Node) -> Iterator[Rule]:
+        *before, lead = sentences(plain(_inline(paragraph))) or [""]
+        line, earlier = _first_line(paragraph), " ".join(before)
+        if self._is_one_rule(lead, items):
+            text = f"{_inline(paragraph)}\n\n{self._source(items)}"
+            yield from self._whole_list(_Block(line, f"{earlier} {lead}".strip(), text), items)
+            return
+        if self._is_rule(earlier):
+            yield self._rule(_Block(line, earlier, earlier), "")
+        yield from self._list(items, lead.rstrip(":\uff1a"))
+
+    def _is_one_rule(self, lead: str, items: Node) -> bool:
+        """Steps are, and so are the things that a sentence goes on to name."""
+        if OPEN_ENDED.search(lead.rstrip(":")):
+            return False
+        if items.type == "ordered_list" and _STEPS.search(lead):
+            return True
+        orders = sum(instructs(plain(_inline(item))) for item in items.children)
+        return instructs(lead) and 2 * orders < len(items.children)
+
+    def _whole_list(self, block: _Block, items: Node) -> Iterator[Rule]:
+        named = [plain(_inline(item)) for item in items.children]
+        if all(re.fullmatch(r"\[.*\)", _inline(item)) for item in items.children):
+            return
+        if self._is_rule(" ".join([block.opening, *(f"{name}." for name in named)])):
+            firsts = "; ".join(sentences(name)[0].rstrip(".;:,") for name in named if name)
+            yield self._rule(block._replace(opening=f"{block.opening} {firsts}"), "")
+
+    def _list(self, items: Node, lead: str) -> Iterator[Rule]:
+        if not lead and items.type == "ordered_list" and _STEPS.search(self._heading):
+            steps = _Block(_first_line(items), f"{self._heading}:", self._source(items))
+            yield from self._whole_list(steps, items)
+            return
+        for item in items.children:
+            opening, said = _inline(item), plain(_inline(item))
+            below = [child for child in item.children if child.type in _LISTS]
+            if below and _is_label(said) and not wording.is_listing(opening):
+                for sublist in below:
+                    yield from self._list(sublist, said.rstrip(":"))
+            elif self._is_listed_rule(opening, lead):
+                text = re.sub(r"^\s*(?:[-*+]|\d+[.)])\s*", "", self._source(item))
+                yield self._rule(_Block(_first_line(item), opening, text), lead)
+
+    def _table(self, table: Node) -> Iterator[Rule]:
+        """A row counts if it binds. Most tables are tours."""
+        head, *rows = [row for part in table.children for row in part.children]
+        for row in rows:
+            cells = zip(map(_inline, head.children), map(_inline, row.children), strict=True)
+            said = "; ".join(f"{name}: {cell}" for name, cell in cells if cell)
+            if is_binding(plain(said)) and not self._is_tour:
+                yield self._rule(_Block(_first_line(row), said, said), "")
+
+    def _is_listed_rule(self, opening: str, lead: str) -> bool:
+        said = plain(opening)
+        if not said or wording.is_aside(sentences(said)[0]) or wording.is_aside(lead):
+            return False
+        if OPEN_ENDED.search(lead) or wording.FORBIDDING_HEADING.fullmatch(lead):
+            return True
+        if wording.is_listing(opening):
+            return False
+        if self._is_for_people or self._is_tour or wording.TOUR_HEADING.search(lead):
+            return self._is_rule(said)
+        # In a file for agents, a plain statement in a list is there to be heeded.
+        return instructs(said) or length(said) > _FEWEST_WORDS
+
+    def _is_rule(self, said: str) -> bool:
+        if length(said) < _FEWEST_WORDS:
+            return False
+        if self._is_for_people and re.search(r"(?i)\byou(?:'ll| will| can| may| might)\b", said):
+            return False
+        return instructs(said)
+
+    def _rule(self, block: _Block, lead: str) -> Rule:
+        if not re.search(r"\w", lead) or re.search(r"(?i)\b(?:following|these|particular)\b", lead):
+            lead = lead if is_binding(lead) and OPEN_ENDED.search(lead) else ""
+        title = title_of(plain(block.opening), lead, self._heading)
+        return Rule(block.line, title, joined(lead, block.text))
+
+    def _source(self, node: Node) -> str:
+        first, last = node.map or (0, 0)
+        return textwrap.dedent("\n".join(self._lines[first:last])).strip("\n").rstrip()
+
+
+def _inline(node: Node) -> str:
+    """The Markdown of its first paragraph."""
+    while node.children and node.type != "inline":
+        node = node.children[0]
+    return node.content if node.type == "inline" else ""
+
+
+def _first_line(node: Node) -> int:
+    return node.map[0] + 1 if node.map else 0
+
+
+def _leads_in(paragraph: str) -> bool:
+    said = plain(paragraph)
+    is_short = length(said) <= _MOST_LABEL_WORDS and not said.endswith((".", "\u3002"))
+    return said.endswith((":", "\uff1a")) or is_short
+
+
+def _is_label(said: str) -> bool:
+    if OPEN_ENDED.search(said.rstrip(":")):
+        return True
+    return length(said) <= _MOST_LABEL_WORDS and not instructs(said)
+
+
+def _take_examples(waiting: list[Node]) -> list[Node]:
+    """The code that follows a paragraph, with labels such as "Bad:"."""
+    taken = []
+    while waiting:
+        is_label = waiting[0].type == "paragraph" and _EXAMPLE_LABEL.match(
+            plain(_inline(waiting[0]))
+        )
+        if waiting[0].type not in _CODE and not is_label:
+            break
+        taken.append(waiting.pop(0))
+    return taken
+
+
+def _statements(line: int, paragraph: str) -> list[_Block]:
+    """Some files give a rule on each line, with no bullets."""
+    blocks: list[_Block] = []
+    for number, text in enumerate(paragraph.split("\n"), line):
+        said = plain(text)
+        if blocks and not _starts_a_rule(plain(blocks[-1].text), said):
+            whole = f"{blocks[-1].text}\n{text}"
+            blocks[-1] = _Block(blocks[-1].line, whole, whole)
+        else:
+            blocks.append(_Block(number, text, text))
+    return blocks
+
+
+def _starts_a_rule(before: str, said: str) -> bool:
+    if said[:1].islower() or REFERS_BACK.search(said) or re.search(r"(?i)\binstead\b(?! of)", said):
+        return False
+    is_whole_line = len(sentences(before)) == 1 and instructs(before)
+    if before.endswith((".", "!", "\u3002")):
+        return is_whole_line and instructs(said)
+    opens_with_order = wording.is_order(said) or is_binding(" ".join(said.split()[:2]))
+    return is_whole_line and said[:1].isupper() and opens_with_order and before[-1] not in ":,"

@@ -1,0 +1,55 @@
+"""Where projects keep rules for agents, and which hosts load each place by themselves."""
+
+import re
+from typing import NamedTuple
+
+from engram_py.model.memory import Memory
+
+# The source of drafts that reads them, and so the start of a learned rule's `source_id`.
+RULES_SOURCE = "rules"
+
+
+class Place(NamedTuple):
+    # A regular expression for the path, from the folder that the rules are about.
+    pattern: str
+    # By their names in `hosts/`, where engram has one. None load what is written for people.
+    hosts: tuple[str, ...]
+    # Whether `*.md` means the files of that folder alone.
+    anchors_globs: bool = False
+    private: bool = False
+
+
+# A rule that is in several files is credited to the first of these.
+PLACES = (
+    Place(r"AGENTS?\.md", ("codex", "copilot", "cursor", "opencode", "vscode")),
+    Place(r"(?:\.claude/)?CLAUDE\.md", ("claude", "copilot")),
+    Place(r"(?:\.gemini/)?GEMINI\.md", ("gemini",)),
+    Place(r"\.claude/rules/.+\.md", ("claude",), anchors_globs=True),
+    Place(r"\.cursor/rules(?:/.+\.mdc?|\.mdc)?|\.cursorrules", ("cursor",)),
+    Place(r"\.github/copilot-instructions\.md", ("copilot", "vscode")),
+    Place(r"\.github/instructions/.+\.instructions\.md", ("copilot", "vscode")),
+    Place(r"\.(?:windsurf|devin)/rules/.+\.md|\.windsurfrules", ("windsurf",)),
+    Place(r"\.clinerules(?:/(?!workflows/).+\.(?:md|txt))?", ("cline",)),
+    Place(r"\.kiro/steering/.+\.md", ("kiro",)),
+    Place(r"(?:\.github/|docs?/)?(?i:CONTRIBUTING(?:\.(?:md|markdown|rst|txt))?)", ()),
+    Place(r"CLAUDE\.local\.md", ("claude",), private=True),
+    Place(r"AGENTS\.override\.md", ("codex",), private=True),
+)
+
+
+def place_of(path: str) -> tuple[Place, str] | None:
+    """Also the folder that its rules are about, which is '' for the root."""
+    for place in PLACES:
+        if found := re.fullmatch(rf"(?:(.*?)/)??(?:{place.pattern})", path):
+            return place, found[1] or ""
+    return None
+
+
+def imported_paths(text: str) -> list[str]:
+    """What `@path` brings into a rules file. Inside code it is only text."""
+    prose = re.sub(r"(?s)```.*?```|<!--.*?-->|`[^`\n]*`", " ", text)
+    return [path.rstrip(".") for path in re.findall(r"(?<!\S)@([\w./-]+)", prose)]
+
+
+def is_learned_rule(memory: Memory) -> bool:
+    return bool(memory.source) and memory.source_id.startswith(f"{RULES_SOURCE}-")
