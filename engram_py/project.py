@@ -345,10 +345,12 @@ class Project:
         fast: bool = False,
         stale_days: int | None = None,
         file: str = "",
+        host: str = "",
     ) -> Briefing:
         """`budget` is in tokens. `str()` of the result is the text for an agent.
 
         What concerns `file`, or else the folder in which the project was opened, comes first.
+        Rules that `host` loads by itself are left out; with no host, those that any host loads.
         """
         from engram_py.git.state import start_work_state
         from engram_py.recall.resume.compose import Request, local_briefing
@@ -361,7 +363,7 @@ class Project:
             raise EngramError(f"{file} is outside this repository", hint=hint)
         days = config.stale_days if stale_days is None else stale_days
         matches = [match.entry for match in self.related(task)] if task else []
-        request = Request(task, budget, fast, days, place or "", matches)
+        request = Request(task, budget, fast, days, place or "", matches, host)
         work = start_work_state(self.repository)
 
         def brief(index: Index) -> Briefing:

@@ -8,6 +8,7 @@ from typing import Any
 from engram_py.model.entry import Standing
 from engram_py.model.finding import Finding
 from engram_py.model.memory import Memory
+from engram_py.model.rule_places import is_learned_rule
 
 _COLUMNS = "title, topics, body, terms"
 # Indexed with the files that only repeat words from elsewhere; no text holds this character.
@@ -29,7 +30,7 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
         narrow = (row, m.id, m.kind, status, m.expires, m.private, len(m.body), m.file_path)
         entries.append((*narrow, f"\n{topics}\n", m.source_id.lower(), m.outcome, m.personal))
         # An imported file's name often says what its heading does not.
-        origin = m.source.rpartition("/")[2].removesuffix(".md")
+        origin = "" if is_learned_rule(m) else m.source.rpartition("/")[2].removesuffix(".md")
         commands = [cited[8:] for cited in m.evidence if cited.startswith("command:")]
         fields = " ".join(
             (
@@ -39,7 +40,7 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
                 m.instead,
                 m.retry_unless,
                 m.next,
-                m.source_id,
+                "" if is_learned_rule(m) else m.source_id,
                 origin,
                 *commands,
             )

@@ -13,6 +13,7 @@ from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.fields import KEPT_BY_IMPORT
 from engram_py.model.ids import DIGITS, date_of, following, imported_id
 from engram_py.model.memory import Memory
+from engram_py.model.rule_places import is_learned_rule
 from engram_py.model.status import assess
 from engram_py.store.parse import parse_memory
 from engram_py.store.writer import Writer
@@ -38,7 +39,8 @@ class _Reconciler:
         memories = self._caught_up(existing)
         self.standings = assess(memories).standings
         oldest_last = sorted(memories, key=lambda m: (m.id, m.file_path), reverse=True)
-        self.imported = {origin_of(memory): memory for memory in oldest_last if memory.source}
+        imported = (m for m in oldest_last if m.source and not is_learned_rule(m))
+        self.imported = {origin_of(memory): memory for memory in imported}
         self.skipped: list[Skipped] = []
 
     def plan(self, batch: Batch) -> Plan:

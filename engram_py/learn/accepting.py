@@ -67,7 +67,8 @@ def accept(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
         recorder.read(lambda index: sort_out(index, writer))
         return recorder.numbered(writer, list(ready.values()))
 
-    recorded = recorder.save(make) if drafts else []
+    # Learning has tested these triggers, and a write's time limit would not cover a batch.
+    recorded = recorder.save(make, backtest=len(drafts) == 1) if drafts else []
     Inbox(recorder.repository).settle([*ready, *known])
     return Accepted(list(zip(ready, recorded, strict=True)), known, refused)
 

@@ -29,21 +29,22 @@ def drafts(repository: Repository, paths: Sequence[str] = ()) -> Iterable[Draft 
     """`paths` are files or folders, from the root. A named file is read whatever its name."""
     found = list(_read(repository, paths))
     rules = [one for one in found if isinstance(one, Draft)]
-    learned = access.read(repository, _learned)
+    learned = access.read(repository, learned_rules)
     rewritten = {new.key: old for old, new in outdated(repository, learned) if new}
-    stored = {entry.memory.source_hash for entry in learned}
+    stored = {entry.memory.source_hash: entry.memory.source_id for entry in learned}
     seen = Inbox(repository).seen()
-    fresh = []
+    fresh, known = [], []
     for draft in rules:
         if old := rewritten.get(draft.key):
             draft = _superseding(draft, old)
-        elif draft.key in stored:
-            continue
-        if draft.id not in seen:
-            fresh.append(draft)
+        elif stored.get(draft.key, draft.source_id) != draft.source_id:
+            continue  # it was accepted as a rewording, under another key
+        # What the inbox will not take again needs no backtest.
+        is_known = draft.id in seen or (draft.key in stored and not old)
+        (known if is_known else fresh).append(draft)
     # The inbox is bounded, and a rule that can be enforced is worth most.
     best_first = sorted(_armed(repository, fresh), key=lambda draft: not draft.memory.triggers)
-    return [*best_first, *(one for one in found if isinstance(one, Skipped))]
+    return [*best_first, *known, *(one for one in found if isinstance(one, Skipped))]
 
 
 def count(repository: Repository) -> tuple[int, int]:
@@ -71,7 +72,7 @@ def outdated(repository: Repository, learned: Sequence[Entry]) -> list[tuple[Ent
     return [(entry, successors.get(entry.id)) for entry in lost]
 
 
-def _learned(index: Index) -> list[Entry]:
+def learned_rules(index: Index) -> list[Entry]:
     return list(index.at(index.rows_from(RULES_SOURCE)).values())
 
 

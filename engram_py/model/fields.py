@@ -55,9 +55,9 @@ FIELDS = {
     "agent": Field("text", "the host that wrote it; detected, and human only if you say so"),
     "branch": Field("text", "the branch on which it was written"),
     "commit": Field("text", "the commit at which it was written"),
-    "source": Field("text", "an import's original file, from the root"),
+    "source": Field("text", "the file that it was imported or learned from, from the root"),
     "source_id": Field("text", "its id in that file's system"),
-    "source_hash": Field("text", "a hash of what the import wrote"),
+    "source_hash": Field("text", "a hash of what the import wrote, or of the learned rule"),
 }
 # They say where the file goes, and are not written in it.
 _PLACES = {

@@ -23,7 +23,7 @@ from engram_py.record.provenance import provenance
 from engram_py.record.rule_syntax import check_rules
 from engram_py.record.similar import similar_to
 from engram_py.record.succession import following_on
-from engram_py.record.trial import try_new
+from engram_py.record.trial import Trial, try_new
 from engram_py.store.config import load_config
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import Writer, writing
@@ -141,7 +141,11 @@ class Recorder:
         return provenance(self.repository, self._agent)
 
     def save(
-        self, make: Callable[[Writer], Sequence[Memory]], personal: bool = False
+        self,
+        make: Callable[[Writer], Sequence[Memory]],
+        personal: bool = False,
+        *,
+        backtest: bool = True,
     ) -> list[Recorded]:
         """Write what `make` returns. It runs under the lock, so what it read still holds.
 
@@ -160,7 +164,7 @@ class Recorder:
                 warnings=[*one.warnings, *failure],
                 committed=committed and not one.entry.memory.private,
             )
-            for one in self._assessed(written)
+            for one in self._assessed(written, backtest)
         ]
 
     def _left_behind(self, committed: Sequence[Memory]) -> list[str]:
@@ -189,7 +193,7 @@ class Recorder:
             return False, [f"saved but not committed: {error.message}"]
         return True, []
 
-    def _assessed(self, written: list[Memory]) -> list[Recorded]:
+    def _assessed(self, written: list[Memory], backtest: bool) -> list[Recorded]:
         # By id, and whether it is personal: those may share an id with the repository's.
         known: dict[tuple[int, bool], Entry] = {}
         for memory in written:
@@ -203,7 +207,8 @@ class Recorder:
                 now, findings = self.read(lambda index: (index.with_ids(ids), index.findings()))
                 known |= {(entry.id, entry.memory.personal): entry for entry in now}
         assessed = []
-        for memory, trial in zip(written, try_new(self.repository, written), strict=True):
+        trials = try_new(self.repository, written) if backtest else [Trial([], [])] * len(written)
+        for memory, trial in zip(written, trials, strict=True):
             entry = known[memory.id, memory.personal]
             disputes = [f.brief for f in findings if {entry.id, entry.memory.target} & set(f.ids)]
             named = [(id_, memory.personal) for id_ in memory.supersedes]

@@ -15,6 +15,7 @@ from engram_py.model.finding import WARNING, Finding
 from engram_py.model.ids import date_of, utc_today
 from engram_py.model.memory import HIDDEN_STATUSES
 from engram_py.model.paths import bare_path, composed, fixed_part, lookup_keys
+from engram_py.model.rule_places import is_learned_rule, place_of
 from engram_py.recall.drift import with_citations
 from engram_py.review.duplicates import near_duplicates
 from engram_py.review.locating import Locator
@@ -50,6 +51,7 @@ def audit(index: Index, repository: Repository, config: Config) -> Report:
     findings = [*scan_store(folder, config.secrets_allow), *near_duplicates(live)]
     for entry in entries:
         findings += _orders(folder, entry)
+    findings += _outdated_rules(folder, repository, live)
     tree = _Tree(repository)
     for entry in live:
         at = Locator(folder, entry.memory)
@@ -70,6 +72,25 @@ def _orders(folder: Folder, entry: Entry) -> Iterator[Finding]:
         message = f"{named(memory)} holds text that tries to instruct an agent"
         hint = "Reword it as a fact with `engram edit`, or `engram forget` it."
         yield Finding("instruction", WARNING, message, hint, entry.file_path, line, (entry.id,))
+
+
+def _outdated_rules(folder: Folder, repository: Repository, live: list[Entry]) -> Iterator[Finding]:
+    learned = [entry for entry in live if is_learned_rule(entry.memory)]
+    if not learned:
+        return
+    from engram_py.learn.rules_files import outdated  # the Markdown parser is slow to import
+
+    for entry, rewording in outdated(repository, learned):
+        at, source = Locator(folder, entry.memory), entry.memory.source
+        if rewording:
+            message = f"{named(entry.memory)}: its rule has changed, at {rewording.origin}"
+            learn = "engram learn" if place_of(source) else f"engram learn {source}"
+            hint = f"Run `{learn}` and accept the new wording, which supersedes it."
+            yield at.finding("source", "rule-changed", WARNING, message, hint)
+        else:
+            message = f"{named(entry.memory)}: its rule is gone from {source}"
+            hint = f"Put the rule back, or run `engram mark {entry.id} stale --reason WHY`."
+            yield at.finding("source", "rule-gone", WARNING, message, hint)
 
 
 def _citations(at: Locator, entry: Entry) -> Iterator[Finding]:

@@ -24,7 +24,10 @@ _STEPS = re.compile(
     r"(?i)\b(?:steps?|how to|workflow|process|set(?:ting)? ?up|started|adding|creating|releasing"
     r"|in order|^to)\b"
 )
-_FEWEST_WORDS, _MOST_LABEL_WORDS = 3, 4
+_RULES = re.compile(r"(?i)\b(?:rules|conventions|guidelines|constraints|style|gotchas|decisions)\b")
+_WALKTHROUGH = re.compile(r"(?i)\b(?:step \d|set(?:ting)? ?up|getting started|install\w*|cloning)")
+_OFFER = re.compile(r"(?i)\byou(?:'ll|'d| will| can| may| might| want| find| wish| would)\b")
+_FEWEST_WORDS, _MOST_LABEL_WORDS, _MOST_TITLE_LINES = 3, 4, 2
 
 
 class Rule(NamedTuple):
@@ -71,7 +74,10 @@ class _Section:
         self._lines = lines
         self._heading = heading = headings[-1] if headings else ""
         self._is_for_people = is_for_people
-        self._is_tour = bool(wording.TOUR_HEADING.search(heading))
+        # The first of several headings is the file's own title.
+        above = headings[1:] or headings
+        self._is_tour = any(map(wording.TOUR_HEADING.search, above)) and not _RULES.search(heading)
+        self._is_walkthrough = is_for_people and any(map(_WALKTHROUGH.search, above))
         # Such a heading is part of what each rule under it says.
         governs = wording.FORBIDDING_HEADING.fullmatch(heading) or CONDITION.match(heading)
         self._lead = heading if governs else ""
@@ -97,7 +103,9 @@ class _Section:
         for block in blocks:
             said = plain(block.opening)
             is_unfinished = said.endswith(":") and block.text == block.opening
-            if self._is_rule(said) and not is_unfinished:
+            # "Run the tests:" above a command shows a newcomer how, and asks for nothing.
+            shows_how = self._is_for_people and said.endswith(":") and not is_binding(said)
+            if self._is_rule(said) and not is_unfinished and not shows_how:
                 yield self._rule(block, self._lead if CONDITION.match(self._lead) else "")
 
     def _led_list(self, paragraph: Node, items: Node) -> Iterator[Rule]:
@@ -163,24 +171,37 @@ class _Section:
         if self._is_for_people or self._is_tour or wording.TOUR_HEADING.search(lead):
             return self._is_rule(said)
         # In a file for agents, a plain statement in a list is there to be heeded.
-        return instructs(said) or length(said) > _FEWEST_WORDS
+        return instructs(said) or (length(said) > _FEWEST_WORDS and not wording.is_fragment(said))
 
     def _is_rule(self, said: str) -> bool:
         if length(said) < _FEWEST_WORDS:
             return False
-        if self._is_for_people and re.search(r"(?i)\byou(?:'ll| will| can| may| might)\b", said):
-            return False
-        return instructs(said)
+        if self._is_for_people:
+            said = " ".join(one for one in sentences(said) if not _OFFER.search(one))
+        return is_binding(said) if self._is_walkthrough else instructs(said)
 
     def _rule(self, block: _Block, lead: str) -> Rule:
         if not re.search(r"\w", lead) or re.search(r"(?i)\b(?:following|these|particular)\b", lead):
             lead = lead if is_binding(lead) and OPEN_ENDED.search(lead) else ""
-        title = title_of(plain(block.opening), lead, self._heading)
+        title = title_of(_completed(block), lead, self._heading)
         return Rule(block.line, title, joined(lead, block.text))
 
     def _source(self, node: Node) -> str:
         first, last = node.map or (0, 0)
         return textwrap.dedent("\n".join(self._lines[first:last])).strip("\n").rstrip()
+
+
+def _completed(block: _Block) -> str:
+    """An opening that ends in a colon goes on in the code or the list below it."""
+    said = plain(block.opening)
+    if not said.endswith(":"):
+        return said
+    if code := re.search(r"(?s)```[^\n]*\n(.*?)```", block.text):
+        lines = [line.partition(" #")[0].strip() for line in code[1].strip().split("\n")]
+        commands = [f"`{line}`" for line in lines if line and not line.startswith("#")]
+        return f"{said} {', '.join(commands)}" if len(commands) <= _MOST_TITLE_LINES else said
+    items = re.findall(r"(?m)^\s*(?:[-*+]|\d+[.)]) (.*)", block.text)
+    return f"{said} {'; '.join(plain(item).rstrip('.;,') for item in items)}"
 
 
 def _inline(node: Node) -> str:

@@ -18,15 +18,15 @@ REFERS_BACK = re.compile(
 _SAYS_NOTHING = re.compile(
     r"(?i)(?:(?:general|important|key|core|project|other|critical) )?"
     r"(?:rules?|guidelines|conventions|notes?|instructions|principles|general|important|tips)"
-    r"|.*\.mdc?\b.*"
+    r"|.*\.mdc?\b.*|\S*/\S* guidelines"
 )
-_WIDTH, _FEW_WORDS, _LABEL_WORDS = 180, 6, 3
+_WIDTH, _FEW_WORDS, _LABEL_WORDS = 200, 6, 3
 
 
 def title_of(said: str, lead: str, heading: str) -> str:
     statement = _statement(said)
     title = joined(lead, statement)
-    stands_alone = instructs(statement) and length(statement) >= _FEW_WORDS or "`" in statement
+    stands_alone = (instructs(statement) and length(statement) >= _FEW_WORDS) or "`" in statement
     needs_heading = REFERS_BACK.match(title) or not (lead or stands_alone)
     if needs_heading and heading and not _SAYS_NOTHING.fullmatch(heading):
         title = title if title.startswith(heading) else f"{heading}: {title}"
@@ -70,6 +70,16 @@ def _main_clause(statement: str) -> str:
         r" [\u2013\u2014-]+ |\u2014|[;:] |,? (?:because|so that) ", masked(statement)
     ):
         clause = statement[: pause.start()]
-        if len(statement) > _WIDTH and length(clause) >= _FEW_WORDS and instructs(clause):
+        if (
+            len(statement) > _WIDTH
+            and length(clause) >= _FEW_WORDS
+            and _keeps_point(clause, statement)
+        ):
             return clause
     return statement
+
+
+def _keeps_point(clause: str, statement: str) -> bool:
+    if CONDITION.match(clause) and "," not in clause:
+        return False
+    return instructs(clause) or not instructs(statement) or length(clause) >= 2 * _FEW_WORDS

@@ -8,7 +8,7 @@ import glob
 import re
 from collections.abc import Iterator
 
-from engram_py.learn.rules.wording import FOREIGN_NEVER, masked, plain, sentences
+from engram_py.learn.rules.wording import FOREIGN_NEVER, instructs, masked, plain, sentences
 from engram_py.record.suggestions import triggers_for
 
 _SPANS = r"(?P<spans>`+(?:(?:,? (?:or|and|nor) |, ?| ?/ ?)`+)*)"
@@ -39,7 +39,7 @@ _FORBIDDEN = (
 # After the code, these make the ban one of a use, and not of the code.
 _QUALIFIED = re.compile(
     r"(?i)[^.;:,(\u2014]*?\b(?:without|before|after|between|until|while|when|if|just|only|as|inside"
-    r"|within|with|from|alone|twice|where|to|that|on (?!main|master))\b"
+    r"|within|with|from|alone|twice|where|to|that|prefix|suffix|keywords?|on (?!main|master))\b"
 )
 _PATH = r"[\w.*-]*/[\w./*-]*|[\w.*-]*\.\w{1,5}"
 # A bare word is in too many lines to be looked for as text, so it has to be known for what it is.
@@ -80,9 +80,14 @@ def _code(sentence: str, ban: re.Match[str]) -> list[str]:
 def _in_sentence(sentence: str) -> Iterator[str]:
     if re.match(r"(?i)(?:when|if|while|inside|within|for)\b", sentence):
         return
+    # "It copies `a` rather than `b`" only describes.
+    if not instructs(sentence) and not re.match(r"(?i)[^`]{0,30}:", sentence):
+        return
     for ban in _bans(sentence):
         parts = ban.groupdict()
-        if _QUALIFIED.match(ban.string, ban.end()):
+        before = ban.string[: ban.start("spans")]
+        is_in_long_aside = before.count("(") > before.count(")") and len(before) > _LONGEST
+        if _QUALIFIED.match(ban.string, ban.end()) or is_in_long_aside:
             continue
         for code in map(str.strip, _code(sentence, ban)):
             if parts.get("edit"):
@@ -94,6 +99,12 @@ def _in_sentence(sentence: str) -> Iterator[str]:
 def _for_code(code: str, verb: str) -> list[str]:
     # Arguments that are left out stand for any.
     code = re.sub(r"\((?:\.\.\.|\u2026)\)$", "()", code)
+    if "..." in code or not re.search(r"[^\W\d]{2}", code):
+        return []
+    if re.fullmatch(r"--[\w-]+", code):
+        return [f"command:* {code}"]
+    if re.fullmatch(r"[\w.]+\.\*", code):
+        return [f"text:{code}("]
     if re.fullmatch(r"\.?\w+(?:\.\w+)+", code) and verb.startswith(("us", "call")):
         is_file = re.search(r"\.(?:md|json|ya?ml|toml|txt|lock|py|[jt]sx?|sh|xml|cfg|ini)$", code)
         return [] if is_file else [f"text:{glob.escape(code)}"]

@@ -17,8 +17,8 @@ FOREIGN_NEVER = (
 )
 _BINDING = _any_of(
     r"must(?:n't)?|should(?:n't)?|shall|never|always|do not|don't|may not|avoid(?:ed)?|prefer"
-    r"|preferred|required|requires?|needs? to|ha(?:ve|s) to|forbidden|prohibited|banned|mandatory"
-    r"|not (?:allowed|permitted|accept(?:ed)?)|make sure|be sure|instead of|rather than|we use"
+    r"|(?:is|are) (?:preferred|required)|needs? to|ha(?:ve|s) to|forbidden|prohibited|banned|mandatory"
+    r"|not (?:allowed|permitted|accept(?:ed)?)|make sure|be sure|we (?:use|require)"
     r"|immer|muss|müssen|darf|dürfen|soll\w*|verboten|verwende\w*|toujours|doit|doivent|interdit"
     r"|utilise[rz]|siempre|deben?|prohibido|sempre|devem?|devono|altijd|moet(?:en)?|zawsze|należy"
     r"|всегда|долж\w+|запрещ\w+|используй\w*|asla|her zaman|aldrig|alltid|jangan|harus|selalu",
@@ -28,7 +28,8 @@ _BINDING = _any_of(
 _VERBS = (
     "add annotate apply ask assert assume avoid build bump call catch change check choose clean "
     "commit configure consider convert cover create declare default define delete describe design "
-    "document drop edit emit ensure explain export expose extend extract favor favour fix follow "
+    "document drop edit emit end ensure explain export expose extend extract favor favour fix "
+    "focus follow order "
     "format generate give group guard handle implement import include inject install keep leave "
     "let limit link lint list load log maintain make mark match mention minimize mirror mock move "
     "name no omit only open pass pin place prefix preserve push put raise read rebase record "
@@ -45,13 +46,13 @@ _COURTESY = _any_of(
     r"|feel free|hesitate|be afraid|worry|good luck|code of conduct|licen[sc]ed under|discord"
     r"|(?:contributor )?licen[sc]e agreement|you agree|willkommen|danke|bienvenue|merci"
     r"|bienvenid\w+|gracias|obrigad\w|спасибо|добро пожаловать",
-    r"欢迎|感谢|ようこそ|ありがとう|환영|감사합니다|^You are an? "
+    r"欢迎|感谢|ようこそ|ありがとう|환영|감사합니다|\byou are (?:an?|the) |\breach out\b"
     r"|^(?:This|These|The following) (?:\S+ )?(?:file|document|guide|page|section|guidelines)\b"
     r" (?:\w+ )?(?:provides?|contains?|describes?|defines?|helps?|acts|is|are|outlines?|covers?)",
 )
 _POINTER = re.compile(r"(?i)(?:please )?(?:see|refer to|for (?:more|further|details)|learn more)\b")
 _SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\.\.)[.!?][\"')]?\s+|[。！？]\s*"  # noqa: RUF001
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\.\.)[.!?][\"')]?\s+|[。！？]\s*"
 )
 _SPAN = r"(`+)(?!`).+?(?<!`)\1(?!`)"
 _LINK = r"!?\[((?:[^\[\]]|\[[^\]]*\])*)\](?:\([^)]*\)|\[[^\]]*\])"
@@ -62,7 +63,7 @@ BOILERPLATE_HEADING = re.compile(
     r"|(?:useful |related |external )?(?:links|resources)|see also|further reading|questions"
 )
 TOUR_HEADING = _any_of(
-    r"(?<!test )structure|layout|overview|map|architecture|(?:key|important) (?:files|\w+ies)"
+    r"(?<!test )(?<!code )structure|layout|overview|map|architecture|(?:key|important) (?:files|\w+ies)"
     r"|directories|introduction|about|where to look|entry points?|references?|struktur|estructura",
     "结构|構成|구조|Структура",
 )
@@ -122,6 +123,16 @@ def is_aside(sentence: str) -> bool:
     """A greeting, a question, or a pointer to something else."""
     said = masked(sentence)
     return bool(_COURTESY.search(said) or _POINTER.match(said) or said.endswith("?"))
+
+
+def is_fragment(text: str) -> bool:
+    """A note that describes something which it does not name, or that only names things."""
+    said = masked(text)
+    lacks_subject = re.match(
+        r"(?:NOT |[A-Z][a-z]+(?:s|ed) (?:in|by|to|with|for|via|the|an?) )", said
+    )
+    words = re.findall(r"[^\W\d]+", re.sub(r"^[^:.]{1,40}[:.] |\(.*?\)", "", said))
+    return bool(lacks_subject) or ("`" in said and len(words) < said.count("` ") + said.count("`,"))
 
 
 def is_listing(markdown: str) -> bool:

@@ -20,6 +20,7 @@ from engram_py.recall.resume.briefing import DEFAULT_BUDGET, NOTHING_YET, Briefi
 from engram_py.recall.resume.budget import Offer, Turn, fill
 from engram_py.recall.resume.last_stop import stop_warnings
 from engram_py.recall.resume.lines import line
+from engram_py.recall.resume.loaded import loaded_rows
 from engram_py.recall.resume.parts import Focus, Part, choose
 
 SMALLEST_BUDGET = 300
@@ -37,6 +38,8 @@ class Request(NamedTuple):
     place: str = ""
     # The task's real matches. The gate that picks them is guard's, which is a layer above.
     matches: Sequence[Entry] = ()
+    # The agent host that will read it, if that is known.
+    host: str = ""
 
 
 def local_briefing(
@@ -44,7 +47,8 @@ def local_briefing(
 ) -> Briefing:
     """`notes` are warnings that the caller worked out."""
     focus = _focus(index, repository, work, request)
-    parts = choose(index, focus)
+    loaded = loaded_rows(index, repository, request.host)
+    parts = choose(index, focus, loaded=loaded)
     said = list(warnings.fault_warnings(index))
     if request.task and not request.matches:
         said.append("No memory matches the task, so this is the general briefing.")
@@ -58,7 +62,9 @@ def local_briefing(
     state = _git_state(work)
     if any(part.turn == Turn.NEARBY for part in parts):
         state += f" Here is {clip(request.place, 120)}."
-    if not (request.fast or parts):
+    if loaded and not request.fast:
+        state += f" Not repeated here: {counted(len(loaded), 'rule')} from the instruction files."
+    elif not (request.fast or parts):
         state += f" {NOTHING_YET}"
     frame = Briefing(work.branch, work.commit, quote(state.strip()), [], list(map(quote, said)))
     offers = [_offer(index, repository, focus, part) for part in parts]
@@ -71,7 +77,7 @@ def portable_briefing(index: Index, budget: int | None) -> Briefing:
     """The same on every clone: nothing private, nothing from git, nothing from the clock."""
     index.today = None
     focus = Focus()
-    parts = choose(index, focus, shared_only=True)
+    parts = choose(index, focus, shared_only=True, loaded=loaded_rows(index, None, ""))
     offers = [_offer(index, None, focus, part) for part in parts]
     offers += _likely_files(index, parts, focus)
     return _filled(Briefing(None, None, "", [], []), offers, budget)

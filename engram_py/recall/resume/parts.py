@@ -51,8 +51,13 @@ class Part(NamedTuple):
         }
 
 
-def choose(index: Index, focus: Focus, *, shared_only: bool = False) -> list[Part]:
-    """In the order in which they are printed. Apart from conflicts, a memory is in one part."""
+def choose(
+    index: Index, focus: Focus, *, shared_only: bool = False, loaded: Collection[int] = ()
+) -> list[Part]:
+    """In the order in which they are printed. Apart from conflicts, a memory is in one part.
+
+    The agent has the rows of `loaded` already.
+    """
 
     def rows(*filters: Filter) -> list[int]:
         return [row for f in filters for row in index.rows(f._replace(shared_only=shared_only))]
@@ -93,7 +98,7 @@ def choose(index: Index, focus: Focus, *, shared_only: bool = False) -> list[Par
     # A pinned goal stays at the top, where it is sure of room too.
     if pins.intersection(goal.rows):
         goal = goal._replace(turn=Turn.FROZEN_OR_PINNED)
-    placed: set[int] = set()
+    placed = set(loaded)
     parts = []
     for part in (goal, *standing, conflicts, next_, *nearby, *general):
         left = part.rows
