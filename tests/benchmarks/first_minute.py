@@ -17,6 +17,7 @@ from collections import Counter
 from pathlib import Path
 
 from engram_py.guard.facts.action import Action, Edit
+from engram_py.model.verdict import Verdict
 from engram_py.project import Project
 
 COMMITS, DRAWN = 200, 30
@@ -56,11 +57,11 @@ def replay(folder, most):
     for commit, path, added, removed in sample:
         judgement = project.judge(Action(edits=(Edit(path, added, removed=removed),)))
         verdicts[judgement.verdict] += 1
-        if judgement.verdict != "PROCEED":
-            print(f"{judgement.verdict} {commit} {path}")
+        if judgement.verdict != Verdict.PROCEED:
+            print(f"{judgement.verdict.name} {commit} {path}")
             for match in judgement.matches[:2]:
                 print(f"    {match.entry.title[:110]} [{match.basis}: {match.reason[:110]}]")
-    warned = count - verdicts["PROCEED"]
+    warned = count - verdicts[Verdict.PROCEED]
     print(f"{warned} of {count} hunks warn ({warned / count:.1%}), drawn evenly from {len(every)}")
 
 

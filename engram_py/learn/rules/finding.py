@@ -134,7 +134,19 @@ def _scope(lead: _Lead, header: dict[str, object]) -> tuple[str, ...]:
         globs = [] if is_always else [glob for glob in globs if glob.startswith("!")]
         whole = [f"{lead.folder}/"] if lead.folder else []
         return (*whole, *(_from_root(lead, glob) for glob in globs))
+    if lead.place.anchors_globs and not lead.folder:
+        # Here a glob with no slash matches at any depth, so the depths are taken out again.
+        globs += [f"!*/**/{glob}" for glob in globs if _is_only_top(glob, globs)]
     return tuple(dict.fromkeys(_from_root(lead, glob) for glob in globs))
+
+
+def _is_only_top(glob: str, globs: Sequence[str]) -> bool:
+    """Not if another of the globs may cover such files further down."""
+    if "/" in glob or glob.startswith("!") or not is_glob(glob):
+        return False
+    ending = glob.rpartition(".")[2]
+    deep = [other.rpartition("/")[2] for other in globs if "/" in other]
+    return all("." in name and ending not in name for name in deep)
 
 
 def _globs(value: object) -> list[str]:

@@ -20,6 +20,7 @@ _SAYS_NOTHING = re.compile(
     r"(?:rules?|guidelines|conventions|notes?|instructions|principles|general|important|tips)"
     r"|.*\.mdc?\b.*|\S*/\S* guidelines"
 )
+_PAUSE = re.compile(r" [\u2013\u2014-]+ |\u2014|[;:] |,? (?:because|so that) ")
 _WIDTH, _FEW_WORDS, _LABEL_WORDS = 200, 6, 3
 
 
@@ -66,20 +67,13 @@ def _main_clause(statement: str) -> str:
     """Without its asides and its reasons, which the body keeps."""
     for aside in reversed(list(re.finditer(r" \([^()]*\)", masked(statement)))):
         statement = statement[: aside.start()] + statement[aside.end() :]
-    for pause in re.finditer(
-        r" [\u2013\u2014-]+ |\u2014|[;:] |,? (?:because|so that) ", masked(statement)
-    ):
-        clause = statement[: pause.start()]
-        if (
-            len(statement) > _WIDTH
-            and length(clause) >= _FEW_WORDS
-            and _keeps_point(clause, statement)
-        ):
-            return clause
-    return statement
+    if len(statement) <= _WIDTH:
+        return statement
+    clauses = (statement[: pause.start()] for pause in _PAUSE.finditer(masked(statement)))
+    return next((clause for clause in clauses if _keeps_point(clause, statement)), statement)
 
 
 def _keeps_point(clause: str, statement: str) -> bool:
-    if CONDITION.match(clause) and "," not in clause:
+    if length(clause) < _FEW_WORDS or (CONDITION.match(clause) and "," not in clause):
         return False
     return instructs(clause) or not instructs(statement) or length(clause) >= 2 * _FEW_WORDS

@@ -23,11 +23,11 @@ _USING = (
     r"|introduce|write|leave|commit|pass|throw|raise|execute|invoke|depend on|rely on"
     r"|verwenden?|utilise[rz]|us(?:es|ar|are)|использу\w+|使用"
 )
-_EDITING = r"(?:hand-)?edit(?:ing)?|modify(?:ing)?|touch|change"
+_EDITING = r"(?:(?:hand-)?edit(?:ing)?|modify(?:ing)?|touch|change)(?: files (?:in|under))?"
 _FILLER = r"(?: (?:ever|the|an?|any|new|raw|bare|plain|direct|directly|manually))*"
 _FORBIDDEN = (
     re.compile(
-        rf"(?i){_BAN}{_FILLER} ?(?:(?P<verb>{_USING})|(?P<edit>{_EDITING})(?: files (?:in|under))?)?"
+        rf"(?i){_BAN}{_FILLER} ?(?:(?P<verb>{_USING})|(?P<edit>{_EDITING}))?"
         rf"{_FILLER}:? ?{_SPANS}"
     ),
     re.compile(rf"(?i)\bprefer `+[^`.;]* (?:over|to) {_SPANS}"),

@@ -11,9 +11,9 @@ def _any_of(words: str, unspaced: str = "") -> re.Pattern[str]:
 # "Never" and "do not" in German, French, Spanish, Portuguese, Italian, Dutch, Polish, Russian,
 # Chinese: the languages in which it comes before the thing that it forbids.
 FOREIGN_NEVER = (
-    r"\b(?:niemals|nie|keine?n?|vermeiden?|jamais|[ée]vite[rsz]?|n'utilise[rz]? pas|nunca|jamás"
-    r"|no (?:uses?|usar)|não|evita(?:re?)?|mai|non usare|nooit|geen|nigdy|никогда(?: не)?"
-    r"|нельзя|не использу\w+)\b|不要|禁止|不得|切勿|严禁|避免"
+    r"\b(?:niemals|nie|keine?n?|vermeiden?|jamais|[ée]vite[rsz]?|n'utilise[rz]? pas"
+    r"|nunca|jamás|no (?:uses?|usar)|não|evita(?:re?)?|mai|non usare|nooit|geen|nigdy"
+    r"|никогда(?: не)?|нельзя|не использу\w+)\b|不要|禁止|不得|切勿|严禁|避免"
 )
 _BINDING = _any_of(
     r"must(?:n't)?|should(?:n't)?|shall|never|always|do not|don't|may not|avoid(?:ed)?|prefer"
@@ -46,7 +46,8 @@ _COURTESY = _any_of(
     r"|feel free|hesitate|be afraid|worry|good luck|code of conduct|licen[sc]ed under|discord"
     r"|(?:contributor )?licen[sc]e agreement|you agree|willkommen|danke|bienvenue|merci"
     r"|bienvenid\w+|gracias|obrigad\w|спасибо|добро пожаловать",
-    r"欢迎|感谢|ようこそ|ありがとう|환영|감사합니다|\byou are (?:an?|the) |\breach out\b"
+    r"欢迎|感谢|ようこそ|ありがとう|환영|감사합니다"
+    r"|\byou are (?:an?|the) |\breach out\b"
     r"|^(?:This|These|The following) (?:\S+ )?(?:file|document|guide|page|section|guidelines)\b"
     r" (?:\w+ )?(?:provides?|contains?|describes?|defines?|helps?|acts|is|are|outlines?|covers?)",
 )
@@ -128,9 +129,7 @@ def is_aside(sentence: str) -> bool:
 def is_fragment(text: str) -> bool:
     """A note that describes something which it does not name, or that only names things."""
     said = masked(text)
-    lacks_subject = re.match(
-        r"(?:NOT |[A-Z][a-z]+(?:s|ed) (?:in|by|to|with|for|via|the|an?) )", said
-    )
+    lacks_subject = re.match(r"NOT |[A-Z][a-z]+(?:s|ed) (?:in|by|to|with|via|the|an?) ", said)
     words = re.findall(r"[^\W\d]+", re.sub(r"^[^:.]{1,40}[:.] |\(.*?\)", "", said))
     return bool(lacks_subject) or ("`" in said and len(words) < said.count("` ") + said.count("`,"))
 
