@@ -17,7 +17,8 @@ FOREIGN_NEVER = (
 )
 _BINDING = _any_of(
     r"must(?:n't)?|should(?:n't)?|shall|never|always|do not|don't|may not|avoid(?:ed)?|prefer"
-    r"|(?:is|are) (?:preferred|required)|needs? to|ha(?:ve|s) to|forbidden|prohibited|banned|mandatory"
+    r"|(?:is|are) (?:preferred|required)|needs? to|ha(?:ve|s) to|forbidden|prohibited"
+    r"|banned|mandatory"
     r"|not (?:allowed|permitted|accept(?:ed)?)|make sure|be sure|we (?:use|require)"
     r"|immer|muss|müssen|darf|dürfen|soll\w*|verboten|verwende\w*|toujours|doit|doivent|interdit"
     r"|utilise[rz]|siempre|deben?|prohibido|sempre|devem?|devono|altijd|moet(?:en)?|zawsze|należy"
@@ -64,7 +65,8 @@ BOILERPLATE_HEADING = re.compile(
     r"|(?:useful |related |external )?(?:links|resources)|see also|further reading|questions"
 )
 TOUR_HEADING = _any_of(
-    r"(?<!test )(?<!code )structure|layout|overview|map|architecture|(?:key|important) (?:files|\w+ies)"
+    r"(?<!test )(?<!code )structure|layout|overview|map|architecture"
+    r"|(?:key|important) (?:files|\w+ies)"
     r"|directories|introduction|about|where to look|entry points?|references?|struktur|estructura",
     "结构|構成|구조|Структура",
 )
