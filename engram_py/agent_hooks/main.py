@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 
 from engram_py.hosts import sender_of, tool_call
-from engram_py.hosts.base import SHELLS, Host, Payload, Reply
+from engram_py.hosts.base import READ, Host, Payload, Reply
 from engram_py.model import limits
 from engram_py.model.errors import EngramError
 
@@ -85,7 +85,8 @@ def _may_matter(moment: str, host: Host) -> bool:
     if moment == "pre-tool":
         return bool(tool_call(host).kind)
     if moment == "post-tool" and host.takes_context_before_tools:
-        return tool_call(host).kind in SHELLS and bool(host.failure())
+        kind, arguments = tool_call(host)
+        return kind not in ("", READ) and bool(arguments or host.failure())
     return bool(moment)
 
 

@@ -18,13 +18,17 @@ def notes_on(call: Call, paths: Sequence[str], notes: Sequence[Entry]) -> str:
     """`notes` come most specific first. Giving one does not use up its memory's warning."""
     session = call.session
     given = [*session.values("told", since="briefed"), *session.values("noted", since="briefed")]
-    fresh = list({entry.id: entry for entry in notes if entry.id not in given}.values())
+    fresh = list(
+        {
+            entry.memory.file_path: entry for entry in notes if entry.memory.file_path not in given
+        }.values()
+    )
     if not fresh:
         return ""
     from engram_py.model.quoting import cite, data_block, fact, headline_labels
 
     shown = fresh[:_MOST_NOTES]
-    session.note("noted", *(entry.id for entry in shown))
+    session.note("noted", *(entry.memory.file_path for entry in shown))
     # What did not fit among several files' notes still comes when its file is opened alone.
     session.note("opened", list(paths))
     lines = [f"- {fact(entry, 200)} {cite(entry, headline_labels(entry))}" for entry in shown]

@@ -1,23 +1,29 @@
-"""After a tool has run: the memory that explains a failed command."""
+"""After a tool has run: the memory that explains a failed command, and what can be learned."""
 
 import os
 import re
 
 from engram_py.agent_hooks.call import Call
+from engram_py.agent_hooks.drafting import draft_from
 from engram_py.hosts import tool_call
-from engram_py.hosts.base import SHELLS, Reply
+from engram_py.hosts.base import READ, SHELLS, Reply, Used
 
 _MOST_MEMORIES = 3
 # What these print is somebody's text, which may well quote an error.
-_VIEWERS = re.compile(
+_VIEWERS = (
     r"\s*(cat|sed|head|tail|nl|less|more|bat|awk|grep|rg|wc|sort|cd|engram"
     r"|git\s+(log|show|diff|grep|blame|status))(\s|$)"
 )
-_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|\d*>&\d""")
+_QUOTED = r"""'[^']*'|"[^"]*"|\d*>&\d"""
 
 
 def on_post_tool(call: Call) -> Reply:
-    kind, arguments = tool_call(call.host)
+    host = call.host
+    kind, arguments = tool = tool_call(host)
+    if kind not in ("", READ) and not host.was_cut_short():
+        failure = host.failure()
+        failed = bool(failure) if host.reports_exit_status or not failure else None
+        draft_from(call, Used(tool, call.cwd, failed, failure or host.output()))
     command = str(arguments.get("command", ""))
     output = call.host.failure() if kind in SHELLS else ""
     if output and not call.host.reports_exit_status:
@@ -27,8 +33,8 @@ def on_post_tool(call: Call) -> Reply:
 
 def _without_what_was_viewed(command: str, output: str) -> str:
     """Of a command that only shows text, just its programs' own complaints."""
-    steps = [step for step in re.split(r"[;&|\n]", _QUOTED.sub("", command)) if step.strip()]
-    if not all(map(_VIEWERS.match, steps)):
+    steps = [step for step in re.split(r"[;&|\n]", re.sub(_QUOTED, "", command)) if step.strip()]
+    if not all(re.match(_VIEWERS, step) for step in steps):
         return output
     openings = tuple(f"{os.path.basename(step.split()[0])}: " for step in steps)
     return "\n".join(line for line in output.splitlines() if line.startswith(openings))
@@ -39,8 +45,8 @@ def _explanation(call: Call, command: str, output: str) -> str:
 
     told = call.session.values("explained", since="briefed")
     matches = call.project.explain_failure(command, output)[:_MOST_MEMORIES]
-    fresh = [match for match in matches if match.entry.id not in told]
+    fresh = [match for match in matches if match.entry.memory.file_path not in told]
     if not fresh:
         return ""
-    call.session.note("explained", *(match.entry.id for match in fresh))
+    call.session.note("explained", *(match.entry.memory.file_path for match in fresh))
     return f"engram: this failure has been seen before.\n{data_block(f'- {m}' for m in fresh)}"

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from engram_py.project import Project
 
 _MOST_PLACES = 20
-# Stands for a memory's id, in the log of what has paused an action.
+# Stands for a memory's file, in the log of what has paused an action.
 _RISK = "risk"
 _RETRY = "If it still is the right thing, run it again and it will go through."
 _WAIT = "It will be refused until the person answers with a plain yes."
@@ -43,7 +43,7 @@ def _before_reading(call: Call, tool: ToolCall) -> Reply:
 
 
 def _before_acting(call: Call, tool: ToolCall) -> Reply:
-    from engram_py.agent_hooks.tools import action_of
+    from engram_py.guard.facts.tool_calls import action_of
 
     action = action_of(tool, call.repository, call.cwd)
     places = [call.repository.path(edit.path) for edit in action.edits] or [action.cwd]
@@ -58,20 +58,20 @@ def _before_acting(call: Call, tool: ToolCall) -> Reply:
     pausing = [
         match
         for match in judgement.matches
-        if match.verdict == Verdict.PAUSE and [match.entry.id, key] not in paused
+        if match.verdict == Verdict.PAUSE and [match.entry.memory.file_path, key] not in paused
     ]
     risks = [] if [_RISK, key] in paused else judgement.pauses
     briefing = "" if pausing or risks else _briefing_after_compaction(call)
     told = call.session.values("told", since="briefed")
-    unread = [m for m in judgement.matches if m.entry.id not in told or m in pausing]
-    call.session.note("told", *(match.entry.id for match in unread))
+    unread = [m for m in judgement.matches if m.entry.memory.file_path not in told or m in pausing]
+    call.session.note("told", *(match.entry.memory.file_path for match in unread))
     asides = [*_unchecked(call, judgement), _notes(call, project, action, judgement)]
     if not pausing and not risks:
         reminders = [match._replace(verdict=Verdict.READ_FIRST) for match in unread]
         text = _warning(judgement._replace(risks=()), reminders) if unread else ""
         reply = call.tell(text, *asides, briefing=briefing)
         return reply or (call.host.notice(text) if text else {})
-    causes = [*(match.entry.id for match in pausing), *([_RISK] if risks else [])]
+    causes = [*(match.entry.memory.file_path for match in pausing), *([_RISK] if risks else [])]
     remembered = call.session.note("paused", *([cause, key] for cause in causes))
     warning = _warning(judgement._replace(risks=risks), unread, _RETRY if remembered else "")
     text = "\n\n".join(filter(None, [warning, *asides]))[:MOST_CHARACTERS]

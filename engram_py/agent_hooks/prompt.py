@@ -2,9 +2,10 @@
 
 from engram_py.agent_hooks import consent
 from engram_py.agent_hooks.call import Call
+from engram_py.agent_hooks.drafting import draft_from
 from engram_py.agent_hooks.start import briefing
 from engram_py.agent_hooks.stop import REMINDER_OPENING
-from engram_py.hosts.base import Reply
+from engram_py.hosts.base import Reply, Said
 from engram_py.model.quoting import data_block
 from engram_py.model.text import clip
 
@@ -26,6 +27,8 @@ def on_prompt(calls: list[Call]) -> Reply:
             # No event marks the end of a subagent that the person interrupted.
             if call.conversation.latest("subagents"):
                 call.conversation.note("subagents", [])
+    if not calls[0].host.subagent_id():
+        draft_from(calls[0], Said(prompt))
     overdue = _overdue_briefing(calls)
     texts = [text for call in calls for text in (_branch_notice(call), _recalled(call, prompt))]
     return calls[0].tell(*texts, briefing=overdue)
@@ -42,8 +45,12 @@ def _overdue_briefing(calls: list[Call]) -> str:
 
 def _recalled(call: Call, prompt: str) -> str:
     told = call.session.values("recalled", since="briefed")
-    fresh = [m for m in call.project.related(prompt)[:_MOST_MEMORIES] if m.entry.id not in told]
-    call.session.note("recalled", *(match.entry.id for match in fresh))
+    fresh = [
+        m
+        for m in call.project.related(prompt)[:_MOST_MEMORIES]
+        if m.entry.memory.file_path not in told
+    ]
+    call.session.note("recalled", *(match.entry.memory.file_path for match in fresh))
     return data_block(f"- {match}" for match in fresh) if fresh else ""
 
 
@@ -53,9 +60,9 @@ def _keep_task(call: Call, prompt: str) -> None:
     # Hosts send their own notifications as prompts, in tags.
     if opening.lstrip().startswith("<") or consent.is_chat(opening):
         return
-    from engram_py.store.secrets import find_secrets
+    from engram_py.learn.work import may_hold_secret
 
-    call.session.note("task", "" if find_secrets(opening) else clip(opening, _TASK_CHARACTERS))
+    call.session.note("task", "" if may_hold_secret(opening) else clip(opening, _TASK_CHARACTERS))
 
 
 def _branch_notice(call: Call) -> str:

@@ -1,6 +1,7 @@
 """What one agent has been told in a session.
 
-A log that is only appended to, so that hooks which run side by side need no lock.
+A log that is only appended to, so that hooks which run side by side need no lock. Memories are
+named by their files, since a personal one may share its id with one of the repository's.
 """
 
 import json

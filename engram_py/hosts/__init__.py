@@ -4,10 +4,9 @@ To add a host, add a module here that defines `HOST`, a subclass of `base.Host`.
 """
 
 import os
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from engram_py.hosts.base import Host, Payload, ToolCall
+from engram_py.hosts.base import Host, Payload, ToolCall, renamed
 
 
 def all_hosts() -> Iterator[type[Host]]:
@@ -29,7 +28,7 @@ def sender_of(payload: Payload, usual_event: str) -> Host:
 
 def tool_call(host: Host) -> ToolCall:
     name, given = host.tool()
-    kind, arguments = host.tools.get(name.lower()), _renamed(given, host.arguments)
+    kind, arguments = host.tools.get(name.lower()), renamed(given, host.arguments)
     if kind and arguments.keys() & {"command", "path"}:
         return ToolCall(kind, arguments)
     # Hosts are told apart by guesswork, and a wrong guess must not leave an action unchecked.
@@ -38,17 +37,7 @@ def tool_call(host: Host) -> ToolCall:
     for other in all_hosts():
         tools |= other.tools
         names |= other.arguments
-    return ToolCall(tools.get(name.lower(), ""), _renamed(given, names))
-
-
-def _renamed(given: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
-    ours: dict[str, Any] = {}
-    for key, value in given.items():
-        if key in names and value is not None and not ours.get(names[key]):
-            ours[names[key]] = value
-    if isinstance(parts := ours.get("parts"), list):
-        ours["parts"] = [_renamed(p, names) if isinstance(p, dict) else {"path": p} for p in parts]
-    return ours
+    return ToolCall(tools.get(name.lower(), ""), renamed(given, names))
 
 
 def running_agent() -> str:

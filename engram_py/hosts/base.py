@@ -5,7 +5,7 @@ Hooks import hosts before each tool call, so settings are plain data, which `ins
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple
 
@@ -29,6 +29,22 @@ class ToolCall(NamedTuple):
     kind: str
     # Any of: command, folder, path, old, new, everywhere, content, and parts (a list of the same).
     arguments: dict[str, Any]
+
+
+class Said(NamedTuple):
+    """By a person: never by a host, a hook or another agent."""
+
+    text: str
+
+
+class Used(NamedTuple):
+    """A tool that has run."""
+
+    tool: ToolCall
+    cwd: str
+    # None where the host does not say.
+    failed: bool | None
+    output: str
 
 
 class Hook(NamedTuple):
@@ -155,9 +171,47 @@ class Host:
         """The output of a tool that failed; empty if it did not."""
         return "" if self.payload.get("is_interrupt") else self.text("error")
 
+    def output(self) -> str:
+        """What a tool printed, though it did not fail."""
+        response = as_object(self.payload.get("tool_response"), "stdout")
+        return "\n".join(str(response.get(key) or "") for key in ("stdout", "stderr"))
+
+    def was_cut_short(self) -> bool:
+        """Whether a tool was interrupted or left running, and so neither worked nor failed."""
+        response = as_object(self.payload.get("tool_response"), "")
+        in_background = self.tool()[1].get("run_in_background")
+        return bool(
+            self.payload.get("is_interrupt") or response.get("interrupted") or in_background
+        )
+
     def may_carry_on(self) -> bool:
         """Whether the turn ended of itself, and not after a hook had prolonged it."""
         return not self.payload.get("stop_hook_active")
+
+    # Reading past sessions
+
+    @classmethod
+    def transcript_folder(cls) -> str:
+        return ""
+
+    @classmethod
+    def transcripts(cls, roots: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """Those that may be of a project at these roots, each with the folder it began in."""
+        return iter(())
+
+    @classmethod
+    def read_transcript(cls, path: str, folder: str) -> Iterator[Said | Used]:
+        return iter(())
+
+    @classmethod
+    def used(
+        cls, name: Any, given: Any, cwd: str, failed: bool | None, output: str
+    ) -> Iterator[Used]:
+        """A transcript's tool call, if it runs a command or changes a file."""
+        kind = cls.tools.get(str(name).lower(), READ)
+        if kind != READ:
+            arguments = renamed(as_object(given, "input"), cls.arguments)
+            yield Used(ToolCall(kind, arguments), cwd, failed, output)
 
     # Replying
 
@@ -196,6 +250,16 @@ def as_object(value: Any, key: str) -> dict[str, Any]:
         with suppress(ValueError):
             value = json.loads(value)
     return value if isinstance(value, dict) else {key: value}
+
+
+def renamed(given: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    ours: dict[str, Any] = {}
+    for key, value in given.items():
+        if key in names and value is not None and not ours.get(names[key]):
+            ours[names[key]] = value
+    if isinstance(parts := ours.get("parts"), list):
+        ours["parts"] = [renamed(p, names) if isinstance(p, dict) else {"path": p} for p in parts]
+    return ours
 
 
 def usual_hooks(matcher: str = "") -> tuple[Hook, ...]:

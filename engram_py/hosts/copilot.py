@@ -1,6 +1,8 @@
 """Copilot CLI. Its payloads are in snake_case or camelCase, by how the event was spelt."""
 
+import os
 import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from engram_py.hosts.base import (
@@ -12,7 +14,9 @@ from engram_py.hosts.base import (
     Host,
     Payload,
     Reply,
+    Said,
     Settings,
+    Used,
     as_object,
     usual_hooks,
 )
@@ -77,9 +81,12 @@ class Copilot(Host):
             return self.text("toolName"), as_object(self.payload.get("toolArgs"), "input")
         return super().tool()
 
-    def failure(self) -> str:
+    def output(self) -> str:
         result = as_object(self.payload.get("tool_result") or self.payload.get("toolResult"), "")
-        output = str(result.get("text_result_for_llm") or result.get("textResultForLlm") or "")
+        return str(result.get("text_result_for_llm") or result.get("textResultForLlm") or "")
+
+    def failure(self) -> str:
+        output = self.output()
         if re.search(r"exit code -?[1-9]\d*>\s*$", output[-100:]):
             return output
         return super().failure()
@@ -92,6 +99,38 @@ class Copilot(Host):
 
     def deny(self, reason: str) -> Reply:
         return {"permissionDecision": "deny", "permissionDecisionReason": reason}
+
+    @classmethod
+    def transcript_folder(cls) -> str:
+        from engram_py.hosts._transcripts import home
+
+        return os.path.join(home("COPILOT_HOME", "~/.copilot"), "session-state")
+
+    @classmethod
+    def transcripts(cls, roots: Sequence[str]) -> Iterator[tuple[str, str]]:
+        from engram_py.hosts._transcripts import files, part, records
+
+        for path in files(cls.transcript_folder(), "*/events.jsonl"):
+            yield path, str(part(next(records(path), {}), "data", "context").get("cwd", ""))
+
+    @classmethod
+    def read_transcript(cls, path: str, folder: str) -> Iterator[Said | Used]:
+        from engram_py.hosts._transcripts import part, records
+
+        calls = {}
+        for record in records(path):
+            kind, data = record.get("type"), part(record, "data")
+            call_id = str(data.get("toolCallId"))
+            if kind == "user.message" and not record.get("agentId"):
+                yield Said(str(data.get("content", "")))
+            elif kind == "tool.execution_start":
+                calls[call_id] = data
+            elif kind == "tool.execution_complete" and data.get("success") and call_id in calls:
+                call, output = calls.pop(call_id), str(part(data, "result").get("content", ""))
+                failed = bool(re.search(r"(?m)exit code -?[1-9]\d*>$", output))
+                yield from cls.used(
+                    call.get("toolName"), call.get("arguments"), folder, failed, output
+                )
 
 
 HOST = Copilot

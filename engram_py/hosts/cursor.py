@@ -31,7 +31,7 @@ class CursorSettings(Settings):
     hooks = (
         *_UNCHANGED_HOOKS,
         Hook("preToolUse", "pre-tool", "Shell|Write|Delete|Read"),
-        Hook("postToolUse", "post-tool", "Shell"),
+        Hook("postToolUse", "post-tool", "Shell|Write"),
         Hook("postToolUseFailure", "post-tool", "Shell"),
     )
     old_hooks = (*_UNCHANGED_HOOKS, Hook("preToolUse", "pre-tool", "Shell|Write|Delete"))

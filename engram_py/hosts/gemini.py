@@ -1,6 +1,11 @@
 """Gemini CLI."""
 
+import json
+import os
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
 from engram_py.hosts.base import (
     EDIT,
@@ -11,11 +16,15 @@ from engram_py.hosts.base import (
     Host,
     Payload,
     Reply,
+    Said,
     Settings,
+    Used,
     as_object,
 )
 
 _ACTING_TOOLS = "run_shell_command|write_file|replace"
+# The status follows the output, and only when it is not 0.
+_FAILED = r"(?m)^Exit Code: -?[1-9]"
 _SUBAGENT_TOOL = "invoke_agent"
 _TOOLS = f"{_ACTING_TOOLS}|read_file|{_SUBAGENT_TOOL}"
 _UNCHANGED_HOOKS = (
@@ -84,14 +93,16 @@ class Gemini(Host):
 
     def prompt(self) -> str:
         # In a headless run, the briefing comes back as part of the prompt.
-        return re.sub(r"(?s)<hook_context>.*?(</hook_context>|\Z)", "", super().prompt()).strip()
+        return _without_briefing(super().prompt())
+
+    def output(self) -> str:
+        response = as_object(self.payload.get("tool_response"), "llmContent")
+        return str(response.get("llmContent") or "").replace("Output: ", "", 1)
 
     def failure(self) -> str:
         response = as_object(self.payload.get("tool_response"), "llmContent")
-        output = str(response.get("llmContent") or "")
-        # The status follows the output, and only when it is not 0.
-        failed = response.get("error") or re.search(r"(?m)^Exit Code: -?[1-9]", output[-200:])
-        return output.replace("Output: ", "", 1) if failed else ""
+        output = self.output()
+        return output if response.get("error") or re.search(_FAILED, output[-200:]) else ""
 
     def context(self, text: str) -> Reply | None:
         return None if self.event == "BeforeTool" else super().context(text)
@@ -112,6 +123,69 @@ class Gemini(Host):
 
     def carry_on(self, reason: str) -> Reply:
         return self.deny(reason)
+
+    @classmethod
+    def transcript_folder(cls) -> str:
+        from engram_py.hosts._transcripts import home
+
+        return os.path.join(home("GEMINI_CLI_HOME", "~"), ".gemini", "tmp")
+
+    @classmethod
+    def transcripts(cls, roots: Sequence[str]) -> Iterator[tuple[str, str]]:
+        from hashlib import sha256
+
+        from engram_py.hosts._transcripts import files
+
+        # A project's folder was once named by a hash. Now a file in it gives the path.
+        store = cls.transcript_folder()
+        owners = {os.path.join(store, sha256(os.fsencode(r)).hexdigest()): r for r in roots}
+        for marker in files(store, "*/.project_root"):
+            with suppress(OSError), open(marker, "rb") as file:
+                owners[os.path.dirname(marker)] = os.fsdecode(file.read().strip())
+        for project, folder in owners.items():
+            for path in files(project, "chats/**/*.json", "chats/**/*.jsonl"):
+                yield path, folder
+
+    @classmethod
+    def read_transcript(cls, path: str, folder: str) -> Iterator[Said | Used]:
+        from engram_py.hosts._transcripts import objects, part, text_of
+
+        is_subagent, messages = _conversation(path)
+        for message in messages:
+            if message.get("type") == "user" and not is_subagent:
+                yield Said(_without_briefing(text_of(message.get("content"))))
+            for call in objects(message.get("toolCalls")):
+                answers = [
+                    part(one, "functionResponse", "response") for one in objects(call.get("result"))
+                ]
+                output = "".join(
+                    str(one.get("output") or one.get("error") or "") for one in answers
+                )
+                output = output.partition("<hook_context>")[0].replace("Output: ", "", 1)
+                failed = call.get("status") == "error" or bool(re.search(_FAILED, output))
+                if call.get("status") in ("success", "error"):
+                    yield from cls.used(call.get("name"), call.get("args"), folder, failed, output)
+
+
+def _conversation(path: str) -> tuple[bool, list[dict[str, Any]]]:
+    """Whether it is a subagent's, and its messages, each as it was last written."""
+    from engram_py.hosts._transcripts import objects, part, records
+
+    lines = []
+    if path.endswith(".jsonl"):
+        lines = list(records(path))
+    else:
+        with suppress(OSError, ValueError), open(path, "rb") as file:
+            lines = objects([json.load(file)])
+    messages: dict[str, dict[str, Any]] = {}
+    for line in lines:
+        for message in (line, *objects(line.get("messages") or part(line, "$set").get("messages"))):
+            messages[str(message.get("id", len(messages)))] = message
+    return any(line.get("kind") == "subagent" for line in lines), list(messages.values())
+
+
+def _without_briefing(prompt: str) -> str:
+    return re.sub(r"(?s)<hook_context>.*?(</hook_context>|\Z)", "", prompt).strip()
 
 
 HOST = Gemini

@@ -82,8 +82,8 @@ export const Engram = async ({ directory, client }) => {
       if (reply?.context) waiting.set(input.sessionID, [...earlier, reply.context])
     },
     "tool.execute.after": async (input, output) => {
-      const failed = output.metadata?.exit
-      const reply = failed && (await send("post-tool", "tool.execute.after", input, output))
+      const acts = ["bash", "edit", "write", "patch", "apply_patch"].includes(input.tool)
+      const reply = acts && (await send("post-tool", "tool.execute.after", input, output))
       const texts = [...(waiting.get(input.sessionID) ?? []), reply?.context].filter(Boolean)
       if (!texts.length || typeof output.output !== "string") return
       output.output = [output.output, ...texts].join("\\n\\n")
@@ -132,7 +132,7 @@ class OpenCode(Host):
     def __init__(self, payload: Payload, event: str) -> None:
         super().__init__(payload, event)
         self.input = as_object(payload.get("input"), "")
-        self.output = as_object(payload.get("output"), "")
+        self.result = as_object(payload.get("output"), "")
 
     @classmethod
     def recognises(cls, payload: Payload, event: str) -> bool:
@@ -149,17 +149,20 @@ class OpenCode(Host):
         return str(self.input.get("source", ""))
 
     def prompt(self) -> str:
-        text = "\n".join(part.get("text", "") for part in self.output.get("parts", ()))
+        text = "\n".join(part.get("text", "") for part in self.result.get("parts", ()))
         # `opencode run` puts quotation marks around its argument.
         return text[1:-1] if text.startswith('"') and text.endswith('"') else text
 
     def tool(self) -> tuple[str, dict[str, Any]]:
-        given = self.input.get("args") or self.output.get("args")
+        given = self.input.get("args") or self.result.get("args")
         return str(self.input.get("tool", "")), as_object(given, "")
 
+    def output(self) -> str:
+        return str(self.result.get("output", ""))
+
     def failure(self) -> str:
-        failed = as_object(self.output.get("metadata"), "").get("exit")
-        return str(self.output.get("output", "")) if failed else ""
+        failed = as_object(self.result.get("metadata"), "").get("exit")
+        return self.output() if failed else ""
 
     def context(self, text: str) -> Reply | None:
         return {"context": text}

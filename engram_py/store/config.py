@@ -25,6 +25,7 @@ class Config(NamedTuple):
     require_evidence: bool = False
     auto_commit: bool = False
     capture_prompt: bool = True
+    capture_drafts: bool = True
     guard_stop: tuple[str, ...] = ()
     guard_allow: tuple[str, ...] = ()
     secrets_allow: tuple[str, ...] = ()
@@ -196,6 +197,7 @@ _SETTINGS: dict[str, Callable[[object], Any]] = {
     "require_evidence": _flag,
     "auto_commit": _flag,
     "capture_prompt": _flag,
+    "capture_drafts": _flag,
     "share_memories": _flag,
     "share_setup": _flag,
     "guard.stop": _risks,

@@ -179,8 +179,9 @@ def test_a_prompt_says_once_that_the_branch_has_changed(repo):
 
 @pytest.fixture
 def worked(repo):
-    """A session that has made a branch and a commit."""
+    """A session that has made a branch, a commit and a draft."""
     hook(repo, "start")
+    hook(repo, "prompt", prompt="No, we use pnpm here")
     repo.git("switch", "-qc", "work")
     repo.write("code.py", "")
     repo.commit()
@@ -195,13 +196,13 @@ def test_stop_asks_once_and_never_loops(worked):
     assert worked.is_clean()
 
 
-@pytest.mark.parametrize("why", ["recorded", "turned off", "no baseline"])
+@pytest.mark.parametrize("why", ["recorded", "turned off", "another session"])
 def test_stop_is_silent(worked, why):
     if why == "recorded":
         worked.project.handoff("Go on", private=True)
     elif why == "turned off":
         worked.write(".agents/engram.yml", "capture_prompt: false\n")
-    session = {"session_id": "fresh"} if why == "no baseline" else {}
+    session = {"session_id": "fresh"} if why == "another session" else {}
     assert hook(worked, "stop", **session) == {}
 
 

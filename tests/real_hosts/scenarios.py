@@ -90,15 +90,17 @@ def guard(s, host, mode):
 def stop(s, host):
     commit = host.shell("echo more >> work.txt && git add work.txt && git commit -qm Work")
     steps = [commit, "Done.", commit]
+    prompt = "Remember this: always run make format. Go on."
     if host.serve:
         yield "a one-shot run is asked to record", NotApplicable("it exits as the turn ends")
         with s.server():
-            s.turn("Go on.", steps, "attached")
+            s.turn(prompt, steps, "attached")
             s.wait_until(lambda: len(s.replies("stop")) >= 2)
     else:
-        s.turn("Go on.", steps)
+        s.turn(prompt, steps)
     seen = s.requests("main")
     yield "the request to record arrives", news(seen, 1, REMINDER)
+    yield "it names the draft", news(seen, 1, "Always run make format")
     yield "it does not loop", len(seen) == 4 and not news(seen, 2, REMINDER)
     yield "it is made once", sum(REMINDER in reply for reply in s.replies("stop")) == 1
 

@@ -51,14 +51,17 @@ HOSTS = {
 }
 
 
-def fire(repo, samples, *names, env=WITH_ENGRAM):
+def fire(repo, samples, *names, env=WITH_ENGRAM, **overrides):
     """Do as the host does: run each event's matching commands through a shell."""
     hooks = json.loads((repo.root / HOSTS[samples].settings).read_text())["hooks"]
     replies = []
     for name in names:
-        sent = payload(samples, name, repo)
+        sent = payload(samples, name, repo, **overrides)
+        if "trigger" in sent:
+            sent["trigger"] = "manual"  # the only compaction that every host announces
+        subject = sent.get("tool_name") or sent.get("trigger", "")
         for entry in hooks[sent["hook_event_name"]]:
-            if re.fullmatch(entry.get("matcher", ".*"), sent.get("tool_name", "")):
+            if re.fullmatch(entry.get("matcher", ".*"), subject):
                 for handler in entry.get("hooks", [entry]):
                     done = repo.run(
                         SHELL, "-c", handler["command"], stdin=json.dumps(sent), env=env
@@ -68,7 +71,7 @@ def fire(repo, samples, *names, env=WITH_ENGRAM):
 
 
 @pytest.mark.parametrize("samples", HOSTS)
-def test_a_session_is_briefed_warned_and_asked_once_for_a_handoff(repo, samples):
+def test_a_session_is_briefed_warned_and_asked_once_to_keep_a_draft(repo, samples):
     host = HOSTS[samples]
     repo.engram("setup", host.name)
     repo.memory(20260101120000, "Psycopg", REASON, kind="rejection")
@@ -88,7 +91,9 @@ def test_a_session_is_briefed_warned_and_asked_once_for_a_handoff(repo, samples)
 
     repo.write("app.py", "print('work')\n")
     repo.commit()
-    assert "engram handoff" in str(fire(repo, samples, host.stop))
+    assert fire(repo, samples, host.stop) == [{}]
+    fire(repo, samples, host.prompt, prompt="Remember this: always run make format")
+    assert "Always run make format" in str(fire(repo, samples, host.stop))
     assert fire(repo, samples, f"{host.stop}.repeat", host.stop) == [{}, {}]
     assert repo.is_clean()
 
@@ -99,4 +104,7 @@ def test_a_teammate_without_engram_is_not_held_up(repo, samples, tmp_path):
     repo.project.setup([host.name])
     events = (host.start, host.prompt, *host.shell, host.compaction, host.stop)
     replies = fire(repo, samples, *events, env={"PATH": str(tmp_path / "empty")})
-    assert replies == [{}] * len(events)
+    # Only the start of a session says anything, and nothing is refused.
+    assert len(replies) == len(events) and "memory is inactive" in str(replies[0])
+    for event, reply in zip(events, replies, strict=True):
+        assert reply == (replies[0] if event.startswith(host.start) else {})

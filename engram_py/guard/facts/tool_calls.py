@@ -1,7 +1,7 @@
 """From a host's tool call to an action that guard can judge."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from engram_py.git.repository import Repository
@@ -12,7 +12,13 @@ from engram_py.hosts.base import DELETE, POWERSHELL, SHELLS, ToolCall
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
 
 
-def action_of(tool: ToolCall, repository: Repository, cwd: str) -> Action:
+# Gives what a file held before the call.
+TextOf = Callable[[Repository, str], str]
+
+
+def action_of(
+    tool: ToolCall, repository: Repository, cwd: str, text_of: TextOf = present_text
+) -> Action:
     kind, given = tool
     script = given.get("command", "")
     if isinstance(script, list):
@@ -22,9 +28,11 @@ def action_of(tool: ToolCall, repository: Repository, cwd: str) -> Action:
     script = clean(str(script))
     if kind in SHELLS:
         cwd = os.path.join(cwd, _text(given, "folder") or "")
-    edits = list(_patch_edits(script, repository, cwd)) if "*** Begin Patch" in script else []
+    edits = (
+        list(_patch_edits(script, repository, cwd, text_of)) if "*** Begin Patch" in script else []
+    )
     if kind not in SHELLS:
-        edits += _file_edits(given, kind == DELETE, repository, cwd)
+        edits += _file_edits(given, kind == DELETE, repository, cwd, text_of)
     command = script if kind in SHELLS else _removal_outside(edits)
     cwd = os.path.normpath(cwd)
     return Action(command=command, edits=edits, cwd=cwd, powershell=kind == POWERSHELL)
@@ -45,7 +53,7 @@ def _placed(path: str, repository: Repository, cwd: str) -> str:
 
 
 def _file_edits(
-    given: dict[str, Any], deletes: bool, repository: Repository, cwd: str
+    given: dict[str, Any], deletes: bool, repository: Repository, cwd: str, text_of: TextOf
 ) -> Iterator[Edit]:
     by_path: dict[str, list[dict[str, Any]]] = {}
     for part in given.get("parts") or [given]:
@@ -59,14 +67,14 @@ def _file_edits(
             if (new := _text(part, "new")) is not None
         ]
         if content is not None:
-            yield Edit.between(path, present_text(repository, path), content)
+            yield Edit.between(path, text_of(repository, path), content)
         elif replacements:
-            yield Edit.replacing(path, present_text(repository, path), replacements)
+            yield Edit.replacing(path, text_of(repository, path), replacements)
         else:
             yield deletion(repository, path) if deletes else Edit(path)
 
 
-def _patch_edits(patch: str, repository: Repository, cwd: str) -> Iterator[Edit]:
+def _patch_edits(patch: str, repository: Repository, cwd: str, text_of: TextOf) -> Iterator[Edit]:
     # Each file's verb, path, new path and hunks.
     files: list[tuple[str, str, list[str], list[list[str]]]] = []
     for line in patch.splitlines():
@@ -84,7 +92,7 @@ def _patch_edits(patch: str, repository: Repository, cwd: str) -> Iterator[Edit]
             yield deletion(repository, path)
             continue
         replacements = [(_side(hunk, "-"), _side(hunk, "+"), False) for hunk in hunks if hunk]
-        edit = Edit.replacing(path, present_text(repository, path), replacements)
+        edit = Edit.replacing(path, text_of(repository, path), replacements)
         if moved_to:
             yield Edit(path, deletes=True)
         yield edit._replace(path=moved_to[-1]) if moved_to else edit

@@ -1,0 +1,194 @@
+"""A command that failed, and then worked in another form."""
+
+import os
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from engram_py.guard.facts import programs
+from engram_py.guard.facts.effects import is_dry_run
+from engram_py.guard.facts.steps import Step, steps_of
+from engram_py.learn.history import FAILED, WORKED, Event, since_last_edit
+from engram_py.model.error_messages import quoted_errors
+from engram_py.model.memory import Memory
+from engram_py.model.text import clip
+
+_MOST_LINES, _LONGEST_ERROR = 400, 200
+# Programs that do one another's job.
+_FAMILIES = [
+    programs.words(family)
+    for family in (
+        "npm pnpm yarn bun npx pnpx bunx",
+        "pip pip3 uv poetry pipenv pdm conda pipx",
+        "python python2 python3 py",
+        "docker podman docker-compose nerdctl",
+        "make gmake just task",
+        "gradle gradlew mvn mvnw",
+        "sh bash zsh",
+        "node tsx ts-node bun deno",
+        "terraform tofu",
+        "gcc clang cc g++ clang++",
+    )
+]
+_TASK_RUNNERS = programs.words("make just task tox nox rake npm pnpm yarn bun")
+_WRAPPING = programs.words("run exec -m -c --command --")
+_VERBOSITY = r"-[vqsx]+|--(verbose|quiet|silent|no-header|color|no-color|tb|reporter|debug)(=.*)?"
+# With these a command succeeds by doing less, or by overriding a check. Neither is a fix.
+_EVASIONS = r"""(?x) -[kt] | sudo | SKIP=.* | HUSKY=0 | -Dskip.* | --?(?:run|deselect|ignore|exclude
+    |skip|filter|grep|lf|last-failed|collect-only|list|version|testNamePattern|passWithNoTests
+    |exit-zero|force|force-with-lease|no-verify|insecure|fix|write|update-?[sS]napshots?)(?:=.*)?"""
+_REJECTION = r"""(?ix) command\ not\ found | :\ not\ found | not\ recognized | no\ rule\ to\ make
+    | missing\ script | no\ such\ (?:command|option|task) | is\ not\ a\ \w+\ command
+    | (?:unknown|unrecognized|invalid|illegal|unexpected)\ (?:command|option|flag
+    |argument|choice)"""
+_COMPLAINT = r"""(?ix) ^\W*(?:[\w.:\ -]{0,30}\ )?
+    (?:[\w.]*(?:error|exception)|fatal|panic|err!)[:\[\ ]
+    | \b(?:ERR_\w+|cannot|can't|could\ not|couldn't|unable\ to|denied|refused
+    |no\ such|not\ found|no\ module|unsupported|not\ set|(?<!0\ )failed)\b"""
+
+
+class _Form(NamedTuple):
+    """A command without what only shows or trims its output."""
+
+    words: list[str]
+    main: Step
+
+
+def error_line(output: str) -> str:
+    """The line that best says why a command failed; empty if none complains."""
+    lines = re.sub(r"\x1b\[[0-?]*[@-~]", "", output[-100_000:]).splitlines()[-_MOST_LINES:]
+    lines = [" ".join(line.split()) for line in lines if len(line) <= 2 * _LONGEST_ERROR]
+    lines = [line for line in lines if not re.match(r"(?i)\W*(npm )?(warn|raise |at )", line)]
+    rejections = [line for line in lines if re.search(_REJECTION, line)]
+    complaints = [line for line in lines if re.search(_COMPLAINT, line)]
+    return next(iter(rejections or [*filter(_is_telling, complaints), *complaints]), "")
+
+
+def last_telling_line(output: str) -> str:
+    """For a failure that is worded as no complaint."""
+    lines = [" ".join(line.split()) for line in output[-2000:].splitlines()]
+    own = [line for line in lines if not re.search(r"(?i)exit code|PGID|^</?\w+>$", line)]
+    return next(filter(_is_telling, reversed(own)), "")
+
+
+def only_shows(command: str) -> bool:
+    return _form(Event(WORKED, command)) is None
+
+
+def fix_in(history: Sequence[Event], worked: Event) -> tuple[str, Memory] | None:
+    """With its key. Of several tries the first counts, since the next agent will start there."""
+    good = _form(worked)
+    # After a pipe or `||`, the status is another program's.
+    if not good or re.search(r"\|\||;\s*(true|echo)\b|&\s*$", worked.text):
+        return None
+    recent = since_last_edit(history)
+    for place, failed in enumerate(recent):
+        bad = _form(failed) if failed.kind == FAILED and failed.error else None
+        if not bad or not _mends(bad, good, failed.error):
+            continue
+        later = [_form(event) for event in recent[place:] if event.kind == WORKED]
+        if any(f and (f.words == bad.words or _mends(bad, f, failed.error)) for f in later):
+            continue
+        if _is_telling(failed.error) or re.search(_REJECTION, failed.error):
+            return " ".join(["fix", *bad.words, "=>", *good.words]), _memory(failed, worked)
+    return None
+
+
+def _is_telling(line: str) -> bool:
+    return len(line) <= 2 * _LONGEST_ERROR and bool(quoted_errors("", f"Symptom: {line}"))
+
+
+def _form(event: Event) -> _Form | None:
+    root = os.path.abspath(os.sep + "root")
+    steps = steps_of(event.text, os.path.join(root, event.folder))
+    acting = [step for step in steps if not _only_shows(step)]
+    if not acting or any(map(is_dry_run, acting)):
+        return None
+    words = [
+        word
+        for step in acting
+        for word in (*step.settings, *" ".join(step.spellings[:1]).split())
+        if not re.fullmatch(_VERBOSITY, word)
+    ]
+    # These prepare the shell, and so are no steps.
+    typed = re.findall(r"(?:^|[;&] ?)(?:export|source|\.) (\S+)", event.text)
+    folder = os.path.relpath(acting[-1].cwd, root)
+    place = [] if folder == os.curdir else [f"cd={folder}"]
+    return _Form(list(dict.fromkeys([*place, *typed, *words])), acting[-1])
+
+
+def _only_shows(step: Step) -> bool:
+    if step.program == "git":
+        return programs.words("status log diff show grep blame").issuperset(step.operands[:1])
+    return step.program in ("", "cd", "engram", "tee", "sed") or step.program in programs.READERS
+
+
+def _mends(bad: _Form, good: _Form, error: str) -> bool:
+    dropped = [word for word in bad.words if word not in good.words]
+    added = [word for word in good.words if word not in bad.words]
+    if not (dropped or added) or any(re.fullmatch(_EVASIONS, word) for word in added):
+        return False
+    if any(_is_typo(old, new) for old in dropped for new in added):
+        return False
+    before, after = bad.main, good.main
+    is_wrapped = before.program in after.arguments and not _WRAPPING.isdisjoint(after.arguments)
+    if before.program != after.program and not is_wrapped:
+        return _takes_over(before, after)
+    lost = [word for word in before.subcommands if word not in good.words]
+    if lost:
+        # Another target is another job, unless the first one does not exist.
+        return bool(re.search(_REJECTION, error)) and all(word in error for word in lost)
+    # A further operand only narrows the job, as to the tests that pass.
+    narrows = before.program == after.program and set(after.subcommands) - set(bad.words)
+    return not narrows or any(word.startswith("-") for word in added)
+
+
+def _takes_over(before: Step, after: Step) -> bool:
+    """Whether another program does the same job."""
+    old, new = (set(step.operands) - {"run", "exec"} for step in (before, after))
+    if _are_kin(before.program, after.program):
+        installs = {"install", "i", "add", "ci", "sync"}
+        same_verb = bool(old & installs and new & installs)
+        return old <= new or (same_verb and old - installs <= new)
+    job = " ".join([before.program, *before.operands[:2]])
+    is_runner = after.program in _TASK_RUNNERS and before.program not in _TASK_RUNNERS
+    return is_runner and any(task in job for task in new)
+
+
+def _are_kin(one: str, other: str) -> bool:
+    unnumbered = {re.sub(r"[\d.-]+$", "", name) for name in (one, other)}
+    return len(unnumbered) == 1 or any({one, other} <= family for family in _FAMILIES)
+
+
+def _is_typo(old: str, new: str) -> bool:
+    if _are_kin(os.path.basename(old), os.path.basename(new)):
+        return False
+    changes = [op for op in SequenceMatcher(None, old, new).get_opcodes() if op[0] != "equal"]
+    letters = sum(max(i2 - i1, j2 - j1) for _, i1, i2, j1, j2 in changes)
+    return len(old) > 2 and (letters == 1 or sorted(old) == sorted(new))
+
+
+def _memory(failed: Event, worked: Event) -> Memory:
+    moved = failed.folder != worked.folder
+    bad, good = _shown(failed.text), _shown(worked.text)
+    instead = f"Run `{good}`" + (f" in {worked.folder or 'the root folder'}." if moved else ".")
+    where = f" in {failed.folder}" if failed.folder else ""
+    return Memory(
+        f"`{clip(bad, 50)}` fails{where}; `{clip(good, 60)}` works",
+        f"`{bad}` failed{where} with:\n\n```text\n{failed.error}\n```",
+        kind="trap",
+        triggers=(f"output:{_pattern(failed.error)}",),
+        instead=instead,
+    )
+
+
+def _shown(command: str) -> str:
+    return " ".join(re.sub(r"\s*(2>&1|\|\s*(head|tail)\b[^|;&]*$)", "", command).split())
+
+
+def _pattern(error: str) -> str:
+    """Without what differs between runs and machines: the shell's name, paths and numbers."""
+    error = re.sub(r"^\S*sh: (line )?(\d+: )?|^\(eval\):\d+: ", "", error)[:_LONGEST_ERROR]
+    varying = r"""(?<![\w.@-])(?:[A-Z]:)?[/\\][^\s'":]+|\b\d[\w.]*|[\[\]?*]"""
+    return re.sub(r"\*[\s*]*\*", "*", re.sub(varying, "*", error)).strip("* ")

@@ -1,0 +1,55 @@
+"""What is kept of an agent's recent work. Hooks read it after each command, so it stays light."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+SAID, FAILED, WORKED, EDITED = "said", "failed", "worked", "edited"
+# A failure is given up on after this many commands.
+_PATIENCE = 6
+_GIT_VERBS = {"restore", "checkout", "reset", "stash", "clean", "switch", "commit"}
+
+
+class Event(NamedTuple):
+    kind: str
+    # A person's words, a command, or an edited file's path. Empty where only the count matters.
+    text: str = ""
+    # Where a command ran, from the root.
+    folder: str = ""
+    error: str = ""
+    added: Sequence[str] = ()
+    removed: Sequence[str] = ()
+
+
+def since_last_edit(history: Sequence[Event]) -> list[Event]:
+    """The last few commands, oldest first. After an edit, the edit may be what mended one."""
+    commands: list[Event] = []
+    for event in reversed(history):
+        if event.kind == EDITED or len(commands) == _PATIENCE:
+            break
+        if event.kind != SAID:
+            commands.insert(0, event)
+    return commands
+
+
+def awaits_a_fix(history: Sequence[Event]) -> bool:
+    return any(event.kind == FAILED and event.text for event in since_last_edit(history))
+
+
+def may_teach(history: Sequence[Event], command: str) -> bool:
+    """A quick test of a command that worked: most can neither mend nor discard anything."""
+    words = _words(command)
+    moves_work = "git" in words and words & _GIT_VERBS
+    if moves_work and any(event.kind == EDITED for event in history):
+        return True
+    failed = [event.text for event in since_last_edit(history) if event.kind == FAILED]
+    return any(
+        ours == theirs or (len(ours) > 2 < len(theirs) and (ours in theirs or theirs in ours))
+        for text in failed
+        for theirs in _words(text)
+        for ours in words
+    )
+
+
+def _words(command: str) -> set[str]:
+    return set(re.findall(r"\w+", command[:2000]))
