@@ -1,0 +1,258 @@
+"""Drafting an attempt from each change that was reverted and has stayed out."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
+from typing import NamedTuple
+
+from engram_py.git import log
+from engram_py.git.log import Change, Commit, Patch
+from engram_py.git.repository import Repository
+from engram_py.learn.draft import Draft, Skipped
+from engram_py.learn.revert_messages import Revert, find_reverts
+from engram_py.learn.telling_lines import NOISE, Line, best, is_noise, stripped, telling
+from engram_py.model.memory import Memory
+from engram_py.model.text import clip
+
+SOURCE = "reverts"
+_MOST_ADDED, _MOST_REMOVED, _MOST_PATHS = 5, 2, 10
+# Later commits to much the same files, which are compared with the reverted patch.
+_MOST_COMPARED = 4
+# Files of HEAD that are read besides the attempts' own, the most recently changed first.
+_MOST_OTHER_FILES = 300
+# Of a change's most telling lines, how many are looked for in HEAD, and the share that is "back".
+_LOOKED_FOR, _BACK = 12, 0.6
+_TITLE_WIDTH, _REASON_WIDTH = 110, 600
+_VERSION = r"v?\d+(?:\.\d+)+\S*"
+_ROUTINE = re.compile(
+    rf"""\w+\((?:deps|deps-dev|release)\) | (?:\w+(?:\(.*?\))?:\ )?(?:
+      bump\b.*(?:version|{_VERSION}) | (?:prepare\ (?:for\ )?)?(?:release|version)\W*(?:{_VERSION}|$)
+    | {_VERSION}$ | (?:update|upgrade)[sd]?\ (?:\S+\ ){{1,3}}(?:from|to)\ (?:version\ )?{_VERSION}
+    | (?:update|upgrade)\ (?:all\ )?(?:dependenc|deps|submodule) | new\ (?:crowdin|translations)
+    )""",
+    re.I | re.X,
+)
+# A subject made only of these does not say what was tried.
+_VAGUE = frozenset(
+    "a again add added adapt all an and another attempt build change changes changelog checkstyle "
+    "ci clean cleanup code comment comments commit compilation debug error errors file files fix "
+    "fixed fixes fixing for format formatting import imports in it last lint md merge minor more "
+    "of previous readme refactor refactoring reformat remove removed revert small some style test "
+    "tests the this to try typo typos up update updated wip".split()
+)
+
+
+class _Attempt(NamedTuple):
+    revert: Revert
+    patch: Patch
+    added: list[Line]
+    removed: list[Line]
+
+    @property
+    def looked_for(self) -> list[Line]:
+        return best(self.added or self.removed, _LOOKED_FOR)
+
+
+def count(repository: Repository) -> int:
+    """The reverts that look worth a draft by their messages alone. `drafts` may find fewer."""
+    found, landed_again = find_reverts(log.history(repository, with_paths=False))
+    return sum(r.commit.hash not in landed_again and not _not_worth_it(r) for r in found)
+
+
+def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
+    """Those with a reason come first, and then the newest."""
+    commits = log.history(repository)
+    found, landed_again = find_reverts(commits)
+    reverts = []
+    for revert in sorted(reversed(found), key=lambda revert: not revert.reason):
+        if again := landed_again.get(revert.commit.hash):
+            yield _landed_again(revert, again)
+        elif why := _not_worth_it(revert):
+            yield Skipped(_origin(revert), why)
+        else:
+            reverts.append(revert)
+    if reverts:
+        yield from _by_their_patches(repository, commits, reverts)
+
+
+def _not_worth_it(revert: Revert) -> str | None:
+    if _ROUTINE.match(revert.change):
+        return "it only takes back a version bump or a release"
+    words = re.findall(r"[^\W\d_]+", re.sub(r"\b[0-9a-f]{7,}\b", "", revert.change.lower()))
+    if not revert.reason and (_VAGUE.issuperset(words) or not revert.names_original):
+        return "it says neither what was tried nor why it was reverted"
+    return None
+
+
+def _by_their_patches(
+    repository: Repository, commits: Sequence[Commit], reverts: Sequence[Revert]
+) -> Iterator[Draft | Skipped]:
+    later = _later_on_the_same_files(commits, reverts)
+    wanted = [c for r in reverts for c in (*r.commits, *later[r.commit.hash])]
+    patches = log.patches(repository, {c.hash: c.parents[0] for c in wanted if c.parents}, NOISE)
+    undone = {revert.commit.hash: _undone(revert, patches) for revert in reverts}
+    files = log.contents(repository, (f"{c}:{path}" for c in undone for path in undone[c]))
+    attempts = []
+    for revert in reverts:
+        patch = undone[revert.commit.hash]
+        attempt = _Attempt(revert, patch, [], [])
+        for path, change in patch.items():
+            added, removed = telling(path, change, files.get(f"{revert.commit.hash}:{path}", b""))
+            attempt.added.extend(added)
+            attempt.removed.extend(removed)
+        repeats = (c for c in later[revert.commit.hash] if _repeats(patches.get(c.hash), attempt))
+        if again := next(repeats, None):
+            yield _landed_again(revert, again)
+        else:
+            attempts.append(attempt)
+    head = _Head(repository, commits, attempts)
+    for attempt in attempts:
+        kept = [p for p in attempt.patch if f"{attempt.revert.commit.hash}:{p}" in files]
+        if head.has_again(attempt):
+            yield Skipped(_origin(attempt.revert), "it was landed again: its lines are in HEAD")
+        elif kept and not attempt.revert.reason and not any(map(head.path_now, kept)):
+            yield Skipped(_origin(attempt.revert), "it gives no reason, and its files are gone")
+        else:
+            yield _draft(attempt, head)
+
+
+def _later_on_the_same_files(
+    commits: Sequence[Commit], reverts: Sequence[Revert]
+) -> dict[str, list[Commit]]:
+    """For each revert, the later commits whose files are most like its own."""
+    own = {revert.commit.hash: set(revert.commit.paths) for revert in reverts}
+    alike: dict[str, list[tuple[float, Commit]]] = {name: [] for name in own}
+    reverts_of: dict[str, list[str]] = defaultdict(list)
+    for commit in commits:
+        shared = Counter(name for path in commit.paths for name in reverts_of.get(path, ()))
+        for name, files in shared.items():
+            likeness = files / max(len(own[name]), len(commit.paths))
+            if likeness >= 0.5 and commit.hash not in own:
+                alike[name].append((likeness, commit))
+        for path in own.get(commit.hash, ()):
+            reverts_of[path].append(commit.hash)
+    return {
+        name: [commit for _, commit in nlargest(_MOST_COMPARED, found, key=lambda pair: pair[0])]
+        for name, found in alike.items()
+    }
+
+
+def _undone(revert: Revert, patches: dict[str, Patch]) -> Patch:
+    """The part of the original change that was taken back: a revert may do less, or more."""
+    own = patches.get(revert.commit.hash, {})
+    inverse = {path: Change(change.removed, change.added) for path, change in own.items()}
+    originals = [patches.get(original.hash, {}) for original in revert.originals]
+    shared = {}
+    for path, change in inverse.items():
+        if made := [patch[path] for patch in originals if path in patch]:
+            added = {line for one in made for line in stripped(one.added)}
+            removed = {line for one in made for line in stripped(one.removed)}
+            shared[path] = Change(
+                [line for line in change.added if line.strip() in added],
+                [line for line in change.removed if line.strip() in removed],
+            )
+    return shared or inverse
+
+
+def _repeats(later: Patch | None, attempt: _Attempt) -> bool:
+    """Whether it adds most of the attempt's telling lines; or removes them, if it added none."""
+    if not later:
+        return False
+    sides = (change.added if attempt.added else change.removed for change in later.values())
+    made = {line for side in sides for line in stripped(side)}
+    return _most([line.text.encode() in made for line in attempt.looked_for])
+
+
+def _most(answers: Sequence[bool]) -> bool:
+    return bool(answers) and sum(answers) >= _BACK * len(answers)
+
+
+class _Head:
+    """Where the attempts' files and lines are now."""
+
+    def __init__(
+        self, repository: Repository, commits: Sequence[Commit], attempts: Sequence[_Attempt]
+    ) -> None:
+        self._blobs = log.blobs_in_head(repository)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for path in self._blobs:
+            self._by_name[posixpath.basename(path)].append(path)
+        self._place = {commit.hash: place for place, commit in enumerate(commits)}
+        self._changed = {path: n for n, commit in enumerate(commits) for path in commit.paths}
+        lines = [line for attempt in attempts for line in (*attempt.added, *attempt.removed)]
+        sought = {line.text.encode() for line in lines}
+        self._holders: dict[str, set[str]] = defaultdict(set)
+        paths = self._worth_reading(lines)
+        contents = log.contents(repository, (self._blobs[path] for path in paths))
+        for path in paths:
+            content = contents.get(self._blobs[path], b"")
+            for text in sought.intersection(map(bytes.strip, content.split(b"\n"))):
+                self._holders[text.decode()].add(path)
+
+    def _worth_reading(self, lines: Iterable[Line]) -> set[str]:
+        """Their own files, and those of the same kind to which a line may since have come."""
+        paths = {line.path for line in lines}
+        kinds = tuple({posixpath.splitext(path)[1] or path for path in paths})
+        others = [path for path in self._blobs if path.endswith(kinds) and not is_noise(path)]
+        others.sort(key=lambda path: -self._changed.get(path, 0))
+        return {*filter(None, map(self.path_now, paths)), *others[:_MOST_OTHER_FILES]}
+
+    def path_now(self, path: str) -> str | None:
+        """A file that has moved is known by its name and its folder's."""
+        if path in self._blobs:
+            return path
+        tail = "/" + "/".join(path.split("/")[-2:])
+        moved = [p for p in self._by_name[posixpath.basename(path)] if p.endswith(tail)]
+        return moved[0] if len(moved) == 1 and "/" in path else None
+
+    def in_its_file(self, line: Line) -> bool:
+        return self.path_now(line.path) in self._holders[line.text]
+
+    def anywhere(self, line: Line) -> bool:
+        return bool(self._holders[line.text])
+
+    def has_again(self, attempt: _Attempt) -> bool:
+        reverted_at = self._place[attempt.revert.commit.hash]
+
+        def has_come_back(line: Line) -> bool:
+            holders = self._holders[line.text]
+            # A line that many files hold is an idiom.
+            moved = len(holders) == 1 and self._changed.get(min(holders), 0) > reverted_at
+            return moved or self.in_its_file(line)
+
+        if attempt.added:
+            return _most([has_come_back(line) for line in attempt.looked_for])
+        return _most([not self.in_its_file(line) for line in attempt.looked_for])
+
+
+def _draft(attempt: _Attempt, head: _Head) -> Draft | Skipped:
+    revert = attempt.revert
+    added = best((line for line in attempt.added if not head.anywhere(line)), _MOST_ADDED)
+    removed = best(filter(head.in_its_file, attempt.removed), _MOST_REMOVED)
+    if not (revert.reason or added or removed):
+        return Skipped(_origin(revert), "it gives no reason, and has no telling lines")
+    paths = [*(line.path for line in (*added, *removed)), *attempt.patch] or revert.commit.paths
+    if not revert.reason and all(path.endswith((".md", ".rst", ".adoc")) for path in paths):
+        return Skipped(_origin(revert), "it gives no reason, and changes only documents")
+    lead = "Tried and reverted:" if revert.names_original else "Reverted"
+    hashes = [name[:12] for name in (*revert.original_hashes, revert.commit.hash)]
+    reason = clip(revert.reason, _REASON_WIDTH) or "The revert gives no reason."
+    memory = Memory(
+        title=f"{lead} {clip(revert.change or reason, _TITLE_WIDTH)}",
+        body=f"{reason}\n\nReverted on {revert.commit.date}.",
+        kind="attempt",
+        paths=tuple(dict.fromkeys(head.path_now(path) or path for path in paths))[:_MOST_PATHS],
+        against=(*(f"+ {line.text}" for line in added), *(f"- {line.text}" for line in removed)),
+        evidence=tuple(f"commit:{name}" for name in dict.fromkeys(hashes)),
+    )
+    return Draft(SOURCE, revert.commit.hash, _origin(revert), memory)
+
+
+def _origin(revert: Revert) -> str:
+    return f"revert {revert.commit.hash[:12]}"
+
+
+def _landed_again(revert: Revert, again: Commit) -> Skipped:
+    return Skipped(_origin(revert), f"it was landed again in {again.hash[:12]}")
