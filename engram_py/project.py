@@ -353,6 +353,7 @@ class Project:
         Rules that `host` loads by itself are left out; with no host, those that any host loads.
         """
         from engram_py.git.state import start_work_state
+        from engram_py.learn.lost_notice import lost_warnings
         from engram_py.recall.resume.compose import Request, local_briefing
         from engram_py.review.unreviewed import review_warnings
 
@@ -369,6 +370,7 @@ class Project:
         def brief(index: Index) -> Briefing:
             faults = [*self.lapses(), *config.findings[:1]]
             notes = [*map(str, faults), *review_warnings(index, self.repository)]
+            notes += lost_warnings(index, self.repository)
             return local_briefing(index, self.repository, work(), request, notes)
 
         return self._read(brief, config=config)

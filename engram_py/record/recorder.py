@@ -153,6 +153,10 @@ class Recorder:
         """
         with writing(self.repository, personal=personal) as writer:
             written = writer.add(make(writer))
+        return self.conclude(written)
+
+    def conclude(self, written: list[Memory]) -> list[Recorded]:
+        """Commit new files if asked, and assess them. Call it after leaving the writers' lock."""
         shared = [memory for memory in written if not memory.private]
         subject = shared[0].title if len(shared) == 1 else f"record {len(shared)} memories"
         committed, failure = self.commit([memory.file_path for memory in shared], subject)

@@ -11,6 +11,7 @@ from engram_py.model.ids import DIGITS, following, id_at, is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.store.atomic import when_closed, write_atomically
 from engram_py.store.config import load_config
+from engram_py.store.copies import Copies
 from engram_py.store.folder import Folder, personal_dir
 from engram_py.store.parse import parse_memory
 from engram_py.store.personal import prepare_personal_store, required_personal_dir
@@ -174,17 +175,20 @@ class Writer:
                 with suppress(OSError):
                     self._put_or_remove(file_path, old)
             raise
+        Copies(self.repository).follow(files, {path for path in files if earlier[path] is None})
 
     def _put_or_remove(self, file_path: str, data: bytes | None) -> None:
         if data is None:
-            self.remove(file_path)
-        else:
-            self.put(file_path, data)
-
-    def put(self, file_path: str, data: bytes) -> None:
+            when_closed(lambda: os.unlink(self.repository.path(file_path)))
+            return
         is_personal = file_path.rpartition("/")[0] == personal_dir()
         scratch = None if is_personal else self.repository.clone_state()
         write_atomically(self.repository.path(file_path), data, scratch=scratch)
 
+    def put(self, file_path: str, data: bytes) -> None:
+        self._put_or_remove(file_path, data)
+        Copies(self.repository).follow({file_path: data}, new=())
+
     def remove(self, file_path: str) -> None:
-        when_closed(lambda: os.unlink(self.repository.path(file_path)))
+        self._put_or_remove(file_path, None)
+        Copies(self.repository).follow({file_path: None}, new=())

@@ -1,0 +1,95 @@
+"""Memories that this clone wrote, and that are now in no worktree, branch or stash."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from engram_py.git.holders import deleted_by_commits, files_of_ref, refs_holding
+from engram_py.git.repository import Repository
+from engram_py.git.worktrees import other_worktrees
+from engram_py.learn.draft import Draft
+from engram_py.model.errors import UnreadableFile
+from engram_py.model.ids import DIGITS
+from engram_py.model.memory import MEMORIES_DIR, Memory
+from engram_py.store.copies import Copies
+from engram_py.store.folder import Folder
+from engram_py.store.parse import parse_memory
+
+SOURCE = "lost"
+
+
+class Copy(NamedTuple):
+    name: str
+    memory: Memory
+    data: bytes
+    # It differs once the memory has been brought back, so a second loss is a new draft.
+    written_at: int
+
+    @property
+    def draft(self) -> Draft:
+        memory = self.memory._replace(id=0, file_path="")
+        return Draft(SOURCE, f"{self.name}@{self.written_at}", f"lost #{self.memory.id}", memory)
+
+
+class Whereabouts(NamedTuple):
+    # For a memory that is held somewhere, the files that would change if it left that place.
+    held: dict[str, list[str]]
+    lost: list[Copy]
+
+    @property
+    def drafts(self) -> list[Draft]:
+        """A lost memory's changes come back with it, and need no drafts of their own."""
+        ids = {copy.memory.id for copy in self.lost}
+        return [copy.draft for copy in reversed(self.lost) if copy.memory.target not in ids]
+
+
+def drafts(repository: Repository) -> Iterator[Draft]:
+    yield from whereabouts(repository, Copies(repository).names()).drafts
+
+
+def whereabouts(repository: Repository, names: list[str]) -> Whereabouts:
+    """Drops the copies of those that a commit has deleted on purpose."""
+    copies, held = Copies(repository), {}
+    for worktree in (repository, *other_worktrees(repository)) if names else ():
+        for name, path in _in_worktree(worktree, copies, names):
+            held[name] = [path]
+        names = [name for name in names if name not in held]
+    if names and repository.is_git:
+        for name, ref in refs_holding(repository, names).items():
+            held[name] = files_of_ref(repository, ref)
+        names = [name for name in names if name not in held]
+    if names and repository.is_git:
+        for name in deleted_by_commits(repository).intersection(names):
+            copies.drop(name)
+    return Whereabouts(held, [copy for name in names if (copy := read_copy(copies, name))])
+
+
+def read_copy(copies: Copies, name: str) -> Copy | None:
+    """None if it is gone or damaged."""
+    with suppress(OSError, UnreadableFile), open(copies.path(name), "rb") as file:
+        data = file.read()
+        memory, _ = parse_memory(f"{MEMORIES_DIR}/{name}", data)
+        return Copy(name, memory, data, os.fstat(file.fileno()).st_mtime_ns)
+    return None
+
+
+def _in_worktree(
+    worktree: Repository, copies: Copies, names: list[str]
+) -> Iterator[tuple[str, str]]:
+    """Each name with the file that holds it, which may have been renamed or made private."""
+    folder = Folder(worktree)
+    paths = set(folder.paths())
+    by_id = {path.rpartition("/")[2][:DIGITS]: path for path in paths}
+    for name in names:
+        if (path := f"{MEMORIES_DIR}/{name}") in paths:
+            yield name, worktree.path(path)
+        elif (other := by_id.get(name[:DIGITS])) and (copy := read_copy(copies, name)):
+            with suppress(OSError, UnreadableFile):
+                if _is_same(copy.memory, parse_memory(other, folder.read(other))[0]):
+                    yield name, worktree.path(other)
+
+
+def _is_same(ours: Memory, theirs: Memory) -> bool:
+    """Another clone may have given the same id to something else."""
+    return ours.title == theirs.title or bool(ours.body and ours.body == theirs.body)

@@ -1,0 +1,95 @@
+"""Telling the briefing, once, that memories have been lost.
+
+Every briefing asks, so git is consulted only about a copy that is not in this working tree, and
+only when the place in which it was last found has changed.
+"""
+
+import json
+import os
+from contextlib import suppress
+from typing import Any
+
+from engram_py.cache.index import Index
+from engram_py.git.command import GitFailed
+from engram_py.git.repository import Repository
+from engram_py.model.memory import MEMORIES_DIR
+from engram_py.model.text import clip, counted
+from engram_py.store.atomic import write_atomically
+from engram_py.store.copies import Copies
+
+
+def lost_warnings(index: Index, repository: Repository) -> list[str]:
+    copies = Copies(repository)
+    names = copies.names()
+    if not names:
+        return []
+    here: set[str] = set()
+    with suppress(OSError):
+        here.update(os.listdir(repository.path(MEMORIES_DIR)))
+    before = _load(repository)
+    accounts = {name: before[name] for name in names if name in before and name not in here}
+    for name in here.intersection(before):
+        if before[name].get("lost"):
+            # It has come back by other means, so its next loss needs a new draft.
+            with suppress(OSError):
+                os.utime(copies.path(name))
+    unknown = [name for name in names if name not in here and not _holds(accounts.get(name))]
+    warnings = []
+    if unknown:
+        with suppress(GitFailed):
+            warnings = _account_for(index, repository, unknown, accounts)
+    if accounts != before:
+        with suppress(OSError):
+            write_atomically(_path(repository), json.dumps(accounts).encode())
+    return warnings
+
+
+def _account_for(
+    index: Index, repository: Repository, names: list[str], accounts: dict[str, Any]
+) -> list[str]:
+    from engram_py.learn.inbox import Inbox
+    from engram_py.learn.known import Known
+    from engram_py.learn.lost import whereabouts
+
+    found = whereabouts(repository, names)
+    for name, files in found.held.items():
+        accounts[name] = {"stamps": _stamps(files)}
+    for copy in found.lost:
+        accounts[copy.name] = {"stamps": _stamps([Copies(repository).path(copy.name)]), "lost": True}
+    if not found.lost:
+        return []
+    inbox, known = Inbox(repository), Known(index)
+    settled = inbox.seen() - {draft.id for draft in inbox.drafts()}
+    lost = [draft for draft in found.drafts if draft.id not in settled and not known.holds(draft)]
+    if not lost:
+        return []
+    return [
+        f"Lost {counted(len(lost), 'memory', 'memories')} that this clone wrote, now in no "
+        f'worktree, branch or stash: "{clip(lost[0].memory.title, 80)}"{" and more" * (len(lost) > 1)}. '
+        "To restore: `engram learn`, then `engram inbox`."
+    ]
+
+
+def _holds(account: dict[str, Any] | None) -> bool:
+    stamps = (account or {}).get("stamps")
+    return isinstance(stamps, dict) and stamps == _stamps(list(stamps))
+
+
+def _stamps(paths: list[str]) -> dict[str, str]:
+    stamps = dict.fromkeys(paths, "")
+    for path in paths:
+        with suppress(OSError):
+            status = os.stat(path)
+            stamps[path] = f"{status.st_mtime_ns} {status.st_size} {status.st_ino}"
+    return stamps
+
+
+def _path(repository: Repository) -> str:
+    return repository.clone_state("written.json")
+
+
+def _load(repository: Repository) -> dict[str, dict[str, Any]]:
+    """What is known of each copy that was not in the working tree."""
+    with suppress(OSError, ValueError, AttributeError), open(_path(repository), "rb") as file:
+        return {name: one for name, one in json.load(file).items() if isinstance(one, dict)}
+    return {}

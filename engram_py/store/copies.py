@@ -1,0 +1,58 @@
+"""A local copy of each shared memory that this clone wrote, in case git never gets to keep it."""
+
+import os
+from collections.abc import Container, Mapping
+from contextlib import suppress
+
+from engram_py.git.repository import Repository
+from engram_py.model.memory import MEMORIES_DIR
+
+MOST_COPIES = 1000
+
+
+class Copies:
+    """Each has the name of its memory's file."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._folder = repository.clone_state("written")
+
+    def names(self) -> list[str]:
+        try:
+            return sorted(name for name in os.listdir(self._folder) if name.endswith(".md"))
+        except OSError:
+            return []
+
+    def path(self, name: str) -> str:
+        return os.path.join(self._folder, name)
+
+    def drop(self, name: str) -> None:
+        with suppress(OSError):
+            os.unlink(self.path(name))
+
+    def follow(self, files: Mapping[str, bytes | None], new: Container[str]) -> None:
+        """Call it once `files` are written. A copy that fails never fails the write."""
+        written = {}
+        for file_path, data in files.items():
+            folder, _, name = file_path.rpartition("/")
+            if folder == MEMORIES_DIR and data is None:
+                self.drop(name)
+            elif folder == MEMORIES_DIR and data:
+                if file_path in new or os.path.exists(self.path(name)):
+                    written[name] = data
+        if not written:
+            return
+        with suppress(OSError):
+            os.makedirs(self._folder, exist_ok=True)
+            for name in list(written)[-MOST_COPIES:]:
+                # Not synced to disk: that would double the cost of every write.
+                with open(self.path("next.tmp"), "wb") as file:
+                    file.write(written[name])
+                os.replace(self.path("next.tmp"), self.path(name))
+            self._drop_the_oldest()
+
+    def _drop_the_oldest(self) -> None:
+        names = self.names()
+        if len(names) > MOST_COPIES:
+            names.sort(key=lambda name: os.stat(self.path(name)).st_mtime_ns)
+            for name in names[:-MOST_COPIES]:
+                self.drop(name)
