@@ -370,7 +370,8 @@ class Project:
         def brief(index: Index) -> Briefing:
             faults = [*self.lapses(), *config.findings[:1]]
             notes = [*map(str, faults), *review_warnings(index, self.repository)]
-            notes += lost_warnings(index, self.repository)
+            # Said only once, so it goes ahead of what a small budget would cut.
+            notes = [*lost_warnings(index, self.repository), *notes]
             return local_briefing(index, self.repository, work(), request, notes)
 
         return self._read(brief, config=config)

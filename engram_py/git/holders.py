@@ -33,7 +33,9 @@ def refs_holding(repository: Repository, names: Sequence[str]) -> dict[str, str]
 def deleted_by_commits(repository: Repository) -> set[str]:
     """The names of the memory files that any branch's history removes."""
     options = ("--branches", "--remotes", "--full-history", "--no-renames", "--diff-filter=D")
-    listed = run_git(repository, "log", *options, "--name-only", "-z", "--format=", "--", MEMORIES_DIR)
+    listed = run_git(
+        repository, "log", *options, "--name-only", "-z", "--format=", "--", MEMORIES_DIR
+    )
     return {path.rpartition("/")[2] for path in split_records(listed)}
 
 

@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
+from engram_py.learn import lost
 from engram_py.learn.draft import Draft, Skipped
 from engram_py.learn.inbox import Inbox
 from engram_py.learn.known import Known
+from engram_py.learn.restoring import restore
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
 from engram_py.record.recorder import Recorded, Recorder
-from engram_py.store.writer import Writer
+from engram_py.store.writer import Writer, writing
 
 # A source sets these. Nobody may give them for a new memory.
 PROVENANCE = ("source", "source_id", "source_hash")
@@ -45,6 +47,28 @@ class Accepted(NamedTuple):
 
 def accept(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
     """A draft that cannot be written costs only itself."""
+    # First, since a new memory may refer to one of them.
+    restored = _restore(recorder, [draft for draft in drafts if draft.source == lost.SOURCE])
+    recorded = _record(recorder, [draft for draft in drafts if draft.source != lost.SOURCE])
+    return Accepted(
+        restored.written + recorded.written,
+        restored.known + recorded.known,
+        restored.refused + recorded.refused,
+    )
+
+
+def _restore(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
+    if not drafts:
+        return Accepted([], [], [])
+    with writing(recorder.repository) as writer:
+        restored = restore(writer, drafts)
+    Inbox(recorder.repository).settle([*restored.memories, *restored.found])
+    recorded = recorder.conclude([*restored.memories.values(), *restored.changes], backtest=False)
+    written = list(zip(restored.memories, recorded, strict=False))
+    return Accepted(written, restored.found, restored.refused)
+
+
+def _record(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
     ready: dict[Draft, Memory] = {}
     known: list[Draft] = []
     refused: list[Skipped] = []
@@ -84,6 +108,8 @@ def reword(recorder: Recorder, draft: Draft, changes: Mapping[str, Any]) -> Draf
 
 
 def _checked(recorder: Recorder, index: Index, draft: Draft, fields: Mapping[str, Any]) -> Memory:
-    given = {name: value for name, value in fields.items() if name not in PROVENANCE}
-    provenance = {name: getattr(draft.memory, name) for name in PROVENANCE}
+    # Only a lost memory has `written_after`.
+    kept = (*PROVENANCE, "written_after")
+    given = {name: value for name, value in fields.items() if name not in kept}
+    provenance = {name: getattr(draft.memory, name) for name in kept}
     return recorder.draft(index, given)._replace(**provenance)

@@ -17,6 +17,8 @@ from engram_py.model.text import clip, counted
 from engram_py.store.atomic import write_atomically
 from engram_py.store.copies import Copies
 
+_MOST_NAMED = 2
+
 
 def lost_warnings(index: Index, repository: Repository) -> list[str]:
     copies = Copies(repository)
@@ -54,8 +56,9 @@ def _account_for(
     found = whereabouts(repository, names)
     for name, files in found.held.items():
         accounts[name] = {"stamps": _stamps(files)}
-    for copy in found.lost:
-        accounts[copy.name] = {"stamps": _stamps([Copies(repository).path(copy.name)]), "lost": True}
+    # Whatever has a copy and no other place, even if the copy is damaged.
+    for name in set(names) - found.held.keys():
+        accounts[name] = {"stamps": _stamps([Copies(repository).path(name)]), "lost": True}
     if not found.lost:
         return []
     inbox, known = Inbox(repository), Known(index)
@@ -63,10 +66,10 @@ def _account_for(
     lost = [draft for draft in found.drafts if draft.id not in settled and not known.holds(draft)]
     if not lost:
         return []
+    named = "; ".join(clip(draft.memory.title, 80) for draft in lost[:_MOST_NAMED])
     return [
-        f"Lost {counted(len(lost), 'memory', 'memories')} that this clone wrote, now in no "
-        f'worktree, branch or stash: "{clip(lost[0].memory.title, 80)}"{" and more" * (len(lost) > 1)}. '
-        "To restore: `engram learn`, then `engram inbox`."
+        f"{counted(len(lost), 'lost memory', 'lost memories')}, in no worktree, branch or stash "
+        f"({named}). To restore: `engram learn`, then `engram inbox`."
     ]
 
 

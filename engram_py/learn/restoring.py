@@ -1,71 +1,81 @@
 """Accepting a lost memory: its file comes back as it was, with the changes made to it."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-from engram_py.learn.draft import Draft
+from engram_py.learn.draft import Draft, Skipped
 from engram_py.learn.lost import Copy, whereabouts
+from engram_py.model.errors import EngramError
+from engram_py.model.fields import FIELDS
 from engram_py.model.memory import Memory
 from engram_py.store.copies import Copies
 from engram_py.store.writer import Writer
 
-_REFERENCES = ("supersedes", "depends_on", "conflicts_with", "keeps", "written_after")
+
+class Restored(NamedTuple):
+    memories: dict[Draft, Memory]
+    changes: list[Memory]
+    # These have turned up, or been forgotten, since they were drafted.
+    found: list[Draft]
+    refused: list[Skipped]
 
 
-class Restoring:
-    """Gathers files under the writers' lock."""
+def restore(writer: Writer, drafts: Sequence[Draft]) -> Restored:
+    copies = Copies(writer.repository)
+    lost = whereabouts(writer.repository, copies.names()).lost
+    families = {draft: _family(draft, lost) for draft in drafts}
+    ids = {copy.memory.id for family in families.values() for copy in family}
+    taken = sorted(ids & writer.taken_ids)
+    writer.taken_ids |= ids
+    new_ids = {old: writer.issue_id_after(old) for old in taken}
+    restored = Restored({}, [], [], [])
+    files: dict[str, bytes | None] = {}
+    for draft, family in families.items():
+        if not family:
+            restored.found.append(draft)
+            continue
+        try:
+            prepared = [_prepared(writer, copy, new_ids) for copy in family]
+        except EngramError as error:
+            restored.refused.append(Skipped(draft.id, f"{error.message}. {error.hint}".rstrip()))
+            continue
+        restored.memories[draft], *changes = (memory for memory, _ in prepared)
+        restored.changes.extend(changes)
+        files |= {memory.file_path: data for memory, data in prepared}
+    writer.put_all(files)
+    # A copy under an old name would count as lost again.
+    for copy in (copy for draft in restored.memories for copy in families[draft]):
+        if copy.memory.file_path not in files:
+            copies.drop(copy.name)
+    return restored
 
-    def __init__(self, writer: Writer, drafts: Sequence[Draft]) -> None:
-        self._writer = writer
-        self._copies = Copies(writer.repository)
-        names = self._copies.names() if drafts else []
-        self._lost = {copy.name: copy for copy in whereabouts(writer.repository, names).lost}
-        self._new_ids: dict[int, int] = {}
-        for draft in drafts:
-            for copy in self._family(draft):
-                if copy.memory.id in writer.taken_ids:
-                    self._new_ids[copy.memory.id] = writer.issue_id_after(copy.memory.id)
-                writer.taken_ids.add(copy.memory.id)
-        self.files: dict[str, bytes] = {}
-        self._replaced: list[str] = []
 
-    def has(self, draft: Draft) -> bool:
-        """False if the memory has turned up, or been forgotten, since it was drafted."""
-        return bool(self._family(draft))
-
-    def add(self, draft: Draft) -> Memory:
-        """Raises if it may not be written."""
-        own, *changes = self._family(draft)
+def _family(draft: Draft, lost: Sequence[Copy]) -> list[Copy]:
+    """Its own copy, in the draft's words, and then those of its changes."""
+    own = next((copy for copy in lost if copy.draft.id == draft.id), None)
+    if not own:
+        return []
+    if draft.fields() != own.draft.fields():
         worded = draft.memory._replace(id=own.memory.id, file_path=own.memory.file_path)
-        prepared = [self._prepared(own, worded), *(self._prepared(c, c.memory) for c in changes)]
-        for copy, (memory, data) in zip((own, *changes), prepared, strict=True):
-            self.files[memory.file_path] = data
-            if memory.file_path != copy.memory.file_path:
-                self._replaced.append(copy.name)
-        return prepared[0][0]
+        own = own._replace(memory=worded, data=b"")
+    return [own, *(copy for copy in lost if copy.memory.target == own.memory.id)]
 
-    def finish(self) -> None:
-        """Once the files are written, a copy under an old name would count as lost again."""
-        for name in self._replaced:
-            self._copies.drop(name)
 
-    def _family(self, draft: Draft) -> list[Copy]:
-        own = self._lost.get(draft.key.rpartition("@")[0])
-        if not own:
-            return []
-        return [own, *(c for c in self._lost.values() if c.memory.target == own.memory.id)]
-
-    def _prepared(self, copy: Copy, wanted: Memory) -> tuple[Memory, bytes]:
-        memory = _renumbered(wanted, self._new_ids)
-        prepared = self._writer.prepare(memory)
-        if memory == copy.memory:
-            return memory, copy.data
-        return prepared
+def _prepared(writer: Writer, copy: Copy, new_ids: Mapping[int, int]) -> tuple[Memory, bytes]:
+    memory = _renumbered(copy.memory, new_ids)
+    prepared = writer.prepare(memory)
+    # Its own bytes hold what a rewrite would lose, such as comments.
+    return (memory, copy.data) if copy.data and memory == copy.memory else prepared
 
 
 def _renumbered(memory: Memory, new_ids: Mapping[int, int]) -> Memory:
+    changed: dict[str, Any] = {}
+    for name, field in FIELDS.items():
+        value = getattr(memory, name)
+        if field.shape == "id":
+            changed[name] = new_ids.get(value, value)
+        elif field.shape == "ids":
+            changed[name] = tuple(new_ids.get(cited, cited) for cited in value)
     if memory.id in new_ids or memory.private:
-        memory = memory._replace(id=new_ids.get(memory.id, memory.id), file_path="")
-    for name in _REFERENCES:
-        cited = tuple(new_ids.get(id_, id_) for id_ in getattr(memory, name))
-        memory = memory._replace(**{name: cited})  # type: ignore[arg-type]
-    return memory._replace(target=new_ids.get(memory.target, memory.target))
+        changed["file_path"] = ""
+    return memory._replace(**changed)

@@ -8,6 +8,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from engram_py.git import log
+from engram_py.git.command import GitFailed
 from engram_py.git.log import Change, Commit, Patch
 from engram_py.git.repository import Repository
 from engram_py.learn.draft import Draft, Skipped
@@ -24,24 +25,28 @@ _MOST_COMPARED = 4
 _MOST_OTHER_FILES = 300
 # Of a change's most telling lines, how many are looked for in HEAD, and the share that is "back".
 _LOOKED_FOR, _BACK = 12, 0.6
+# Once the files are gone.
+_YEARS_A_REASON_LASTS = 2
 _TITLE_WIDTH, _REASON_WIDTH = 110, 600
 _VERSION = r"v?\d+(?:\.\d+)+\S*"
 _ROUTINE = re.compile(
     rf"""\w+\((?:deps|deps-dev|release)\) | (?:\w+(?:\(.*?\))?:\ )?(?:
-      bump\b.*(?:version|{_VERSION}) | (?:prepare\ (?:for\ )?)?(?:release|version)\W*(?:{_VERSION}|$)
+      bump\b.*(?:version|{_VERSION})
+    | (?:prepare\ (?:for\ )?)?(?:release|version)\W*(?:{_VERSION}|$)
     | {_VERSION}$ | (?:update|upgrade)[sd]?\ (?:\S+\ ){{1,3}}(?:from|to)\ (?:version\ )?{_VERSION}
     | (?:update|upgrade)\ (?:all\ )?(?:dependenc|deps|submodule) | new\ (?:crowdin|translations)
     )""",
     re.I | re.X,
 )
 # A subject made only of these does not say what was tried.
-_VAGUE = frozenset(
-    "a again add added adapt all an and another attempt build change changes changelog checkstyle "
-    "ci clean cleanup code comment comments commit compilation debug error errors file files fix "
-    "fixed fixes fixing for format formatting import imports in it last lint md merge minor more "
-    "of previous readme refactor refactoring reformat remove removed revert small some style test "
-    "tests the this to try typo typos up update updated wip".split()
-)
+_VAGUE_TEXT = """
+    a again add added adapt all an and another attempt build change changes changelog checkstyle
+    ci clean cleanup code comment comments commit compilation debug error errors file files fix
+    fixed fixes fixing for format formatting import imports in it last lint md merge minor more
+    of previous readme refactor refactoring reformat remove removed revert small some style test
+    tests the this to try typo typos up update updated wip
+"""
+_VAGUE = frozenset(_VAGUE_TEXT.split())
 
 
 class _Attempt(NamedTuple):
@@ -66,15 +71,18 @@ def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
     commits = log.history(repository)
     found, landed_again = find_reverts(commits)
     reverts = []
-    for revert in sorted(reversed(found), key=lambda revert: not revert.reason):
+    found.reverse()
+    for revert in sorted(found, key=lambda revert: not revert.reason):
         if again := landed_again.get(revert.commit.hash):
             yield _landed_again(revert, again)
         elif why := _not_worth_it(revert):
             yield Skipped(_origin(revert), why)
         else:
             reverts.append(revert)
-    if reverts:
-        yield from _by_their_patches(repository, commits, reverts)
+    try:
+        yield from _by_their_patches(repository, commits, reverts) if reverts else ()
+    except GitFailed as error:  # such as a partial clone that is offline
+        yield Skipped(SOURCE, f"their patches cannot be read: {error.message}")
 
 
 def _not_worth_it(revert: Revert) -> str | None:
@@ -109,11 +117,13 @@ def _by_their_patches(
             attempts.append(attempt)
     head = _Head(repository, commits, attempts)
     for attempt in attempts:
-        kept = [p for p in attempt.patch if f"{attempt.revert.commit.hash}:{p}" in files]
+        revert = attempt.revert
+        gone = [not head.path_now(p) for p in attempt.patch if f"{revert.commit.hash}:{p}" in files]
+        is_old = int(commits[-1].date[:4]) - int(revert.commit.date[:4]) > _YEARS_A_REASON_LASTS
         if head.has_again(attempt):
-            yield Skipped(_origin(attempt.revert), "it was landed again: its lines are in HEAD")
-        elif kept and not attempt.revert.reason and not any(map(head.path_now, kept)):
-            yield Skipped(_origin(attempt.revert), "it gives no reason, and its files are gone")
+            yield Skipped(_origin(revert), "it was landed again: its lines are in HEAD")
+        elif _most(gone) and (is_old or not revert.reason):
+            yield Skipped(_origin(revert), "the files that it changed are gone")
         else:
             yield _draft(attempt, head)
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from engram_py.git.repository import Repository
+from engram_py.learn import lost, reverts
 from engram_py.learn.run import Source
 from engram_py.model.errors import EngramError
 
@@ -13,6 +14,11 @@ def chosen(
 ) -> list[Source]:
     """With nothing asked for, all but the transcripts. `paths` are from the root."""
     sources: list[Source] = []
+    is_default = not (paths or with_reverts or with_sessions)
+    if with_reverts or is_default:
+        sources.append(reverts.drafts)
+    if is_default:
+        sources.append(lost.drafts)
     return sources
 
 

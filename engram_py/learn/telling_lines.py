@@ -33,10 +33,11 @@ _IMPORT = re.compile(
 )
 _COMMENT = re.compile(r"#|//|/?\*|<!--|--\s|\"\"\"")
 _WORD = re.compile(r"[^\W\d]\w+|\d+")
-_KEYWORDS = frozenset(
-    "if else elif end try catch except finally return pass break continue self this true false "
-    "none null nil err error exception as for in not is await async def do then".split()
-)
+_KEYWORDS_TEXT = """
+    if else elif end try catch except finally return pass break continue self this true false
+    none null nil err error exception as for in not is await async def do then
+"""
+_KEYWORDS = frozenset(_KEYWORDS_TEXT.split())
 _SHORTEST, _LONGEST = 8, 160
 _MOST_LINES_OF_A_FILE = 400
 

@@ -153,9 +153,9 @@ class Recorder:
         """
         with writing(self.repository, personal=personal) as writer:
             written = writer.add(make(writer))
-        return self.conclude(written)
+        return self.conclude(written, backtest=backtest)
 
-    def conclude(self, written: list[Memory]) -> list[Recorded]:
+    def conclude(self, written: list[Memory], *, backtest: bool) -> list[Recorded]:
         """Commit new files if asked, and assess them. Call it after leaving the writers' lock."""
         shared = [memory for memory in written if not memory.private]
         subject = shared[0].title if len(shared) == 1 else f"record {len(shared)} memories"

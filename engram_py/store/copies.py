@@ -34,11 +34,12 @@ class Copies:
         written = {}
         for file_path, data in files.items():
             folder, _, name = file_path.rpartition("/")
-            if folder == MEMORIES_DIR and data is None:
+            if folder != MEMORIES_DIR:
+                continue
+            if data is None:
                 self.drop(name)
-            elif folder == MEMORIES_DIR and data:
-                if file_path in new or os.path.exists(self.path(name)):
-                    written[name] = data
+            elif file_path in new or os.path.exists(self.path(name)):
+                written[name] = data
         if not written:
             return
         with suppress(OSError):
