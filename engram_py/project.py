@@ -494,6 +494,7 @@ class Project:
         self,
         path: StrPath,
         *,
+        format: str | None = None,
         dry_run: bool = False,
         progress: Callable[[int, int], None] | None = None,
     ) -> ImportReport:
@@ -502,7 +503,9 @@ class Project:
         entries = self._read(lambda index: index.entries(EVERYTHING), personal=False)
         existing = [entry.memory for entry in entries]
         source = os.path.normpath(os.path.join(self._start, path))
-        report = import_path(self.repository, source, existing, dry_run=dry_run, progress=progress)
+        report = import_path(
+            self.repository, source, existing, format=format, dry_run=dry_run, progress=progress
+        )
         if not dry_run:
             self._auto_commit([m.file_path for m in (*report.added, *report.updated)], "import")
         return report

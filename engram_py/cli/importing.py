@@ -1,6 +1,8 @@
 """import and export."""
 
 import json
+from collections import defaultdict
+from datetime import date
 
 import click
 
@@ -13,37 +15,59 @@ from engram_py.cli.common import (
     user_path,
     warn,
 )
-from engram_py.importers.report import ImportReport
+from engram_py.importers.formats import IMPORT_FORMATS
+from engram_py.importers.report import ImportReport, Note
 from engram_py.model.text import clip
 from engram_py.project import Project
 from engram_py.record.fetching import Fetched
+
+_MOST_REPEATS = 3
 
 
 @click.command("import")
 @click.argument("sources", nargs=-1, metavar="PATH | --ref REV [REF...]")
 @click.option("--ref", "revision", metavar="REV", help="Copy memories from another branch.")
+@click.option(
+    "--as",
+    "format",
+    type=click.Choice(IMPORT_FORMATS),
+    metavar="FORMAT",
+    help=f"Read PATH as one of: {', '.join(IMPORT_FORMATS)}.",
+)
 @click.option("--dry-run", is_flag=True, help="Say what would be imported, and write nothing.")
 @json_option
 @pass_project
 def import_(
-    project: Project, sources: tuple[str, ...], revision: str | None, dry_run: bool, as_json: bool
+    project: Project,
+    sources: tuple[str, ...],
+    revision: str | None,
+    format: str | None,
+    dry_run: bool,
+    as_json: bool,
 ) -> None:
     """Bring in decision records, another tool's store or an export.
 
-    PATH is a folder of ADRs, one Markdown file, a Breadcrumbs, continuity, Memory Trail or
-    engram store, or a file from `engram export`.
+    PATH is a folder of ADRs, one Markdown file, a file from `engram export` or `bd export`, or
+    the store of engram, Breadcrumbs, continuity, Memory Trail, Mulch, Serena, Cline or Claude
+    Code. With `--as markdown`, each Markdown file is one record, whatever tool wrote it.
 
     The originals are left as they are. Run it again to pick up what has changed in them.
 
     With --ref, the memories named are copied from that branch; all of its own, if none is.
     """
+    if revision is not None and format:
+        raise click.UsageError("--as is for a PATH, and does not go with --ref")
     if revision is not None:
         _describe_fetched(project.import_from(revision, sources, dry_run=dry_run), dry_run, as_json)
         return
     if len(sources) != 1:
-        raise click.UsageError("give one PATH")
+        found = [] if sources else project.importable()
+        offers = (f"Found {name}; `engram import {path}` brings them in." for name, path in found)
+        raise click.UsageError("\n".join(("give one PATH", *offers)))
     progress = progress_bar("Reading", "files")
-    report = project.import_path(user_path(sources[0]), dry_run=dry_run, progress=progress)
+    report = project.import_path(
+        user_path(sources[0]), format=format, dry_run=dry_run, progress=progress
+    )
     if as_json:
         emit_json(report.to_json())
     else:
@@ -66,18 +90,31 @@ def _describe(report: ImportReport) -> None:
     for verb, memories in ((add, report.added), (update, report.updated)):
         for memory in memories:
             status = f" [{memory.status}]" if memory.status else ""
+            status += " [expired]" * ("" < memory.expires < date.today().isoformat())
             status += " [private]" * memory.private
             say(f"{verb} #{memory.id} {clip(memory.title, 80)}{status}")
     for skipped in report.skipped:
         advice = f". {skipped.hint}" if skipped.hint else ""
         say(f"skipped {skipped.source}: {skipped.reason}{advice}")
-    for note in report.notes:
-        warn(f"{note.source}: {note.message}")
+    _warn_of(report.notes)
     counts = (
         f"{len(report.added)} added, {len(report.updated)} updated, "
         f"{len(report.unchanged)} unchanged, {len(report.skipped)} skipped."
     )
     say(f"Dry run, nothing written: {counts}" if report.dry_run else counts)
+
+
+def _warn_of(notes: list[Note]) -> None:
+    """What was assumed for many records is said once, so that it does not bury the rest."""
+    sources = defaultdict(list)
+    for note in notes:
+        sources[note.message].append(note.source)
+    for message, named in sources.items():
+        if len(named) > _MOST_REPEATS:
+            warn(f"each of {len(named)} records, the first in {named[0]}: {message}")
+        else:
+            for source in dict.fromkeys(named):
+                warn(f"{source}: {message}")
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """What the reader of any foreign format hands over."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -37,6 +38,10 @@ class Draft(NamedTuple):
     stated: date | None = None
     # Whatever had to be assumed or left out, for the person importing.
     notes: tuple[str, ...] = ()
+    # What it was imported as, if it has since moved within its store.
+    formerly: Origin | None = None
+    # Its system dates it by its last change, so another date does not mean another record.
+    date_may_change: bool = False
 
     @property
     def origin(self) -> Origin:
@@ -54,3 +59,5 @@ class Batch(NamedTuple):
     drafts: list[Draft]
     links: list[Link]
     skipped: list[Skipped]
+    # Earlier imports whose file is still there, and no longer holds them.
+    removed: Sequence[Origin] = ()

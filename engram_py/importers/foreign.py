@@ -1,21 +1,24 @@
 """What the readers of other memory systems share."""
 
+import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any
 
 from engram_py.git.repository import Repository
-from engram_py.importers.draft import Batch, Draft, Link, LinkField, Skipped
-from engram_py.importers.sources import linked_part, read_text, source_name, walk
+from engram_py.importers.draft import Batch, Draft, Link, LinkField, Origin, Skipped, origin_of
+from engram_py.importers.sources import EXTERNAL, linked_part, read_text, source_name, walk
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.fields import coerce, tidy_body
 from engram_py.model.memory import Memory
 from engram_py.model.prose import IMPORT_FOOTER
+from engram_py.model.text import clip, inert
 
 Progress = Callable[[int, int], None] | None
+_TITLE_CHARACTERS = 140
 _STATUSES = {
     **dict.fromkeys(("answered", "closed", "done", "completed"), "resolved"),
     **dict.fromkeys(("invalidated", "quarantined"), "stale"),
@@ -25,12 +28,25 @@ _STATUSES = {
 class Collector:
     """Gathers one store's records, which name each other by their own ids."""
 
-    def __init__(self, repository: Repository, progress: Progress) -> None:
+    def __init__(
+        self, repository: Repository, asked_for: str, existing: Sequence[Memory], progress: Progress
+    ) -> None:
+        self.asked_for = asked_for
+        self._existing = existing
         self._repository = repository
         self._progress = progress
         self.drafts: list[Draft] = []
         self._skipped: list[Skipped] = []
         self._links: list[tuple[str, LinkField, str]] = []
+        self.links: list[Link] = []
+        self._removed: list[Origin] = []
+
+    def source(self, path: str) -> str:
+        return source_name(self._repository, path)
+
+    def in_repository(self, path: str) -> str | None:
+        """A path that a record gives, from the root; None if it leads elsewhere."""
+        return self._repository.relative(path) if path and not path.startswith("~") else None
 
     def read_each(self, paths: Iterable[str], read: Callable[[str, str], None]) -> None:
         """`read` gets each path and its text. A file that it refuses is skipped."""
@@ -46,18 +62,50 @@ class Collector:
                 self._progress(done, len(listed))
 
     def skip(self, path: str, reason: str, hint: str = "") -> None:
-        self._skipped.append(Skipped(source_name(self._repository, path), reason, hint))
+        self._skipped.append(Skipped(self.source(path), reason, hint))
 
     def add(
         self, path: str, old_id: str, memory: Memory, stated: date | None, notes: Iterable[str] = ()
-    ) -> None:
+    ) -> Origin:
         memory = memory._replace(
             title=line(memory.title) or old_id,
             body=tidy_body(memory.body),
-            source=source_name(self._repository, path),
+            source=self.source(path),
             source_id=line(old_id),
         )
+        if memory.source.startswith(EXTERNAL) and not memory.private:
+            memory = _without_home(memory)
         self.drafts.append(Draft(memory, stated, tuple(notes)))
+        return origin_of(memory)
+
+    def follow(
+        self, sources: set[str], may_have_moved: Callable[[Memory], bool] | None = None
+    ) -> None:
+        """Finds what became of earlier imports that are no longer where they were.
+
+        `sources` are files of many records that were read whole. A record that `may_have_moved`
+        is known by its id in any file; any other, by its text in the same file.
+        """
+        self.drafts = [draft._replace(date_may_change=True) for draft in self.drafts]
+        offered = {draft.origin for draft in self.drafts}
+        imported = {origin_of(memory) for memory in self._existing}
+        arrived: dict[object, int] = {}
+        for number, draft in enumerate(self.drafts):
+            if draft.origin not in imported:
+                arrived[draft.memory.source_id] = number
+                arrived[draft.memory.source, draft.memory.body or draft.memory.title] = number
+        # A line that could not be read may be the very record that seems to have gone.
+        whole = sources - {skipped.source for skipped in self._skipped if skipped.hint}
+        for memory in self._existing:
+            if origin_of(memory) in offered:
+                continue
+            found = arrived.get((memory.source, memory.body or memory.title))
+            if found is None and may_have_moved and may_have_moved(memory):
+                found = arrived.get(memory.source_id)
+            if found is not None and not self.drafts[found].formerly:
+                self.drafts[found] = self.drafts[found]._replace(formerly=origin_of(memory))
+            elif memory.source in whole:
+                self._removed.append(origin_of(memory))
 
     def link(self, holders: object, field: LinkField, others: object) -> None:
         """Each side is an id, a list of ids, or nothing."""
@@ -89,14 +137,50 @@ class Collector:
             for holder, field, other in self._links
             if holder in origins and other in origins
         ]
-        return Batch(self.drafts, links, self._skipped)
+        return Batch(self.drafts, links + self.links, self._skipped, self._removed)
+
+
+def _without_home(memory: Memory) -> Memory:
+    """A store outside the repository was never published, and may name its owner's home."""
+    folder = os.path.expanduser("~")
+    if folder == os.sep:
+        return memory
+    home = re.compile(rf"(?<!\w){re.escape(folder)}(?![\w-])")
+    return memory._replace(
+        title=home.sub("~", memory.title),
+        body=home.sub("~", memory.body),
+        instead=home.sub("~", memory.instead),
+        next=home.sub("~", memory.next),
+    )
+
+
+def files_in(folder: str, ending: str) -> Iterator[str]:
+    found = walk(folder) if os.path.isdir(folder) else ()
+    return (path for path in found if path.lower().endswith(ending))
 
 
 def markdown_in(folder: str) -> Iterator[str]:
-    found = walk(folder) if os.path.isdir(folder) else ()
-    return (
-        p for p in found if p.lower().endswith(".md") and os.path.basename(p).lower() != "readme.md"
-    )
+    return (p for p in files_in(folder, ".md") if os.path.basename(p).lower() != "readme.md")
+
+
+def stem_of(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
+
+
+def json_object(text: str) -> dict[str, Any]:
+    """Empty if the text is anything else. Numbers stay as they were written."""
+    with suppress(ValueError, RecursionError):
+        parsed = json.loads(text.encode(), parse_int=str, parse_float=str)
+        return parsed if isinstance(parsed, dict) else {}
+    return {}
+
+
+def headline(text: str) -> str:
+    """A title for a text that has none: all of a short one, else its first sentence."""
+    title = line(text)
+    if len(title) > _TITLE_CHARACTERS:
+        title = re.split(r"(?<=[^\s.]{2}[.!?]) (?=[A-Z])", title, maxsplit=1)[0]
+    return inert(clip(title, _TITLE_CHARACTERS))
 
 
 def line(value: object) -> str:
@@ -154,6 +238,8 @@ def body_with(body: str, labelled: Mapping[str, str], leftover: Mapping[str, Any
 
 
 def _flat(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
     if isinstance(value, dict):
         return ", ".join(f"{key} {text}" for key, inner in value.items() if (text := _flat(inner)))
     return ", ".join(filter(None, map(_flat, value))) if isinstance(value, list) else line(value)

@@ -49,11 +49,11 @@ def is_export(path: str) -> bool:
 
 
 def records_in(path: str, source: str) -> Iterator[Original]:
-    for number, text in _lines(path):
+    for number, text in numbered_lines(path):
         yield f"{source}:{number}", partial(_restored, text)
 
 
-def _lines(path: str) -> Iterator[tuple[int, str]]:
+def numbered_lines(path: str) -> Iterator[tuple[int, str]]:
     with open(path, "rb") as file:
         opening = file.read(4)
     encoding = unicode_encoding(opening)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from engram_py.importers.adr.names import name_of
 from engram_py.importers.draft import Batch, Draft, Link, Origin, Skipped, origin_of
 from engram_py.importers.fingerprint import is_edited, with_fingerprint
 from engram_py.importers.renames import former_origins
@@ -12,7 +13,7 @@ from engram_py.importers.sources import EXTERNAL
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.fields import KEPT_BY_IMPORT
 from engram_py.model.ids import DIGITS, date_of, following, imported_id
-from engram_py.model.memory import Memory
+from engram_py.model.memory import HIDDEN_STATUSES, Memory
 from engram_py.model.rule_places import is_learned_rule
 from engram_py.model.status import assess
 from engram_py.store.parse import parse_memory
@@ -42,12 +43,13 @@ class _Reconciler:
         imported = (m for m in oldest_last if m.source and not is_learned_rule(m))
         self.imported = {origin_of(memory): memory for memory in imported}
         self.skipped: list[Skipped] = []
+        self.held_back: set[str] = set()
 
     def plan(self, batch: Batch) -> Plan:
-        renamed = former_origins(self.writer.repository, batch.drafts, self.imported)
-        for new, old in renamed.items():
-            self.imported[new] = self.imported.pop(old)
-        drafts = self._admitted(batch.drafts)
+        self._move({d.origin: d.formerly for d in batch.drafts if d.formerly})
+        self._move(former_origins(self.writer.repository, batch.drafts, self.imported))
+        drafts = self._admitted(self._one_reading_each(batch.drafts))
+        drafts |= self._gone_stale(batch.removed)
         ready: dict[Origin, tuple[Memory, bytes]] = {}
         for memory in self._with_ids(drafts):
             self._prepare(memory, ready)
@@ -74,6 +76,55 @@ class _Reconciler:
                 report.notes.extend(Note(origin.source, note) for note in notes)
         report.skipped.extend(sorted(batch.skipped + self.skipped))
         return Plan(report, files, withdrawn)
+
+    def _move(self, former: dict[Origin, Origin]) -> None:
+        for new, old in former.items():
+            if old in self.imported and new not in self.imported:
+                self.imported[new] = self.imported.pop(old)
+
+    def _one_reading_each(self, drafts: list[Draft]) -> list[Draft]:
+        """A Markdown file is in the store as one record or in parts, and never both ways."""
+        earlier, offered = defaultdict(list), defaultdict(list)
+        for origin in self.imported:
+            earlier[origin.source].append(origin)
+        for draft in drafts:
+            offered[draft.origin.source].append(draft.origin)
+        for source, now in offered.items():
+            before = earlier[source]
+            if not source.endswith(".md") or not before or not set(before).isdisjoint(now):
+                continue
+            whole = Origin(source, name_of(source).source_id)
+            if before == [whole] and (len(now) == 1 or self._may_be_split(self.imported[whole])):
+                self._move({now[0]: whole})
+            elif before == [whole]:
+                number = self.imported[whole].id
+                reason = f"it was imported whole as #{number}, which has been changed since"
+                hint = "Forget that memory to take the file in parts, or give `--as markdown`."
+                self.skipped.append(Skipped(source, reason, hint))
+                self.held_back.add(source)
+            elif now == [whole] and len(before) == 1:
+                self._move({whole: before[0]})
+            elif now == [whole]:
+                hint = "Forget those memories to take it whole."
+                self.skipped.append(Skipped(source, "it was imported in parts", hint))
+                self.held_back.add(source)
+        return [draft for draft in drafts if draft.origin.source not in self.held_back]
+
+    def _may_be_split(self, whole: Memory) -> bool:
+        """What was said or added about a whole file cannot be given to any one of its parts."""
+        has_additions = any(getattr(whole, name) for name in KEPT_BY_IMPORT) or _exclusions(whole)
+        is_marked = self.standings[whole.file_path].status != (whole.status or "active")
+        return not (has_additions or is_marked or self._why_kept(whole))
+
+    def _gone_stale(self, removed: Sequence[Origin]) -> dict[Origin, Draft]:
+        drafts = {}
+        for origin in removed:
+            memory = self.imported.get(origin)
+            is_current = memory and memory.status not in HIDDEN_STATUSES
+            if memory and is_current and origin.source not in self.held_back:
+                note = f"{origin.source_id} is no longer there, so #{memory.id} is stale"
+                drafts[origin] = Draft(memory._replace(status="stale"), notes=(note,))
+        return drafts
 
     def _caught_up(self, existing: Sequence[Memory]) -> list[Memory]:
         """The memories now: another import may have run before we got the lock."""
@@ -106,6 +157,7 @@ class _Reconciler:
                 before
                 and origin.source.startswith(EXTERNAL)
                 and before.kind != "handoff"
+                and not draft.date_may_change
                 and date_of(before.id) != date_of(natural)
             ):
                 # Every project has an adr/0001-record-architecture-decisions.md.
@@ -123,6 +175,7 @@ class _Reconciler:
             if before := self.imported.get(origin):
                 file_path = before.file_path if before.private == draft.memory.private else ""
                 rules = {name: getattr(before, name) for name in KEPT_BY_IMPORT}
+                rules["paths"] = tuple(dict.fromkeys((*draft.memory.paths, *_exclusions(before))))
                 memories.append(draft.memory._replace(id=before.id, file_path=file_path, **rules))
             elif (natural := _natural_id(draft)) in taken:
                 displaced.append(draft.memory._replace(id=natural))
@@ -180,6 +233,10 @@ class _Reconciler:
             return Skipped(before.source, f"{before.file_path}: {error.message}", error.hint)
         reason = f"{before.file_path} was edited after it was imported"
         return Skipped(before.source, reason, "Delete that file to take the original's text.")
+
+
+def _exclusions(memory: Memory) -> list[str]:
+    return [path for path in memory.paths if path not in memory.places]
 
 
 def _natural_id(draft: Draft) -> int:

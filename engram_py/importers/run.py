@@ -1,23 +1,34 @@
 """An import from start to finish."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from engram_py.git.repository import Repository
-from engram_py.importers import jsonl
+from engram_py.importers import claude_memory, jsonl
 from engram_py.importers.adr.reader import read_records
-from engram_py.importers.copying import memory_files_at, plan_copies
-from engram_py.importers.detection import record_folders_in, store_around, stores_at
+from engram_py.importers.copying import Original, memory_files_at, plan_copies
+from engram_py.importers.detection import (
+    SYSTEMS,
+    Store,
+    record_folders_in,
+    stores_around,
+    stores_at,
+)
 from engram_py.importers.draft import Batch, Skipped
 from engram_py.importers.foreign import Collector, Progress
+from engram_py.importers.formats import IMPORT_FORMATS
 from engram_py.importers.reconcile import Plan, reconcile
 from engram_py.importers.report import ImportReport, Note
 from engram_py.importers.sources import located, source_name, walk
+from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
 from engram_py.model.status import assess
 from engram_py.store.folder import Folder
 from engram_py.store.writer import Writer, writing
+
+# Where a project has one of these and an engram store too, this is the one imported.
+_BEFORE_ENGRAM = ("breadcrumbs", "continuity", "memory-trail")
 
 
 def import_path(
@@ -25,24 +36,25 @@ def import_path(
     path: str,
     existing: Sequence[Memory],
     *,
+    format: str | None = None,
     dry_run: bool = False,
     progress: Progress = None,
 ) -> ImportReport:
     """Import the file or folder at the absolute `path`.
 
     `existing` is every memory in the store. `progress` is given the files read and their total.
+    `format` is one of IMPORT_FORMATS, and is detected if it is not given.
     """
     path = located(repository, path)
+    stores = _stores(repository, path, format)
+    originals = _engram_originals(repository, path, format, stores)
     planner: Callable[[Writer], Plan]
-    stores, files = stores_at(path), []
-    if os.path.isfile(path) and jsonl.is_export(path):
-        planner = partial(
-            plan_copies, jsonl.records_in(path, source_name(repository, path)), existing
-        )
-    elif not stores and (files := memory_files_at(repository, path)):
-        planner = partial(plan_copies, files, existing)
+    if originals is not None:
+        planner = partial(plan_copies, originals, existing)
+    elif stores:
+        planner = partial(reconcile, _read(repository, path, stores, existing, progress), existing)
     else:
-        planner = partial(reconcile, _read(repository, path, existing, progress), existing)
+        planner = partial(reconcile, read_records(repository, path, existing, progress), existing)
     if dry_run:
         plan = planner(Writer(Folder(repository)))
     else:
@@ -51,16 +63,56 @@ def import_path(
             writer.put_all(plan.files)
             for file_path in plan.withdrawn:
                 writer.remove(file_path)
-    if files or (stores and all(folder != path for _, folder in stores)):
-        plan.report.skipped.extend(_passed_over(repository, path))
+    if originals is not None:
+        plan.report.skipped.extend(_passed_over(repository, path, stores))
+    elif stores and all(store.path.startswith(path + os.sep) for store in stores):
+        plan.report.skipped.extend(_passed_over(repository, path, []))
     return _with_surprises(plan.report, existing)._replace(dry_run=dry_run)
 
 
-def _passed_over(repository: Repository, path: str) -> Iterator[Skipped]:
+def _stores(repository: Repository, path: str, format: str | None) -> list[Store]:
+    """The other tools' stores to read for `path`."""
+    if format and format not in IMPORT_FORMATS:
+        hint = f"Use one of: {', '.join(IMPORT_FORMATS)}."
+        raise EngramError(f"{format!r} is not a format that can be imported", hint=hint)
+    found = stores_at(repository, path) or stores_around(repository, path)
+    if format:
+        folder = path if os.path.isdir(path) or format == "beads" else os.path.dirname(path)
+        assumed = [Store(system, folder) for system in SYSTEMS if system.format == format]
+        return [store for store in found if store.system.format == format] or assumed
+    if not found and claude_memory.holds_many_projects(path):
+        raise EngramError(
+            f"{path} holds Claude Code's private notes for each of your projects",
+            hint="Give one project's folder, projects/PROJECT/memory.",
+        )
+    return found
+
+
+def _engram_originals(
+    repository: Repository, path: str, format: str | None, stores: list[Store]
+) -> Iterable[Original] | None:
+    """engram's own export or files, which are copied as they are; None for anything else."""
+    if format not in (None, "engram"):
+        return None
+    if os.path.isfile(path) and jsonl.is_export(path) and not stores:
+        return jsonl.records_in(path, source_name(repository, path))
+    if not any(store.system.format in _BEFORE_ENGRAM for store in stores) and (
+        files := memory_files_at(repository, path)
+    ):
+        return files
+    if format:
+        raise EngramError(f"{path} is no engram store or export", hint="Leave out `--as`.")
+    return None
+
+
+def _passed_over(repository: Repository, path: str, stores: list[Store]) -> Iterator[Skipped]:
     """Of a project that holds a store, only the store is imported."""
+    hint = "Import that folder by itself."
+    for system, folder in stores:
+        yield Skipped(source_name(repository, folder), f"{system.name} records", hint)
     for folder in record_folders_in(path):
         source = source_name(repository, os.path.join(path, folder))
-        yield Skipped(source, "decision records beside a store", "Import that folder by itself.")
+        yield Skipped(source, "decision records beside a store", hint)
 
 
 def _with_surprises(report: ImportReport, existing: Sequence[Memory]) -> ImportReport:
@@ -81,24 +133,41 @@ def _with_surprises(report: ImportReport, existing: Sequence[Memory]) -> ImportR
 
 
 def _read(
-    repository: Repository, path: str, existing: Sequence[Memory], progress: Progress
+    repository: Repository,
+    path: str,
+    stores: list[Store],
+    existing: Sequence[Memory],
+    progress: Progress,
 ) -> Batch:
-    stores, around = stores_at(path), store_around(path)
-    if not stores and not around:
-        return read_records(repository, path, existing, progress)
     whole = Batch([], [], [])
-    for system, folder in stores or filter(None, [around]):
-        collector = Collector(repository, progress)
+    for system, folder in stores:
+        collector = Collector(repository, path, existing, progress)
         system.read_store(collector, folder)
-        drafts, links, skipped = collector.batch()
-        whole = Batch(whole.drafts + drafts, whole.links + links, whole.skipped + skipped)
-    if stores:
-        return whole
-    # Part of a store is read with the rest, which may state its links and its privacy.
+        batch = collector.batch()
+        if path.startswith(folder + os.sep):
+            batch = _only(batch, repository, path)
+        whole = Batch(
+            whole.drafts + batch.drafts,
+            whole.links + batch.links,
+            whole.skipped + batch.skipped,
+            (*whole.removed, *batch.removed),
+        )
+    return whole
+
+
+def _only(batch: Batch, repository: Repository, path: str) -> Batch:
+    """Part of a store is read with the rest, which may state its links and its privacy."""
     chosen = {
         source_name(repository, file) for file in (walk(path) if os.path.isdir(path) else [path])
     }
-    return whole._replace(
-        drafts=[draft for draft in whole.drafts if draft.memory.source in chosen],
-        skipped=[skipped for skipped in whole.skipped if skipped.source in chosen],
-    )
+    drafts = [
+        draft
+        for draft in batch.drafts
+        if draft.origin.source in chosen or (draft.formerly and draft.formerly.source in chosen)
+    ]
+    skipped = [skipped for skipped in batch.skipped if skipped.source in chosen]
+    if not drafts and not skipped:
+        hint = "Import the store's folder, or give `--as markdown`."
+        skipped = [Skipped(source_name(repository, path), "none of its store's records", hint)]
+    removed = [origin for origin in batch.removed if origin.source in chosen]
+    return Batch(drafts, batch.links, skipped, removed)
