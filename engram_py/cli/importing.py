@@ -17,6 +17,7 @@ from engram_py.cli.common import (
 )
 from engram_py.importers.formats import IMPORT_FORMATS
 from engram_py.importers.report import ImportReport, Note
+from engram_py.model.errors import EngramError
 from engram_py.model.text import clip
 from engram_py.project import Project
 from engram_py.record.fetching import Fetched
@@ -63,7 +64,7 @@ def import_(
     if len(sources) != 1:
         found = [] if sources else project.importable()
         offers = (f"Found {name}; `engram import {path}` brings them in." for name, path in found)
-        raise click.UsageError("\n".join(("give one PATH", *offers)))
+        raise EngramError("give one PATH", hint=" ".join(offers) or "See `engram import --help`.")
     progress = progress_bar("Reading", "files")
     report = project.import_path(
         user_path(sources[0]), format=format, dry_run=dry_run, progress=progress

@@ -40,5 +40,5 @@ def test_a_store_elsewhere_leaves_the_home_folder_out(repo, importer):
 
 def test_init_and_a_bare_import_name_the_store(repo):
     repo.write(".serena/memories/rounding.md", "Round once.")
-    assert "`engram import .serena/memories`" in repo.engram("import", code=2).stderr
+    assert "`engram import .serena/memories`" in repo.engram("import", code=1).stderr
     assert repo.json("init")["importable"] == [".serena/memories"]
