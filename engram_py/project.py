@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from engram_py.learn.accepting import Accepted
     from engram_py.learn.draft import Draft
     from engram_py.learn.run import Learned
+    from engram_py.learn.sources import Learnable
     from engram_py.recall.history import Event
     from engram_py.recall.resume.briefing import Briefing
     from engram_py.recall.resume.last_stop import Progress
@@ -457,10 +458,14 @@ class Project:
         from engram_py.learn.run import learn
         from engram_py.learn.sources import chosen, from_root
 
-        repository = self.repository
-        files = [from_root(repository, self._start, os.fspath(path)) for path in paths]
-        sources = chosen(repository, files, with_reverts=reverts, with_sessions=sessions)
-        return learn(repository, sources)
+        files = [from_root(self.repository, self._start, os.fspath(path)) for path in paths]
+        return learn(self.repository, chosen(files, with_reverts=reverts, with_sessions=sessions))
+
+    def learnable(self) -> Learnable:
+        """How many rules and reverts there are for `learn` to read. Nothing is drafted."""
+        from engram_py.learn.sources import learnable
+
+        return learnable(self.repository)
 
     def inbox(self, names: Sequence[str] | None = None) -> builtins.list[Draft]:
         """The drafts that wait in this clone: those with these ids, or all."""

@@ -14,6 +14,7 @@ from engram_py.cli.common import (
 )
 from engram_py.install.git_hooks import HookReport
 from engram_py.install.hook_command import EVENTS
+from engram_py.model.text import counted
 from engram_py.project import Project
 
 
@@ -31,17 +32,32 @@ def init(no_hooks: bool, no_git: bool, as_json: bool) -> None:
         if report.hooks:
             _describe_installation(report.hooks)
     synced, importable = project.sync(embed=False), project.importable()
+    learnable = project.learnable()
     for problem in synced.problems:
         warn(str(problem))
     if as_json:
         emit_json(
             report.to_json()
             | {"sync": synced.to_json(), "importable": [path for _, path in importable]}
+            | {"learnable": learnable._asdict()}
         )
     else:
         say(str(synced))
         for system, path in importable:
             say(f"Found {system}; `engram import {path}` brings them in.")
+        _say_what_is_next(*learnable)
+
+
+def _say_what_is_next(files: int, rules: int, reverts: int) -> None:
+    found = []
+    if rules:
+        found.append(f"{counted(rules, 'rule')} in {counted(files, 'rules file')}")
+    if reverts:
+        found.append(counted(reverts, "revert"))
+    if found:
+        say(f"Found {', and '.join(found)}.")
+        say("Next: `engram learn` drafts memories from what was found.")
+    else:
         say('Next: record a decision with `engram new "TITLE" --body "WHY"`.')
 
 

@@ -40,14 +40,10 @@ def learn(
 
 def _describe(learned: Learned) -> None:
     for source, count in Counter(draft.source for draft in learned.drafts).items():
-        say(f"{source}: {counted(count, 'new draft')}")
+        say(f"From {source}: {counted(count, 'draft')}.")
     _describe_skipped(learned.skipped)
-    if learned.drafts:
-        return
-    if learned.known:
-        say(f"Nothing new: {learned.known} already drafted, dismissed or recorded.")
-    else:
-        say('Found nothing to draft. `engram new "TITLE" --body "WHY"` records a memory.')
+    if not learned.drafts:
+        say("Nothing new to draft. What was drafted or recorded before is left out.")
 
 
 def _describe_skipped(skipped: Sequence[Skipped]) -> None:

@@ -17,8 +17,6 @@ Source = Callable[[Repository], Iterable[Draft | Skipped]]
 class Learned(NamedTuple):
     drafts: list[Draft]
     skipped: list[Skipped]
-    # How many were found that had been drafted, dismissed or recorded before.
-    known: int
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -34,5 +32,4 @@ def learn(repository: Repository, sources: Sequence[Source]) -> Learned:
     prepare_state(repository)
     in_store = access.read(repository, Known)
     added, refused = Inbox(repository).add(draft for draft in drafts if not in_store.holds(draft))
-    known = len({draft.id for draft in drafts}) - len(added) - len(refused)
-    return Learned(added, [*skipped, *refused], known)
+    return Learned(added, [*skipped, *refused])

@@ -2,24 +2,39 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 from engram_py.git.repository import Repository
-from engram_py.learn import lost, reverts
+from engram_py.learn import lost, reverts, rules_files, sessions
 from engram_py.learn.run import Source
 from engram_py.model.errors import EngramError
 
 
-def chosen(
-    repository: Repository, paths: Sequence[str], *, with_reverts: bool, with_sessions: bool
-) -> list[Source]:
+class Learnable(NamedTuple):
+    """A quick count, without the checks that drafting makes."""
+
+    rules_files: int
+    rules: int
+    reverts: int
+
+
+def chosen(paths: Sequence[str], *, with_reverts: bool, with_sessions: bool) -> list[Source]:
     """With nothing asked for, all but the transcripts. `paths` are from the root."""
-    sources: list[Source] = []
-    is_default = not (paths or with_reverts or with_sessions)
-    if with_reverts or is_default:
-        sources.append(reverts.drafts)
-    if is_default:
-        sources.append(lost.drafts)
-    return sources
+    rules = partial(rules_files.drafts, paths=paths)
+    if not (paths or with_reverts or with_sessions):
+        return [rules, reverts.drafts, lost.drafts]
+    asked: list[tuple[bool, Source]] = [
+        (bool(paths), rules),
+        (with_reverts, reverts.drafts),
+        (with_sessions, sessions.drafts),
+    ]
+    return [source for is_asked, source in asked if is_asked]
+
+
+def learnable(repository: Repository) -> Learnable:
+    files, rules = rules_files.count(repository)
+    return Learnable(files, rules, reverts.count(repository))
 
 
 def from_root(repository: Repository, start: str, typed: str) -> str:

@@ -28,6 +28,8 @@ RUNS = [
     (0, "handoff", "--next=Go on"),
     (0, "capture"),
     (0, "import", "adr"),
+    (0, "learn"),
+    (0, "inbox"),
     (0, "freeze", "Queue depth"),
     (0, "mark", "Old", "disputed", "--reason=Hm"),
     *((0, *words.split()) for words in ("search queue --explain", "recent", "list", "log")),
@@ -103,6 +105,7 @@ def python_lines():
 
 def json_lines(repo):
     repo.write("a.py", "pass\n")
+    repo.write("AGENTS.md", "- Never commit generated files to the repository.\n")
     repo.write("adr/0001-a.md", "# Imported")
     repo.memory(A, "Old", paths=["a.py"])
     repo.commit()
