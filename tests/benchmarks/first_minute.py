@@ -23,8 +23,8 @@ from engram_py.project import Project
 COMMITS, DRAWN = 200, 30
 
 
-def run(folder, *words):
-    done = subprocess.run(words, cwd=folder, check=True, capture_output=True)
+def run(folder, *words, check=True):
+    done = subprocess.run(words, cwd=folder, check=check, capture_output=True)
     return done.stdout.decode(errors="replace")
 
 
@@ -37,15 +37,16 @@ def timed(folder, *words):
 
 def hunks(folder):
     """The commit, path, added and removed text of each hunk in the last commits."""
-    log = run(folder, "git", "log", f"-{COMMITS}", "--no-merges", "-p", "--format=%x00%h")
-    for commit in re.split(r"(?m)^\0", log)[1:]:
-        for file in commit.split("\ndiff --git ")[1:]:
+    for commit in run(folder, "git", "rev-list", f"-{COMMITS}", "--no-merges", "HEAD").split():
+        # Git stops at a file that the clone lacks, and the rest of that commit is left out.
+        shown = run(folder, "git", "show", "--format=%h", commit, check=False)
+        for file in shown.split("\ndiff --git ")[1:]:
             head, *changes = re.split(r"\n@@ .*", file)
             path = head.partition("\n")[0].rpartition(" b/")[2]
             for change in changes:
                 lines = change.split("\n")
                 added, removed = ([s[1:] for s in lines if s[:1] == sign] for sign in "+-")
-                yield commit.partition("\n")[0], path, "\n".join(added), "\n".join(removed)
+                yield commit[:9], path, "\n".join(added), "\n".join(removed)
 
 
 def replay(folder, most):
@@ -75,7 +76,10 @@ def main():
         for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
             os.environ[name] = scratch
         folder = Path(scratch, "clone")
-        run(scratch, "git", "clone", "--shared", str(options.repository.resolve()), str(folder))
+        run(scratch, "git", "clone", "-n", "--shared", str(options.repository.resolve()), "clone")
+        run(folder, "git", "read-tree", "HEAD")
+        # A mirror may lack its largest files.
+        run(folder, "git", "checkout-index", "--all", "--index", check=False)
         print("At", run(folder, "git", "rev-parse", "--short", "HEAD").strip())
         timed(folder, "init")
         timed(folder, "learn")

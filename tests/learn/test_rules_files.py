@@ -208,6 +208,7 @@ def test_the_way_a_file_is_saved_changes_nothing(repo, encoding):
         ("`pickle.loads()` is forbidden.", ["text:pickle.loads("]),
         ("Don't add `moment`.", ["package:moment"]),
         ("Do not edit `gen/` by hand.", ["edit:gen/"]),
+        ("`gen/api.ts` is generated; do not edit it.", ["edit:gen/api.ts"]),
         ("Verwende niemals `eval()`.", ["text:eval("]),
         ("Never call `save_all()` without the lock.", []),
         ("Do not rename `save_all()`.", []),
@@ -226,9 +227,18 @@ def test_a_trigger_must_pass_the_backtest_and_is_then_enforced(repo):
     armed = {one.entry.title: bool(one.entry.memory.triggers) for one in accept_all(repo)}
     assert armed == dict(zip(rules, (False, True, True), strict=True))
     guard = repo.project.guard
-    assert guard(edit="pickle.loads(x)", files=["app.py"]).matches[0].basis == "trigger"
-    assert guard(command="git commit -m x --no-verify").matches[0].basis == "trigger"
+    assert guard(edit="pickle.loads(x)", files=["app.py"]).matches[0].basis == "rule"
+    assert guard(command="git commit -m x --no-verify").matches[0].basis == "rule"
     assert guard(command="git commit -m x").verdict.name == "PROCEED"
+
+
+def test_a_folder_of_rules_does_not_warn_of_every_edit_there(repo):
+    repo.write("web/AGENTS.md", "- Do not edit `gen/` by hand.\n- Describe each `UserError`.\n")
+    repo.write("web/api/AGENTS.md", "- Generated clients are never edited by hand.\n")
+    accept_all(repo)
+    guard = repo.project.guard
+    assert not guard(edit="throw new UserError(x)", files=["web/api/app.ts"]).matches
+    assert guard(edit="x = 1", files=["web/gen/app.ts"]).verdict.name == "PAUSE"
 
 
 def test_the_briefing_leaves_out_what_the_host_loads(repo):

@@ -9,6 +9,7 @@ from engram_py.guard.evidence.sides import PRESCRIBED, has_failed
 from engram_py.guard.evidence.source import Evidence
 from engram_py.model.entry import Entry
 from engram_py.model.paths import bare_path, concerns, is_left_out
+from engram_py.model.rule_places import is_learned_rule
 from engram_py.model.triggers import PROPOSAL
 
 _OFF_LIMITS = (
@@ -32,6 +33,10 @@ def applies(intent: Intent, entry: Entry) -> bool:
     if not intent.edit:
         return True
     if is_left_out(entry.memory.paths, intent.edit.path):
+        return False
+    # A learned rule's paths are those of a whole file of rules, and what it bans outright was
+    # tested as a trigger. Its other words would meet most edits in that folder.
+    if is_learned_rule(entry.memory) and not entry.memory.against and entry.status != "frozen":
         return False
     return intent.medium not in (COMMENT, PROSE) or _is_about_medium(intent, entry)
 

@@ -24,8 +24,9 @@ _STEPS = re.compile(
     r"(?i)\b(?:steps?|how to|workflow|process|set(?:ting)? ?up|started|adding|creating|releasing"
     r"|in order|^to)\b"
 )
+_SEQUEL = re.compile(r"(?:(?:This|That|It) (?:is|means|\w+s)|These|They|Therefore|Otherwise)\b")
 _RULES = re.compile(r"(?i)\b(?:rules|conventions|guidelines|constraints|style|gotchas|decisions)\b")
-_WALKTHROUGH = re.compile(r"(?i)\b(?:step \d|set(?:ting)? ?up|getting started|install\w*|cloning)")
+_WALKTHROUGH = re.compile(r"(?i)\b(?:steps?\b|set(?:ting)? ?up|getting started|install\w*|cloning)")
 _OFFER = re.compile(r"(?i)\byou(?:'ll|'d| will| can| may| might| want| find| wish| would)\b")
 _FEWEST_WORDS, _MOST_LABEL_WORDS, _MOST_TITLE_LINES = 3, 4, 2
 
@@ -94,18 +95,17 @@ class _Section:
                 if waiting and waiting[0].type in _LISTS and _leads_in(_inline(node)):
                     yield from self._led_list(node, waiting.pop(0))
                 else:
-                    yield from self._paragraph(node, _take_examples(waiting))
+                    text = " ".join(map(_inline, [node, *_take_sequels(waiting)]))
+                    yield from self._paragraph(_first_line(node), text, _take_examples(waiting))
 
-    def _paragraph(self, node: Node, examples: Sequence[Node]) -> Iterator[Rule]:
-        blocks = _statements(_first_line(node), _inline(node))
+    def _paragraph(self, line: int, text: str, examples: Sequence[Node]) -> Iterator[Rule]:
+        blocks = _statements(line, text)
         shown = "".join(f"\n\n{self._source(example)}" for example in examples)
         blocks[-1] = blocks[-1]._replace(text=blocks[-1].text + shown)
         for block in blocks:
             said = plain(block.opening)
             is_unfinished = said.endswith(":") and block.text == block.opening
-            # "Run the tests:" above a command shows a newcomer how, and asks for nothing.
-            shows_how = self._is_for_people and said.endswith(":") and not is_binding(said)
-            if self._is_rule(said) and not is_unfinished and not shows_how:
+            if self._is_rule(said) and not is_unfinished and not self._shows_how(block):
                 yield self._rule(block, self._lead if CONDITION.match(self._lead) else "")
 
     def _led_list(self, paragraph: Node, items: Node) -> Iterator[Rule]:
@@ -123,7 +123,7 @@ class _Section:
         """Steps are, and so are the things that a sentence goes on to name."""
         if OPEN_ENDED.search(lead.rstrip(":")):
             return False
-        if items.type == "ordered_list" and _STEPS.search(lead):
+        if items.type == "ordered_list" and (_STEPS.search(lead) or CONDITION.match(lead)):
             return True
         orders = sum(instructs(plain(_inline(item))) for item in items.children)
         return instructs(lead) and 2 * orders < len(items.children)
@@ -149,7 +149,15 @@ class _Section:
                     yield from self._list(sublist, said.rstrip(":"))
             elif self._is_listed_rule(opening, lead):
                 text = re.sub(r"^\s*(?:[-*+]|\d+[.)])\s*", "", self._source(item))
-                yield self._rule(_Block(_first_line(item), opening, text), lead)
+                block = _Block(_first_line(item), opening, text)
+                if lead and CONDITION.match(lead) or not self._shows_how(block):
+                    yield self._rule(block, lead)
+
+    def _shows_how(self, block: _Block) -> bool:
+        """ "Run the tests:" above a command shows a newcomer how, and asks for nothing."""
+        said = plain(block.opening)
+        is_how_to = "```" in block.text or re.match(r"(?:To|For|If) ", said)
+        return self._is_for_people and bool(is_how_to) and not is_binding(said)
 
     def _table(self, table: Node) -> Iterator[Rule]:
         """A row counts if it binds. Most tables are tours."""
@@ -225,6 +233,17 @@ def _is_label(said: str) -> bool:
     if OPEN_ENDED.search(said.rstrip(":")):
         return True
     return length(said) <= _MOST_LABEL_WORDS and not instructs(said)
+
+
+def _take_sequels(waiting: list[Node]) -> list[Node]:
+    """The paragraphs that go on about the same thing, and make no sense without it."""
+    taken = []
+    while waiting and waiting[0].type == "paragraph":
+        said = plain(_inline(waiting[0]))
+        if not _SEQUEL.match(said) or said.endswith(":"):
+            break
+        taken.append(waiting.pop(0))
+    return taken
 
 
 def _take_examples(waiting: list[Node]) -> list[Node]:

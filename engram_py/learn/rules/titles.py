@@ -26,9 +26,10 @@ _WIDTH, _FEW_WORDS, _LABEL_WORDS = 200, 6, 3
 
 def title_of(said: str, lead: str, heading: str) -> str:
     statement = _statement(said)
-    title = joined(lead, statement)
+    title = joined(_without_asides(lead), statement)
     stands_alone = (instructs(statement) and length(statement) >= _FEW_WORDS) or "`" in statement
-    needs_heading = REFERS_BACK.match(title) or not (lead or stands_alone)
+    is_mid_story = REFERS_BACK.match(title) or re.match(r"(?:The |[a-z]+ )[^`]*$", title)
+    needs_heading = is_mid_story or not (lead or stands_alone)
     if needs_heading and heading and not _SAYS_NOTHING.fullmatch(heading):
         title = title if title.startswith(heading) else f"{heading}: {title}"
     return clip(title[:1].upper() + title[1:] if lead else title, _WIDTH)
@@ -65,12 +66,17 @@ def _statement(said: str) -> str:
 
 def _main_clause(statement: str) -> str:
     """Without its asides and its reasons, which the body keeps."""
-    for aside in reversed(list(re.finditer(r" \([^()]*\)", masked(statement)))):
-        statement = statement[: aside.start()] + statement[aside.end() :]
+    statement = _without_asides(statement)
     if len(statement) <= _WIDTH:
         return statement
     clauses = (statement[: pause.start()] for pause in _PAUSE.finditer(masked(statement)))
     return next((clause for clause in clauses if _keeps_point(clause, statement)), statement)
+
+
+def _without_asides(text: str) -> str:
+    for aside in reversed(list(re.finditer(r" \([^()]*\)", masked(text)))):
+        text = text[: aside.start()] + text[aside.end() :]
+    return text
 
 
 def _keeps_point(clause: str, statement: str) -> bool:

@@ -30,6 +30,10 @@ _FORBIDDEN = (
         rf"(?i){_BAN}{_FILLER} ?(?:(?P<verb>{_USING})|(?P<edit>{_EDITING}))?"
         rf"{_FILLER}:? ?{_SPANS}"
     ),
+    re.compile(
+        rf"(?i)^{_SPANS}[^`]*\b(?:never|do not|don't|must not be) (?P<edit>(?:hand-)?edit(?:ed)?)"
+        r"(?: it| them)?(?: directly| by hand| manually)?\W*$"
+    ),
     re.compile(rf"(?i)\bprefer `+[^`.;]* (?:over|to) {_SPANS}"),
     re.compile(
         rf"(?i)(?:^|: ){_SPANS} (?:(?:is|are) (?:strictly )?(?:forbidden|banned|prohibited"

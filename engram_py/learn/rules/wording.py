@@ -133,11 +133,16 @@ def is_fragment(text: str) -> bool:
     said = masked(text)
     lacks_subject = re.match(r"NOT |[A-Z][a-z]+(?:s|ed) (?:in|by|to|with|via|the|an?) ", said)
     words = re.findall(r"[^\W\d]+", re.sub(r"^[^:.]{1,40}[:.] |\(.*?\)", "", said))
-    return bool(lacks_subject) or ("`" in said and len(words) < said.count("` ") + said.count("`,"))
+    describes_file = re.match(r"`[\w.-]*/[^` ]*` [a-z]+s ", text)
+    return bool(lacks_subject or describes_file) or (
+        "`" in said and len(words) < said.count("` ") + said.count("`,")
+    )
 
 
 def is_listing(markdown: str) -> bool:
     """A link or a path, with at most a description: a line of an index or of a tour."""
     name = rf"(?:{_LINK}|<?https?://\S+|`[^` ]+`|[\w.@-]*/[\w./*-]*|[\w-]+\.\w{{1,4}})"
-    found = re.match(rf"[*_]*{name}[*_]*(?:\.?$|\s*:|\s+[-\u2013\u2014\u2192(])", markdown)
+    found = re.match(
+        rf"[*_]*{name}(?:(?: / |, ){name})*[*_]*(?:\.?$|\s*:|\s+[-\u2013\u2014\u2192(])", markdown
+    )
     return bool(found) and not is_binding(plain(markdown))
