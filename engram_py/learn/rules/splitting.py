@@ -150,7 +150,7 @@ class _Section:
             elif self._is_listed_rule(opening, lead):
                 text = re.sub(r"^\s*(?:[-*+]|\d+[.)])\s*", "", self._source(item))
                 block = _Block(_first_line(item), opening, text)
-                if lead and CONDITION.match(lead) or not self._shows_how(block):
+                if (lead and CONDITION.match(lead)) or not self._shows_how(block):
                     yield self._rule(block, lead)
 
     def _shows_how(self, block: _Block) -> bool:
