@@ -11,7 +11,7 @@ from engram_py.learn.run import Learned
 from engram_py.model.text import counted
 from engram_py.project import Project
 
-_MOST_REASONS = 8
+_MOST_REASONS = 4
 
 
 @click.command()

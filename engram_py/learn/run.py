@@ -32,4 +32,5 @@ def learn(repository: Repository, sources: Sequence[Source]) -> Learned:
     prepare_state(repository)
     in_store = access.read(repository, Known)
     added, refused = Inbox(repository).add(draft for draft in drafts if not in_store.holds(draft))
-    return Learned(added, [*skipped, *refused])
+    # A full inbox or a secret is something to act on, so those are said first.
+    return Learned(added, [*refused, *skipped])

@@ -70,7 +70,7 @@ def _lines(draft: Draft) -> Iterator[str]:
 def _accept(call: Call, names: Sequence[str] | None, commit: bool) -> Reply:
     accepted = call.project.accept_drafts(names, commit=commit)
     results = [
-        {"draft": draft.id, "id": one.id, "title": one.entry.title, "file_path": one.file_path}
+        {"draft": draft.id, "id": one.id, "status": one.entry.status, "file_path": one.file_path}
         for draft, one in accepted.written
     ]
     data = {
