@@ -33,7 +33,8 @@ def drafts(repository: Repository, paths: Sequence[str] = ()) -> Iterable[Draft 
     rewritten = {new.key: old for old, new in outdated(repository, learned) if new}
     stored = {entry.memory.source_hash: entry.memory.source_id for entry in learned}
     seen = Inbox(repository).seen()
-    fresh, known = [], []
+    fresh: list[Draft] = []
+    known: list[Draft] = []
     for draft in rules:
         if old := rewritten.get(draft.key):
             draft = _superseding(draft, old)
