@@ -87,7 +87,7 @@ def _add_note(
         title,
         body_with(body, {}, fields),
         kind=_KINDS.get(type_, "decision"),
-        status=free_text.status_of([title], body, notes),
+        status=free_text.status_of([title], free_text.head_of(body), notes),
         topics=(type_,) if type_ else (),
         private=True,
     )

@@ -2,19 +2,22 @@
 
 import os
 import re
+from contextlib import suppress
 
 from engram_py.importers import free_text
 from engram_py.importers.comments import take_comments
 from engram_py.importers.foreign import Collector, markdown_in, stem_of
 from engram_py.importers.sections import STAMP, Section, sections_of, with_ids
+from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import Memory
+from engram_py.store.header import split_frontmatter
 
 FOLDERS = ("memory-bank", "memory_bank", ".memory-bank", "cline_docs")
 _PURPOSE = ("projectbrief", "productcontext")
 _CORE = (*_PURPOSE, "activecontext", "systempatterns", "techcontext")
 _TEMPLATE_LINE = re.compile(
     r"(?im)^\s?[ \t]*(?:This file (?:records|documents|tracks|provides) .*"
-    r"|It is optional, but recommended .*|.{0,30} - Log of updates made\b.*)$"
+    r"|It is optional, but recommended .*|.{0,30} - Log of updates made\b.*|[-*])$"
 )
 _STILL_TO_DO = re.compile(r"(?i)\b(?:left|next|remaining|current tasks|in progress|planned|to.?do)")
 _NUMBER = re.compile(r"(?i)\b(?:adr|dec(?:ision)?|d)[ #-]{0,2}0*(\d+)\b")
@@ -33,6 +36,8 @@ def read_store(collector: Collector, folder: str) -> None:
     sources = set()
 
     def read(path: str, text: str) -> None:
+        with suppress(UnreadableFile):  # the opening `---` may be only a rule
+            text = split_frontmatter(text)[1]
         text = _TEMPLATE_LINE.sub("", take_comments(text)[0])
         sections = sections_of(text)
         sources.add(collector.source(path))

@@ -96,12 +96,16 @@ class Collector:
                 arrived[draft.memory.source, draft.memory.body or draft.memory.title] = number
         # A line that could not be read may be the very record that seems to have gone.
         whole = sources - {skipped.source for skipped in self._skipped if skipped.hint}
+        # Outside the repository, another project's file may go by the same name.
+        familiar = {origin.source for origin in offered & imported}
+        whole = {name for name in whole if name in familiar or not name.startswith(EXTERNAL)}
         for memory in self._existing:
             if origin_of(memory) in offered:
                 continue
-            found = arrived.get((memory.source, memory.body or memory.title))
-            if found is None and may_have_moved and may_have_moved(memory):
+            if may_have_moved and may_have_moved(memory):
                 found = arrived.get(memory.source_id)
+            else:
+                found = arrived.get((memory.source, memory.body or memory.title))
             if found is not None and not self.drafts[found].formerly:
                 self.drafts[found] = self.drafts[found]._replace(formerly=origin_of(memory))
             elif memory.source in whole:

@@ -23,6 +23,10 @@ _MARKED = re.compile(
     rf"(?i)(?:^|[\[(]|[:–—-] )\W*({_OVER})"
     r"(?: (?:by|on|in) .*| decisions| patterns| approaches| alternatives)?[*_ ]*(?:$|[\]):–—]| -)"
 )
+# A label left empty is followed by the next heading or label, or by a word for nothing.
+_UNANSWERED = re.compile(
+    r"(?i)#+ |[-*_ ]*(?:status|date|super[sc]ede[sd](?: by)?)[*_]*:|\W*(?:n/?a|none|tbd)?\W*$"
+)
 _FENCED = re.compile(r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)")
 
 
@@ -39,7 +43,9 @@ def labelled(text: str, label: str) -> str:
         rf"(?im)^(?:[-*>#_ ]*(?:{label})[*_]*:[*_ \t]*|#+ (?:{label})[ \t]*$)\s*(.+)",
         _FENCED.sub("", text),
     )
-    return plain(found[1]) if found else ""
+    if not found or _UNANSWERED.match(found[1]):
+        return ""
+    return plain(found[1])
 
 
 def status_of(names: list[str], text: str, notes: list[str]) -> str:
@@ -58,6 +64,11 @@ def status_of(names: list[str], text: str, notes: list[str]) -> str:
     if stated and not status:
         notes.append(f'the status "{clip(stated, 60)}" is taken as active')
     return ""
+
+
+def head_of(body: str) -> str:
+    """What speaks of a whole note. A status in one of its sections is only that section's."""
+    return re.split(r"(?im)^#+ (?!status\b)", _FENCED.sub("", body), maxsplit=1)[0]
 
 
 def date_of(name: str, text: str, notes: list[str]) -> date | None:

@@ -69,9 +69,11 @@ class _Reconciler:
             else:
                 (report.updated if before else report.added).append(memory)
                 files[memory.file_path] = data
-                withdrawn += (
-                    [before.file_path] if before and before.private != memory.private else []
-                )
+                if before and before.private != memory.private:
+                    withdrawn.append(before.file_path)
+                    now = "private" if memory.private else "shared"
+                    message = f"it is now {now}, so {before.file_path} is removed"
+                    report.notes.append(Note(origin.source, message))
                 notes = drafts[origin].notes if origin in drafts else ()
                 report.notes.extend(Note(origin.source, note) for note in notes)
         report.skipped.extend(sorted(batch.skipped + self.skipped))

@@ -144,6 +144,8 @@ def _read(
         collector = Collector(repository, path, existing, progress)
         system.read_store(collector, folder)
         batch = collector.batch()
+        if not (batch.drafts or batch.skipped or batch.removed) and path == folder:
+            batch.skipped.append(Skipped(collector.source(path), f"no {system.name} records"))
         if path.startswith(folder + os.sep):
             batch = _only(batch, repository, path)
         whole = Batch(

@@ -44,7 +44,7 @@ def _add_note(collector: Collector, path: str, text: str, name: str, topics: lis
     notes: list[str] = []
     kind = next(filter(None, map(free_text.kind_named, (name, *reversed(topics)))), "")
     stated_status = f"Status: {line(fields.get('status'))}\n" if fields.get("status") else ""
-    status = free_text.status_of([*topics, heading], stated_status + body, notes)
+    status = free_text.status_of([*topics, heading], stated_status + free_text.head_of(body), notes)
     if _SESSION_LOG.search(name):
         kind, status = "handoff", status or "resolved"
         notes.append("it is named as a session's log, and is taken as a finished handoff")

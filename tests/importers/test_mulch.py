@@ -104,3 +104,11 @@ def test_added_rules_and_exclusions_outlast_a_change(repo, importer):
     assert memory.paths == ("pay", "!billing/old/**")
     assert (memory.pin, memory.triggers) == (True, ("text:float(",))
     assert importer(".mulch").unchanged == [memory]
+
+
+def test_another_projects_store_of_the_same_name_retires_nothing(repo, importer):
+    for name in ("Cents", "Euros"):
+        text = json.dumps(record(f"mx-{name}", content=name))
+        file = repo.write(f"../{name}/.mulch/expertise/shop.jsonl", text)
+        importer(file.resolve())
+    assert importer.statuses() == {"Cents": "active", "Euros": "active"}

@@ -42,3 +42,11 @@ def test_init_and_a_bare_import_name_the_store(repo):
     repo.write(".serena/memories/rounding.md", "Round once.")
     assert "`engram import .serena/memories`" in repo.engram("import", code=1).stderr
     assert repo.json("init")["importable"] == [".serena/memories"]
+
+
+def test_an_empty_label_or_one_sections_status_does_not_end_a_note(repo, importer):
+    repo.write(".serena/memories/a.md", "# Cents\n\nSuperseded by: N/A\n")
+    repo.write(".serena/memories/b.md", "# Mail\n\nSuperseded by:\nDate: 2024-03-01\n")
+    repo.write(".serena/memories/c.md", "# Tills\n\nTwo.\n\n## The old one\n\nStatus: deprecated\n")
+    importer(".serena")
+    assert set(importer.statuses().values()) == {"active"}
