@@ -9,7 +9,7 @@ import pytest
 from engram_py.git.repository import discover
 from engram_py.importers.run import import_path
 from engram_py.model.errors import EngramError
-from engram_py.store.writer import Writer
+from engram_py.store import writer
 from tests.support.repo import MEMORIES, Repo
 
 needs_symlinks = pytest.mark.skipif(os.name == "nt", reason="symlinks need a privilege")
@@ -122,14 +122,14 @@ def test_a_failed_write_leaves_the_store_as_it_was(repo, importer, monkeypatch):
     before = repo.files()
     for name in ("0001-record", "0002-b", "0003-full"):
         repo.write(f"adr/{name}.md", f"# {name}\n")
-    put = Writer.put
+    write = writer.write_atomically
 
-    def put_until_full(writer, file_path, data):
-        if "full" in file_path:
+    def write_until_full(path, data, **options):
+        if "full" in os.path.basename(path):
             raise OSError(errno.ENOSPC, "No space left on device")
-        put(writer, file_path, data)
+        write(path, data, **options)
 
-    monkeypatch.setattr(Writer, "put", put_until_full)
+    monkeypatch.setattr(writer, "write_atomically", write_until_full)
     with pytest.raises(EngramError, match="No space"):
         importer()
     assert repo.files() == before
