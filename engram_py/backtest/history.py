@@ -56,6 +56,18 @@ def small_commits(repository: Repository, most: int) -> list[Commit]:
     return [commit for commit in commits if commit.hash in small]
 
 
+def changed_paths(repository: Repository, most: int) -> list[list[str]]:
+    """For each of the last commits, the files that it altered. No file is read."""
+    options = ("--no-merges", "--no-renames", "--diff-filter=M", "--name-only", "--format=%x00")
+    commits = "".join(f"{commit.hash}\n" for commit in recent_commits(repository, most))
+    if not commits:
+        return []
+    listed = GitProcess(repository, "log", "--no-walk", "--stdin", *options).output(
+        commits.encode()
+    )
+    return [names.strip().split("\n") for names in listed.decode(errors="replace").split("\0")[1:]]
+
+
 def _sizes(repository: Repository, blobs: set[str]) -> dict[str, int]:
     git = GitProcess(repository, "cat-file", "--batch-check=%(objectname) %(objectsize)")
     answers = map(str.split, git.output("\n".join(blobs).encode()).decode().splitlines())

@@ -1,5 +1,6 @@
 """As much of a backtest as a write can wait for."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -70,7 +71,7 @@ def _in_tree(
 ) -> tuple[Counter[Rule], Counter[Rule], set[Rule]]:
     """Lines, files, and the rules that were not tried on every file."""
     sought = {
-        (memory, trigger): clue.encode() if clue.isascii() else b""
+        (memory, trigger): _words_needed(trigger, clue)
         for memory in memories
         for trigger, clue in clues(memory).items()
     }
@@ -94,12 +95,21 @@ def _in_tree(
     return lines, files, unfinished.union(sought if unread else ())
 
 
-def _suspects(repository: Repository, path: str, sought: dict[Rule, bytes]) -> list[Rule]:
-    """Those whose clue the file holds. Looking at bytes is much quicker than decoding them."""
+def _words_needed(trigger: str, clue: str) -> list[bytes]:
+    """What a file must hold to fire it, the likeliest to be missing first."""
+    is_plain_text = trigger.startswith("text:") and trigger.isascii() and "[" not in trigger
+    words = re.findall(r"\w+", trigger.lower())[1:] if is_plain_text else [clue]
+    return sorted((word.encode() for word in words if word.isascii()), key=len, reverse=True)
+
+
+def _suspects(repository: Repository, path: str, sought: dict[Rule, list[bytes]]) -> list[Rule]:
+    """Those whose words the file holds. Looking at bytes is much quicker than decoding them."""
+    # Many rules share their paths.
+    covering = {paths for paths in {memory.paths for memory, _ in sought} if in_scope(paths, path)}
     applying = [
-        (memory, trigger)
-        for memory, trigger in sought
-        if trigger.startswith("package:") or in_scope(memory.paths, path)
+        (rule, words)
+        for rule, words in sought.items()
+        if rule[0].paths in covering or rule[1].startswith("package:")
     ]
     if not applying:
         return []
@@ -110,7 +120,7 @@ def _suspects(repository: Repository, path: str, sought: dict[Rule, bytes]) -> l
     if len(data) > _LARGEST_FILE:
         return []
     lowered = data.lower().replace(b"\0", b"")  # UTF-16 puts a zero beside each letter
-    return [rule for rule in applying if sought[rule] in lowered]
+    return [rule for rule, words in applying if all(map(lowered.__contains__, words))]
 
 
 def _in_history(

@@ -6,13 +6,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engram_py.backtest.examples import fine_examples_fired
+from engram_py.backtest.history import changed_paths
 from engram_py.backtest.quick import Reach, Rule, reaches
 from engram_py.git.repository import Repository
 from engram_py.model.memory import Memory
+from engram_py.model.paths import covers
 from engram_py.model.text import clip, counted
 from engram_py.record.suggestions import candidates, remedies
 
 _MOST_SUGGESTED = 3
+# In commits. Names are cheap to read, so this looks further back than a test of lines can.
+_LONG_HISTORY, _OFTEN = 200, 3
 
 
 class Trial(NamedTuple):
@@ -54,7 +58,22 @@ def passing_triggers(repository: Repository, memories: Sequence[Memory]) -> list
     """For each memory, the triggers that pass. It has no time limit, so the answer never varies."""
     armed = [_without_too_wide(repository, memory) for memory in memories]
     reach = reaches(repository, [], [memory for memory in armed if memory.triggers], math.inf)
-    return [tuple(t for t in memory.triggers if _passes(reach[memory, t])) for memory in armed]
+    busy = _often_edited(repository, {trigger for memory in armed for trigger in memory.triggers})
+    return [
+        tuple(t for t in memory.triggers if _passes(reach[memory, t]) and t not in busy)
+        for memory in armed
+    ]
+
+
+def _often_edited(repository: Repository, triggers: set[str]) -> set[str]:
+    """The `edit:` triggers on files that commits do change, as they do a generated one."""
+    globs = {t: t.removeprefix("edit:") for t in triggers if t.startswith("edit:")}
+    commits = changed_paths(repository, _LONG_HISTORY) if globs else []
+    return {
+        trigger
+        for trigger, glob in globs.items()
+        if sum(any(covers(glob, path) for path in paths) for paths in commits) >= _OFTEN
+    }
 
 
 def _without_too_wide(repository: Repository, memory: Memory) -> Memory:

@@ -82,6 +82,8 @@ You must keep the notice in every copy.
         ("## Don't\n- Never commit any secrets here\n", "Never commit any secrets here"),
         ("- Never:\n  - commit secrets\n", "Never commit secrets"),
         ("Agents **must not**:\n\n- Skip the tests\n", "Agents must not skip the tests"),
+        ("Never do any of these:\n- Skip a test\n", "Never do any of these: Skip a test"),
+        ("- Changes to the schema go in a migration\n", "Changes to the schema go in a migration"),
         ("## Before a release\n- Run `make docs`\n", "Before a release: Run `make docs`"),
         ("## Migrations\n- They must be reversible.\n", "Migrations: They must be reversible"),
         ("To release:\n1. Bump it\n2. Run `tag`\n", "To release: Bump it; Run `tag`"),
@@ -230,6 +232,16 @@ def test_a_trigger_must_pass_the_backtest_and_is_then_enforced(repo):
     assert guard(edit="pickle.loads(x)", files=["app.py"]).matches[0].basis == "rule"
     assert guard(command="git commit -m x --no-verify").matches[0].basis == "rule"
     assert guard(command="git commit -m x").verdict.name == "PROCEED"
+
+
+def test_a_file_that_commits_keep_regenerating_gets_no_trigger(repo):
+    repo.write("AGENTS.md", "- Never edit `gen/api.ts`.\n- Never edit `gen/old.ts`.\n")
+    for number in range(4):
+        repo.write("gen/api.ts", str(number))
+        repo.commit()
+    for _ in range(30):
+        repo.git("commit", "--allow-empty", "-m", "Later")
+    assert [m.triggers for m in memories(repo)] == [("edit:gen/old.ts",), ()]
 
 
 def test_a_folder_of_rules_does_not_warn_of_every_edit_there(repo):

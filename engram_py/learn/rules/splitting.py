@@ -24,7 +24,11 @@ _STEPS = re.compile(
     r"(?i)\b(?:steps?|how to|workflow|process|set(?:ting)? ?up|started|adding|creating|releasing"
     r"|in order|^to)\b"
 )
-_SEQUEL = re.compile(r"(?:(?:This|That|It) (?:is|means|\w+s)|These|They|Therefore|Otherwise)\b")
+_SEQUEL = re.compile(
+    r"(?:(?:This|That|It) (?:is|means|\w+s)|These|They|Therefore|Otherwise|In th(?:is|at) case)\b"
+)
+_ANNOUNCES = re.compile(r"(?i)\b(?:following|these|particular)\b")
+_NEGATIVE = re.compile(r"(?i)\b(?:never|not|avoid|forbidden|banned|prohibited)\b|n't\b")
 _RULES = re.compile(r"(?i)\b(?:rules|conventions|guidelines|constraints|style|gotchas|decisions)\b")
 _WALKTHROUGH = re.compile(r"(?i)\b(?:steps?\b|set(?:ting)? ?up|getting started|install\w*|cloning)")
 _OFFER = re.compile(r"(?i)\byou(?:'ll|'d| will| can| may| might| want| find| wish| would)\b")
@@ -121,7 +125,7 @@ class _Section:
 
     def _is_one_rule(self, lead: str, items: Node) -> bool:
         """Steps are, and so are the things that a sentence goes on to name."""
-        if OPEN_ENDED.search(lead.rstrip(":")):
+        if OPEN_ENDED.search(lead.rstrip(":")) or _stands_for_items(lead):
             return False
         if items.type == "ordered_list" and (_STEPS.search(lead) or CONDITION.match(lead)):
             return True
@@ -154,7 +158,7 @@ class _Section:
                     yield self._rule(block, lead)
 
     def _shows_how(self, block: _Block) -> bool:
-        """ "Run the tests:" above a command shows a newcomer how, and asks for nothing."""
+        """An order above a command, in a guide for people, shows a newcomer the way."""
         said = plain(block.opening)
         is_how_to = "```" in block.text or re.match(r"(?:To|For|If) ", said)
         return self._is_for_people and bool(is_how_to) and not is_binding(said)
@@ -174,6 +178,8 @@ class _Section:
             return False
         if OPEN_ENDED.search(lead) or wording.FORBIDDING_HEADING.fullmatch(lead):
             return True
+        if _stands_for_items(lead) and _NEGATIVE.search(lead):
+            return True
         if wording.is_listing(opening):
             return False
         if self._is_for_people or self._is_tour or wording.TOUR_HEADING.search(lead):
@@ -189,8 +195,9 @@ class _Section:
         return is_binding(said) if self._is_walkthrough else instructs(said)
 
     def _rule(self, block: _Block, lead: str) -> Rule:
-        if not re.search(r"\w", lead) or re.search(r"(?i)\b(?:following|these|particular)\b", lead):
-            lead = lead if is_binding(lead) and OPEN_ENDED.search(lead) else ""
+        only_announces = REFERS_BACK.match(lead) or _ANNOUNCES.search(lead)
+        if only_announces and not (OPEN_ENDED.search(lead) or _NEGATIVE.search(lead)):
+            lead = ""
         title = title_of(_completed(block), lead, self._heading)
         return Rule(block.line, title, joined(lead, block.text))
 
@@ -227,6 +234,11 @@ def _leads_in(paragraph: str) -> bool:
     said = plain(paragraph)
     is_short = length(said) <= _MOST_LABEL_WORDS and not said.endswith((".", "\u3002"))
     return said.endswith((":", "\uff1a")) or is_short
+
+
+def _stands_for_items(lead: str) -> bool:
+    """As "Never do the following" does: each item is then a rule of its own."""
+    return bool(_ANNOUNCES.search(lead) and (_NEGATIVE.search(lead) or _RULES.search(lead)))
 
 
 def _is_label(said: str) -> bool:

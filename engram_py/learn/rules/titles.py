@@ -8,12 +8,14 @@ from engram_py.model.text import clip
 
 # Words that the items of a list complete, such as "Agents must not".
 OPEN_ENDED = re.compile(
-    r"(?i)(?:\b(?:never|always|must|should|shall|not|avoid|please|sure to)|n't|^do"
+    r"(?i)(?:\b(?:never|always|must|should|shall|not|avoid|please|(?:sure|needs?|have|has) to)"
+    r"|n't|^do"
     r"|\b(?:never|not|n't) (?:use|run|call))$"
 )
 CONDITION = re.compile(r"(?i)(?:when|before|after|if|while)\b")
 REFERS_BACK = re.compile(
     r"(?i)^(?:\w+ )?(?:it|its|this|that|these|those|they|them|such|both|so|otherwise|then)\b"
+    r"|^in short\b"
 )
 _SAYS_NOTHING = re.compile(
     r"(?i)(?:(?:general|important|key|core|project|other|critical) )?"

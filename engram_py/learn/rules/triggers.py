@@ -24,7 +24,9 @@ _USING = (
     r"|verwenden?|utilise[rz]|us(?:es|ar|are)|использу\w+|使用"
 )
 _EDITING = r"(?:(?:hand-)?edit(?:ing)?|modify(?:ing)?|touch|change)(?: files (?:in|under))?"
-_FILLER = r"(?: (?:ever|the|an?|any|new|raw|bare|plain|direct|directly|manually))*"
+_FILLER = (
+    r"(?: (?:ever|do|following|of|these|the|an?|any|new|raw|bare|plain|direct|directly|manually))*"
+)
 _FORBIDDEN = (
     re.compile(
         rf"(?i){_BAN}{_FILLER} ?(?:(?P<verb>{_USING})|(?P<edit>{_EDITING}))?"

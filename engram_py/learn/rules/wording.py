@@ -56,12 +56,15 @@ _POINTER = re.compile(r"(?i)(?:please )?(?:see|refer to|for (?:more|further|deta
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\.\.)[.!?][\"')]?\s+|[。！？]\s*"
 )
+_NO_SUBJECT = re.compile(r"NOT |[A-Z][a-z]+(?:ed (?:in|on|by|to|with|for)|s (?:in|via|the|an?)) ")
+_FINITE_VERB = _any_of(r"is|are|ha(?:s|ve)|needs?|uses?|go(?:es)?|lives?|gets?|runs? (?:on|with)")
 _SPAN = r"(`+)(?!`).+?(?<!`)\1(?!`)"
 _LINK = r"!?\[((?:[^\[\]]|\[[^\]]*\])*)\](?:\([^)]*\)|\[[^\]]*\])"
 
 BOILERPLATE_HEADING = re.compile(
     r"(?i)(?:table of )?contents|toc|licen[sc](?:e|ing)|(?:.* )?code of conduct|acknowledge?ments"
     r"|credits|thanks?(?: you)?|contact(?: us)?|community|(?:getting|need) help|sponsors?|cla"
+    r"|.* a star"
     r"|(?:useful |related |external )?(?:links|resources)|see also|further reading|questions"
 )
 TOUR_HEADING = _any_of(
@@ -131,7 +134,7 @@ def is_aside(sentence: str) -> bool:
 def is_fragment(text: str) -> bool:
     """A note that describes something which it does not name, or that only names things."""
     said = masked(text)
-    lacks_subject = re.match(r"NOT |[A-Z][a-z]+(?:s|ed) (?:in|by|to|with|via|the|an?) ", said)
+    lacks_subject = _NO_SUBJECT.match(said) and not _FINITE_VERB.search(said)
     words = re.findall(r"[^\W\d]+", re.sub(r"^[^:.]{1,40}[:.] |\(.*?\)", "", said))
     describes_file = re.match(r"`[\w.-]*/[^` ]*` [a-z]+s ", text)
     return bool(lacks_subject or describes_file) or (
