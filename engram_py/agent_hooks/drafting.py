@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from engram_py.agent_hooks.call import Call
 from engram_py.agent_hooks.session import Session
 from engram_py.hosts.base import SHELLS, Said, Used
-from engram_py.learn.history import WORKED, Event, awaits_a_fix, may_teach
+from engram_py.learn.history import WORKED, Event, awaits_a_fix, may_hide_a_failure, may_teach
 
 if TYPE_CHECKING:
     from engram_py.learn.draft import Draft
@@ -32,14 +32,12 @@ def draft_from(call: Call, happened: Said | Used) -> None:
 
 def _is_routine(used: Used, history: list[Event]) -> bool:
     """A command that worked, and from which nothing can be learned."""
-    if used.tool.kind not in SHELLS or used.failed is not False:
+    if used.tool.kind not in SHELLS or used.failed:
         return False
     command = str(used.tool.arguments.get("command", ""))
-    # A pipe reports the status of its last program, so only the output can tell.
-    may_have_failed = "|" in command and any(
-        sign in used.output.lower() for sign in ("error", "not found", "fatal", "failed")
-    )
-    return not (may_have_failed or "*** Begin Patch" in command or may_teach(history, command))
+    if may_hide_a_failure(command, used.failed, used.output):
+        return False
+    return "*** Begin Patch" not in command and not may_teach(history, command)
 
 
 def _keep(call: Call, drafts: list["Draft"]) -> None:

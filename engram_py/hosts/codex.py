@@ -129,9 +129,12 @@ def _answered(call: dict[str, Any], answer: str, folder: str) -> Iterator[Used]:
     stated = re.search(r"(?m)^(?:Exit code:|Process exited with code) (-?\d+)$", output[:300])
     status = stated[1] if stated else as_object(result.get("metadata"), "").get("exit_code")
     failed = None if status is None else str(status) != "0"
+    # It never ran, or has not ended.
+    if re.search(r"(?m)^(Command blocked by|Process running)", output[:300]):
+        return
     if call.get("name") == "apply_patch":
         yield Used(ToolCall(EDIT, {"command": given.get("input", "")}), folder, failed, output)
-    elif call.get("name") in _SHELL_TOOLS and "Process running" not in output[:300]:
+    elif call.get("name") in _SHELL_TOOLS:
         cwd = os.path.join(folder, str(given.get("workdir") or ""))
         yield Used(_shell(given.get("cmd") or given.get("command")), cwd, failed, output)
 

@@ -152,8 +152,9 @@ class Gemini(Host):
 
         is_subagent, messages = _conversation(path)
         for message in messages:
-            if message.get("type") == "user" and not is_subagent:
-                yield Said(_without_briefing(text_of(message.get("content"))))
+            text = _without_briefing(text_of(message.get("content")))
+            if text and message.get("type") == "user" and not is_subagent:
+                yield Said(text)
             for call in objects(message.get("toolCalls")):
                 answers = [
                     part(one, "functionResponse", "response") for one in objects(call.get("result"))
@@ -163,7 +164,8 @@ class Gemini(Host):
                 )
                 output = output.partition("<hook_context>")[0].replace("Output: ", "", 1)
                 failed = call.get("status") == "error" or bool(re.search(_FAILED, output))
-                if call.get("status") in ("success", "error"):
+                was_refused = output.startswith("Tool execution blocked")
+                if call.get("status") in ("success", "error") and not was_refused:
                     yield from cls.used(call.get("name"), call.get("args"), folder, failed, output)
 
 

@@ -14,29 +14,42 @@ _NOT_TYPED = r"(?ms)^\s*(```|~~~).*?(^\s*\1|\Z)|^<([\w-]+)[^>\n]*>.*?(</\3>|\Z)|
 _SENTENCE = r"""(?:`[^`]*`|"[^"]*"|“[^”]*”|\b(?:e\.g|i\.e|etc|vs)\.|[^.!?]|[.!?](?=\S))+[.!?]*"""
 _OBJECTION = r"(?:no+|nope|wrong|stop|wait|actually|that'?s (?:wrong|not right)|not like that)"
 _FILLER = r"(?:please|pls|also|and|but|so|oh|ok|okay|hey|btw|thanks|just|again|important|note)"
-_LEAD_IN = rf"(?i)(?:{_OBJECTION}\s*(?:[,.!:;–—-]+\s*|(?=we |don'?t |use |never ))|{_FILLER}\b\W+)*"
+_INSISTING = r"(?:i told you(?: to)?|i(?: want|'d like) you to|make sure (?:that )?(?:you|to))"
+_LEAD_IN = rf"(?i)(?:{_OBJECTION}\s*(?:[,.!:;–—-]+\s*|(?=we |don'?t |use |never ))"
+_LEAD_IN += rf"|(?:{_FILLER}|{_INSISTING})\b[\s,.!:;–—-]+)*"
 _LATER = r"for (?:the future|future \w+|later|next time)"
 _REMEMBER = rf"""(?ix)(?: remember | keep\ in\ mind | bear\ in\ mind | make\ a\ note
     | (?:don'?t|never)\ forget(?=\ that|:) | (?:note\ )?{_LATER.replace(" ", "[ ]")}(?=[,:]) )\b
     (?:\ (?:this|that)(?=\s*[:,.–—-]|\ for\ |$)|\ that\b|\ to\b)?
     (?:\ {_LATER.replace(" ", "[ ]")})? [\s:,.–—-]*"""
-_REMINISCENCE = r"(?i)(when|what|how|why|where|who|if|me|the (time|last|\w+ (we|you|i)))\b"
+_REMINISCENCE = (
+    r"(?i)(when|what|how|why|where|who|if|me|(we|i|you)'ve)\b"
+    r"|the (time|last|\w+ (we|you|i))\b"
+)
+# "Remember our process" points at a rule, and states none.
+_MENTION = r"(?i)(our|the|my|your)( \S+){1,2}$"
 _HENCEFORTH = r"(?i),? ?\b(from now on|from here on|going forward|^in (the )?future|henceforth)\b,?"
 _HERE = r"(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|team)"
 _ABSOLUTE = rf"""(?ix)(?:{_HERE.replace(" ", "[ ]")},?\ )?
     (?:(?:we|you)\ (?:(?:should|must)\ )?)? (?:never|always|(?:don'?t|do\ not)\ ever),?[ ]
-    (?!mind|seen|been|heard|thought|knew|had|got|was|saw|said|told|ran|did|the\b|a\b|\w+[^e]ed\b
+    (?!mind|seen|been|heard|thought|knew|had|got|was|saw|said|told|ran|did|the\b|a\b|(?!embed)\w+[^e]ed\b
     |\w+[^s\W]s\b|\w{{3,}}ing\b)"""
+_DUTY = r"(?i)(\S+ ){1,5}(must|should) (always|never)\b"
+_GENERAL_FACT = r"(?i)(?!(it|i|you|that|this|they)\b)(\S+ ){1,4}(is|are) (always|never) "
+# A question in form only.
+_REQUEST = r"(?i)^(?:can|could|would|will) you (?:please )?(remember (?:to|that) .*)\?$"
 _OUR_WAY = r"""(?ix)(?:we|this\ (?:repo|repository|project|codebase))\ (?:(?:don'?t|doesn'?t
     |do\ not|does\ not|only|no\ longer)\ (?!need|know|have|want|care|see)\w+
     |(?:use|prefer|keep|put|run|write|store|name|require|deploy)s?)\b"""
 _ORDER = r"(?i)(don'?t|do not|stop \w+ing|avoid|use|prefer|only|run|keep|put|write)\b"
-_CHOICE = r"(?i)(use|prefer|(don'?t|do not) use|stop using) (?!(the|an?|my|your|option)\b)"
+_OBLIGATION = r"(?i)^(\S+ ){0,5}(always|never|should|must|use|want you to)\b"
+_CHOICE = r"(?i)(use|prefer|(don'?t|do not) use|stop using) (?!(the|an?|my|your|option|\w+ \d+)\b)"
 _CONTRAST = r"(?i)\b(not|instead|rather than|never)\b|[,;] use\b"
 _ONE_OFF = r"""(?ix)\b(?: for\ now | right\ now
     | this\ (?:time|once|one|pr|task|session|case|change)
     | today | tonight | tomorrow | yesterday | yet | for\ the\ moment | the\ other | that\ one
-    | (?:when|once|after)\ you(?:'re|\ are)?\ (?:done|finish\w*) | afterwards | line\ \d+ )\b"""
+    | (?:when|once|after)\ you(?:'re|\ are)?\ (?:done|finish\w*) | afterwards
+    | let's\ (?:first|try) | line\ \d+ )\b"""
 # It points at something that only this conversation knows.
 _POINTS = r"(?i)^(\S+ ){1,3}(it|that|this|those|these|them)\b(?! (repo|project|codebase))"
 _REASON = r"(?i)(it|they|that|this|because|otherwise|use|we|the|our|ci)\b"
@@ -82,6 +95,7 @@ def _after(pattern: str, text: str) -> str:
 
 def _rule(sentence: str, only_if_asked: bool = False) -> str:
     """Without the words that lead up to it; empty if the sentence states none."""
+    sentence = re.sub(_REQUEST, r"\1", sentence)
     said = _after(_LEAD_IN, sentence)
     objects = bool(re.search(rf"(?i)\b{_OBJECTION}\b", sentence.removesuffix(said)))
     kept = _after(_REMEMBER, said)
@@ -92,26 +106,34 @@ def _rule(sentence: str, only_if_asked: bool = False) -> str:
     own = re.sub(r'"[^"]*"|“[^”]*”|`[^`]*`', "X", sentence)
     if "?" in own or re.search(_ONE_OFF, own) or len(rule.split()) < 2:
         return ""
-    if len(rule) > _LONGEST_RULE or (re.match(_POINTS, rule) and len(rule.split()) < 6):
+    if len(rule) > _LONGEST_RULE:
+        return ""
+    if re.match(_POINTS, rule) and len(rule.split()) < 6:
         return ""
     if kept != said:
-        return "" if re.match(_REMINISCENCE, rule) else rule
+        return "" if re.match(_REMINISCENCE, rule) or re.match(_MENTION, rule) else rule
     if is_asked:
-        return rule if re.search(_HENCEFORTH, _after(_LEAD_IN, own)) else ""
+        marker = re.search(_HENCEFORTH, _after(_LEAD_IN, own))
+        instructs = re.match(_ORDER, rule) or re.search(_OBLIGATION, rule)
+        return rule if marker and (marker.start() == 0 or instructs) else ""
     return rule if not only_if_asked and _lasts(rule, objects) else ""
 
 
 def _lasts(rule: str, objects: bool) -> bool:
-    if re.match(_ABSOLUTE, rule):
+    if re.match(_ABSOLUTE, rule) or re.match(_DUTY, rule):
         return True
     is_general = bool(re.search(rf"(?i)\b({_HERE}|ever|any ?more)\b", rule))
+    # In a correction, a statement that is made general needs no other mark.
+    if objects and (re.match(_GENERAL_FACT, rule) or re.search(rf"(?i)\b{_HERE}\b", rule)):
+        return True
     contrasts = bool(re.search(_CONTRAST, rule))
     rule = _after(rf"(?i){_HERE},? ", rule)
     if re.match(_OUR_WAY, rule):
         return objects or is_general or contrasts or bool(re.search(r"\bhere\b", rule))
     if re.match(_ORDER, rule) and (is_general or re.search(r"(?i)[,;:] we (use|never)\b", rule)):
         return True
-    return bool(re.match(_CHOICE, rule)) and objects and not re.match(_POINTS, rule)
+    forbids = re.match(r"(?i)don|do not|stop", rule) and (contrasts or rule.endswith(" here"))
+    return bool(re.match(_CHOICE, rule) and (objects or forbids) and not re.match(_POINTS, rule))
 
 
 def _memory(rule: str, reason: str) -> Memory:

@@ -35,8 +35,8 @@ _TASK_RUNNERS = programs.words("make just task tox nox rake npm pnpm yarn bun")
 _WRAPPING = programs.words("run exec -m -c --command --")
 _VERBOSITY = r"-[vqsx]+|--(verbose|quiet|silent|no-header|color|no-color|tb|reporter|debug)(=.*)?"
 # With these a command succeeds by doing less, or by overriding a check. Neither is a fix.
-_EVASIONS = r"""(?x) -[kt] | sudo | SKIP=.* | HUSKY=0 | -Dskip.* | --?(?:run|deselect|ignore|exclude
-    |skip|filter|grep|lf|last-failed|collect-only|list|version|testNamePattern|passWithNoTests
+_EVASIONS = r"""(?x) -[hkt] | sudo | SKIP=.* | HUSKY=0 | -Dskip.* | --?(?:run|deselect|ignore
+    |exclude|skip|filter|grep|lf|last-failed|collect-only|list|version|testNamePattern|passWithNoTests
     |exit-zero|force|force-with-lease|no-verify|insecure|fix|write|update-?[sS]napshots?)(?:=.*)?"""
 _REJECTION = r"""(?ix) command\ not\ found | :\ not\ found | not\ recognized | no\ rule\ to\ make
     | missing\ script | no\ such\ (?:command|option|task) | is\ not\ a\ \w+\ command
@@ -60,6 +60,8 @@ def error_line(output: str) -> str:
     lines = re.sub(r"\x1b\[[0-?]*[@-~]", "", output[-100_000:]).splitlines()[-_MOST_LINES:]
     lines = [" ".join(line.split()) for line in lines if len(line) <= 2 * _LONGEST_ERROR]
     lines = [line for line in lines if not re.match(r"(?i)\W*(npm )?(warn|raise |at )", line)]
+    # A line that only points at the one above it says nothing.
+    lines = [line for line in lines if not line.startswith(("^", "~"))]
     rejections = [line for line in lines if re.search(_REJECTION, line)]
     complaints = [line for line in lines if re.search(_COMPLAINT, line)]
     return next(iter(rejections or [*filter(_is_telling, complaints), *complaints]), "")
@@ -68,8 +70,8 @@ def error_line(output: str) -> str:
 def last_telling_line(output: str) -> str:
     """For a failure that is worded as no complaint."""
     lines = [" ".join(line.split()) for line in output[-2000:].splitlines()]
-    own = [line for line in lines if not re.search(r"(?i)exit code|PGID|^</?\w+>$", line)]
-    return next(filter(_is_telling, reversed(own)), "")
+    own = [line for line in lines if not re.search(r"(?i)exit code|PGID|^(</?\w+>)?$", line)]
+    return next(filter(_is_telling, own[-1:]), "")
 
 
 def only_shows(command: str) -> bool:
@@ -79,20 +81,28 @@ def only_shows(command: str) -> bool:
 def fix_in(history: Sequence[Event], worked: Event) -> tuple[str, Memory] | None:
     """With its key. Of several tries the first counts, since the next agent will start there."""
     good = _form(worked)
-    # After a pipe or `||`, the status is another program's.
+    # These endings hide the command's own status.
     if not good or re.search(r"\|\||;\s*(true|echo)\b|&\s*$", worked.text):
         return None
     recent = since_last_edit(history)
     for place, failed in enumerate(recent):
         bad = _form(failed) if failed.kind == FAILED and failed.error else None
-        if not bad or not _mends(bad, good, failed.error):
+        if not bad or _is_one_off(bad, failed.error) or not _mends(bad, good, failed.error):
             continue
         later = [_form(event) for event in recent[place:] if event.kind == WORKED]
         if any(f and (f.words == bad.words or _mends(bad, f, failed.error)) for f in later):
             continue
         if _is_telling(failed.error) or re.search(_REJECTION, failed.error):
-            return " ".join(["fix", *bad.words, "=>", *good.words]), _memory(failed, worked)
+            # One fault is one draft, whichever files the command was given.
+            memory = _memory(bad.main, failed, worked)
+            return f"fix {bad.main.program} {_pattern(failed.error)}", memory
     return None
+
+
+def _is_one_off(bad: _Form, error: str) -> bool:
+    """A script that was typed in, or a shell that was not where the agent thought."""
+    is_inline = bad.main.has("-c", "-e") and any(" " in word for word in bad.main.arguments)
+    return bool(is_inline or bad.main.fed or re.search(r"\bcd\b", error))
 
 
 def _is_telling(line: str) -> bool:
@@ -169,13 +179,14 @@ def _is_typo(old: str, new: str) -> bool:
     return len(old) > 2 and (letters == 1 or sorted(old) == sorted(new))
 
 
-def _memory(failed: Event, worked: Event) -> Memory:
+def _memory(step: Step, failed: Event, worked: Event) -> Memory:
     moved = failed.folder != worked.folder
     bad, good = _shown(failed.text), _shown(worked.text)
     instead = f"Run `{good}`" + (f" in {worked.folder or 'the root folder'}." if moved else ".")
+    job = " ".join([step.program, *(word for word in step.subcommands[:2] if word.isalpha())])
     where = f" in {failed.folder}" if failed.folder else ""
     return Memory(
-        f"`{clip(bad, 50)}` fails{where}; `{clip(good, 60)}` works",
+        f'`{job}` fails{where} with "{clip(_without_shell(failed.error), 80)}"',
         f"`{bad}` failed{where} with:\n\n```text\n{failed.error}\n```",
         kind="trap",
         triggers=(f"output:{_pattern(failed.error)}",),
@@ -187,8 +198,12 @@ def _shown(command: str) -> str:
     return " ".join(re.sub(r"\s*(2>&1|\|\s*(head|tail)\b[^|;&]*$)", "", command).split())
 
 
+def _without_shell(error: str) -> str:
+    return re.sub(r"^\S*sh: ?(line )?(\d+: )?|^\(eval\):\d+: |^E ", "", error)
+
+
 def _pattern(error: str) -> str:
     """Without what differs between runs and machines: the shell's name, paths and numbers."""
-    error = re.sub(r"^\S*sh: (line )?(\d+: )?|^\(eval\):\d+: ", "", error)[:_LONGEST_ERROR]
+    error = _without_shell(error)[:_LONGEST_ERROR]
     varying = r"""(?<![\w.@-])(?:[A-Z]:)?[/\\][^\s'":]+|\b\d[\w.]*|[\[\]?*]"""
     return re.sub(r"\*[\s*]*\*", "*", re.sub(varying, "*", error)).strip("* ")

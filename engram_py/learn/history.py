@@ -7,6 +7,10 @@ from typing import NamedTuple
 SAID, FAILED, WORKED, EDITED = "said", "failed", "worked", "edited"
 # A failure is given up on after this many commands.
 _PATIENCE = 6
+_SIGNS_OF_FAILURE = (
+    *("err", "exception", "fatal", "panic", "failed", "not ", "n't", "no ", "unable", "denied"),
+    *("refused", "missing", "unknown", "unrecognized", "unsupported", "unexpected", "invalid"),
+)
 _GIT_VERBS = {"restore", "checkout", "reset", "stash", "clean", "switch", "commit"}
 
 
@@ -49,6 +53,14 @@ def may_teach(history: Sequence[Event], command: str) -> bool:
         for theirs in _words(text)
         for ours in words
     )
+
+
+def may_hide_a_failure(command: str, failed: bool | None, output: str) -> bool:
+    """A pipe hides a command's status, as some hosts always do. Then only its output can tell."""
+    if failed is False and "|" not in command:
+        return False
+    ending = output[-100_000:].lower()
+    return any(sign in ending for sign in _SIGNS_OF_FAILURE)
 
 
 def _words(command: str) -> set[str]:

@@ -9,7 +9,15 @@ from typing import NamedTuple
 from engram_py.git.repository import Repository
 from engram_py.hosts.base import SHELLS, Said, Used
 from engram_py.learn.draft import Draft
-from engram_py.learn.history import EDITED, FAILED, SAID, WORKED, Event, may_teach
+from engram_py.learn.history import (
+    EDITED,
+    FAILED,
+    SAID,
+    WORKED,
+    Event,
+    may_hide_a_failure,
+    may_teach,
+)
 from engram_py.model.memory import Memory
 from engram_py.store.secrets import find_secrets
 
@@ -72,10 +80,18 @@ def _watch(repository: Repository, history: Sequence[Event], used: Used) -> _Fou
             if not may_hold_secret(edit.path)
         ]
         return ([] if used.failed else edits), []
-    folder = repository.relative(action.cwd)
+    folder = repository.relative(_began_in(action.cwd, action.command))
     if folder is None:
         return [], []
     return _ran(repository, history, used, Event(WORKED, action.command, folder))
+
+
+def _began_in(cwd: str, command: str) -> str:
+    """Where the shell lives on, a hook is given the folder in which the command ended."""
+    moved = re.match(r"cd (\w[\w./-]*) ?(&&|;)", command)
+    if moved and not os.path.isdir(os.path.join(cwd, moved[1])):
+        return cwd.removesuffix(os.sep + os.path.normpath(moved[1]))
+    return cwd
 
 
 def _ran(repository: Repository, history: Sequence[Event], used: Used, ran: Event) -> _Found:
@@ -88,8 +104,7 @@ def _ran(repository: Repository, history: Sequence[Event], used: Used, ran: Even
     command = portable(ran.text).removeprefix("cd . && ") if not ran.folder else ran.text
     # Of a commit, it matters only that it was made; its message may be long.
     command = _keepable(re.sub(r"(?s)(\bgit commit\b).{200,}", r"\1", command))
-    # A pipe hides the status, as some hosts always do.
-    is_unsure = used.failed is None or "|" in command
+    is_unsure = may_hide_a_failure(command, used.failed, used.output)
     error = fixes.error_line(used.output) if used.failed or is_unsure else ""
     if used.failed or error:
         if fixes.only_shows(command):

@@ -68,6 +68,20 @@ def test_a_subagents_task_and_an_interrupted_command_draft_nothing(repo, send):
     assert waiting(repo) == []
 
 
+def test_a_command_that_moved_the_shell_is_read_from_where_it_began(repo, send):
+    repo.write("api/app.py", "")
+    send("post-tool", **ran("pytest", error=NO_MODULE))
+    send("post-tool", **ran("cd api && pytest"), cwd=str(repo.root / "api"))
+    assert [draft.memory.instead for draft in waiting(repo)] == ["Run `cd api && pytest`."]
+
+
+@pytest.mark.parametrize("ending, host", [(" 2>&1 | tail", {}), ("", {"turn_id": "codex"})])
+def test_where_the_status_is_hidden_the_output_tells(repo, send, ending, host):
+    send("post-tool", **ran(f"pytest{ending}", tool_response=NO_MODULE), **host)
+    send("post-tool", **ran(f"uv run pytest{ending}", tool_response="3 passed"), **host)
+    assert [draft.memory.instead for draft in waiting(repo)] == ["Run `uv run pytest`."]
+
+
 def test_drafting_can_be_turned_off(repo, send):
     repo.write(".agents/engram.yml", "capture_drafts: false\n")
     work(send)
