@@ -41,7 +41,8 @@ def field_options(*names: str) -> Decorator:
                 *_FLAGS.get(name, (f"--{name.replace('_', '-')}",)),
                 name,
                 multiple=many,
-                is_flag=field.shape == "flag",
+                # An explicit False would make the value optional, and `- old line` an option.
+                is_flag=field.shape == "flag" or None,
                 callback=_flattened if many else None,
                 metavar=_METAVARS.get(field.shape, "TEXT"),
                 help=f"{field.meaning[0].upper()}{field.meaning[1:]}{choices}.",
