@@ -1,7 +1,6 @@
 """import and export."""
 
 import json
-from collections import defaultdict
 from datetime import date
 
 import click
@@ -16,13 +15,11 @@ from engram_py.cli.common import (
     warn,
 )
 from engram_py.importers.formats import IMPORT_FORMATS
-from engram_py.importers.report import ImportReport, Note
+from engram_py.importers.report import ImportReport
 from engram_py.model.errors import EngramError
 from engram_py.model.text import clip
 from engram_py.project import Project
 from engram_py.record.fetching import Fetched
-
-_MOST_REPEATS = 3
 
 
 @click.command("import")
@@ -48,7 +45,7 @@ def import_(
 ) -> None:
     """Bring in decision records, another tool's store or an export.
 
-    PATH is a folder of ADRs, one Markdown file, a file from `engram export` or `bd export`, or
+    PATH is a folder of ADRs, one record or log, a file from `engram export` or `bd export`, or
     the store of engram, Breadcrumbs, continuity, Memory Trail, Mulch, Serena, Cline or Claude
     Code. With `--as markdown`, each Markdown file is one record, whatever tool wrote it.
 
@@ -97,25 +94,13 @@ def _describe(report: ImportReport) -> None:
     for skipped in report.skipped:
         advice = f". {skipped.hint}" if skipped.hint else ""
         say(f"skipped {skipped.source}: {skipped.reason}{advice}")
-    _warn_of(report.notes)
+    for warning in report.warnings():
+        warn(warning)
     counts = (
         f"{len(report.added)} added, {len(report.updated)} updated, "
         f"{len(report.unchanged)} unchanged, {len(report.skipped)} skipped."
     )
     say(f"Dry run, nothing written: {counts}" if report.dry_run else counts)
-
-
-def _warn_of(notes: list[Note]) -> None:
-    """What was assumed for many records is said once, so that it does not bury the rest."""
-    sources = defaultdict(list)
-    for note in notes:
-        sources[note.message].append(note.source)
-    for message, named in sources.items():
-        if len(named) > _MOST_REPEATS:
-            warn(f"each of {len(named)} records, the first in {named[0]}: {message}")
-        else:
-            for source in dict.fromkeys(named):
-                warn(f"{source}: {message}")
 
 
 @click.command()

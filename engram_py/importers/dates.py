@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime, time
 from typing import NamedTuple
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    r"\b(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
-)
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+from engram_py.importers.vocabulary import letters, month_numbers
+
+_MONTHS = month_numbers()
+_MONTH = rf"\b(?P<month>{'|'.join(_MONTHS)})\b(?: del?\b)?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _GAP = r"[\s,./-]{1,4}"
 _CLOCK = r"(?P<clock>\d\d:\d\d(?::\d\d)?)(?:\.\d+)?(?!:|\s?[ap]m)\s?(?P<zone>[+-]\d\d:?\d\d)?"
@@ -19,8 +18,10 @@ _FORMS = [
     for form in (
         rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}(?:[T ]{_CLOCK})?",
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
+        rf"{_YEAR} ?[年년.] ?(?P<month>\d\d?) ?[月월.] ?(?P<day>\d\d?)(?: ?[日일])?",
+        rf"{_YEAR} ?[年년] ?(?P<month>\d\d?) ?[月월]",
         r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>(?:19|20)?\d\d)",
-        rf"{_DAY}(?: of)?{_GAP}{_MONTH}{_GAP}{_YEAR}",
+        rf"{_DAY}(?: of| de)?{_GAP}{_MONTH}{_GAP}{_YEAR}",
         rf"{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
         rf"{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}",
         rf"{_MONTH}{_GAP}{_YEAR}",
@@ -58,7 +59,7 @@ def find_date(text: str) -> WrittenDate | None:
         written = WrittenDate(found[0], _real(year, second, first), _real(year, first, second))
     else:
         name = parts["month"].lower()
-        month = int(name) if name.isdigit() else _MONTHS.index(name[:3]) + 1
+        month = int(name) if name.isdigit() else _MONTHS.get(letters(name), 0)
         day = _real(year, month, int(parts.get("day") or 1))
         if day and parts.get("clock"):
             day = _timed(day, parts["clock"] + (parts["zone"] or ""))

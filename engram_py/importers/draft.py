@@ -42,6 +42,8 @@ class Draft(NamedTuple):
     formerly: Origin | None = None
     # Its system dates it by its last change, so another date does not mean another record.
     date_may_change: bool = False
+    # Notes on what was filled in because the original does not state it.
+    defaults: tuple[str, ...] = ()
 
     @property
     def origin(self) -> Origin:
@@ -61,3 +63,5 @@ class Batch(NamedTuple):
     skipped: list[Skipped]
     # Earlier imports whose file is still there, and no longer holds them.
     removed: Sequence[Origin] = ()
+    # Sources, each with what is to be said of it even if nothing is written.
+    notes: Sequence[tuple[str, str]] = ()

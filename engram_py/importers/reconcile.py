@@ -56,7 +56,9 @@ class _Reconciler:
         self._link(batch.links, {draft.origin for draft in batch.drafts}, ready)
 
         report = ImportReport([], [], [], [], [])
+        report.notes.extend(map(Note._make, batch.notes))
         files, withdrawn = {}, []
+        defaults: list[Note] = []
         for origin, (memory, data) in sorted(ready.items()):
             before = self.imported.get(origin)
             if before and (before.source_hash, before.private) == (
@@ -74,10 +76,11 @@ class _Reconciler:
                     now = "private" if memory.private else "shared"
                     message = f"it is now {now}, so {before.file_path} is removed"
                     report.notes.append(Note(origin.source, message))
-                notes = drafts[origin].notes if origin in drafts else ()
-                report.notes.extend(Note(origin.source, note) for note in notes)
+                if draft := drafts.get(origin):
+                    report.notes.extend(Note(origin.source, note) for note in draft.notes)
+                    defaults += [Note(origin.source, note) for note in draft.defaults]
         report.skipped.extend(sorted(batch.skipped + self.skipped))
-        return Plan(report, files, withdrawn)
+        return Plan(report._replace(defaults=defaults), files, withdrawn)
 
     def _move(self, former: dict[Origin, Origin]) -> None:
         for new, old in former.items():
@@ -161,6 +164,8 @@ class _Reconciler:
                 and before.kind != "handoff"
                 and not draft.date_may_change
                 and date_of(before.id) != date_of(natural)
+                # A date that an earlier version could not read does not make it another file.
+                and (date_of(before.id) or before.body != draft.memory.body)
             ):
                 # Every project has an adr/0001-record-architecture-decisions.md.
                 reason = f"#{before.id} came from an outside file of this name with another date"

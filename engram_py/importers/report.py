@@ -1,10 +1,15 @@
 """What an import did, or would do."""
 
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from engram_py.importers.draft import Skipped
 from engram_py.model.ids import date_of
 from engram_py.model.memory import Memory
+
+_MOST_NAMED = 3
 
 
 class Note(NamedTuple):
@@ -19,6 +24,19 @@ class ImportReport(NamedTuple):
     skipped: list[Skipped]
     notes: list[Note]
     dry_run: bool = False
+    # What was filled in because the originals do not state it.
+    defaults: Sequence[Note] = ()
+
+    def warnings(self) -> Iterator[str]:
+        """All that was assumed, in a few lines however many records it concerns."""
+        kinds: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for source, message in (*self.notes, *self.defaults):
+            kinds[re.sub(r'".*"|\d', "", message)][message].append(source)
+        for alike in kinds.values():
+            for message, sources in list(alike.items())[:_MOST_NAMED]:
+                yield f"{_named(sources)}: {message}"
+            if len(alike) > _MOST_NAMED:
+                yield f"and {len(alike) - _MOST_NAMED} more like that, which --json lists"
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -27,8 +45,17 @@ class ImportReport(NamedTuple):
             "updated": [_brief(memory) for memory in self.updated],
             "unchanged": [_brief(memory) for memory in self.unchanged],
             "skipped": [{**s._asdict(), "hint": s.hint or None} for s in self.skipped],
-            "notes": [note._asdict() for note in self.notes],
+            "notes": [note._asdict() for note in dict.fromkeys((*self.notes, *self.defaults))],
         }
+
+
+def _named(sources: list[str]) -> str:
+    names = [
+        source if count == 1 else f"{source} ({count} records)"
+        for source, count in Counter(sources).items()
+    ]
+    named = ", ".join(names[:_MOST_NAMED])
+    return f"{named} and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else named
 
 
 def _brief(memory: Memory) -> dict[str, Any]:

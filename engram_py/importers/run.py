@@ -54,7 +54,8 @@ def import_path(
     elif stores:
         planner = partial(reconcile, _read(repository, path, stores, existing, progress), existing)
     else:
-        planner = partial(reconcile, read_records(repository, path, existing, progress), existing)
+        batch = read_records(repository, path, existing, progress, whole=format == "markdown")
+        planner = partial(reconcile, batch, existing)
     if dry_run:
         plan = planner(Writer(Folder(repository)))
     else:

@@ -178,7 +178,7 @@ def test_the_file_name_dates_a_record_whose_own_date_is_mistyped(importer, typo)
 
 
 def test_templates_and_indexes_are_skipped_by_name_and_said_to_be(repo, importer):
-    for name in ("README.md", "0000-adr-template.md", "0004-pick-a-template.md", "old.rst"):
+    for name in ("README.md", "0000-adr-template.md", "0004-pick-a-template.md", "old.txt"):
         repo.write(f"adr/{name}", "# Pick a template\n\nStatus: accepted\n")
     repo.write("adr/blank.md", "# {short title}\n")
     repo.write("adr/diagram.png", b"\x89PNG")
@@ -188,7 +188,7 @@ def test_templates_and_indexes_are_skipped_by_name_and_said_to_be(repo, importer
         "adr/0000-adr-template.md": "a template",
         "adr/README.md": "an index",
         "adr/blank.md": "a template",
-        "adr/old.rst": "not Markdown",
+        "adr/old.txt": "not Markdown",
     }
 
 

@@ -1,1 +1,1 @@
-"""Architecture decision records in Markdown: Nygard and adr-tools, MADR, log4brains."""
+"""Decision records and proposals: ADRs, RFCs, PEPs, KEPs and logs of many decisions."""

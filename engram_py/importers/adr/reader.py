@@ -1,21 +1,25 @@
-"""From a folder of decision records, or one Markdown file, to drafts."""
+"""From a folder of decision records, or one file, to drafts."""
 
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from engram_py.git.repository import Repository
-from engram_py.importers.adr.names import is_markdown
+from engram_py.importers.adr.file import read_file
+from engram_py.importers.adr.names import is_prose, name_of
 from engram_py.importers.adr.record import Record
 from engram_py.importers.adr.shelf import Shelf
 from engram_py.importers.adr.supersession import may_claim
-from engram_py.importers.draft import Batch, Skipped
+from engram_py.importers.draft import Batch, Origin, Skipped, origin_of
 from engram_py.importers.sources import linked_part, read_text, source_name, walk
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.memory import Memory
 
 # Records in these formats are named as skipped; diagrams and the like are passed over.
-_OTHER_PROSE = (".rst", ".adoc", ".asciidoc", ".txt", ".org")
+_OTHER_PROSE = (".txt", ".org")
+_KEPT_WHOLE = (
+    "it stays one memory; to get one for each decision, `engram forget {}` and import again"
+)
 
 
 def read_records(
@@ -23,22 +27,34 @@ def read_records(
     path: str,
     existing: Sequence[Memory],
     progress: Callable[[int, int], None] | None = None,
+    *,
+    whole: bool = False,
 ) -> Batch:
+    """With `whole`, every file is one record."""
     found = sorted(walk(path)) if os.path.isdir(path) else [path]
-    if not any(map(is_markdown, found)):
+    if not any(map(is_prose, found)):
         raise EngramError(
-            f"found no Markdown to read at {path}",
-            hint="Give a .md file, or a readable folder of decision records.",
+            f"found no Markdown, reStructuredText or AsciiDoc to read at {path}",
+            hint="Give one such file, or a readable folder of decision records.",
         )
-    shelf = Shelf(repository)
-    records, skipped = [], []
+    imported = {origin_of(memory): memory for memory in existing}
+
+    def imported_whole(file: str) -> Memory | None:
+        # Splitting it now would double its text, or lose what was added to its memory since.
+        return imported.get(Origin(source_name(repository, file), name_of(file).source_id))
+
+    shelf = Shelf(repository, lambda file: whole or imported_whole(file) is not None)
+    records: list[Record] = []
+    skipped, notes = [], []
     for done, file in enumerate(found, 1):
-        if is_markdown(file) or os.path.islink(file) or os.path.isdir(file):
+        if is_prose(file) or os.path.islink(file) or os.path.isdir(file):
             read = shelf.read(file)
-            if isinstance(read, Record):
-                records.append(read)
-            else:
+            if isinstance(read, Skipped):
                 skipped.append(read)
+            else:
+                records += read
+                if not whole and (memory := imported_whole(file)) and _is_log(read[0]):
+                    notes.append((memory.source, _KEPT_WHOLE.format(memory.id)))
         elif file.lower().endswith(_OTHER_PROSE):
             hint = "Convert it if it is a record."
             skipped.append(Skipped(source_name(repository, file), "not Markdown", hint))
@@ -46,19 +62,29 @@ def read_records(
             progress(done, len(found))
 
     # A record outside the selection may be the only one to state its link with one inside.
-    folders = {os.path.dirname(record.path) for record in records}
-    witnesses = {r.path: r for folder in sorted(folders) for r in shelf.records_in(folder)}
-    earlier = map(shelf.read, _imported_with_supersession(repository, existing))
-    witnesses |= {r.path: r for r in (*records, *earlier) if isinstance(r, Record)}
+    folders = {record.shelf for record in records}
+    witnesses = {r.origin: r for folder in sorted(folders) for r in shelf.records_in(folder)}
+    for original in _imported_with_supersession(repository, existing):
+        witnesses |= {record.origin: record for record in shelf.records_of(original)}
+    witnesses |= {record.origin: record for record in records}
     links = [link for record in witnesses.values() for link in shelf.links(record)]
-    return Batch([shelf.draft(record) for record in records], links, skipped)
+    logs = {r.memory.source for r in records if r.name != name_of(r.path)}
+    removed = [origin for origin in imported if origin.source in logs and origin not in witnesses]
+    return Batch([shelf.draft(record) for record in records], links, skipped, removed, notes)
+
+
+def _is_log(record: Record) -> bool:
+    if record.name.is_numbered:
+        return False
+    parts = read_file(record.path, record.memory.source, whole=False)
+    return isinstance(parts, list) and len(parts) > 1
 
 
 def _imported_with_supersession(repository: Repository, existing: Sequence[Memory]) -> list[str]:
     """Originals of earlier imports that may state a link. Parsing them all would be slow."""
     paths = []
-    for memory in existing:
-        inside = repository.relative(memory.source) if is_markdown(memory.source) else None
+    for source in dict.fromkeys(memory.source for memory in existing):
+        inside = repository.relative(source) if is_prose(source) else None
         if inside and not linked_part(
             repository, path := os.path.normpath(repository.path(inside))
         ):

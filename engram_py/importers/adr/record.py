@@ -1,26 +1,25 @@
-"""One file read as a decision record, before its neighbours are considered."""
+"""One document read as a decision record, before its neighbours are considered."""
 
+import os
 import re
 from typing import NamedTuple
 
-from engram_py.importers.adr.document import DATE_LABELS, UPDATE_LABELS, parse_document, plain
-from engram_py.importers.adr.names import Name, name_of, why_not_a_record
-from engram_py.importers.adr.statuses import current_line, is_partial, status_from
-from engram_py.importers.adr.supersession import Claim, claims_in
+from engram_py.importers.adr import statuses
+from engram_py.importers.adr.blocks import plain
+from engram_py.importers.adr.document import Document
+from engram_py.importers.adr.labels import has_foreign_label
+from engram_py.importers.adr.names import Name, stands_for_its_folder
+from engram_py.importers.adr.supersession import Claim, claims_in, in_english
 from engram_py.importers.dates import WrittenDate, find_date
-from engram_py.importers.draft import Origin, Skipped
-from engram_py.importers.sources import read_text
-from engram_py.model.errors import UnreadableFile
+from engram_py.importers.draft import Origin
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip, inert
 
-_PLACEHOLDER = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|title", re.IGNORECASE)
 _NUMBERING = re.compile(
-    r"(?:m?adr[ _-]?(\d{1,6})[.:)]?|(\d{1,4})(?:[.:)]|(?= [-–—] ))|(?P<bare>\d{1,6}))"
-    r"\s+(?:[-–—:]\s+)?(?=\S)",
+    r"(?:\[?(?:m?adr|rfc|pep|kep)[ #_-]{0,2}\d{1,6}(?:\s?：|\]?[.:)]?\s)"
+    r"|\d{1,4}(?:[.:)]|(?= [-–—] ))\s|(?P<bare>\d{1,6})\s)\s*(?:[-–—:]\s+)?(?=\S)",
     re.IGNORECASE,
 )
-_EMBEDDED = re.compile(r"data:[\w/+.-]{1,80};base64,[A-Za-z0-9+/=]{200,}")
 
 
 class Record(NamedTuple):
@@ -30,49 +29,71 @@ class Record(NamedTuple):
     written_date: WrittenDate | None
     claims: list[Claim]
     notes: list[str]
+    # Its status, as it is written.
+    stated: str
+    # Whether its labels are in a language that writes the day before the month.
+    day_first: bool
 
     @property
     def origin(self) -> Origin:
         return Origin(self.memory.source, self.memory.source_id)
 
+    @property
+    def shelf(self) -> str:
+        """The folder in which its fellow records are, or their folders."""
+        folder = os.path.dirname(self.path)
+        has_own_folder = stands_for_its_folder(self.path) and self.name.is_numbered
+        return os.path.dirname(folder) if has_own_folder else folder
 
-def read_record(path: str, source: str) -> Record | Skipped:
-    try:
-        text, guessed = read_text(path)
-        text, embedded = _EMBEDDED.subn("data:,", text)
-        document = parse_document(text)
-    except UnreadableFile as error:
-        reason = why_not_a_record(path, has_status=True) if error.code != "not-a-file" else None
-        return Skipped(source, reason) if reason else Skipped(source, error.message, error.hint)
-    if reason := why_not_a_record(path, has_status="status" in document.fields):
-        return Skipped(source, reason)
-    if not document.title and not document.body:
-        return Skipped(source, "an empty file")
-    name = name_of(path)
+
+def record_from(path: str, source: str, name: Name, document: Document, notes: list[str]) -> Record:
+    notes = list(notes)
     title = _without_number(document.title, name)
-    if _PLACEHOLDER.fullmatch(title):
-        return Skipped(source, "a template")
-
-    notes = []
-    if guessed:
-        notes.append("it is not UTF-8 and was read as Windows-1252")
-    if embedded:
-        notes.append("its embedded images stay in the original")
     if not title:
         title = " ".join(re.split(r"[\s_-]+", name.slug)).strip() or name.source_id
         title = title[:1].upper() + title[1:]
         notes.append("it has no title, so its file name is used")
+    status_line = _status_line(path, title, document, notes)
+    stated = plain(status_line)
     memory = Memory(
         title=inert(title),
         body=document.body,
-        status=_status(
-            plain(current_line(document.fields.get("status", ""), document.head)), notes
-        ),
+        status=_status(stated, notes),
         topics=_topics(plain(document.fields.get("tags", ""))),
         source=source,
         source_id=name.source_id,
     )
-    return Record(path, name, memory, _date(document.fields, notes), claims_in(document), notes)
+    written_date = _date(document.fields, notes)
+    if not written_date and not name.written_date:
+        written_date = _implied_date(document, stated, notes)
+    claims = claims_in(document, status_line)
+    day_first = any(map(has_foreign_label, document.head))
+    return Record(path, name, memory, written_date, claims, notes, stated, day_first)
+
+
+def _status_line(path: str, title: str, document: Document, notes: list[str]) -> str:
+    field = document.fields.get("status") or document.fields.get("stage", "")
+    line = statuses.current_line(field, document.head)
+    if line and not plain(line) and "~~" in line:
+        notes.append("its status is struck out, and is taken as deprecated")
+        return "deprecated"
+    if statuses.status_from(plain(line)) in statuses.DEAD:
+        return line
+    # A record is often retired without a change to its status.
+    folder = os.path.basename(os.path.dirname(path))
+    retired_folder = statuses.bare_status(folder) in statuses.DEAD or folder.lower() == "archive"
+    for place, mark in (
+        ("its title", statuses.marked_status(title)),
+        ("a notice at its top", statuses.announced_status(document.head)),
+        (
+            "its folder's name",
+            re.sub("(?i)^archive$", "archived", folder) if retired_folder else "",
+        ),
+    ):
+        if mark:
+            notes.append(f"its status is taken from {place}")
+            return mark
+    return line
 
 
 def _without_number(title: str, name: Name) -> str:
@@ -84,11 +105,12 @@ def _without_number(title: str, name: Name) -> str:
 
 
 def _status(stated: str, notes: list[str]) -> str:
-    status = status_from(stated)
+    status = statuses.status_from(in_english(stated))
     # adr-tools leaves only its links under Status once a record is superseded.
-    names_a_link = stated.lower().startswith(("supersedes", "supercedes", "amends"))
+    names_a_link = in_english(stated).lower().lstrip("; ").startswith(("supersedes", "amends"))
     if stated and (
-        (status is None and not names_a_link) or (status == "active" and is_partial(stated))
+        (status is None and not names_a_link)
+        or (status == "active" and statuses.is_partial(stated))
     ):
         notes.append(f'the status "{clip(stated, 60)}" is taken as active')
     return status if status and status != "active" else ""
@@ -102,11 +124,25 @@ def _topics(tags: str) -> tuple[str, ...]:
 
 
 def _date(fields: dict[str, str], notes: list[str]) -> WrittenDate | None:
-    labels = (*DATE_LABELS, *UPDATE_LABELS)
+    labels = ("date", "created", "updated")
     stated = [text for label in labels if (text := plain(fields.get(label, "")))]
     for text in stated:
         if written := find_date(text):
             return written
     if stated:
         notes.append(f'"{clip(stated[0], 40)}" is not a date, and is ignored')
+    return None
+
+
+def _implied_date(document: Document, stated: str, notes: list[str]) -> WrittenDate | None:
+    logged = [written for line in document.history if (written := find_date(plain(line)))]
+    if logged:
+        notes.append("its date is the earliest in its changelog")
+        return min(logged, key=lambda written: str(written.day_first or written.month_first))
+    # The day on which a record was retired is not the day of its decision.
+    if statuses.status_from(stated) not in ("deprecated", "superseded") and (
+        day := find_date(stated)
+    ):
+        notes.append("its date is the one beside its status")
+        return day
     return None
