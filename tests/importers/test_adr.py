@@ -86,6 +86,7 @@ def test_the_body_is_kept_without_its_title_or_embedded_images(importer):
     [
         ("# 12 factor kites\n", "12 factor kites"),
         ("# 1 Kites\n", "Kites"),
+        ("# 0001-Kites\n", "Kites"),
         ("Only a thought.\n", "Fly kites"),
         ("## Context and problem\n\nWind.\n\n## Decision\n\nYes.\n", "Fly kites"),
     ],

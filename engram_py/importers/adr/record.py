@@ -17,7 +17,7 @@ from engram_py.model.text import clip, inert
 
 _NUMBERING = re.compile(
     r"(?:\[?(?:m?adr|rfc|pep|kep)[ #_-]{0,2}\d{1,6}(?:\s?：|\]?[.:)]?\s)"
-    r"|\d{1,4}(?:[.:)]|(?= [-–—] ))\s|(?P<bare>\d{1,6})\s)\s*(?:[-–—:]\s+)?(?=\S)",
+    r"|\d{1,4}(?:[.:)]|(?= [-–—] ))\s|(?P<bare>\d{1,6})(?:\s|-(?=(?-i:[A-ZÀ-Ý]))))\s*(?:[-–—:]\s+)?(?=\S)",
     re.IGNORECASE,
 )
 

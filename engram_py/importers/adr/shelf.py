@@ -98,7 +98,7 @@ class Shelf:
             defaults.append("it states no status, and is taken as active")
         if not stated:
             defaults.append("it gives no date, and is undated")
-        return Draft(memory, stated, tuple(dict.fromkeys(notes)), tuple(defaults))
+        return Draft(memory, stated, tuple(dict.fromkeys(notes)), defaults=tuple(defaults))
 
     def _date(self, record: Record, notes: list[str]) -> date | None:
         named = record.name.written_date
