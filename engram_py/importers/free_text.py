@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from engram_py.importers.adr.document import plain
+from engram_py.importers.adr.blocks import plain
 from engram_py.importers.adr.statuses import status_from
 from engram_py.importers.dates import find_date
 from engram_py.importers.foreign import headline
