@@ -222,7 +222,9 @@ def _reason_in(body: str, subjects: Sequence[str]) -> str:
         kept.append(line if is_prose else "")
     reason = " ".join(filter(None, kept))
     words = re.findall(r"[^\W\d_]{2,}", re.sub(rf"(?i)\S+://\S+|{_HASH}|{_UNDO}", "", reason))
-    return reason if len(words) >= _FEWEST_REASON_WORDS or not reason.isascii() else ""
+    # Some scripts put no spaces between words.
+    is_enough = len(words) >= _FEWEST_REASON_WORDS or not "".join(words).isascii()
+    return reason if is_enough else ""
 
 
 def _key(change: str) -> str:

@@ -254,7 +254,7 @@ def _draft(attempt: _Attempt, head: _Head) -> Draft | Skipped:
         body=f"{reason}\n\nReverted on {revert.commit.date}.",
         kind="attempt",
         paths=tuple(dict.fromkeys(head.path_now(path) or path for path in paths))[:_MOST_PATHS],
-        against=(*(f"+ {line.text}" for line in added), *(f"- {line.text}" for line in removed)),
+        against=(*(f"+ {line.code}" for line in added), *(f"- {line.code}" for line in removed)),
         evidence=tuple(f"commit:{name}" for name in dict.fromkeys(hashes)),
     )
     return Draft(SOURCE, revert.commit.hash, _origin(revert), memory)

@@ -48,6 +48,14 @@ class Line(NamedTuple):
     score: float
     path: str
     text: str
+    # Whether it has a word that the other side of the change lacks.
+    has_own_word: bool
+    is_prose: bool
+
+    @property
+    def code(self) -> str:
+        """Without a comment at its end, which is often a linter's, and the same everywhere."""
+        return _without_comment(self.text)
 
 
 def is_noise(path: str) -> bool:
@@ -79,7 +87,6 @@ def telling(path: str, change: Change, without: bytes) -> tuple[list[Line], list
 
 def _scored(path: str, lines: list[bytes], other_side: bytes) -> Iterator[Line]:
     """Words that the other side of the change lacks count for the most."""
-    weight = 0.3 if _SIDE_FILE.search(path) else 1.0
     known = set(re.findall(rb"\w+", other_side)) if lines else set()
     for line in list(dict.fromkeys(lines))[:_MOST_LINES_OF_A_FILE]:
         if not _SHORTEST <= len(line) <= _LONGEST:
@@ -88,17 +95,27 @@ def _scored(path: str, lines: list[bytes], other_side: bytes) -> Iterator[Line]:
             text = decode(line)[0]
         except UnreadableFile:
             continue
-        words = {word for word in _WORD.findall(text) if word.lower() not in _KEYWORDS}
-        if not words or _IMPORT.match(text) or re.search(r"[0-9a-f]{32}", text):
+        code = _without_comment(text)
+        words = {word for word in _WORD.findall(code) if word.lower() not in _KEYWORDS}
+        if not words or _IMPORT.match(code) or re.search(r"[0-9a-f]{32}", text):
             continue
         own = sorted((min(len(w), 20) for w in words if w.encode() not in known), reverse=True)
         score = sum(own[:3]) + min(len(words), 6)
-        is_prose = _COMMENT.match(text) or re.match(r"(?:[\w`',.]+ ){6}", text)
-        yield Line(score * weight * (0.2 if is_prose else 1.0), path, text)
+        is_prose = _COMMENT.match(text) or re.match(r"""(?:[\w`'",.]+ ){6}""", text)
+        yield Line(score, path, text, bool(own), bool(is_prose))
 
 
-def best(lines: Iterable[Line], most: int) -> list[Line]:
+def _without_comment(text: str) -> str:
+    return re.sub(r"""\s+(?:#|//) [^"']*$""", "", text)
+
+
+def best(candidates: Iterable[Line], most: int) -> list[Line]:
     """Spread over the files, since a change may come back in part."""
+    lines = list(candidates)
+    # Tests resemble one another. So do sentences, and lines made of a file's usual words.
+    lines = [line for line in lines if not _SIDE_FILE.search(line.path)] or lines
+    lines = [line for line in lines if not line.is_prose] or lines
+    lines = [line for line in lines if line.has_own_word] or lines
     taken: Counter[str] = Counter()
     ranked = {}
     for line in sorted(lines, reverse=True):

@@ -154,3 +154,12 @@ def test_reasons_come_first_and_routine_reverts_are_skipped(repo, original):
 
 def test_a_repository_without_commits_has_no_reverts(repo):
     assert found(repo) == [] and reverts.count(repo.project.repository) == 0
+
+
+def test_examples_leave_out_tests_and_linter_comments(repo):
+    change(repo, BEFORE, "Start")
+    repo.write("tests/test_prices.py", "assert redis_cache_statistics().hit_count == 1\n")
+    change(repo, AFTER.replace(NEW, f"{NEW}  # type: ignore[attr-defined]"), SUBJECT)
+    repo.git("revert", "--no-edit", "HEAD")
+    [draft] = found(repo)
+    assert draft.memory.against == (f"+ {NEW}", f"- {OLD}")
