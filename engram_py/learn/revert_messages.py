@@ -114,7 +114,7 @@ def find_reverts(commits: Sequence[Commit]) -> Reverts:
             undone += [r for r in reverts.values() if any(c in targets for c in r.commits)]
         if undone:
             restores[commit.hash] = [one for revert in undone for one in revert.originals]
-        elif subject.undone % 2 or (targets and not subject.undone):
+        elif subject.undone % 2 or (targets and not subject.undone and not _does_more(commit)):
             originals = [o for target in targets for o in restores.get(target.hash) or [target]]
             revert = reverts[commit.hash] = _revert(commit, subject, originals, earlier)
             by_change.setdefault(_key(revert.change), []).append(revert)
@@ -170,6 +170,12 @@ class _Earlier:
                 namesake = self._by_subject.get(_NUMBER_AT_END.sub("", said))
                 return [namesake] if namesake else []
         return [self._by_number[n] for n in dict.fromkeys(numbers) if n in self._by_number]
+
+
+def _does_more(commit: Commit) -> bool:
+    """A squash merge lists its commits, and a revert among others is one step of other work."""
+    steps = [read_subject(line).undone for line in re.findall(r"^\* (.*)", commit.body, re.M)]
+    return any(steps) and not all(steps)
 
 
 def _refs(body: str) -> str:

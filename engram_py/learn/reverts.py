@@ -25,8 +25,8 @@ _MOST_COMPARED = 4
 _MOST_OTHER_FILES = 300
 # Of a change's most telling lines, how many are looked for in HEAD, and the share that is "back".
 _LOOKED_FOR, _BACK = 12, 0.6
-# Once the files are gone.
-_YEARS_A_REASON_LASTS = 2
+# For how many years a revert is worth a draft once its files are gone, and if it gives no reason.
+_YEARS_WITHOUT_FILES, _YEARS_WITHOUT_REASON = 2, 5
 _TITLE_WIDTH, _REASON_WIDTH = 110, 600
 _VERSION = r"v?\d+(?:\.\d+)+\S*"
 _ROUTINE = re.compile(
@@ -119,11 +119,13 @@ def _by_their_patches(
     for attempt in attempts:
         revert = attempt.revert
         gone = [not head.path_now(p) for p in attempt.patch if f"{revert.commit.hash}:{p}" in files]
-        is_old = int(commits[-1].date[:4]) - int(revert.commit.date[:4]) > _YEARS_A_REASON_LASTS
+        years = int(commits[-1].date[:4]) - int(revert.commit.date[:4])
         if head.has_again(attempt):
             yield Skipped(_origin(revert), "it was landed again: its lines are in HEAD")
-        elif _most(gone) and (is_old or not revert.reason):
+        elif _most(gone) and (years > _YEARS_WITHOUT_FILES or not revert.reason):
             yield Skipped(_origin(revert), "the files that it changed are gone")
+        elif years > _YEARS_WITHOUT_REASON and not revert.reason:
+            yield Skipped(_origin(revert), f"it gives no reason, and is {years} years old")
         else:
             yield _draft(attempt, head)
 

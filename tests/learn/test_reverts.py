@@ -163,3 +163,17 @@ def test_examples_leave_out_tests_and_linter_comments(repo):
     repo.git("revert", "--no-edit", "HEAD")
     [draft] = found(repo)
     assert draft.memory.against == (f"+ {NEW}", f"- {OLD}")
+
+
+def test_a_revert_that_is_one_step_of_a_squash_merge_is_no_attempt(repo, original):
+    steps = f'* Revert "{SUBJECT}"\n\nThis reverts commit {original}.\n\n* Add an index'
+    revert(repo, f"Speed up prices (#14)\n\n{steps}")
+    assert found(repo) == []
+
+
+@pytest.mark.parametrize(("reason", "drafted"), [("", 0), (REASON, 1)])
+def test_only_a_reason_keeps_an_old_revert_worth_drafting(repo, original, reason, drafted):
+    repo.write("shop/prices.py", BEFORE)
+    repo.git("commit", "-qam", f'Revert "{SUBJECT}"\n\n{reason}', "--date=2010-01-01T12:00")
+    repo.git("commit", "-q", "--allow-empty", "-m", "Later", "--date=2020-01-01T12:00")
+    assert len(found(repo)) == drafted
