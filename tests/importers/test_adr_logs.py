@@ -73,6 +73,14 @@ TABLE = """# Entscheidungen
 | 2 | 01.09.2022 | Bill by usage | angenommen |
 | 3 | 02.02.2023 | Take cheques | verworfen |
 """
+ITEMS = """# Decisions
+
+- 2022-01-10 D-1: Bill monthly
+- 2022-09-01 D-2: Bill by usage
+  Supersedes D-1.
+- 2023-02-02 D-3: Take cheques
+  Status: rejected
+"""
 GROUPED = """# Decisions
 
 ## Accepted
@@ -90,7 +98,10 @@ Replaces: DEC-1
 """
 
 
-@pytest.mark.parametrize("log", [HEADINGS, SECTIONS, DATED, TABLE, GROUPED])
+@pytest.mark.parametrize(
+    "log",
+    [HEADINGS, SECTIONS, DATED, TABLE, TABLE.replace("Entscheidung |", "Was |"), ITEMS, GROUPED],
+)
 def test_each_entry_of_a_log_is_a_memory(repo, importer, log):
     repo.write("DECISIONS.md", log)
     importer("DECISIONS.md")
@@ -139,6 +150,13 @@ def test_a_table_of_the_records_beside_it_is_an_index(repo, importer, title):
     repo.write("adr/0001-kites.md", "# Kites\n")
     repo.write("adr/decision-log.md", f"| # | Title | Status |\n|-|-|-|\n| 1 | {title} | done |\n")
     assert [skipped.reason for skipped in importer().skipped] == ["an index"]
+
+
+def test_a_log_beside_numbered_records_is_no_index(repo, importer):
+    for number in (1, 2, 3):
+        repo.write(f"adr/000{number}-kites.md", "# Kites\n")
+    repo.write("adr/DECISIONS.md", HEADINGS)
+    assert len(importer().added) == 6
 
 
 def test_a_log_without_marks_is_kept_whole_with_a_warning(repo):

@@ -42,7 +42,7 @@ def read_file(path: str, source: str, *, whole: bool) -> list[Record] | Skipped:
     if entries and not name.is_numbered and folders.holds_numbered_records(folder):
         # A list of the records beside it would double them.
         beside = {names.name_of(other).number for other in folders.paths_in(folder)} - {None}
-        if is_index or all(entry.name.number in beside for entry in entries):
+        if is_index or all(entry.is_row and entry.name.number in beside for entry in entries):
             return Skipped(source, "an index")
     if entries and _rows_that_link(body) >= len(entries):
         return Skipped(source, "an index")

@@ -1,8 +1,9 @@
-"""A file of many decisions, one under each heading or in each row of a table."""
+"""A file of many decisions, one under each heading or in each table row or list item."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from textwrap import dedent
 from typing import NamedTuple
 
 from engram_py.importers.adr.blocks import Block, blocks_in, plain
@@ -18,6 +19,7 @@ _ID = re.compile(
     r"[\W_]{0,3}(?P<id>(?P<prefix>(?i:m?adr|decision)[ #_-]{0,2}|[A-ZА-Я]{1,6}(?:-[A-Z]{1,6})?-?)?"
     r"(?P<number>\d{1,6})[a-z]?)(?![.-]?\d)(?:\]?\s*[.:：)\]—–·|-]|(?(prefix)(?:\s|$)|$))\s*"
 )
+_ITEM = re.compile(r"^[-*] +(.+)((?:\n+[ \t]+.*)*)", re.MULTILINE)
 _LONGEST_TITLE = 120
 _SEPARATORS = " :：—–-·|,"
 _OPTION = re.compile(rf"{pattern('option')} ?(?:\d+|[a-z])(?!\w)", re.IGNORECASE)
@@ -28,6 +30,7 @@ class Entry(NamedTuple):
     document: Document
     # Whether its id has letters, as ADR-7 does. A bare 7 may only number a section.
     has_id: bool = False
+    is_row: bool = False
 
     @property
     def is_surely_a_decision(self) -> bool:
@@ -66,6 +69,8 @@ def entries_in(body: str, name: Name, whole: Document) -> list[Entry]:
     has_decision = any(block.level and label_of(block.text) == "decision" for block in blocks)
     if not entries and not (has_decision and (has_status or not named_as_log)):
         entries = list(_rows(blocks, named_as_log))
+    if not entries and named_as_log and not has_decision:
+        entries = _items(body)
     return _told_apart(entries)
 
 
@@ -178,9 +183,12 @@ def _rows(blocks: list[Block], named_as_log: bool) -> Iterator[Entry]:
         columns = [plain(cell) for cell in block.rows[0]]
         labels = [label_of(column) for column in columns]
         titles = [labels.index(label) for label in ("title", "decision") if label in labels]
+        is_numbered = columns[0] in ("", "#", "№") or means(columns[0].rstrip(". #°"), "number")
+        if {"status", "date"} & set(labels):
+            # Failing a column that is named as the title, the first with words of its own.
+            titles += [n for n, label in enumerate(labels) if not label and (n or not is_numbered)]
         if not titles or not (named_as_log or {"decision", "status"} <= set(labels)):
             continue
-        is_numbered = columns[0] in ("", "#", "№") or means(columns[0].rstrip(". #°"), "number")
         for row in block.rows[1:]:
             title = row[titles[0]]
             number = plain(row[0]) if is_numbered else ""
@@ -190,7 +198,15 @@ def _rows(blocks: list[Block], named_as_log: bool) -> Iterator[Entry]:
                 if cell and index != titles[0] and (index or not is_numbered)
             ]
             if title:
-                yield _entry(f"{number}: {title}" if number else title, "\n".join(cells), group)
+                entry = _entry(f"{number}: {title}" if number else title, "\n".join(cells), group)
+                yield entry._replace(is_row=True)
+
+
+def _items(body: str) -> list[Entry]:
+    """The items of a list, if every one has an id or a date."""
+    entries = [_entry(first, dedent(rest), {}) for first, rest in _ITEM.findall(body)]
+    are_marked = all(entry.has_id or "date" in entry.document.fields for entry in entries)
+    return entries if are_marked and len(entries) > 1 else []
 
 
 def _told_apart(entries: list[Entry]) -> list[Entry]:

@@ -17,7 +17,8 @@ from engram_py.model.text import clip, inert
 
 _NUMBERING = re.compile(
     r"(?:\[?(?:m?adr|rfc|pep|kep)[ #_-]{0,2}\d{1,6}(?:\s?：|\]?[.:)]?\s)"
-    r"|\d{1,4}(?:[.:)]|(?= [-–—] ))\s|(?P<bare>\d{1,6})(?:\s|-(?=(?-i:[A-ZÀ-Ý]))))\s*(?:[-–—:]\s+)?(?=\S)",
+    r"|\d{1,4}(?:[.:)]|(?= [-–—] ))\s"
+    r"|(?P<bare>\d{1,6})(?:\s|-(?=(?-i:[A-ZÀ-Ý]))))\s*(?:[-–—:]\s+)?(?=\S)",
     re.IGNORECASE,
 )
 
@@ -58,7 +59,7 @@ def record_from(path: str, source: str, name: Name, document: Document, notes: l
     memory = Memory(
         title=inert(title),
         body=document.body,
-        status=_status(stated, notes),
+        status=_status(status_line, notes),
         topics=_topics(plain(document.fields.get("tags", ""))),
         source=source,
         source_id=name.source_id,
@@ -104,8 +105,11 @@ def _without_number(title: str, name: Name) -> str:
     return title[found.end() :]
 
 
-def _status(stated: str, notes: list[str]) -> str:
-    status = statuses.status_from(in_english(stated))
+def _status(line: str, notes: list[str]) -> str:
+    stated = plain(line)
+    # The title in a link to its successor says nothing about this record.
+    own_words = plain(re.sub(r"(?<=\w) \[[^\[\]]*\]\(", " [ADR-0](", line))
+    status = statuses.status_from(in_english(own_words))
     # adr-tools leaves only its links under Status once a record is superseded.
     names_a_link = in_english(stated).lower().lstrip("; ").startswith(("supersedes", "amends"))
     if stated and (

@@ -21,12 +21,15 @@ _BANNER = re.compile(
 # What may stand before the word in a list of statuses: a box, a date and emphasis.
 _LEAD = "[xX] 0123456789-:*_()"
 _OBJECT = re.compile(r" (?:the|an?|all|our|its)\b", re.IGNORECASE)
+_WHEN = re.compile(r"(?: in| on)?[ (]+\d")
 _ISO_DATE = r"\d{4}-\d\d-\d\d"
 _THEN = re.compile(r"(?:[,;.(>→，、（—–]|\b(?:then|later|now|and|but))\s*$", re.IGNORECASE)
 
 
 def is_partial(text: str) -> bool:
-    return mentions(text, "partly") or mentions(text, "rest_holds")
+    # In "superseded by ADR-2, which still applies", it is the successor that holds.
+    own_words = re.sub(r"\bwhich\b[^;]*", "", text)
+    return mentions(own_words, "partly") or mentions(own_words, "rest_holds")
 
 
 def bare_status(text: str) -> str | None:
@@ -78,6 +81,7 @@ def status_from(text: str) -> str | None:
             continue
         # "Accepted, later deprecated" is a history; "Accepted over the rejected plan" is not.
         moves_on = status == "proposed" or later.lastgroup in ("deprecated", "superseded")
+        moves_on |= later.lastgroup == "rejected" and bool(_WHEN.match(text, later.end()))
         if moves_on and status != "superseded" and _THEN.search(text[: later.start()]):
             status = later.lastgroup
     return "active" if status in ("superseded", "deprecated") and is_partial(text) else status

@@ -33,7 +33,10 @@ _BETWEEN = re.compile(
 )
 _DATED_BY = re.compile(r"\s(?:on|in) [\w ,/-]{4,20} by\b", re.IGNORECASE)
 _NAMED = r"(?:\[[^\[\]]*\]\([^()]*\)|(?<![a-z\d-])(?:[a-z]{1,6}[ #_-]?)?\d{1,6})"
-_BEFORE_A_NAME = r"(?=[\s:：*_]*(?:\w{1,3}[ '’])?(?:\[|[a-z]{1,6}[ #_-]?\d|\d{1,6}(?![\d./-])))"
+_BEFORE_A_NAME = (
+    r"(?=[\s:：*_]*(?:\w{1,3}[ '’])?(?:\[|(?:adr|(?-i:[A-Z]{1,6}))[ #_-]?\d"
+    r"|\d{1,6}(?!\d|[./-]\d)))"
+)
 # The order matters: German "ersetzt durch" starts with "ersetzt", which means the opposite.
 _TRANSLATIONS = [
     (re.compile(foreign, re.IGNORECASE), english)
@@ -117,7 +120,7 @@ def claims_in(document: Document, status_line: str) -> list[Claim]:
 
 def _is_limited(rest: str, after: str, replaces: bool) -> bool:
     """`rest` follows the verb, and `after` the records that it names."""
-    if mentions(plain(re.split(r";|\.\s", rest)[0]), "partly"):
+    if mentions(re.split(r";|\.\s", re.sub(r"\[[^\[\]]*\]\([^()]*\)", "", rest))[0], "partly"):
         return True
     sentence = re.split(r"\.\s", after)[0]
     ends_in_only = mentions(" ".join(sentence.split(";")[0].split()[-1:]), "only")
@@ -140,7 +143,7 @@ def _references(text: str, in_head: bool) -> tuple[list[Reference], str]:
         elif in_head or not found["number"]:
             others.append(Reference(found["slug"] or found["id"] or found["number"]))
     if in_head and position == start:
-        words = plain(text[start:]).strip(" :：;*_.-–—\"'")
+        words = plain(text[start:]).strip(" :：;()*_.-–—\"'")
         if words.lower() not in _NOBODY:
             others.append(Reference(words))
     return others, text[position:]
