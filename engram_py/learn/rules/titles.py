@@ -15,7 +15,7 @@ OPEN_ENDED = re.compile(
 CONDITION = re.compile(r"(?i)(?:when|before|after|if|while)\b")
 REFERS_BACK = re.compile(
     r"(?i)^(?:\w+ )?(?:it|its|this|that|these|those|they|them|such|both|so|otherwise|then)\b"
-    r"|^in short\b"
+    r"|^(?:in short|the (?:two|former|latter))\b"
 )
 _SAYS_NOTHING = re.compile(
     r"(?i)(?:(?:general|important|key|core|project|other|critical) )?"
@@ -44,7 +44,8 @@ def joined(lead: str, text: str) -> str:
     forbids = wording.FORBIDDING_HEADING.fullmatch(lead) or re.search(r"(?i)(not|never|n't)$", lead)
     if forbids and re.match(r"(?i)(?:never|do not|don't|avoid|no)\b", wording.plain(text)):
         return text
-    if OPEN_ENDED.search(lead):
+    is_own_sentence = re.match(r"(?i)(?:the|an?|it|this) .*\b(?:must|should|is|are)\b", text)
+    if OPEN_ENDED.search(lead) and not is_own_sentence:
         return f"{lead} {re.sub(r'^[A-Z](?=[a-z]+( |$))', lambda first: first[0].lower(), text)}"
     return f"{lead}: {text}"
 
