@@ -32,13 +32,6 @@ def validate(as_json: bool) -> None:
     print_report(open_project().validate(), as_json, "The store is valid.")
 
 
-@click.command()
-@json_option
-def audit(as_json: bool) -> None:
-    """Look for drift, duplicates and other decay. Exits 1 only on a secret."""
-    print_report(open_project().audit(), as_json, "The store is healthy.")
-
-
 @click.command("scan-secrets")
 @json_option
 def scan_secrets(as_json: bool) -> None:

@@ -33,7 +33,8 @@ _COMMANDS = {
         "diffing": "diff",
         "viewing": "view",
         "backtest": "backtest",
-        "checking": "check review validate audit scan-secrets",
+        "checking": "check review validate scan-secrets",
+        "audit": "audit",
     },
     "Plumbing": {
         "plumbing": "sync projects completion git-hook",
