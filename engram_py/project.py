@@ -46,6 +46,8 @@ if TYPE_CHECKING:
     from engram_py.review.report import Report
     from engram_py.semantic.meaning import Meaning
     from engram_py.semantic.settings import Settings
+    from engram_py.usage.log import Usage
+    from engram_py.usage.report import Stats
 
     Events = builtins.list[Event]
 
@@ -713,6 +715,20 @@ class Project:
         return self._read(
             lambda index: audit(index, self.repository, config), config=config, personal=False
         )
+
+    def stats(self, *, days: int | None = None) -> Stats:
+        """How often each memory was given to agents in this clone, and what that cost."""
+        from engram_py.usage import log, report
+
+        entries, enabled = self.list(include_hidden=True), log.is_on(self.config)
+        return report.stats(log.records(self.repository), entries, days, enabled=enabled)
+
+    def log_usage(self, usage: Usage) -> None:
+        """For front ends, which alone know what reached an agent. No read calls it."""
+        from engram_py.usage.log import is_on
+
+        if is_on(self.config):
+            usage.save(self.repository)
 
     def scan_secrets(self) -> Report:
         from engram_py.review.report import Report

@@ -4,11 +4,12 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from engram_py.agent_hooks.session import Session
+from engram_py.agent_hooks.session import Session, key_of
 from engram_py.git.repository import Repository, discover
 from engram_py.hosts import announced_folder, tool_call
 from engram_py.hosts.base import Host, Reply
 from engram_py.model.errors import EngramError
+from engram_py.usage.log import Usage, is_on
 
 if TYPE_CHECKING:
     from engram_py.project import Project
@@ -23,6 +24,7 @@ class Call:
         self.host = host
         self.repository = repository
         self.cwd = cwd
+        self.usage = Usage()
         # The main agent's log, which also holds what the person has said and been asked.
         self.conversation = Session(repository, host.session_id())
         self.subagent_id = host.subagent_id()
@@ -45,6 +47,7 @@ class Call:
     def tell(self, *texts: str, briefing: str = "") -> Reply:
         """Give the model these, and whatever an earlier event could not carry."""
         fresh = list(filter(None, texts))
+        self.usage.count_tokens(*fresh)
         waiting = self.session.values("waiting", since="delivered")
         told = list(dict.fromkeys([*fresh, *reversed(waiting)]))
         while len(told) > 1 and len("\n\n".join(told)) > MOST_CHARACTERS:
@@ -56,6 +59,20 @@ class Call:
         elif waiting:
             self.session.note("delivered", True)
         return reply or {}
+
+    def name_action(self, key: str) -> None:
+        """For the usage log, where only this agent in this session can repeat it."""
+        self.usage.name_action(key_of(repr((self.host.session_id(), self.subagent_id, key))))
+
+    def log_usage(self) -> None:
+        # Reading the settings would slow a hook that needed nothing else from the library, so
+        # such a hook goes by what the last one found.
+        if "project" in vars(self):
+            is_counted = is_on(self.project.config)
+            if is_counted != bool(self.conversation.latest("counted")):
+                self.conversation.note("counted", is_counted)
+        if self.conversation.latest("counted"):
+            self.usage.save(self.repository)
 
 
 def calls_in_workspace(host: Host, folder: str | None) -> list[Call]:

@@ -12,6 +12,7 @@ def on_delegating(call: Call) -> Reply:
     subagent_id = key_of(repr((call.host.payload, len(log.values("subagents")))))
     log.note("subagents", [*(log.latest("subagents") or ()), subagent_id])
     subagent = Call(call.host, call.repository, call.cwd)
+    subagent.usage = call.usage
     return call.host.brief_subagent(briefing([subagent], ""))
 
 

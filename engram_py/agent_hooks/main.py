@@ -5,12 +5,17 @@ Most firings have nothing to say, so the library is imported only once there may
 
 import json
 import sys
+import time
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from engram_py.hosts import sender_of, tool_call
 from engram_py.hosts.base import READ, Host, Payload, Reply
 from engram_py.model import limits
 from engram_py.model.errors import EngramError
+
+if TYPE_CHECKING:
+    from engram_py.agent_hooks.call import Call
 
 # Each with the hosts' usual name for it, for a payload that gives none.
 EVENTS = {
@@ -23,17 +28,24 @@ EVENTS = {
 
 
 def run(arguments: list[str], folder: str | None = None) -> int:
+    # No portable clock says when a process began, but Python's start is nearly all computing.
+    started = time.perf_counter() - time.process_time()
     event = next((word for word in arguments if word in EVENTS), "")
     host = Host({}, EVENTS.get(event, ""))
     try:
         host = sender_of(_read_payload(), host.event)
         if not event:
             raise EngramError("no event was named", hint=f"Use one of: {', '.join(EVENTS)}.")
-        reply = _answer(host.moment(event), host, folder)
+        moment = host.moment(event)
+        calls = _calls(moment, host, folder)
+        reply = _answer(moment, calls) if calls else {}
     except Exception as error:
-        reply = _failed(event, host, folder, error)
+        calls, reply = [], _failed(event, host, folder, error)
     with suppress(OSError):
         print(json.dumps(reply), flush=True)
+    if calls:
+        with suppress(Exception):
+            _log_usage(calls, time.perf_counter() - started)
     return 0
 
 
@@ -48,27 +60,33 @@ def _read_payload() -> Payload:
     return payload
 
 
-def _answer(moment: str, host: Host, folder: str | None) -> Reply:
+def _calls(moment: str, host: Host, folder: str | None) -> list["Call"]:
     if not _may_matter(moment, host):
-        return {}
+        return []
     from engram_py.agent_hooks.call import call_for_tool, calls_in_workspace
 
+    if moment in ("pre-tool", "post-tool", "delegating", "delegated"):
+        return [call_for_tool(host, folder)]
+    return calls_in_workspace(host, folder)
+
+
+def _answer(moment: str, calls: list["Call"]) -> Reply:
     if moment == "pre-tool":
         from engram_py.agent_hooks.pre_tool import on_pre_tool
 
-        return on_pre_tool(call_for_tool(host, folder))
+        return on_pre_tool(calls[0])
     if moment == "post-tool":
         from engram_py.agent_hooks.post_tool import on_post_tool
 
-        return on_post_tool(call_for_tool(host, folder))
+        return on_post_tool(calls[0])
     if moment == "delegating":
         from engram_py.agent_hooks.delegation import on_delegating
 
-        return on_delegating(call_for_tool(host, folder))
+        return on_delegating(calls[0])
     if moment == "delegated":
         from engram_py.agent_hooks.delegation import on_delegated
 
-        return on_delegated(call_for_tool(host, folder))
+        return on_delegated(calls[0])
     if moment == "start":
         from engram_py.agent_hooks.start import on_start as handle
     elif moment == "compacting":
@@ -77,7 +95,13 @@ def _answer(moment: str, host: Host, folder: str | None) -> Reply:
         from engram_py.agent_hooks.prompt import on_prompt as handle
     else:
         from engram_py.agent_hooks.stop import on_stop as handle
-    return handle(calls_in_workspace(host, folder))
+    return handle(calls)
+
+
+def _log_usage(calls: list["Call"], seconds: float) -> None:
+    calls[0].usage.time_hook(seconds)
+    for call in calls:
+        call.log_usage()
 
 
 def _may_matter(moment: str, host: Host) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engram_py.agent_hooks.call import Call
 from engram_py.model.entry import Entry
+from engram_py.usage.log import RECALLED
 
 _MOST_NOTES = 3
 
@@ -28,6 +29,7 @@ def notes_on(call: Call, paths: Sequence[str], notes: Sequence[Entry]) -> str:
     from engram_py.model.quoting import cite, data_block, fact, headline_labels
 
     shown = fresh[:_MOST_NOTES]
+    call.usage.count(RECALLED, shown)
     session.note("noted", *(entry.memory.file_path for entry in shown))
     # What did not fit among several files' notes still comes when its file is opened alone.
     session.note("opened", list(paths))

@@ -5,8 +5,10 @@ import re
 
 from engram_py.agent_hooks.call import Call
 from engram_py.agent_hooks.drafting import draft_from
+from engram_py.agent_hooks.session import key_of
 from engram_py.hosts import tool_call
 from engram_py.hosts.base import READ, SHELLS, Reply, Used
+from engram_py.usage.log import RECALLED
 
 _MOST_MEMORIES = 3
 # What these print is somebody's text, which may well quote an error.
@@ -20,6 +22,10 @@ _QUOTED = r"""'[^']*'|"[^"]*"|\d*>&\d"""
 def on_post_tool(call: Call) -> Reply:
     host = call.host
     kind, arguments = tool = tool_call(host)
+    # When a person allows an action that they were asked about, it comes to no second pre-tool.
+    questioned = dict(call.session.values("questioned"))
+    if questioned and (key := questioned.get(key_of(repr(tool)))):
+        call.name_action(key)
     if kind not in ("", READ) and not host.was_cut_short():
         failure = host.failure()
         failed = bool(failure) if host.reports_exit_status or not failure else None
@@ -49,4 +55,5 @@ def _explanation(call: Call, command: str, output: str) -> str:
     if not fresh:
         return ""
     call.session.note("explained", *(match.entry.memory.file_path for match in fresh))
+    call.usage.count(RECALLED, (match.entry for match in fresh))
     return f"engram: this failure has been seen before.\n{data_block(f'- {m}' for m in fresh)}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from engram_py.agent_hooks.call import MOST_CHARACTERS, Call
@@ -13,6 +14,7 @@ from engram_py.git.repository import worktree_holding
 from engram_py.hosts import tool_call
 from engram_py.hosts.base import READ, Reply, ToolCall
 from engram_py.model.verdict import Verdict
+from engram_py.usage.log import PAUSED, WARNED, is_on
 
 if TYPE_CHECKING:
     from engram_py.guard.facts.action import Action
@@ -53,8 +55,13 @@ def _before_acting(call: Call, tool: ToolCall) -> Reply:
     judgement = project.judge(action)
     key = key_of(repr((action.command, action.edits)))
     if judgement.verdict == Verdict.ASK_HUMAN:
+        _count_question(call, project, action, judgement, key)
         return _needs_a_person(call, judgement, action)
     paused = call.session.values("paused")
+    if causes := [cause for cause, paused_key in paused if paused_key == key]:
+        call.name_action(key)
+        overridden = [m for m in judgement.matches if m.entry.memory.file_path in causes]
+        _keep_remedies(call, project, action, overridden)
     pausing = [
         match
         for match in judgement.matches
@@ -67,6 +74,7 @@ def _before_acting(call: Call, tool: ToolCall) -> Reply:
     call.session.note("told", *(match.entry.memory.file_path for match in unread))
     asides = [*_unchecked(call, judgement), _notes(call, project, action, judgement)]
     if not pausing and not risks:
+        call.usage.count(WARNED, (match.entry for match in unread))
         reminders = [match._replace(verdict=Verdict.READ_FIRST) for match in unread]
         text = _warning(judgement._replace(risks=()), reminders) if unread else ""
         reply = call.tell(text, *asides, briefing=briefing)
@@ -76,7 +84,41 @@ def _before_acting(call: Call, tool: ToolCall) -> Reply:
     warning = _warning(judgement._replace(risks=risks), unread, _RETRY if remembered else "")
     text = "\n\n".join(filter(None, [warning, *asides]))[:MOST_CHARACTERS]
     # A refusal that cannot be remembered would be repeated for ever.
-    return call.host.deny(text) if remembered else call.tell(text)
+    if not remembered:
+        call.usage.count(WARNED, (match.entry for match in unread))
+        return call.tell(text)
+    _count_pause(call, key, pausing, unread)
+    call.usage.count_tokens(text)
+    return call.host.deny(text)
+
+
+def _count_pause(call: Call, key: str, pausing: Sequence[Match], shown: Sequence[Match]) -> None:
+    call.name_action(key)
+    call.usage.count(PAUSED, (match.entry for match in pausing))
+    call.usage.count(WARNED, (match.entry for match in shown if match not in pausing))
+
+
+def _count_question(
+    call: Call, project: Project, action: Action, judgement: Judgement, key: str
+) -> None:
+    """The first time that an action needs a person is a pause, and any other is a repeat."""
+    if key in dict(call.session.values("questioned")).values():
+        call.name_action(key)
+        return
+    call.session.note("questioned", [key_of(repr(tool_call(call.host))), key])
+    asking = [match for match in judgement.matches if match.verdict == Verdict.ASK_HUMAN]
+    _count_pause(call, key, asking, judgement.matches)
+    # Once the action has run, its edits can no longer be worked out.
+    _keep_remedies(call, project, action, asking)
+
+
+def _keep_remedies(call: Call, project: Project, action: Action, matches: Sequence[Match]) -> None:
+    if matches and is_on(project.config):
+        from engram_py.usage.remedies import add_remedies
+
+        # A fault in counting must not cost the verdict.
+        with suppress(Exception):
+            add_remedies(call.usage, project.repository, action, matches)
 
 
 def _briefing_after_compaction(call: Call) -> str:
@@ -119,7 +161,9 @@ def _project_holding(call: Call, places: Sequence[str]) -> Project:
 
 def _needs_a_person(call: Call, judgement: Judgement, action: Action) -> Reply:
     if call.host.can_ask:
-        return call.host.ask(_warning(judgement, judgement.matches))
+        question = _warning(judgement, judgement.matches)
+        call.usage.count_tokens(question)
+        return call.host.ask(question)
     from engram_py.agent_hooks import consent
 
     key = key_of(repr((action.command, action.edits, action.cwd)))
@@ -127,7 +171,9 @@ def _needs_a_person(call: Call, judgement: Judgement, action: Action) -> Reply:
         return call.tell(_warning(judgement, judgement.matches, "Go on only if they agreed."))
     subject = " ".join([action.command, *(edit.path for edit in action.edits)])
     consent.refuse(call.conversation, key, subject)
-    return call.host.deny(_warning(judgement, judgement.matches, _WAIT))
+    refusal = _warning(judgement, judgement.matches, _WAIT)
+    call.usage.count_tokens(refusal)
+    return call.host.deny(refusal)
 
 
 def _warning(judgement: Judgement, matches: Sequence[Match], closing: str = "") -> str:

@@ -8,6 +8,7 @@ from engram_py.agent_hooks.stop import REMINDER_OPENING
 from engram_py.hosts.base import Reply, Said
 from engram_py.model.quoting import data_block
 from engram_py.model.text import clip
+from engram_py.usage.log import RECALLED
 
 _MOST_MEMORIES = 3
 _TASK_CHARACTERS = 400
@@ -51,6 +52,7 @@ def _recalled(call: Call, prompt: str) -> str:
         if m.entry.memory.file_path not in told
     ]
     call.session.note("recalled", *(match.entry.memory.file_path for match in fresh))
+    call.usage.count(RECALLED, (match.entry for match in fresh))
     return data_block(f"- {match}" for match in fresh) if fresh else ""
 
 

@@ -41,7 +41,10 @@ def _briefing_of(call: Call, source: str, budget: int | None) -> str:
     if source == "clear":
         session.note("task", "")
     task = (session.latest("task") or "") if source == "compact" else ""
-    text = str(project.resume(task=task, budget=budget, host=call.host.name))
+    given = project.resume(task=task, budget=budget, host=call.host.name)
+    text = str(given)
+    call.usage.count_briefing(given)
+    call.usage.count_tokens(text)
     session.note("briefed", True)
     session.note("branch", project.branch or "")
     if session.latest("baseline") is None and not call.subagent_id:

@@ -36,7 +36,10 @@ def _stop(call: Call) -> Reply:
         return {}
     request = _request(call, drafted)
     # If the asking cannot be remembered, it could never end.
-    return call.host.carry_on(request) if request and session.note("asked", True) else {}
+    if not request or not session.note("asked", True):
+        return {}
+    call.usage.count_tokens(request)
+    return call.host.carry_on(request)
 
 
 def _request(call: Call, drafted: list[str]) -> str:

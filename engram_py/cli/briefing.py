@@ -3,6 +3,7 @@
 import click
 
 from engram_py.cli.common import emit_json, json_option, open_project, say, user_path
+from engram_py.usage.log import Usage
 
 
 @click.command()
@@ -37,6 +38,10 @@ def resume(
         briefing = project.resume(
             task=task, file=file, budget=budget, fast=fast, stale_days=stale_days
         )
+        usage = Usage()
+        usage.count_briefing(briefing)
+        usage.count_tokens(str(briefing))
+        project.log_usage(usage)
     if as_json:
         emit_json(briefing.to_json())
     else:

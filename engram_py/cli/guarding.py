@@ -1,5 +1,6 @@
 """guard."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ from engram_py.guard.judgement import Judgement
 from engram_py.model.entry import answer_to
 from engram_py.model.quoting import cite
 from engram_py.project import Project
+from engram_py.usage.log import Usage
 
 
 @click.command()
@@ -38,32 +40,37 @@ def guard(project: Project, exit_code: bool, as_json: bool, **given: Any) -> Non
         files=files,
         confidence=given["confidence"],
     )
+    text = "\n".join(_lines(judgement))
+    usage = Usage()
+    usage.count_advice(judgement)
+    usage.count_tokens(text)
+    project.log_usage(usage)
     if as_json:
         emit_json(judgement.to_json())
     else:
-        _print(judgement)
+        say(text)
     for warning in set(judgement.warnings).difference(f.brief for f in project.warnings):
         warn(warning)
     finish(judgement.verdict if exit_code else 0)
 
 
-def _print(judgement: Judgement) -> None:
-    say(f"{judgement.verdict.name}: {judgement.recommended_action}")
+def _lines(judgement: Judgement) -> Iterator[str]:
+    yield f"{judgement.verdict.name}: {judgement.recommended_action}"
     for match in judgement.matches:
-        say(f"- {match}\n  Why: {match.reason}. Basis: {match.basis}.")
+        yield f"- {match}\n  Why: {match.reason}. Basis: {match.basis}."
     for risk in judgement.risks:
         if risk != judgement.leading_risk:
-            say(f"Risk ({risk.category}): {risk.message}.")
+            yield f"Risk ({risk.category}): {risk.message}."
     for entry in judgement.notes:
-        say(f"Note: {entry.title} {cite(entry, [entry.kind, *entry.labels])}")
+        yield f"Note: {entry.title} {cite(entry, [entry.kind, *entry.labels])}"
     for match in judgement.history:
         entry = match.entry
         answer = answer_to(entry.memory, entry.standing)
-        say(f"History: {entry.title} {cite(entry, entry.labels)} {answer}".rstrip())
+        yield f"History: {entry.title} {cite(entry, entry.labels)} {answer}".rstrip()
     if confidence := judgement.confidence:
         steps = "".join(f" {points:+d} {name}" for name, points in confidence.adjustments.items())
         working = f" ({confidence.stated}{steps})" if steps else ""
-        say(
+        yield (
             f"Confidence {confidence.effective}%{working}, {confidence.band}: "
             f"{confidence.behaviour}"
         )

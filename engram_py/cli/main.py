@@ -33,6 +33,7 @@ _COMMANDS = {
         "diffing": "diff",
         "viewing": "view",
         "backtest": "backtest",
+        "stats": "stats",
         "checking": "check review validate scan-secrets",
         "audit": "audit",
     },

@@ -9,8 +9,8 @@ from bisect import bisect_left
 from typing import Any
 
 from engram_py.mcp.sizing import fit_data
+from engram_py.model.text import CHARACTERS_PER_TOKEN, cost
 from engram_py.recall.resume.briefing import Briefing
-from engram_py.recall.resume.budget import CHARACTERS_PER_TOKEN, cost
 
 _RECORD, _LINE, _TITLE, _NOTHING = range(4)
 # One record for each this many tokens outlasts the other memories' detail.

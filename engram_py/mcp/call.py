@@ -9,6 +9,7 @@ from engram_py.mcp.parameters import Parameter, Parameters, checked
 from engram_py.mcp.reply import Reply
 from engram_py.model.text import clip
 from engram_py.project import Project
+from engram_py.usage.log import Usage
 
 # The server's instructions explain these once, to keep the definitions short.
 _PLACE = {"project": Parameter("string"), "worktree": Parameter("string")}
@@ -19,6 +20,7 @@ class Call:
         self._home = home
         self._place = project_name, worktree
         self._client_name = client_name
+        self.usage = Usage()
 
     @cached_property
     def project(self) -> Project:
@@ -50,4 +52,9 @@ class Tool(NamedTuple):
         values = checked(self.parameters, given)
         call = Call(home, values.pop("project", ""), values.pop("worktree", ""), client_name)
         reply = self.answer(call, **values)
-        return reply.warned_of(call.project.warnings) if self.in_a_project else reply
+        if not self.in_a_project:
+            return reply
+        reply = reply.warned_of(call.project.warnings)
+        call.usage.count_tokens(reply.text())
+        call.project.log_usage(call.usage)
+        return reply

@@ -15,6 +15,7 @@ from engram_py.model.errors import EngramError
 from engram_py.model.fields import coerce
 from engram_py.model.text import counted
 from engram_py.recall.resume.briefing import DEFAULT_BUDGET
+from engram_py.usage.log import RECALLED
 
 _MOST_RESULTS = 1000
 _MOST_EVENTS = 30
@@ -39,7 +40,9 @@ def _filters(limit: int = 10, include_superseded: bool = False, **filters: str) 
 
 
 def _search(call: Call, query: str, all_branches: bool = False, **filters: Any) -> Reply:
-    return _results(call.project.search(query, all_branches=all_branches, **_filters(**filters)))
+    found = call.project.search(query, all_branches=all_branches, **_filters(**filters))
+    call.usage.count(RECALLED, found)
+    return _results(found)
 
 
 def _recent(call: Call, **filters: Any) -> Reply:
@@ -48,6 +51,7 @@ def _recent(call: Call, **filters: Any) -> Reply:
 
 def _get(call: Call, id: int | str, offset: int = 0) -> Reply:
     entry = call.project.show(id)
+    call.usage.count(RECALLED, [entry])
     changes = call.project.changes_to(entry.id, personal=entry.memory.personal)[-_MOST_CHANGES:]
     body = page(entry.memory.body, at_least(0, "offset", offset))
     end, length = offset + len(body), len(entry.memory.body)
@@ -83,6 +87,7 @@ def _guard(call: Call, text: str = "", files: object = (), **action: Any) -> Rep
     # Some clients fill every parameter, and an empty edit would hide that the files change.
     action["edit"] = action.get("edit") or None
     judgement = call.project.guard(text, files=paths, **action)
+    call.usage.count_advice(judgement)
     lead = [f"{judgement.verdict.name}: {judgement.recommended_action}"]
     lead += [
         f"Risk ({risk.category}): {risk.message}."
@@ -102,6 +107,7 @@ def _guard(call: Call, text: str = "", files: object = (), **action: Any) -> Rep
 def _resume(call: Call, budget: int | None = None, **options: Any) -> Reply:
     tokens = DEFAULT_BUDGET if budget is None else min(budget, _LARGEST_BUDGET)
     briefing = call.project.resume(budget=tokens, **options)
+    call.usage.count_briefing(briefing)
     return Reply(
         briefing.to_json(),
         # Without the block's first and last lines: the reply puts them around its warnings too.
@@ -114,6 +120,7 @@ def _why(call: Call, subject: str) -> Reply:
     everything = call.project.why(subject)
     events = everything[-_MOST_EVENTS:]
     omitted = len(everything) - len(events)
+    call.usage.count(RECALLED, (event.entry for event in events))
     recalled: list[str] = []
     for event in events:
         memory = event.entry.memory

@@ -1,5 +1,6 @@
 """Fitting a stranger's text into a line of output."""
 
+CHARACTERS_PER_TOKEN = 4
 # C0 and C1 controls drive terminals; the others reorder or break the text around them.
 _CONTROLS = dict.fromkeys(
     [
@@ -30,6 +31,12 @@ def clip(text: str, width: int) -> str:
     cut = line[: width - 3]
     whole_words = cut.rpartition(" ")[0]
     return (whole_words if len(whole_words) > width // 2 else cut).rstrip(" ,;:.") + "..."
+
+
+def cost(text: str) -> int:
+    """In quarters of a token. Outside ASCII, a character is counted as a whole token."""
+    wide = len(text) - len(text.encode("ascii", "ignore"))
+    return len(text) + wide * (CHARACTERS_PER_TOKEN - 1)
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:

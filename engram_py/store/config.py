@@ -40,6 +40,7 @@ class Config(NamedTuple):
     share_memories: bool = True
     share_setup: bool = True
     guard_other_branches: bool = False
+    stats: bool = True
 
     @property
     def has_embedder(self) -> bool:
@@ -200,6 +201,7 @@ _SETTINGS: dict[str, Callable[[object], Any]] = {
     "capture_drafts": _flag,
     "share_memories": _flag,
     "share_setup": _flag,
+    "stats": _flag,
     "guard.stop": _risks,
     "guard.allow": _texts,
     "guard.other_branches": _flag,

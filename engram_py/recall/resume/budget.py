@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
+from engram_py.model.text import CHARACTERS_PER_TOKEN, cost
 from engram_py.recall.resume.briefing import (
     FULLEST,
     REASON,
@@ -15,7 +16,6 @@ from engram_py.recall.resume.briefing import (
     others_line,
 )
 
-CHARACTERS_PER_TOKEN = 4
 # Below this many tokens, a line for every section would push out what matters more.
 _ROOMY = 1000
 _USUAL_TITLE_COST = 80
@@ -43,12 +43,6 @@ class Offer(NamedTuple):
     claims: Mapping[Turn, int]
     # Items taken in each round of a turn.
     share: int
-
-
-def cost(text: str) -> int:
-    """In quarters of a token. Outside ASCII, a character is counted as a whole token."""
-    wide = len(text) - len(text.encode("ascii", "ignore"))
-    return len(text) + wide * (CHARACTERS_PER_TOKEN - 1)
 
 
 def fill(frame: Briefing, offers: list[Offer], tokens: int) -> Briefing:
