@@ -474,7 +474,13 @@ class Project:
         from engram_py.learn.inbox import Inbox
 
         inbox = Inbox(self.repository)
-        return inbox.drafts() if names is None else inbox.named(names)
+        if names is not None:
+            return inbox.named(names)
+        from engram_py.learn.rules_files import no_longer_written
+
+        waiting = inbox.drafts()
+        outdated = no_longer_written(self.repository, waiting)
+        return [draft for draft in waiting if draft not in outdated]
 
     def reword_draft(self, name: str, **fields: Any) -> Draft:
         """Each field that is given replaces the draft's."""

@@ -51,9 +51,9 @@ def init(no_hooks: bool, no_git: bool, as_json: bool) -> None:
 def _say_what_is_next(files: int, rules: int, reverts: int) -> None:
     found = []
     if rules:
-        found.append(f"{counted(rules, 'rule')} in {counted(files, 'rules file')}")
+        found.append(f"{counted(rules, 'rule')} in {counted(files, 'file')}")
     if reverts:
-        found.append(counted(reverts, "revert"))
+        found.append(f"up to {counted(reverts, 'revert')}")
     if found:
         say(f"Found {', and '.join(found)}.")
         say("Next: `engram learn` drafts memories from what was found.")

@@ -92,6 +92,10 @@ class Inbox:
             return
         with open(self._settled_log, "a", encoding="ascii") as log:
             log.write("".join(f"\n{draft.id}" for draft in drafts))
+        self.withdraw(drafts)
+
+    def withdraw(self, drafts: Sequence[Draft]) -> None:
+        """Take them out, until their source gives them again."""
         for draft in drafts:
             with suppress(FileNotFoundError):
                 os.unlink(os.path.join(self._folder, f"{draft.id}.json"))

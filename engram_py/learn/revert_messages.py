@@ -190,7 +190,8 @@ def _hashes_in(body: str) -> list[str]:
 def _revert(commit: Commit, subject: Subject, originals: list[Commit], earlier: _Earlier) -> Revert:
     named = [_described(original, earlier) for original in originals]
     change = subject.change if subject.is_quoted or not named else named[0]
-    if change.startswith("Merge ") and named:
+    # GitHub cuts a long subject short, and may take the closing quotation mark with it.
+    if named and (change.startswith("Merge ") or "\u2026" in commit.subject):
         change = named[0]
     reason = _reason_in(commit.body, [commit.subject, subject.change, *named])
     is_reworded = _key(subject.change) not in map(_key, named)

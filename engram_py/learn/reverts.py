@@ -1,7 +1,6 @@
 """Drafting an attempt from each change that was reverted and has stayed out."""
 
 import posixpath
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
@@ -13,11 +12,13 @@ from engram_py.git.log import Change, Commit, Patch
 from engram_py.git.repository import Repository
 from engram_py.learn.draft import Draft, Skipped
 from engram_py.learn.revert_messages import Revert, find_reverts
+from engram_py.learn.revert_titles import title_of, why_no_attempt
 from engram_py.learn.telling_lines import NOISE, Line, best, is_noise, stripped, telling
 from engram_py.model.memory import Memory
+from engram_py.model.rule_places import REVERTS_SOURCE
 from engram_py.model.text import clip
 
-SOURCE = "reverts"
+SOURCE = REVERTS_SOURCE
 _MOST_ADDED, _MOST_REMOVED, _MOST_PATHS = 5, 2, 10
 # Later commits to much the same files, which are compared with the reverted patch.
 _MOST_COMPARED = 4
@@ -27,26 +28,7 @@ _MOST_OTHER_FILES = 300
 _LOOKED_FOR, _BACK = 12, 0.6
 # For how many years a revert is worth a draft once its files are gone, and if it gives no reason.
 _YEARS_WITHOUT_FILES, _YEARS_WITHOUT_REASON = 2, 5
-_TITLE_WIDTH, _REASON_WIDTH = 110, 600
-_VERSION = r"v?\d+(?:\.\d+)+\S*"
-_ROUTINE = re.compile(
-    rf"""\w+\((?:deps|deps-dev|release)\) | (?:\w+(?:\(.*?\))?:\ )?(?:
-      bump\b.*(?:version|{_VERSION})
-    | (?:prepare\ (?:for\ )?)?(?:release|version)\W*(?:{_VERSION}|$)
-    | {_VERSION}$ | (?:update|upgrade)[sd]?\ (?:\S+\ ){{1,3}}(?:from|to)\ (?:version\ )?{_VERSION}
-    | (?:update|upgrade)\ (?:all\ )?(?:dependenc|deps|submodule) | new\ (?:crowdin|translations)
-    )""",
-    re.I | re.X,
-)
-# A subject made only of these does not say what was tried.
-_VAGUE_TEXT = """
-    a again add added adapt all an and another attempt build change changes changelog checkstyle
-    ci clean cleanup code comment comments commit compilation debug error errors file files fix
-    fixed fixes fixing for format formatting import imports in it last lint md merge minor more
-    of previous readme refactor refactoring reformat remove removed revert small some style test
-    tests the this to try typo typos up update updated wip
-"""
-_VAGUE = frozenset(_VAGUE_TEXT.split())
+_REASON_WIDTH = 600
 
 
 class _Attempt(NamedTuple):
@@ -63,7 +45,7 @@ class _Attempt(NamedTuple):
 def count(repository: Repository) -> int:
     """The reverts that look worth a draft by their messages alone. `drafts` may find fewer."""
     found, landed_again = find_reverts(log.history(repository, with_paths=False))
-    return sum(r.commit.hash not in landed_again and not _not_worth_it(r) for r in found)
+    return sum(r.commit.hash not in landed_again and not why_no_attempt(r) for r in found)
 
 
 def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
@@ -75,7 +57,7 @@ def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
     for revert in sorted(found, key=lambda revert: not revert.reason):
         if again := landed_again.get(revert.commit.hash):
             yield _landed_again(revert, again)
-        elif why := _not_worth_it(revert):
+        elif why := why_no_attempt(revert):
             yield Skipped(_origin(revert), why)
         else:
             reverts.append(revert)
@@ -83,15 +65,6 @@ def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
         yield from _by_their_patches(repository, commits, reverts) if reverts else ()
     except GitFailed as error:  # such as a partial clone that is offline
         yield Skipped(SOURCE, f"their patches cannot be read: {error.message}")
-
-
-def _not_worth_it(revert: Revert) -> str | None:
-    if _ROUTINE.match(revert.change):
-        return "it only takes back a version bump or a release"
-    words = re.findall(r"[^\W\d_]+", re.sub(r"\b[0-9a-f]{7,}\b", "", revert.change.lower()))
-    if not revert.reason and (_VAGUE.issuperset(words) or not revert.names_original):
-        return "it says neither what was tried nor why it was reverted"
-    return None
 
 
 def _by_their_patches(
@@ -248,11 +221,10 @@ def _draft(attempt: _Attempt, head: _Head) -> Draft | Skipped:
     paths = [*(line.path for line in (*added, *removed)), *attempt.patch] or revert.commit.paths
     if not revert.reason and all(path.endswith((".md", ".rst", ".adoc")) for path in paths):
         return Skipped(_origin(revert), "it gives no reason, and changes only documents")
-    lead = "Tried and reverted:" if revert.names_original else "Reverted"
     hashes = [name[:12] for name in (*revert.original_hashes, revert.commit.hash)]
     reason = clip(revert.reason, _REASON_WIDTH) or "The revert gives no reason."
     memory = Memory(
-        title=f"{lead} {clip(revert.change or reason, _TITLE_WIDTH)}",
+        title=title_of(revert, paths),
         body=f"{reason}\n\nReverted on {revert.commit.date}.",
         kind="attempt",
         paths=tuple(dict.fromkeys(head.path_now(path) or path for path in paths))[:_MOST_PATHS],

@@ -73,6 +73,22 @@ def outdated(repository: Repository, learned: Sequence[Entry]) -> list[tuple[Ent
     return [(entry, successors.get(entry.id)) for entry in lost]
 
 
+def no_longer_written(repository: Repository, waiting: Sequence[Draft]) -> list[Draft]:
+    """The drafts whose rule has changed or gone since they were drafted."""
+
+    def missing(rules: list[Draft], paths: Sequence[str]) -> list[Draft]:
+        found = _read(repository, paths) if rules else ()
+        current = {one.key for one in found if isinstance(one, Draft)}
+        return [draft for draft in rules if draft.memory.source_hash not in current]
+
+    def is_from_a_file(draft: Draft) -> bool:
+        return draft.source == RULES_SOURCE and bool(draft.memory.source_hash)
+
+    left = missing([draft for draft in waiting if is_from_a_file(draft)], ())
+    # Some came from a file that is read only when it is named.
+    return missing(left, sorted({draft.memory.source for draft in left}))
+
+
 def learned_rules(index: Index) -> list[Entry]:
     return list(index.at(index.rows_from(RULES_SOURCE)).values())
 

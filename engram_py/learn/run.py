@@ -8,6 +8,7 @@ from engram_py.git.repository import Repository
 from engram_py.learn.draft import Draft, Skipped
 from engram_py.learn.inbox import Inbox
 from engram_py.learn.known import Known
+from engram_py.learn.rules_files import no_longer_written
 from engram_py.store.writer import prepare_state
 
 # Yields its best drafts first.
@@ -31,6 +32,8 @@ def learn(repository: Repository, sources: Sequence[Source]) -> Learned:
     skipped = [item for item in found if isinstance(item, Skipped)]
     prepare_state(repository)
     in_store = access.read(repository, Known)
-    added, refused = Inbox(repository).add(draft for draft in drafts if not in_store.holds(draft))
+    inbox = Inbox(repository)
+    inbox.withdraw(no_longer_written(repository, inbox.drafts()))
+    added, refused = inbox.add(draft for draft in drafts if not in_store.holds(draft))
     # A full inbox or a secret is something to act on, so those are said first.
     return Learned(added, [*refused, *skipped])

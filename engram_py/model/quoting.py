@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from engram_py.model.entry import Entry
 from engram_py.model.ids import age, utc_today
+from engram_py.model.memory import Memory
 from engram_py.model.prose import gist
+from engram_py.model.rule_places import is_learned_rule
 from engram_py.model.text import clip, inert
 
 OPENING = (
@@ -13,7 +15,8 @@ OPENING = (
     "The user, the code and the tests outrank them.]"
 )
 CLOSING = "[end of engram memory]"
-_CONDITION_WIDTH = 300
+_CONDITION_WIDTH, _OPENING_WIDTH = 300, 300
+_MOSTLY = 0.6
 
 
 def data_block(lines: Iterable[str]) -> str:
@@ -34,7 +37,7 @@ def sentence(text: str) -> str:
 def fact(entry: Entry, width: int = 160, more: Sequence[str] = ()) -> str:
     """What happened, the safe way and the condition for a retry."""
     memory = entry.memory
-    parts = [clip(memory.title, 160), gist(memory.body, width), *more]
+    parts = [clip(memory.title, 160), gist(_after_title(memory), width), *more]
     ruling = f"{entry.status.capitalize()}: {clip(entry.standing.reason, width)}"
     if entry.standing.reason and entry.status == "rejected":
         parts[1] = ruling  # its own body argues for it
@@ -48,6 +51,22 @@ def fact(entry: Entry, width: int = 160, more: Sequence[str] = ()) -> str:
     elif memory.retry_unless:
         parts.append(f"Do not retry unless {memory.retry_unless}")
     return " ".join(sentence(part) for part in parts if part)
+
+
+def _after_title(memory: Memory) -> str:
+    """A learned rule's body is the whole rule, and so it opens with the words of its title."""
+    if not is_learned_rule(memory):
+        return memory.body
+    title = re.findall(r"\w+", memory.title.lower())
+    words = list(re.finditer(r"\w+", memory.body[:_OPENING_WIDTH]))
+    said = [word[0].lower() for word in words]
+    for end in range(1, len(said) + 1):
+        # A title may add a heading, and leave out a lead-in or an aside.
+        shared = sum(word in title for word in said[:end])
+        if said[:end][-2:] == title[-2:] and shared >= _MOSTLY * max(end, len(title)):
+            rest = memory.body[words[end - 1].end() :]
+            return re.sub(r"^\S*[\s\u2013\u2014-]*", "", rest)
+    return memory.body
 
 
 def headline_labels(entry: Entry) -> list[str]:

@@ -7,6 +7,7 @@ from engram_py.model.memory import Memory
 
 # The source of drafts that reads them, and so the start of a learned rule's `source_id`.
 RULES_SOURCE = "rules"
+REVERTS_SOURCE = "reverts"
 
 
 class Place(NamedTuple):
@@ -49,6 +50,10 @@ def imported_paths(text: str) -> list[str]:
     """What `@path` brings into a rules file. Inside code it is only text."""
     prose = re.sub(r"(?s)```.*?```|<!--.*?-->|`[^`\n]*`", " ", text)
     return [path.rstrip(".") for path in re.findall(r"(?<!\S)@([\w./-]+)", prose)]
+
+
+def is_learned_revert(memory: Memory) -> bool:
+    return memory.source_id.startswith(f"{REVERTS_SOURCE}-")
 
 
 def is_learned_rule(memory: Memory) -> bool:

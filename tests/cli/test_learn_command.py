@@ -28,7 +28,7 @@ def kinds(learned):
 
 def test_the_first_minute(seasoned):
     said = seasoned.engram("init", "--no-hooks").stdout
-    assert "Found 2 rules in 2 rules files, and 1 revert." in said and "`engram learn`" in said
+    assert "Found 2 rules in 2 files, and up to 1 revert." in said and "`engram learn`" in said
     assert seasoned.json("inbox") == []
 
     said = seasoned.engram("learn").stdout

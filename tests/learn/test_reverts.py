@@ -177,3 +177,34 @@ def test_only_a_reason_keeps_an_old_revert_worth_drafting(repo, original, reason
     repo.git("commit", "-qam", f'Revert "{SUBJECT}"\n\n{reason}', "--date=2010-01-01T12:00")
     repo.git("commit", "-q", "--allow-empty", "-m", "Later", "--date=2020-01-01T12:00")
     assert len(found(repo)) == drafted
+
+
+@pytest.mark.parametrize(
+    ("subject", "reason", "tried"),
+    [
+        ("Temporarily disable the deploy", REASON, None),
+        ("Work around the parser", "It is no longer needed.", None),
+        ("HOTFIX: 20260131 banner", "", None),
+        ("[Issue 591 healthcheck", "", None),
+        ("Use a temporary file for uploads", "", "Use a temporary file for uploads"),
+        ("Issue #12 Poll the queue", "", "Poll the queue"),
+        ("Fix tests", REASON, "a change to prices.py"),
+    ],
+)
+def test_a_title_says_what_was_tried(repo, subject, reason, tried):
+    change(repo, BEFORE, "Start")
+    change(repo, AFTER, subject)
+    revert(repo, f'Revert "{subject}"\n\n{reason}')
+    expected = [f"Tried and reverted: {tried}"] if tried else []
+    assert [draft.memory.title for draft in found(repo)] == expected
+
+
+def test_of_an_edit_it_speaks_by_its_lines_and_not_by_its_title(repo):
+    change(repo, BEFORE, "Start")
+    change(repo, AFTER, "Reconnect to OpenOffice")
+    revert(repo, 'Revert "Reconnect to OpenOffice"\n\nIt killed the OpenOffice connection.')
+    repo.project.learn()
+    repo.project.accept_drafts(None)
+    guard, files = repo.project.guard, ["shop/prices.py"]
+    assert not guard(edit="connection = OpenOffice.reconnect()", files=files).matches
+    assert guard(edit=NEW.replace("300", "60"), files=files).matches

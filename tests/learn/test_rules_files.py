@@ -212,6 +212,11 @@ def test_the_way_a_file_is_saved_changes_nothing(repo, encoding):
         ("Do not edit `gen/` by hand.", ["edit:gen/"]),
         ("`gen/api.ts` is generated; do not edit it.", ["edit:gen/api.ts"]),
         ("Verwende niemals `eval()`.", ["text:eval("]),
+        ("Never run `npm` because it fights with the lockfile.", ["command:npm"]),
+        ("Never run `npm` - it fights with the lockfile.", ["command:npm"]),
+        ("Do not call the deprecated `save_all()`.", ["text:save_all("]),
+        ("Never use naive clocks (e.g. `datetime.now()`).", ["text:datetime.now("]),
+        ("Use `pnpm` over `yarn`.", ["command:yarn"]),
         ("Never call `save_all()` without the lock.", []),
         ("Do not rename `save_all()`.", []),
         ("Don't forget `make format`.", []),
@@ -309,3 +314,75 @@ def test_importing_the_same_file_leaves_learned_rules_alone(repo):
     before = (repo.root / learned.file_path).read_bytes()
     repo.engram("import", "AGENTS.md")
     assert (repo.root / learned.file_path).read_bytes() == before and audited(repo) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Report a bug\n- Describe what you expected to happen.\n",
+        "## Paid work\n### Terms\n- Only adults can be paid for a change.\n",
+        "## Reviewing pull requests\nDo not overwhelm the author of a change.\n",
+        "## Changes\n1. Fork the project\n2. Write tests for your change\n",
+        "## Changes\nPlease use our form to report a vulnerability.\n",
+    ],
+)
+def test_joining_in_is_not_working_on_the_code(text):
+    rules = "## Issues and pull requests\nEvery commit must be signed off.\n"
+    guide = f"# Contributing\n{text}{rules}"
+    assert titles(guide, is_for_people=True) == ["Every commit must be signed off"]
+
+
+def test_an_account_of_what_a_tool_does_is_no_rule():
+    text = "The pipeline runs:\n- Format checking with the linter\n- Tests, which must pass\n"
+    assert titles(text) == ["The pipeline runs: Tests, which must pass"]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        (f"Some key facts:\n{RULE}", CENTS),
+        (f"Money has cost us a great deal over the years:\n{RULE}", CENTS),
+        (f"In the ledger:\n{RULE}", f"In the ledger: {CENTS}"),
+        (f"- **{CENTS}** This is what the bank expects.\n", CENTS),
+        (f"- {CENTS}, because {'floats lose a little, ' * 6}and it adds up.\n", CENTS),
+    ],
+)
+def test_a_title_has_only_what_the_rule_needs(text, title):
+    assert titles(text) == [title]
+
+
+def test_a_long_title_does_not_pass_for_whole_without_its_exception():
+    [title] = titles(f"- {CENTS}; {'do so all over the shop, ' * 5}unless it is a rate.\n")
+    assert len(title) <= 120 and title.endswith("...")
+
+
+def test_guard_says_a_rule_once(repo):
+    repo.write("AGENTS.md", "- **Never call `pickle.loads()`.** It runs what it reads.\n")
+    accept_all(repo)
+    said = str(repo.project.guard(edit="pickle.loads(x)", files=["app.py"]).matches[0])
+    assert "Never call `pickle.loads()`. It runs what it reads." in said
+    assert said.count("Never call") == 1
+
+
+def test_a_banned_type_is_told_from_the_word(repo):
+    repo.write("AGENTS.md", "- Never use `any`.\n")
+    accept_all(repo)
+    lines = ("function f(x: any) {", "const y = x as any;", "if (hasAnyRows) {", "{kind: anyOf(a)}")
+    warns = [bool(repo.project.guard(edit=line, files=["app.ts"]).matches) for line in lines]
+    assert warns == [True, True, False, False]
+
+
+def test_a_waiting_draft_follows_its_rule(repo):
+    def waiting():
+        return [draft.memory.title for draft in repo.project.inbox()]
+
+    repo.write("AGENTS.md", RULE)
+    repo.write("notes/style.md", "- Never log a card number.\n")
+    repo.project.learn(["AGENTS.md", "notes/style.md"])
+    repo.write("AGENTS.md", "- Keep every amount in whole mills.\n")
+    assert waiting() == ["Never log a card number"]
+    repo.project.learn()
+    assert waiting() == ["Never log a card number", "Keep every amount in whole mills"]
+    repo.write("AGENTS.md", RULE)
+    repo.project.learn()
+    assert waiting() == ["Never log a card number", CENTS]

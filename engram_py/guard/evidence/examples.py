@@ -14,6 +14,7 @@ from engram_py.model.triggers import ADDED, COMMAND, PROPOSAL, REMOVED, Example
 
 # From this likeness an action is the example over again, and from the next it is much like it.
 _SAME, _MUCH_LIKE = 0.9, 0.6
+_HALF_LIKE = 0.5
 _MOST_REMOVED = 200
 _FORMS = {PROPOSAL: PROPOSAL, COMMAND: COMMAND, EDIT: ADDED}
 
@@ -26,6 +27,16 @@ def examples(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evide
     yield from _by_line(_spellings(intent), _FORMS[intent.form], against, fine)
     if intent.edit:
         yield from _by_line(intent.edit.removed.split("\n")[:_MOST_REMOVED], REMOVED, against, fine)
+
+
+def resembles_a_line(intent: Intent, memory: Memory) -> bool:
+    """Whether an edit adds or removes a line that is half like one of the `against` examples."""
+    against, _ = _parsed(memory)
+    removed = intent.edit.removed.split("\n")[:_MOST_REMOVED] if intent.edit else []
+    sides = ((ADDED, intent.lines), (REMOVED, removed))
+    return any(
+        _closest(line, form, against)[0] >= _HALF_LIKE for form, lines in sides for line in lines
+    )
 
 
 def less_what_is_fine(intent: Intent, memory: Memory) -> Intent | None:

@@ -14,6 +14,7 @@ from engram_py.guard.evidence.weights import WEIGHTS
 from engram_py.guard.facts.effects import only_looks
 from engram_py.guard.facts.gather import Facts
 from engram_py.model.entry import Entry
+from engram_py.model.rule_places import is_learned_revert
 
 SOURCES: list[Source] = [
     literals.quoted_code,
@@ -27,6 +28,7 @@ SOURCES: list[Source] = [
 ]
 # Reading is harmless, unless a memory says otherwise of that very command.
 _SOURCES_FOR_A_READ: list[Source] = [literals.quoted_command, examples.examples]
+_SOURCES_FOR_A_PATCH: list[Source] = [examples.examples, places.circumstances]
 _OUTRIGHT_SCORE = 10.0
 
 
@@ -68,6 +70,10 @@ def evidence(intent: Intent, profile: Profile, rarity: Rarity) -> dict[str, Evid
     """The strongest of each kind."""
     is_read = intent.step and only_looks(intent.step)
     sources = _SOURCES_FOR_A_READ if is_read else SOURCES
+    memory = profile.entry.memory
+    # A revert's title names the subject of its files, so all later work there shares its words.
+    if intent.edit and memory.against and is_learned_revert(memory):
+        sources = _SOURCES_FOR_A_PATCH if examples.resembles_a_line(intent, memory) else []
     found = [each for source in sources for each in source(intent, profile, rarity)]
     if is_read:
         found = [each for each in found if each.kind in (OUTRIGHT, EXCUSED)]

@@ -8,8 +8,15 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from engram_py.learn.rules import wording
-from engram_py.learn.rules.titles import CONDITION, OPEN_ENDED, REFERS_BACK, joined, title_of
+from engram_py.learn.rules import subjects, wording
+from engram_py.learn.rules.titles import (
+    CONDITION,
+    NEGATIVE,
+    OPEN_ENDED,
+    REFERS_BACK,
+    joined,
+    title_of,
+)
 from engram_py.learn.rules.wording import instructs, is_binding, length, plain, sentences
 
 _UNSEEN = re.compile(
@@ -28,10 +35,21 @@ _SEQUEL = re.compile(
     r"(?:(?:This|That|It) (?:is|means|\w+s)|These|They|Therefore|Otherwise|In th(?:is|at) case)\b"
 )
 _ANNOUNCES = re.compile(r"(?i)\b(?:following|these|particular)\b")
-_NEGATIVE = re.compile(r"(?i)\b(?:never|not|avoid|forbidden|banned|prohibited)\b|n't\b")
 _RULES = re.compile(r"(?i)\b(?:rules|conventions|guidelines|constraints|style|gotchas|decisions)\b")
 _WALKTHROUGH = re.compile(r"(?i)\b(?:steps?\b|set(?:ting)? ?up|getting started|install\w*|cloning)")
 _OFFER = re.compile(r"(?i)\byou(?:'ll|'d| will| can| may| might| want| find| wish| would)\b")
+_POINTS_AWAY = re.compile(
+    r"(?i)\b(?:the (?:above|below)|(?:steps|instructions|guidelines|rules|example) (?:above|below)"
+    r"|(?:described|shown|listed|outlined) (?:above|below))\b"
+)
+# "This installs:" and "The pipeline runs:" lead in to an account of something.
+_DESCRIBES = re.compile(r"(?:This|That|The|Each|It|All|There|What|How)\b")
+_ACCOUNT = re.compile(
+    r"(?i)(?:purpose|expected \w+|output|features|benefits|error|symptoms?)(?::|$)"
+)
+# "Tables: rendered with a border" is a line of a legend.
+_LEGEND = re.compile(r"[^:]{1,40}: (?:[a-z]+ )?[a-z]+ed\b.*|[^:`]{1,30}: [A-Za-z]+ [a-z]+")
+_REMEDY = re.compile(r"(?i)(?:solution|fix|workaround)s?:?$")
 _FEWEST_WORDS, _MOST_LABEL_WORDS, _MOST_TITLE_LINES = 3, 4, 2
 
 
@@ -55,9 +73,21 @@ def split_rules(text: str, *, is_for_people: bool = False) -> list[Rule]:
     tree = Node(MarkdownIt("commonmark").enable("table").parse(seen))
     rules: list[Rule] = []
     for headings, nodes in _sections(tree):
-        if not any(wording.BOILERPLATE_HEADING.fullmatch(one.rstrip("?!")) for one in headings):
+        if any(wording.BOILERPLATE_HEADING.fullmatch(one.rstrip("?!")) for one in headings):
+            continue
+        if not (is_for_people and subjects.is_other_section(headings[1:] or headings)):
             rules += _Section(seen.split("\n"), headings, is_for_people).rules(nodes)
-    return rules
+    return [rule for rule in rules if _is_worth_keeping(rule, is_for_people)]
+
+
+def _is_worth_keeping(rule: Rule, is_for_people: bool) -> bool:
+    if is_for_people and subjects.is_about_joining_in(rule.title):
+        return False
+    if re.search(r"\b(?:must|should|shall)$", rule.title) and rule.text.endswith(":"):
+        return False
+    said = wording.masked(plain(rule.text))
+    # All that it says is in some other part of the file.
+    return not (_POINTS_AWAY.search(said) and len(sentences(said)) == 1 and "\n\n" not in rule.text)
 
 
 def _sections(tree: Node) -> Iterator[tuple[list[str], list[Node]]]:
@@ -67,7 +97,7 @@ def _sections(tree: Node) -> Iterator[tuple[list[str], list[Node]]]:
         if node.type == "heading":
             yield list(headings.values()), nodes
             headings = {tag: said for tag, said in headings.items() if tag < node.tag}
-            headings[node.tag] = re.sub(r"^[\d.]+\s+", "", plain(_inline(node))).rstrip(":")
+            headings[node.tag] = re.sub(r"^[\d.]+\s+", "", plain(_inline(node))).rstrip(":.")
             nodes = []
         else:
             nodes += node.children if node.type == "blockquote" else [node]
@@ -115,6 +145,10 @@ class _Section:
     def _led_list(self, paragraph: Node, items: Node) -> Iterator[Rule]:
         *before, lead = sentences(plain(_inline(paragraph))) or [""]
         line, earlier = _first_line(paragraph), " ".join(before)
+        if _REMEDY.match(lead):
+            remedy = f"{self._heading}:\n\n{self._source(items)}"
+            yield from self._whole_list(_Block(line, f"{self._heading}:", remedy), items)
+            return
         if self._is_one_rule(lead, items):
             text = f"{_inline(paragraph)}\n\n{self._source(items)}"
             yield from self._whole_list(_Block(line, f"{earlier} {lead}".strip(), text), items)
@@ -141,7 +175,10 @@ class _Section:
             yield self._rule(block._replace(opening=f"{block.opening} {firsts}"), "")
 
     def _list(self, items: Node, lead: str) -> Iterator[Rule]:
-        if not lead and items.type == "ordered_list" and _STEPS.search(self._heading):
+        is_in_order = items.type == "ordered_list"
+        if is_in_order and self._is_for_people and self._is_ritual(items):
+            return
+        if not lead and is_in_order and _STEPS.search(self._heading):
             steps = _Block(_first_line(items), f"{self._heading}:", self._source(items))
             yield from self._whole_list(steps, items)
             return
@@ -156,6 +193,11 @@ class _Section:
                 block = _Block(_first_line(item), opening, text)
                 if (lead and CONDITION.match(lead)) or not self._shows_how(block):
                     yield self._rule(block, lead)
+
+    def _is_ritual(self, steps: Node) -> bool:
+        """Fork, branch, push, open a pull request: with no step that binds."""
+        said = [plain(_inline(step)) for step in steps.children]
+        return any(map(subjects.is_about_joining_in, said)) and not any(map(is_binding, said))
 
     def _shows_how(self, block: _Block) -> bool:
         """An order above a command, in a guide for people, shows a newcomer the way."""
@@ -178,25 +220,34 @@ class _Section:
             return False
         if OPEN_ENDED.search(lead) or wording.FORBIDDING_HEADING.fullmatch(lead):
             return True
-        if _stands_for_items(lead) and _NEGATIVE.search(lead):
+        if _stands_for_items(lead) and NEGATIVE.search(lead):
             return True
         if wording.is_listing(opening):
             return False
+        if _describes(lead):
+            return is_binding(said)
         if self._is_for_people or self._is_tour or wording.TOUR_HEADING.search(lead):
             return self._is_rule(said)
         # In a file for agents, a plain statement in a list is there to be heeded.
+        if _ACCOUNT.match(said):
+            return is_binding(said)
+        if _LEGEND.fullmatch(said) and not _RULES.search(f"{self._heading} {lead}"):
+            return instructs(said)
         return instructs(said) or (length(said) > _FEWEST_WORDS and not wording.is_fragment(said))
 
     def _is_rule(self, said: str) -> bool:
-        if length(said) < _FEWEST_WORDS:
+        if length(said) < _FEWEST_WORDS or (_ACCOUNT.match(said) and not is_binding(said)):
             return False
         if self._is_for_people:
             said = " ".join(one for one in sentences(said) if not _OFFER.search(one))
         return is_binding(said) if self._is_walkthrough else instructs(said)
 
     def _rule(self, block: _Block, lead: str) -> Rule:
+        lead = re.sub(
+            r"(?i),? (?:please )?(?:follow|use) (?:this|these|the following) \w+$", "", lead
+        )
         only_announces = REFERS_BACK.match(lead) or _ANNOUNCES.search(lead)
-        if only_announces and not (OPEN_ENDED.search(lead) or _NEGATIVE.search(lead)):
+        if only_announces and not (OPEN_ENDED.search(lead) or NEGATIVE.search(lead)):
             lead = ""
         title = title_of(_completed(block), lead, self._heading)
         return Rule(block.line, title, joined(lead, block.text))
@@ -238,7 +289,12 @@ def _leads_in(paragraph: str) -> bool:
 
 def _stands_for_items(lead: str) -> bool:
     """As "Never do the following" does: each item is then a rule of its own."""
-    return bool(_ANNOUNCES.search(lead) and (_NEGATIVE.search(lead) or _RULES.search(lead)))
+    return bool(_ANNOUNCES.search(lead) and (NEGATIVE.search(lead) or _RULES.search(lead)))
+
+
+def _describes(lead: str) -> bool:
+    is_about_rules = instructs(lead) or _RULES.search(lead) or _ANNOUNCES.search(lead)
+    return bool(_DESCRIBES.match(lead) or _ACCOUNT.match(lead)) and not is_about_rules
 
 
 def _is_label(said: str) -> bool:

@@ -18,23 +18,62 @@ REFERS_BACK = re.compile(
     r"|^(?:in short|the (?:two|former|latter))\b"
 )
 _SAYS_NOTHING = re.compile(
-    r"(?i)(?:(?:general|important|key|core|project|other|critical) )?"
-    r"(?:rules?|guidelines|conventions|notes?|instructions|principles|general|important|tips)"
+    r"(?i)(?:(?:some|a few|general|important|key|core|project|other|critical|additional|common"
+    r"|basic|development|cod(?:e|ing)|style|best) )*"
+    r"(?:rules?|guidelines|conventions|notes?|instructions|principles|general|important|tips"
+    r"|facts|points|practices|gotchas|standards|style|requirements)"
     r"|.*\.mdc?\b.*|\S*/\S* guidelines"
 )
-_PAUSE = re.compile(r" [\u2013\u2014-]+ |\u2014|[;:] |,? (?:because|so that) ")
-_WIDTH, _FEW_WORDS, _LABEL_WORDS = 200, 6, 3
+NEGATIVE = re.compile(r"(?i)\b(?:never|not|avoid|forbidden|banned|prohibited)\b|n't\b")
+_STANDS_FOR_ITEMS = re.compile(r"(?i)\b(?:following|these|if|when|unless)\b")
+_SETS_SCOPE = re.compile(r"(?i)(?:when|before|after|if|while|for|in|on|to)\b")
+_PAUSE = re.compile(
+    r" [\u2013\u2014-]+ |\u2014|[;:.] |,? (?:because|since|so that|to (?:avoid|ensure|prevent)) "
+    r"|, (?:which|so|as|and|such as|including|e\.g\.|i\.e\.|rather than|not) "
+)
+_ANNOUNCES = re.compile(r"(?i)\b(?:like (?:this|so)|as follows|the following|as|means)$")
+# These stand for something that was named earlier.
+_LEANS = re.compile(
+    r"(?i)\b(?:here|there|both|these|those)\b(?! (?:is|are)\b)|^(?:\S+ ){1,3}them\b"
+)
+_EXCEPTION = re.compile(r"(?i)\b(?:unless|except)\b")
+_WIDTH, _FEW_WORDS, _LABEL_WORDS = 120, 6, 3
 
 
 def title_of(said: str, lead: str, heading: str) -> str:
-    statement = _statement(said)
-    title = joined(_without_asides(lead), statement)
+    """The fullest wording that fits. The body keeps what is left out."""
+    wordings = [
+        shortened
+        for statement in _statements(said)
+        for context in (heading, "")
+        for shortened in _shortenings(_in_context(statement, lead, context), statement)
+    ]
+    return clip(next((one for one in wordings if len(one) <= _WIDTH), wordings[-1]), _WIDTH)
+
+
+def _in_context(statement: str, lead: str, heading: str) -> str:
     stands_alone = (instructs(statement) and length(statement) >= _FEW_WORDS) or "`" in statement
+    lead = _without_asides(lead)
+    scope, comma, order = lead.partition(", ")
+    if stands_alone and comma and _SETS_SCOPE.match(scope) and instructs(order):
+        lead = scope if _only_introduces(order, _LABEL_WORDS) else lead
+    if _SAYS_NOTHING.fullmatch(lead) or (stands_alone and _only_introduces(lead)):
+        lead = ""
+    title = joined(lead, statement)
     is_mid_story = REFERS_BACK.match(title) or re.match(r"(?:The |[a-z]+ )[^`]*$", title)
-    needs_heading = is_mid_story or not (lead or stands_alone)
-    if needs_heading and heading and not _SAYS_NOTHING.fullmatch(heading):
+    has_label = re.match(r"[^:.]{1,25}: ", title)
+    is_loose = not lead and (_LEANS.search(title) or not (stands_alone or has_label))
+    if (is_mid_story or is_loose) and heading and not _SAYS_NOTHING.fullmatch(heading):
         title = title if title.startswith(heading) else f"{heading}: {title}"
-    return clip(title[:1].upper() + title[1:] if lead else title, _WIDTH)
+    return title[:1].upper() + title[1:] if lead else title
+
+
+def _only_introduces(lead: str, label_words: int = _FEW_WORDS) -> bool:
+    """A sentence, which neither sets the rule's scope nor gives it its sense."""
+    governs = OPEN_ENDED.search(lead) or _SETS_SCOPE.match(lead) or NEGATIVE.search(lead)
+    if is_binding(lead) and _STANDS_FOR_ITEMS.search(lead):
+        return False
+    return length(lead) > label_words and not governs
 
 
 def joined(lead: str, text: str) -> str:
@@ -50,30 +89,34 @@ def joined(lead: str, text: str) -> str:
     return f"{lead}: {text}"
 
 
-def _statement(said: str) -> str:
-    """The first sentence that instructs, with the one before it if it leans on that."""
-    parts = sentences(said)
+def _statements(said: str) -> list[str]:
+    """The first sentence that instructs: with those beside it that it needs, and then alone."""
+    parts = sentences(said) or [""]
     first = next((n for n, part in enumerate(parts) if instructs(part)), 0)
-    start = first - 1 if first and REFERS_BACK.match(parts[first]) else first
+    leans_back = first and (REFERS_BACK.match(parts[first]) or _LEANS.search(parts[first]))
+    start = first - 1 if leans_back else first
     # A short opening names the subject.
     if first == 1 and length(parts[0]) <= 2 * _FEW_WORDS:
         start = 0
     end = first + 1
     if length(" ".join(parts[start:end])) <= _LABEL_WORDS and not is_binding(parts[first]):
         end += 1
-    statement = " ".join(parts[start:end])
-    if len(statement) > _WIDTH:
-        statement = _main_clause(statement)
-    return statement.rstrip(".:;,\u3002")
+    starts = [start] if leans_back else [start, first]
+    return [" ".join(parts[begin:end]).rstrip(".:;,\u3002") for begin in starts]
 
 
-def _main_clause(statement: str) -> str:
-    """Without its asides and its reasons, which the body keeps."""
-    statement = _without_asides(statement)
-    if len(statement) <= _WIDTH:
-        return statement
-    clauses = (statement[: pause.start()] for pause in _PAUSE.finditer(masked(statement)))
-    return next((clause for clause in clauses if _keeps_point(clause, statement)), statement)
+def _shortenings(title: str, statement: str) -> list[str]:
+    """Whole, then without asides, then without its last clauses. The last is the one to clip."""
+    context = title.removesuffix(statement) if title.endswith(statement) else ""
+    statement = title.removeprefix(context)
+    if not _EXCEPTION.search(statement):
+        statement = _without_asides(statement)
+    clauses = [
+        statement[: pause.start()]
+        for pause in _PAUSE.finditer(masked(statement))
+        if _keeps_point(statement, pause)
+    ]
+    return [title, *(context + one for one in (statement, *reversed(clauses), statement))]
 
 
 def _without_asides(text: str) -> str:
@@ -82,7 +125,14 @@ def _without_asides(text: str) -> str:
     return text
 
 
-def _keeps_point(clause: str, statement: str) -> bool:
-    if length(clause) < _FEW_WORDS or (CONDITION.match(clause) and "," not in clause):
+def _keeps_point(statement: str, pause: re.Match[str]) -> bool:
+    clause, rest = statement[: pause.start()], statement[pause.start() :]
+    is_mid_list = pause[0] == ", and " and "," in masked(clause)
+    is_unfinished = clause.count("(") > clause.count(")") or _ANNOUNCES.search(clause)
+    if is_mid_list or is_unfinished or _EXCEPTION.search(rest):
         return False
-    return instructs(clause) or not instructs(statement) or length(clause) >= 2 * _FEW_WORDS
+    if length(clause) <= _LABEL_WORDS or (CONDITION.match(clause) and "," not in clause):
+        return False
+    if instructs(statement):
+        return instructs(clause) or (length(clause) >= 2 * _FEW_WORDS and pause[0] != ": ")
+    return length(clause) >= _FEW_WORDS

@@ -25,33 +25,46 @@ _USING = (
 )
 _EDITING = r"(?:(?:hand-)?edit(?:ing)?|modify(?:ing)?|touch|change)(?: files (?:in|under))?"
 _FILLER = (
-    r"(?: (?:ever|do|following|of|these|the|an?|any|new|raw|bare|plain|direct|directly|manually))*"
+    r"(?: (?:ever|do|following|of|these|the|an?|any|new|raw|bare|plain|direct|directly|manually"
+    r"|deprecated|legacy|old|global|built-?in|native|standard|inline|ad-hoc"
+    r"|package|library|module|command|function|flag))*"
+)
+# After the code, these make the ban one of a use, and not of the code.
+_CONDITIONS = (
+    r"(?:without|before|after|between|until|while|when|if|just|only|as|inside|within|with|from"
+    r"|alone|twice|where|to|that|prefix|suffix|keywords?|on (?!main|master))\b"
 )
 _FORBIDDEN = (
     re.compile(
         rf"(?i){_BAN}{_FILLER} ?(?:(?P<verb>{_USING})|(?P<edit>{_EDITING}))?"
         rf"{_FILLER}:? ?{_SPANS}"
     ),
+    # "Never use wildcard imports (`import *`)"
+    re.compile(
+        rf"(?i){_BAN} (?P<verb>{_USING})(?: (?!{_CONDITIONS})[\w-]+){{1,3}}"
+        rf" (?:\((?:e\.g\.,? |like |such as )?|like |such as ){_SPANS}(?=[).;]|$)"
+    ),
     re.compile(
         rf"(?i)^{_SPANS}[^`]*\b(?:never|do not|don't|must not be) (?P<edit>(?:hand-)?edit(?:ed)?)"
-        r"(?: it| them)?(?: directly| by hand| manually)?\W*$"
+        r"(?: it| them)?(?: directly| by hand| manually| in place)?(?:\W*$|;| \u2014)"
     ),
     re.compile(rf"(?i)\bprefer `+[^`.;]* (?:over|to) {_SPANS}"),
+    re.compile(rf"(?i)\b(?:use|favou?r) `+ over {_SPANS}"),
     re.compile(
         rf"(?i)(?:^|: ){_SPANS} (?:(?:is|are) (?:strictly )?(?:forbidden|banned|prohibited"
         r"|not allowed)|(?:must|should) (?:not|never) be (?:used|called|run))"
     ),
 )
-# After the code, these make the ban one of a use, and not of the code.
-_QUALIFIED = re.compile(
-    r"(?i)[^.;:,(\u2014]*?\b(?:without|before|after|between|until|while|when|if|just|only|as|inside"
-    r"|within|with|from|alone|twice|where|to|that|prefix|suffix|keywords?|on (?!main|master))\b"
-)
+# A condition in the reason that follows a ban does not narrow it.
+_REASON = r" [\u2013-]+ |\b(?:because|since|as (?:it|they|this))\b"
+_QUALIFIED = re.compile(rf"(?i)(?:(?!{_REASON})[^.;:,(\u2014])*?(?!{_REASON})\b{_CONDITIONS}")
 _PATH = r"[\w.*-]*/[\w./*-]*|[\w.*-]*\.\w{1,5}"
 # A bare word is in too many lines to be looked for as text, so it has to be known for what it is.
 _PROGRAMS = ("npm", "npx", "yarn", "pnpm", "bun", "pip", "pip3", "poetry", "conda", "sudo")
 _FUNCTIONS = ("eval", "exec", "print", "println", "panic", "unwrap", "alert", "sleep")
-_KEYWORDS = ("any", "var", "let", "null", "none", "unsafe", "enum", "else", "assert", "main", "as")
+_KEYWORDS = ("var", "let", "null", "none", "unsafe", "enum", "else", "assert", "main", "as")
+# What follows tells the type from the English word.
+_TYPES = {"any": (": any[,;)=[]", "as any[,;)]"), "Any": (": Any[,)=]", "-> Any:")}
 _SHORTEST, _LONGEST = 3, 70
 
 
@@ -107,6 +120,8 @@ def _for_code(code: str, verb: str) -> list[str]:
     code = re.sub(r"\((?:\.\.\.|\u2026)\)$", "()", code)
     if "..." in code or not re.search(r"[^\W\d]{2}", code):
         return []
+    if code in _TYPES:
+        return [f"text:{use}" for use in _TYPES[code]]
     if re.fullmatch(r"--[\w-]+", code):
         return [f"command:* {code}"]
     if re.fullmatch(r"[\w.]+\.\*", code):

@@ -52,14 +52,22 @@ _COURTESY = _any_of(
     r"|^(?:This|These|The following) (?:\S+ )?(?:file|document|guide|page|section|guidelines)\b"
     r" (?:\w+ )?(?:provides?|contains?|describes?|defines?|helps?|acts|is|are|outlines?|covers?)",
 )
-_POINTER = re.compile(r"(?i)(?:please )?(?:see|refer to|for (?:more|further|details)|learn more)\b")
+_POINTER = re.compile(
+    r"(?i)(?:[\w ]{1,40}: )?(?:please )?(?:see|refer to|for (?:more|further|details)|learn more)\b"
+)
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\.\.)[.!?][\"')]?\s+|[。！？]\s*"
 )
-_NO_SUBJECT = re.compile(r"NOT |[A-Z][a-z]+(?:ed (?:in|on|by|to|with|for)|s (?:in|via|the|an?)) ")
+_NO_SUBJECT = re.compile(
+    r"NOT |And |[A-Z][a-z]+(?:ed (?:in|on|by|to|with|for)|s (?:in|via|the|an?)) "
+)
 _FINITE_VERB = _any_of(r"is|are|ha(?:s|ve)|needs?|uses?|go(?:es)?|lives?|gets?|runs? (?:on|with)")
+# The end of the bold type stands in for a full stop.
+_BOLD_SENTENCE = re.compile(r"^(\*\*[^*]+ [^*]*[\w\0)]\*\*) (?=(?:Th(?:is|e|ese)|It|If|We|You) )")
+_BEFORE_A_LABEL = re.compile(r"(?<=[\w)`]) *\n\s*(?=(?:Examples?|Reason|Note|Why|Good|Bad):)")
 _SPAN = r"(`+)(?!`).+?(?<!`)\1(?!`)"
 _LINK = r"!?\[((?:[^\[\]]|\[[^\]]*\])*)\](?:\([^)]*\)|\[[^\]]*\])"
+_GLOSSARY = re.compile(r"\*\*[^* ]+(?: [^* ]+)?\*\* [-\u2013\u2014] (?:[\w-]+ ?){1,5}$")
 
 BOILERPLATE_HEADING = re.compile(
     r"(?i)(?:table of )?contents|toc|licen[sc](?:e|ing)|(?:.* )?code of conduct|acknowledge?ments"
@@ -82,13 +90,14 @@ FORBIDDING_HEADING = re.compile(
 
 def plain(markdown: str) -> str:
     """One line, without emphasis, link targets or leading symbols. Code spans stay."""
-    text = " ".join(markdown.split())
+    text = " ".join(_BEFORE_A_LABEL.sub(". ", markdown).split())
     spans = [span[0] for span in re.finditer(_SPAN, text)]
     text = re.sub(_SPAN, "\0", text)
     text = re.sub(r"^\[(?:[ xX]|![A-Z]+)\]", "", text)
     text = re.sub(
         _LINK, lambda link: link[1] + "\1" * (link[0].count("\0") - link[1].count("\0")), text
     )
+    text = _BOLD_SENTENCE.sub(r"\1. ", text)
     text = re.sub(r"(?<![\w*/])(\*{1,3}|_{1,2})(?=[^\s*])(.+?)(?<=\S)\1(?![\w*])", r"\2", text)
     text = re.sub(r"\\([^\w\s])", r"\1", text).replace("\u2019", "'")
     text = re.sub(r"^[^\w\0\"'(@./#$<-]+", "", text)
@@ -148,4 +157,6 @@ def is_listing(markdown: str) -> bool:
     found = re.match(
         rf"[*_]*{name}(?:(?: / |, ){name})*[*_]*(?:\.?$|\s*:|\s+[-\u2013\u2014\u2192(])", markdown
     )
-    return bool(found) and not is_binding(plain(markdown))
+    said = plain(markdown)
+    is_glossary = _GLOSSARY.match(markdown) and not (instructs(said) or _FINITE_VERB.search(said))
+    return bool(found or is_glossary) and not is_binding(said)
