@@ -14,6 +14,7 @@ from engram_py.install import lapses
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import WARNING, Finding
+from engram_py.recall.retry.due import Retries, with_retries
 from engram_py.store.config import Config, load_config
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     Events = builtins.list[Event]
 
 T = TypeVar("T")
+Shown = TypeVar("Shown", "Match", "Event")
 Entries = builtins.list[Entry]
 StrPath = str | os.PathLike[str]
 
@@ -167,6 +169,10 @@ class Project:
 
         return with_citations(self.repository, entry)
 
+    def _with_retries(self, items: Sequence[Shown]) -> builtins.list[Shown]:
+        retries = Retries(self.repository)
+        return [item._replace(entry=retries.checked(item.entry)) for item in items]
+
     def _from_root(self, path: str) -> str:
         inside = self.repository.as_typed(path, self._start)
         return path if inside is None else inside
@@ -234,15 +240,16 @@ class Project:
             lambda index: find(index, self._filter(index, filters), limit), revision, config
         )
         self._faults += failures
-        return found if revision else [self._checked(entry) for entry in found]
+        return found if revision else with_retries(self.repository, map(self._checked, found))
 
     def list(
         self, *, limit: int | None = None, revision: str | None = None, **filters: Any
     ) -> Entries:
         """Newest first, with the filters of `search`."""
-        return self._read(
+        found = self._read(
             lambda index: index.entries(self._filter(index, filters), limit), revision
         )
+        return found if revision else with_retries(self.repository, found)
 
     def recent(self, *, limit: int = 10, **filters: Any) -> Entries:
         return self.list(limit=limit, **filters)
@@ -251,7 +258,7 @@ class Project:
         from engram_py.recall.refs import find_one
 
         entry = self._read(lambda index: find_one(index, ref, to_read=True), revision)
-        return entry if revision else self._checked(entry)
+        return entry if revision else Retries(self.repository).checked(self._checked(entry))
 
     def guard(
         self,
@@ -313,21 +320,22 @@ class Project:
         from engram_py.guard.related import related
 
         config, text = self.config, clean(text)
-        return self._read(
+        found = self._read(
             lambda index: related(index, self.repository, config, text), config=config
         )
+        return self._with_retries(found)
 
     def notes(self, paths: Sequence[str]) -> Entries:
         """What is known about these files, named from the root. The most specific first."""
         from engram_py.guard.notes import notes_on
 
-        return self._read(lambda index: notes_on(index, paths))
+        return with_retries(self.repository, self._read(lambda index: notes_on(index, paths)))
 
     def explain_failure(self, command: str, output: str) -> builtins.list[Match]:
         """The memories that know the error which a failed command printed, best first."""
         from engram_py.guard.failures import explain_failure
 
-        return self._read(lambda index: explain_failure(index, command, output))
+        return self._with_retries(self._read(lambda index: explain_failure(index, command, output)))
 
     def progress(self) -> Progress:
         from engram_py.recall.resume.last_stop import progress_now
@@ -395,7 +403,8 @@ class Project:
         from engram_py.recall.history import why
 
         path = self._from_root(str(subject))
-        return self._read(lambda index: why(index, str(subject), path, self.repository.root))
+        events = self._read(lambda index: why(index, str(subject), path, self.repository.root))
+        return self._with_retries(events)
 
     def log(self, *, limit: int | None = None) -> Events:
         from engram_py.recall.history import log
@@ -618,14 +627,16 @@ class Project:
         fine: Sequence[str] = (),
         drop: Sequence[str] = (),
         pin: bool | None = None,
+        retry_when: Sequence[str] = (),
     ) -> builtins.list[str] | None:
-        """Add triggers and examples, `drop` some, replace the paths, or set `pin`.
+        """Add triggers, examples and conditions, `drop` some, replace the paths, or set `pin`.
 
         Returns warnings; None if nothing changes.
         """
         from engram_py.record.editing import with_rules
 
         given = {"triggers": triggers, "paths": paths, "against": against, "fine": fine}
+        given["retry_when"] = retry_when
         text = with_rules(self._recorder(), opened, given, drop, pin)
         return None if text == opened.text else self.save_edit(opened, text)
 

@@ -39,6 +39,7 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
                 *m.against,
                 m.instead,
                 m.retry_unless,
+                *m.retry_when,
                 m.next,
                 "" if is_learned_rule(m) else m.source_id,
                 origin,
@@ -96,6 +97,8 @@ def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
         yield "link", str(other), ""
     if memory.pin:
         yield "pin", "", ""
+    if memory.retry_when:
+        yield "retry", "", ""
     for path in memory.places:
         yield "path", fixed_part(path), path
     for path in memory.paths:

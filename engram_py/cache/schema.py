@@ -7,7 +7,7 @@ from engram_py.model.errors import EnvironmentProblem
 from engram_py.version import __version__
 
 # Raise this when the tables, or what is derived into them, change within a version.
-_REVISION = 10
+_REVISION = 11
 VERSION = int.from_bytes(f"{__version__}/{_REVISION}".encode()) % (2**31 - 1)
 # The first with iif().
 MINIMUM_SQLITE = (3, 32)
@@ -61,7 +61,7 @@ def create(connection: sqlite3.Connection) -> None:
     db.execute("create virtual table vocabulary using fts5vocab(texts_fts, row)")
     # What a memory points at: `link` (an id), `path`, `left-out`, `cited`, `trigger:TYPE`,
     # or an `error` that it quotes.
-    # A pinned memory has one of the type `pin`.
+    # A pinned memory has one of the type `pin`, and one with conditions of the type `retry`.
     anchors = db.create_table("anchors", {"row": int, "type": str, "key": str, "value": str})
     anchors.create_index(["type", "key"])
     anchors.create_index(["row"])

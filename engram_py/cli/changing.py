@@ -82,8 +82,8 @@ def resolve(ref: str, as_json: bool, **options: Any) -> None:
 
 @click.command()
 @click.argument("ref")
-@field_options("triggers", "against", "fine")
-@click.option("--drop", multiple=True, metavar="RULE", help="A trigger or an example to take out.")
+@field_options("triggers", "against", "fine", "retry_when")
+@click.option("--drop", multiple=True, metavar="RULE", help="A rule or a retry condition to drop.")
 @field_options("paths")
 @click.option("--pin/--no-pin", default=None, help="Keep it in every briefing, or stop doing so.")
 @unfreeze_option
@@ -93,8 +93,9 @@ def edit(ref: str, unfreeze: bool, as_json: bool, pin: bool | None, **rules: lis
 
     This is for wording. For a change of mind, use `new --supersedes` or `mark`.
 
-    Without an editor: --trigger, --against and --fine add to its rules, --drop takes one out,
-    and --paths replaces its paths. To quiet a wrong guess of guard's, add the action with --fine.
+    Without an editor: --trigger, --against, --fine and --retry-when add to its rules, --drop takes
+    one out, and --paths replaces its paths. To quiet a wrong guess of guard's, add the action
+    with --fine.
     """
     project = open_project()
     opened = project.open_for_edit(ref, unfreeze=unfreeze)

@@ -33,6 +33,8 @@ def print_entries(
         click.echo(headline(entry))
         if snippets and entry.snippet:
             click.echo(f"    {_highlighted(entry)}")
+        if snippets and entry.retry_due:
+            say(f"    {entry.retry_notice}")
         if explain:
             parts = ", ".join(f"{name} {part:g}" for name, part in entry.explanation)
             say(f"    score {entry.score:g}: {parts}")

@@ -33,6 +33,8 @@ def why(project: Project, words: tuple[str, ...], as_json: bool) -> None:
             ("Rejected", event.rejected),
             ("Instead", memory.instead),
             ("Do not retry unless", memory.retry_unless),
+            ("Retry when", " and ".join(memory.retry_when)),
+            ("A retry is due", event.entry.retry_due),
         ):
             if text and memory.kind != "change":
                 say(f"    {label}: {text}")

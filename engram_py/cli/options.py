@@ -18,6 +18,7 @@ _METAVARS = {
     "examples": "EXAMPLE",
     "ids": "REF,REF",
     "rules": "TYPE:VALUE",
+    "conditions": "CONDITION",
     "date": "DATE",
 }
 
@@ -36,7 +37,7 @@ def field_options(*names: str) -> Decorator:
         for name in reversed(names):
             field = FIELDS[name]
             choices = f": {', '.join(field.choices)}" if field.choices else ""
-            many = field.shape in ("list", "ids", "rules", "examples")
+            many = field.shape in ("list", "ids", "rules", "examples", "conditions")
             command = click.option(
                 *_FLAGS.get(name, (f"--{name.replace('_', '-')}",)),
                 name,
@@ -57,5 +58,5 @@ def _flattened(_: click.Context, option: click.Parameter, values: tuple[str, ...
     if shape == "examples":
         return list(values)
     # A REF is still text at this point, and splits as topics do.
-    splits_as = "triggers" if shape == "rules" else "topics"
+    splits_as = {"rules": "triggers", "conditions": "retry_when"}.get(shape, "topics")
     return [item for value in values for item in coerce(splits_as, value)]

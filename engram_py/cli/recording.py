@@ -59,7 +59,7 @@ def _print(written: Sequence[Recorded]) -> None:
 @body_option
 @field_options(
     *("topics", "supersedes", "paths", "triggers", "against", "fine", "instead"),
-    *("retry_unless", "evidence", "pin"),
+    *("retry_unless", "retry_when", "evidence", "pin"),
     *("confidence", "status", "expires", "depends_on", "conflicts_with", "outcome", "method"),
     *("next", "author", "agent"),
 )

@@ -26,7 +26,7 @@ def schema(kind: str | None, as_template: bool, as_json: bool) -> None:
         for name in fields_of(kind):
             field = FIELDS[name]
             choices = f"\n{'':25}{', '.join(field.choices)}" if field.choices else ""
-            say(f"{name:<16}{field.shape:<9}{field.meaning}{choices}")
+            say(f"{name:<16}{field.shape:<11}{field.meaning}{choices}")
         say("\nUsual labels in the body:")
         for name in [kind] if kind else TEMPLATES:
             say(f"{name:<16}{', '.join(TEMPLATES.get(name, ['the reason, unlabelled']))}")

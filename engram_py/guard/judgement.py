@@ -31,11 +31,8 @@ class Match(NamedTuple):
         return f"{told} {cite(self.entry, headline_labels(self.entry))}"
 
     def to_json(self) -> dict[str, Any]:
-        memory = self.entry.memory
-        return self.entry.summary() | {
+        return self.entry.as_result() | {
             "reason": self.reason,
-            "instead": memory.instead or None,
-            "retry_unless": memory.retry_unless or None,
             "verdict": self.verdict.name,
             "basis": self.basis,
         }
@@ -85,6 +82,8 @@ class Judgement(NamedTuple):
         lead = max(self.matches, key=lambda match: match.verdict).entry
         if self.verdict == Verdict.ASK_HUMAN:
             return "Ask a person first: this may go against a frozen memory."
+        if self.verdict == Verdict.READ_FIRST and all(m.entry.retry_due for m in self.matches):
+            return "The conditions for a retry now hold. Read what is recorded, then go ahead."
         if self.verdict == Verdict.READ_FIRST:
             return "Check that this fits what is recorded, then go ahead."
         past = {"attempt": "This failed before.", "rejection": "This was turned down before."}

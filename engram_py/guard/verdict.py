@@ -21,6 +21,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import HIDDEN_STATUSES
 from engram_py.model.verdict import Verdict
+from engram_py.recall.retry.due import Retries
 from engram_py.store.config import Config
 
 PAST = (*HIDDEN_STATUSES, "resolved", "needs_review")
@@ -36,9 +37,9 @@ def judge(index: Index, repository: Repository, config: Config, action: Action) 
     doubted = facts._replace(steps=[s for s in facts.steps if not _is_allowed(s, config)])
     found = [*guessed_matches(index, doubted), *rule_matches(index, facts)]
     best = {m.entry.file_path: m for m in sorted(found, key=lambda m: (m.verdict, m.strength))}
-    ranked = sorted(
-        best.values(), key=lambda m: (-m.verdict, -m.strength, -m.entry.id, m.entry.file_path)
-    )
+    retries = Retries(repository)
+    eased = [_eased(match, retries) for match in best.values()]
+    ranked = sorted(eased, key=lambda m: (-m.verdict, -m.strength, -m.entry.id, m.entry.file_path))
     matches = [match for match in ranked if match.verdict][:_MOST_MATCHES]
     history = [match for match in ranked if not match.verdict][:_MOST_HISTORY]
     risks = [
@@ -49,6 +50,7 @@ def judge(index: Index, repository: Repository, config: Config, action: Action) 
         risks.insert(0, irreversible("frozen", "it lifts a freeze, which is a person's decision"))
     risks.sort(key=lambda risk: (not risk.stop, not risk.pause))
     notes, unchecked = _notes(index, facts, matches), _unchecked(index, facts)
+    notes = list(map(retries.checked, notes))
     return Judgement(matches, history, risks[:_MOST_RISKS], unchecked, None, notes, unchecked)
 
 
@@ -87,6 +89,14 @@ def _by_status(entry: Entry, verdict: Verdict) -> Verdict:
     if entry.status in PAST:
         return Verdict.PROCEED
     return Verdict.ASK_HUMAN if entry.status == "frozen" else verdict
+
+
+def _eased(match: Match, retries: Retries) -> Match:
+    """A memory whose retry is due only informs. A freeze stays a person's to lift."""
+    entry = retries.checked(match.entry) if match.verdict else match.entry
+    if entry.retry_due and entry.status != "frozen":
+        return match._replace(entry=entry, verdict=Verdict.READ_FIRST)
+    return match._replace(entry=entry)
 
 
 def _lost_to_a_closer_rival(guess: Guess, found: Sequence[Guess]) -> bool:

@@ -24,6 +24,8 @@ def item_lines(entry: Entry, gist: str) -> Iterator[str]:
         # Half a condition could mean the opposite of the whole.
         whole = len(condition) <= 300
         yield f"  Do not retry unless {condition if whole else 'its condition holds: get_memory'}"
+    if entry.retry_due:
+        yield f"  {clip(entry.retry_notice, 300)}"
 
 
 def field_lines(entry: Entry) -> Iterator[str]:

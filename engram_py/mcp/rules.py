@@ -53,7 +53,12 @@ EDIT_RULES = Tool(
     "Add triggers and examples, as in remember, to a memory that is not frozen; paths replaces. "
     "Without id, list those that lack rules.",
     _edit_rules,
-    {"id": Parameter("integer", is_ref=True), **RULE_PARAMETERS, "offset": Parameter("integer")},
+    {
+        "id": Parameter("integer", is_ref=True),
+        **RULE_PARAMETERS,
+        "retry_when": Parameter("array"),
+        "offset": Parameter("integer"),
+    },
     writes=True,
     only_adds=False,
 )

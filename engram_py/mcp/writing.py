@@ -41,6 +41,7 @@ _MEMORY = {
     "fine": Parameter("array", "2-3 lookalikes that are allowed, in the same forms"),
     "instead": Parameter("string", "The safe way"),
     "retry_unless": Parameter("string", "Do not retry unless this holds"),
+    "retry_when": Parameter("array", "Checked: package:NAME>=VERSION, exists:PATH, missing:PATH"),
     "evidence": Parameter("array", "file:PATH[:LINES], commit:, command: or url:"),
     "confidence": Parameter("string", choices=FIELDS["confidence"].choices),
     "status": Parameter("string", "Default active; or proposed, frozen..."),

@@ -75,6 +75,8 @@ class Entry(NamedTuple):
     # Filled in by the reads that check citations, and by a search across branches.
     citations: tuple[Cited, ...] = ()
     branches: tuple[str, ...] = ()
+    # Why all of `retry_when` holds, once a read has checked it and found that it does.
+    retry_due: str = ""
 
     @property
     def id(self) -> int:
@@ -120,6 +122,10 @@ class Entry(NamedTuple):
         return bool(self.standing.rivals) or self.standing.changes_disagree
 
     @property
+    def retry_notice(self) -> str:
+        return f"A retry is due: {self.retry_due}." if self.retry_due else ""
+
+    @property
     def store_labels(self) -> list[str]:
         """Where it is kept, unless that is the shared folder."""
         if self.memory.personal:
@@ -136,6 +142,8 @@ class Entry(NamedTuple):
         labels += [one_line(str(c), 100) for c in self.citations if c.state in ("changed", "gone")][
             :2
         ]
+        if self.retry_due:
+            labels.append("retry due")
         if self.branches:
             more = f" and {len(self.branches) - 2} more" if self.branches[2:] else ""
             labels.append(f"on {', '.join(self.branches[:2])}{more}")
@@ -159,6 +167,7 @@ class Entry(NamedTuple):
             "conflict": self.in_conflict,
             "citations": [cited._asdict() for cited in self.citations],
             "branches": list(self.branches),
+            "retry_due": self.retry_due or None,
         }
 
     def as_result(self) -> dict[str, Any]:
@@ -166,6 +175,7 @@ class Entry(NamedTuple):
         return self.summary() | {
             "instead": self.memory.instead or None,
             "retry_unless": self.memory.retry_unless or None,
+            "retry_when": list(self.memory.retry_when),
         }
 
     def details(self) -> dict[str, Any]:

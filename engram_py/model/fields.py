@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
+from engram_py.model.conditions import CONDITION_TYPES
 from engram_py.model.errors import EngramError
 from engram_py.model.ids import is_id
 from engram_py.model.memory import KINDS, OUTCOMES, STATUSES, Memory
@@ -39,6 +40,9 @@ FIELDS = {
     "against": Field("examples", "going against it: a proposal, $ command, + new or - old line"),
     "fine": Field("examples", "nearby work that does not go against it, in the same forms"),
     "retry_unless": Field("text", "do not retry unless this holds"),
+    "retry_when": Field(
+        "conditions", "a retry is due once all hold: package:NAME>=VERSION, exists: or missing:PATH"
+    ),
     "instead": Field("text", "the safe way"),
     "outcome": Field("text", "what a verification found", OUTCOMES),
     "method": Field("text", "how it was verified", ("static", "runtime", "test")),
@@ -67,7 +71,7 @@ _PLACES = {
 # What a memory gives guard. They can be added to, and dropped, without rewording it.
 RULE_FIELDS = ("triggers", "against", "fine")
 # What may be added to an imported memory, and outlasts a repeated import.
-KEPT_BY_IMPORT = (*RULE_FIELDS, "pin")
+KEPT_BY_IMPORT = (*RULE_FIELDS, "pin", "retry_when")
 _NOT_LISTED = ("id", "kind", "title", "status", "source_hash")
 _SYNONYMS = {"status": {"accepted": "active", "open": "active"}}
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -113,7 +117,7 @@ def draft_from(given: Mapping[str, Any]) -> Memory:
 
 def stated_fields(details: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """A label and a text for each of a memory's details that its headline does not give."""
-    for name in (*FIELDS, "superseded_by", "rivals", "opposes", "file_path"):
+    for name in (*FIELDS, "retry_due", "superseded_by", "rivals", "opposes", "file_path"):
         value = details[name]
         if name in ("against", "fine"):  # an example may hold commas
             yield from ((name, example) for example in value)
@@ -223,6 +227,11 @@ def _split_rules(text: str) -> list[str]:
     return re.split(rf",\s*(?=(?:{'|'.join(TRIGGER_TYPES + EVIDENCE_TYPES)}):)", text)
 
 
+def _split_conditions(text: str) -> list[str]:
+    """The comma in `package:a>=1,<2` separates nothing."""
+    return re.split(rf",\s*(?=(?:{'|'.join(CONDITION_TYPES)}):)", text)
+
+
 def _id(value: object) -> int:
     text = _text(value).removeprefix("#")
     if not is_id(text):
@@ -256,6 +265,7 @@ _SHAPES: dict[str, Callable[[object], Any]] = {
     "list": lambda value: _items(value, _split_commas),
     "rules": lambda value: _items(value, _split_rules, _rule),
     "examples": lambda value: _items(value, lambda text: [text], _example),
+    "conditions": lambda value: _items(value, _split_conditions),
     "id": _id,
     "ids": _ids,
     "date": _date,

@@ -80,6 +80,7 @@ class Memory(NamedTuple):
     # Kept in the user's data folder. It is `private` too, so whatever is shared leaves it out.
     personal: bool = False
     pin: bool = False
+    retry_when: tuple[str, ...] = ()
 
     @property
     def slug(self) -> str:

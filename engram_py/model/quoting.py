@@ -50,6 +50,10 @@ def fact(entry: Entry, width: int = 160, more: Sequence[str] = ()) -> str:
         parts.append(f"Do not retry before reading its condition: `engram show {entry.id}`")
     elif memory.retry_unless:
         parts.append(f"Do not retry unless {memory.retry_unless}")
+    elif memory.retry_when and not entry.retry_due:
+        conditions = " and ".join(memory.retry_when)
+        parts.append(f"Retry when {conditions}" if len(conditions) <= _CONDITION_WIDTH else "")
+    parts.append(clip(entry.retry_notice, _CONDITION_WIDTH))
     return " ".join(sentence(part) for part in parts if part)
 
 

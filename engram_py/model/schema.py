@@ -14,6 +14,7 @@ _SHAPES: dict[str, dict[str, Any]] = {
     "ids": {"type": "array", "items": _ID},
     "list": {"type": "array", "items": {"type": "string"}},
     "rules": {"type": "array", "items": {"type": "string"}},
+    "conditions": {"type": "array", "items": {"type": "string"}},
     "examples": {"type": "array", "items": {"type": "string"}},
 }
 _ONLY_FOR = {

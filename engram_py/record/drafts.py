@@ -9,6 +9,7 @@ from engram_py.cache.index import Index
 from engram_py.git.objects import commit_of
 from engram_py.git.repository import Repository
 from engram_py.git.state import is_hash
+from engram_py.model.conditions import Condition
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import EVIDENCE_TYPES, FIELDS, coerce, draft_from
 from engram_py.model.memory import Memory
@@ -153,7 +154,17 @@ def anchored(repository: Repository, start: str, draft: Memory) -> Memory:
             _from_root(repository, start, rule) for rule in tidy_triggers(draft.triggers)
         ),
         evidence=tuple(_pinned(repository, start, cited) for cited in evidence),
+        retry_when=tuple(
+            dict.fromkeys(stored_condition(repository, start, c) for c in draft.retry_when)
+        ),
     )
+
+
+def stored_condition(repository: Repository, start: str, written: str) -> str:
+    condition = Condition.parse(written)
+    if condition.type != "package":
+        condition = condition._replace(subject=_stored_path(repository, start, condition.subject))
+    return str(condition)
 
 
 def _from_root(repository: Repository, start: str, trigger: str) -> str:

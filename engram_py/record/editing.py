@@ -1,6 +1,7 @@
 """Replacing a memory's file with edited text."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
@@ -12,7 +13,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 from engram_py.recall.refs import find_one
 from engram_py.record.changes import frozen_error
-from engram_py.record.drafts import anchored, check_may_cite
+from engram_py.record.drafts import anchored, check_may_cite, stored_condition
 from engram_py.record.recorder import Recorder
 from engram_py.record.rule_advice import rule_advice
 from engram_py.record.rule_syntax import check_rules
@@ -24,6 +25,8 @@ from engram_py.store.parse import parse_file, parse_memory
 from engram_py.store.render import field_line
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import writing
+
+_DROPPABLE = (*RULE_FIELDS, "retry_when")
 
 
 class Editable(NamedTuple):
@@ -45,7 +48,7 @@ def with_rules(
     drop: Sequence[str],
     pin: bool | None = None,
 ) -> str:
-    """The file's text with other triggers, examples, paths or pin, and the rest as it was."""
+    """The file's text with other rules, retry conditions, paths or pin, and the rest as it was."""
     memory = opened.entry.memory
     # First of all, since a later complaint might quote the value.
     refuse_secrets("\n".join(map(str, [*given.values(), drop])), recorder.config.secrets_allow)
@@ -57,9 +60,10 @@ def with_rules(
         triggers=tuple(dict.fromkeys(kept.triggers + added.triggers)),
         against=tuple(dict.fromkeys(kept.against + added.against)),
         fine=tuple(dict.fromkeys(kept.fine + added.fine)),
+        retry_when=tuple(dict.fromkeys(kept.retry_when + added.retry_when)),
     )
     text = opened.text
-    for name in ("pin", "paths", *RULE_FIELDS):
+    for name in ("pin", "paths", *_DROPPABLE):
         if (value := getattr(wanted, name)) != getattr(memory, name):
             text = _with_field(text, name, field_line(name, value) if value else "")
     if parse_file(memory.file_path, text.encode())[0] != wanted:
@@ -69,23 +73,26 @@ def with_rules(
 
 
 def _without(recorder: Recorder, memory: Memory, drop: Sequence[str]) -> Memory:
-    rules = [rule for name in RULE_FIELDS for rule in getattr(memory, name)]
+    rules = [rule for name in _DROPPABLE for rule in getattr(memory, name)]
     dropped: set[str] = set()
     for text in drop:
         # It may be typed as it is stored, or as it was first given.
         read = draft_from({"triggers": [text], "fine": [text]})
         stored = anchored(recorder.repository, recorder.start, read)
-        named = {text, *read.triggers, *read.fine, *stored.triggers}.intersection(rules)
+        spellings = {text, *read.triggers, *read.fine, *stored.triggers}
+        with suppress(EngramError):
+            spellings.add(stored_condition(recorder.repository, recorder.start, text))
+        named = spellings.intersection(rules)
         if not named:
             listed = "".join(f"\n  {rule}" for rule in rules)
             raise EngramError(
-                f"#{memory.id} has no trigger or example {clip(text, 60)!r}",
+                f"#{memory.id} has no trigger or example {clip(text, 60)!r}, nor such a condition",
                 hint=f"Give one of these in full:{listed}" if rules else "It has none to drop.",
             )
         dropped |= named
     left: dict[str, Any] = {
         name: tuple(rule for rule in getattr(memory, name) if rule not in dropped)
-        for name in RULE_FIELDS
+        for name in _DROPPABLE
     }
     return memory._replace(**left)
 

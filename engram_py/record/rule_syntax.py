@@ -1,4 +1,4 @@
-"""Refusing triggers and examples that could never do what they say."""
+"""Refusing triggers, examples and retry conditions that could never do what they say."""
 
 import re
 from collections.abc import Iterator
@@ -30,6 +30,9 @@ def rule_errors(repository: Repository, memory: Memory) -> Iterator[tuple[str, E
     for written in memory.triggers:
         if error := _trigger_error(repository, memory, written):
             yield "triggers", error
+    for written in memory.retry_when:
+        if error := _condition_error(written):
+            yield "retry_when", error
     for field in ("against", "fine"):
         for example in getattr(memory, field):
             if example in ("$", "+", "-"):
@@ -40,6 +43,16 @@ def rule_errors(repository: Repository, memory: Memory) -> Iterator[tuple[str, E
             message = f"the example {clip(example, 60)!r} is both against and fine"
             hint = "Keep one. `engram edit REF --drop EXAMPLE --fine EXAMPLE` moves it."
             yield "fine", EngramError(message, hint=hint)
+
+
+def _condition_error(written: str) -> EngramError | None:
+    from engram_py.recall.retry.checker import checkable
+
+    try:
+        checkable(written)
+    except EngramError as error:
+        return error
+    return None
 
 
 def _trigger_error(repository: Repository, memory: Memory, written: str) -> EngramError | None:

@@ -20,6 +20,7 @@ from engram_py.recall.drift import with_citations
 from engram_py.review.duplicates import near_duplicates
 from engram_py.review.locating import Locator
 from engram_py.review.report import Report
+from engram_py.review.retry_due import due_findings
 from engram_py.review.secret_scan import scan_store
 from engram_py.store.config import Config
 from engram_py.store.folder import Folder
@@ -52,6 +53,7 @@ def audit(index: Index, repository: Repository, config: Config) -> Report:
     for entry in entries:
         findings += _orders(folder, entry)
     findings += _outdated_rules(folder, repository, live)
+    findings += due_findings(folder, live)
     tree = _Tree(repository)
     for entry in live:
         at = Locator(folder, entry.memory)

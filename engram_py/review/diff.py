@@ -17,6 +17,7 @@ from engram_py.model.text import counted
 from engram_py.recall.drift import cited_lines
 from engram_py.recall.filters import rows_about
 from engram_py.review.comparison import compare, states_of
+from engram_py.review.retry_due import made_due
 from engram_py.review.span import Span, new_findings
 
 
@@ -80,7 +81,7 @@ def diff(objects: Objects, span: Span) -> Diff:
             [_with_reason(entry) for entry in found.added if entry.kind != "change"],
             [_with_reason(old[gone.file_path]) for gone in found.removed],
             changed,
-            list(_touched(index, objects, span)),
+            _with_due(list(_touched(index, objects, span)), made_due(index, objects, span)),
             [],
         )
 
@@ -91,6 +92,16 @@ def diff(objects: Objects, span: Span) -> Diff:
 def _with_reason(entry: Entry) -> Noted:
     closed_for = "" if entry.status in ("active", "frozen") else entry.standing.reason
     return Noted(entry, closed_for or gist(entry.memory.body, 200) or entry.standing.reason)
+
+
+def _with_due(touched: list[Noted], due: Iterator[Entry]) -> list[Noted]:
+    """Those that the branch makes due for a retry come first, and each memory comes once."""
+    others = {noted.entry.file_path: noted for noted in touched}
+    first = []
+    for entry in due:
+        also = others.pop(entry.file_path, Noted(entry, "")).reason
+        first.append(Noted(entry, f"{entry.retry_notice} {also}".rstrip()))
+    return [*first, *others.values()]
 
 
 def _touched(index: Index, objects: Objects, span: Span) -> Iterator[Noted]:

@@ -10,6 +10,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import Finding
 from engram_py.recall.drift import with_citations
+from engram_py.recall.retry.due import with_retries
 from engram_py.review.diff import Diff, diff
 from engram_py.review.span import branch_span
 
@@ -32,7 +33,7 @@ def shared_store(index: Index) -> tuple[list[Entry], list[Finding]]:
 def completed(
     repository: Repository, entries: list[Entry], findings: list[Finding], base: str | None
 ) -> Overview:
-    """With citations checked, and with what this branch adds to `base`."""
+    """With citations and retry conditions checked, and with what this branch adds to `base`."""
     try:
         with reading(repository) as objects:
             added = diff(objects, branch_span(objects, base, None))
@@ -41,5 +42,6 @@ def completed(
             raise
         added = None  # no git, no commit yet or no default branch
     checked = [with_citations(repository, entry) for entry in entries]
+    checked = with_retries(repository, checked)
     name = os.path.basename(repository.root)
     return Overview(name, current_branch(repository), checked, findings, added)

@@ -110,7 +110,7 @@ def _coerced(name: str, value: Any, before_hash: str | None) -> Any:
     if not before_hash:
         return coerce(name, value)
     is_name = name == "triggers" and before_hash.startswith(("package:", "edit:"))
-    if name == "paths" or is_name:
+    if name in ("paths", "retry_when") or is_name:
         return coerce(name, before_hash)
     try:
         return coerce(name, value)

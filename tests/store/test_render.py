@@ -52,6 +52,7 @@ def test_every_field_round_trips_on_one_line():
         "ids": (20250101120000, 20250202120000),
         "list": ("a b", "c, d"),
         "examples": ("Use floats, for speed", '+   a = b["c"]', "- lock()"),
+        "conditions": ("package:@s/a>=1.2,<2", "exists:a b.py"),
         "rules": ("command:pytest -n *", "file:a.py:3-5"),
         "date": "2027-01-31",
         "flag": True,

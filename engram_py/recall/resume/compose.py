@@ -22,6 +22,7 @@ from engram_py.recall.resume.last_stop import stop_warnings
 from engram_py.recall.resume.lines import line
 from engram_py.recall.resume.loaded import loaded_rows
 from engram_py.recall.resume.parts import Focus, Part, choose
+from engram_py.recall.retry.due import Retries
 
 SMALLEST_BUDGET = 300
 _MOST_FILES = 6
@@ -123,11 +124,12 @@ def _offer(index: Index, repository: Repository | None, focus: Focus, part: Part
 
 def _items(index: Index, repository: Repository | None, focus: Focus, part: Part) -> Iterator[Item]:
     """Lazily: a store may hold thousands, and a briefing shows a few dozen."""
+    retries = Retries(repository) if repository else None
     for start in range(0, len(part.rows), _BATCH):
         batch = part.rows[start : start + _BATCH]
         entries = index.at(batch)
         for row in batch:
-            entry = entries[row]
+            entry = retries.checked(entries[row]) if retries else entries[row]
             if repository and entry.cites_files:
                 from engram_py.recall.drift import with_citations
 

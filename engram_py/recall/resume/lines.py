@@ -42,7 +42,7 @@ def line(
 
 def _fact(entry: Entry, detail: int, more: Sequence[str] = ()) -> str:
     if detail == TITLE:
-        return sentence(clip(entry.title, 160))
+        return f"{sentence(clip(entry.title, 160))} {clip(entry.retry_notice, 300)}".rstrip()
     if detail == ADVICE:
         return fact(entry._replace(memory=entry.memory._replace(body="")), _WIDTH)
     return fact(entry, _WIDTH * (detail - ADVICE), more)

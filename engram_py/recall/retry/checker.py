@@ -1,0 +1,108 @@
+"""Checking a memory's conditions against one set of files. What cannot be read does not hold."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+
+from engram_py.model.conditions import Condition, malformed
+from engram_py.model.errors import EngramError
+from engram_py.model.memory import Memory
+from engram_py.model.paths import fixed_part
+from engram_py.model.text import clip
+from engram_py.recall.retry.files import Files
+from engram_py.recall.retry.lockfiles import Lockfile, lockfiles_among
+from engram_py.recall.retry.versions import folded, is_comparable
+from engram_py.store.decoding import decode
+
+_MOST_NAMED = 2
+
+
+def checkable(written: str) -> Condition:
+    """Raises for a condition that could never mean what it says."""
+    condition = Condition.parse(written)
+    if condition.type == "package":
+        if not all(is_comparable(*comparison) for comparison in condition.comparisons):
+            raise malformed(written, "has a version that cannot be compared")
+        return condition
+    path = posixpath.normpath(condition.subject.replace("\\", "/"))
+    if path.partition("/")[0] in ("", ".", "..") or "*" in path or "?" in path:
+        raise malformed(written, "must name one file or folder inside the repository")
+    return condition._replace(subject=path)
+
+
+class Checker:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._text = cache(lambda path: decode(files.read(path))[0])
+        self._locked = cache(lambda lockfile: lockfile.locked(self._text(lockfile.path)))
+
+    def reason(self, memory: Memory) -> str:
+        """Why all its conditions hold; empty if one does not."""
+        reasons = []
+        for written in memory.retry_when:
+            try:
+                reason = self._why_it_holds(checkable(written), memory.places)
+            except (EngramError, OSError, ValueError):
+                return ""
+            if not reason:
+                return ""
+            reasons.append(reason)
+        return "; ".join(reasons)
+
+    def _why_it_holds(self, condition: Condition, places: Sequence[str]) -> str:
+        if condition.type == "package":
+            return self._why_locked(condition, places)
+        if self._files.has(condition.subject):
+            return f"{condition.subject} exists" if condition.type == "exists" else ""
+        return f"{condition.subject} is missing" if condition.type == "missing" else ""
+
+    def _why_locked(self, condition: Condition, places: Sequence[str]) -> str:
+        """Every locked version must do, since an old copy may be the one that matters."""
+        found = []
+        for lockfile in self._deciding(condition.subject, places):
+            compare = lockfile.format.ecosystem.compare
+            versions = sorted(self._versions(lockfile, condition.subject))
+            if not all(compare(v, *wanted) for v in versions for wanted in condition.comparisons):
+                return ""
+            found.append(f"{clip(', '.join(versions), 80)} in {lockfile.path}")
+        if not found:
+            return ""
+        where = " and ".join(found[:_MOST_NAMED])
+        return f"{condition.subject} is {where}, which meets {condition.versions}"
+
+    @cached_property
+    def _by_ecosystem(self) -> list[list[Lockfile]]:
+        groups: dict[str, list[Lockfile]] = {}
+        for lockfile in lockfiles_among(self._files.paths):
+            groups.setdefault(lockfile.format.ecosystem.name, []).append(lockfile)
+        return list(groups.values())
+
+    def _deciding(self, name: str, places: Sequence[str]) -> list[Lockfile]:
+        """Those that lock the package and serve the memory's places.
+
+        Where none serves them in a language that has the package, they say nothing of which.
+        """
+        serving, elsewhere = [], []
+        for lockfiles in self._by_ecosystem:
+            near = [found for place in places for found in _serving(lockfiles, place)]
+            serving += near
+            elsewhere += [] if near else lockfiles
+        chosen = [found for found in dict.fromkeys(serving) if self._versions(found, name)]
+        return chosen or [found for found in elsewhere if self._versions(found, name)]
+
+    def _versions(self, lockfile: Lockfile, name: str) -> set[str]:
+        # Looking for the name's words is far quicker than parsing a file that lacks them.
+        text = self._text(lockfile.path).lower()
+        if not all(word in text for word in folded(name).split("-")):
+            return set()
+        return set(self._locked(lockfile).get(lockfile.format.ecosystem.normalised(name), ()))
+
+
+def _serving(lockfiles: list[Lockfile], place: str) -> Iterator[Lockfile]:
+    """Those in the nearest folder that holds the place, and those beneath it."""
+    inside = f"{fixed_part(place)}/".lstrip("/")
+    above = [found.folder for found in lockfiles if inside.startswith(found.folder)]
+    nearest = max(above, key=len, default=None)
+    for found in lockfiles:
+        if found.folder == nearest or found.folder.startswith(inside):
+            yield found

@@ -1,0 +1,44 @@
+"""Rejections whose reason has lapsed: in the store, and through a branch's changes."""
+
+from collections.abc import Iterator, Sequence
+
+from engram_py.cache.index import Filter, Index
+from engram_py.git.changes import empty_tree
+from engram_py.git.objects import Objects
+from engram_py.model.disagreements import named
+from engram_py.model.entry import Entry
+from engram_py.model.finding import WARNING, Finding
+from engram_py.recall.retry.checker import Checker
+from engram_py.recall.retry.due import awaits_retry, with_retries
+from engram_py.recall.retry.files import CommitFiles, UnignoredFiles
+from engram_py.review.locating import Locator
+from engram_py.review.span import Span
+from engram_py.store.folder import Folder
+
+
+def due_findings(folder: Folder, entries: Sequence[Entry]) -> Iterator[Finding]:
+    for entry in with_retries(folder.repository, entries):
+        if not entry.retry_due:
+            continue
+        unfreeze = " --unfreeze" if entry.status == "frozen" else ""
+        message = f"{named(entry.memory)} is due for a retry: {entry.retry_due}"
+        hint = (
+            f"If its reason has lapsed, run `engram mark {entry.id} stale{unfreeze} --reason WHY`; "
+            f"otherwise `engram edit {entry.id}{unfreeze} --drop CONDITION --retry-when CONDITION`."
+        )
+        yield Locator(folder, entry.memory).finding(
+            "retry_when", "retry-due", WARNING, message, hint
+        )
+
+
+def made_due(index: Index, objects: Objects, span: Span) -> Iterator[Entry]:
+    """Those whose conditions hold at the branch's head, and did not where it began."""
+    before = Checker(CommitFiles(objects, span.fork_commit or empty_tree(objects.repository)))
+    if span.head_commit:
+        after = Checker(CommitFiles(objects, span.head_commit))
+    else:
+        after = Checker(UnignoredFiles(objects.repository))
+    rows = [anchor.row for anchor in index.anchors(["retry"])]
+    for entry in filter(awaits_retry, index.entries(Filter(rows=rows))):
+        if (reason := after.reason(entry.memory)) and not before.reason(entry.memory):
+            yield entry._replace(retry_due=reason)
