@@ -214,7 +214,9 @@ class Project:
         all_branches: bool = False,
         **filters: Any,
     ) -> Entries:
-        """Best first. Filters: `topic`, `kind`, `status`, `file`, `include_hidden`."""
+        """Best first. Filters: `topic`, `kind`, `status`, `outcome`, `file`, `since`, `until`,
+        `older_than`, `author`, `agent`, `include_hidden`.
+        """
         from engram_py.recall.query import check_length
         from engram_py.recall.search import search
 
@@ -253,6 +255,15 @@ class Project:
 
     def recent(self, *, limit: int = 10, **filters: Any) -> Entries:
         return self.list(limit=limit, **filters)
+
+    def short_ids(self, *, revision: str | None = None) -> dict[int, str]:
+        """For each id, its shortest end that serves as a REF."""
+        from engram_py.recall.refs import short_ids
+
+        faults = self._faults
+        found = self._read(short_ids, revision)
+        self._faults = faults  # those of the read whose ids these are
+        return found
 
     def show(self, ref: str | int, *, revision: str | None = None) -> Entry:
         from engram_py.recall.refs import find_one
@@ -582,6 +593,16 @@ class Project:
         marking = Marking(status, reason, unfreeze, evidence, expires or "")
         return mark(self._recorder(commit, agent), ref, marking)
 
+    def mark_all(
+        self, refs: Sequence[str | int], status: str = "", *, commit: bool = False, **marking: Any
+    ) -> builtins.list[Changed]:
+        """As `mark`, for all of them or none."""
+        from engram_py.record.changes import Marking, mark_all
+
+        recorder = self._recorder(commit, marking.pop("agent", ""))
+        given = {name: value for name, value in marking.items() if value}
+        return mark_all(recorder, refs, Marking(status, **given))
+
     def freeze(self, ref: str | int, *, reason: str = "", commit: bool = False) -> Changed:
         return self.mark(ref, "frozen", reason=reason, commit=commit)
 
@@ -599,6 +620,21 @@ class Project:
         from engram_py.record.changes import resolve
 
         return resolve(self._recorder(commit, agent), ref, how, reason, unfreeze)
+
+    def resolve_all(
+        self,
+        refs: Sequence[str | int],
+        how: str,
+        *,
+        reason: str,
+        unfreeze: bool = False,
+        commit: bool = False,
+        agent: str = "",
+    ) -> builtins.list[Changed]:
+        """As `resolve`, for all of them or none."""
+        from engram_py.record.changes import resolve_all
+
+        return resolve_all(self._recorder(commit, agent), refs, how, reason, unfreeze)
 
     def open_for_edit(self, ref: str | int, *, unfreeze: bool = False) -> Editable:
         from engram_py.record.editing import open_for_edit
@@ -644,6 +680,14 @@ class Project:
         from engram_py.record.forgetting import forget
 
         return forget(self._recorder(commit), ref, unfreeze)
+
+    def forget_all(
+        self, refs: Sequence[str | int], *, unfreeze: bool = False, commit: bool = False
+    ) -> builtins.list[Forgotten]:
+        """As `forget`, for all of them or none."""
+        from engram_py.record.forgetting import forget_all
+
+        return forget_all(self._recorder(commit), refs, unfreeze)
 
     def renumber(self, file: str, *, refs: Sequence[str] = ()) -> Renumbered:
         from engram_py.record.renumbering import renumber

@@ -10,7 +10,7 @@ from engram_py.cache import rows
 from engram_py.cache.source import Delta
 from engram_py.model.entry import Entry, status_on
 from engram_py.model.finding import ERROR, Finding
-from engram_py.model.ids import utc_today
+from engram_py.model.ids import UNDATED_YEAR, utc_today
 from engram_py.model.memory import HIDDEN_STATUSES, Memory
 
 _STATUS = """case when expires != '' and expires < :today
@@ -33,6 +33,10 @@ class Filter(NamedTuple):
     rows: Sequence[int] | None = None
     # An id that every result is older than.
     before: int = 0
+    # An id that no result is older than.
+    since: int = 0
+    # Leaves out imports whose id only stands in for a date.
+    dated_only: bool = False
 
 
 EVERYTHING = Filter(include_hidden=True, include_changes=True)
@@ -87,6 +91,10 @@ class Index:
             among("entries.row", "rows", only.rows)
         if only.before:
             clauses.append(f"id < {only.before:d}")
+        if only.since:
+            clauses.append(f"id >= {only.since:d}")
+        if only.dated_only:
+            clauses.append(f"id / 10000000000 != {UNDATED_YEAR}")
         return " and ".join(clauses), dict(values)
 
     def _entries(self, condition: str, **values: object) -> dict[int, Entry]:

@@ -1,6 +1,8 @@
 """Commands that change a memory's status or its file."""
 
 import os
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -10,14 +12,31 @@ from engram_py.cli.editor import edit_until_saved
 from engram_py.cli.options import commit_option, field_options, unfreeze_option
 from engram_py.model.errors import EngramError
 from engram_py.record.changes import Changed
+from engram_py.record.forgetting import Forgotten
 
 _reason_option = click.option("--reason", default="", help="Why; needed to close anything.")
+_refs_argument = click.argument("refs", nargs=-1, required=True, metavar="REF...")
 
 
-def _report(changed: Changed, as_json: bool) -> None:
+def _emit(results: Sequence[Changed | Forgotten], refs: Sequence[str]) -> None:
+    """An object for one REF, and an array for several."""
+    objects = [result.to_json() for result in results]
+    emit_json(objects if len(refs) > 1 else objects[0])
+
+
+def _report(results: Sequence[Changed], refs: Sequence[str], as_json: bool) -> None:
     if as_json:
-        emit_json(changed.to_json())
+        _emit(results, refs)
         return
+    for changed in results:
+        _print(changed)
+    if any((one.target.kind, one.target.status) == ("question", "resolved") for one in results):
+        aside("hint", "if the answer is a rule to keep, record it with `engram new`.")
+    for warning in dict.fromkeys(text for changed in results for text in changed.warnings):
+        warn(warning)
+
+
+def _print(changed: Changed) -> None:
     target = changed.target
     say(f'#{target.id} "{target.title}" is {target.status.replace("needs_review", "parked")}.')
     for change in changed.changes:
@@ -28,28 +47,27 @@ def _report(changed: Changed, as_json: bool) -> None:
             "it has no trigger, so `engram check` can only warn of code that goes against it. "
             "To add one, `mark` it active with --unfreeze, `edit` it with --trigger, and freeze it."
         )
-    if (target.kind, target.status) == ("question", "resolved"):
-        aside("hint", "if the answer is a rule to keep, record it with `engram new`.")
-    for warning in changed.warnings:
-        warn(warning)
 
 
 @click.command()
-@click.argument("ref")
-@click.argument("status", default="")
+@click.argument("words", nargs=-1, required=True, metavar="REF... [STATUS]")
 @_reason_option
 @field_options("evidence", "expires")
 @unfreeze_option
 @commit_option
 @json_option
-def mark(ref: str, status: str, as_json: bool, **options: Any) -> None:
-    """Change a memory's status, by adding a file.
+def mark(words: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Change the status of memories, by adding a file for each.
 
     STATUS is active, proposed, frozen, disputed, stale, deprecated, rejected, resolved or
     superseded. Without one it is re-confirmed: its citations get fresh fingerprints, or
     --evidence and --expires replace its own.
     """
-    _report(open_project().mark(ref, status, **options), as_json)
+    refs, status = words, ""
+    # Any lone word counts, so that a misspelt status is refused and not looked up as a title.
+    if len(words) > 1 and re.fullmatch(r"[A-Za-z_-]*", words[-1].strip()):
+        refs, status = words[:-1], words[-1]
+    _report(open_project().mark_all(refs, status, **options), refs, as_json)
 
 
 @click.command()
@@ -59,11 +77,11 @@ def mark(ref: str, status: str, as_json: bool, **options: Any) -> None:
 @json_option
 def freeze(ref: str, as_json: bool, **options: Any) -> None:
     """Lock a memory, so that only a person can replace it."""
-    _report(open_project().freeze(ref, **options), as_json)
+    _report([open_project().freeze(ref, **options)], [ref], as_json)
 
 
 @click.command()
-@click.argument("ref")
+@_refs_argument
 @click.option("--accept", is_flag=True, help="REF stands, and its rivals are rejected.")
 @click.option("--reject", is_flag=True, help="REF stays only as a guardrail.")
 @click.option("--close", is_flag=True, help="REF is settled, and no longer in force.")
@@ -72,12 +90,13 @@ def freeze(ref: str, as_json: bool, **options: Any) -> None:
 @unfreeze_option
 @commit_option
 @json_option
-def resolve(ref: str, as_json: bool, **options: Any) -> None:
-    """Settle a conflict, a parked memory or an open question."""
+def resolve(refs: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Settle conflicts, parked memories or open questions."""
     chosen = [how for how in ("accept", "reject", "close", "keep_both") if options.pop(how)]
     if len(chosen) != 1:
         raise click.UsageError("give one of --accept, --reject, --close and --keep-both")
-    _report(open_project().resolve(ref, chosen[0].replace("_", "-"), **options), as_json)
+    how = chosen[0].replace("_", "-")
+    _report(open_project().resolve_all(refs, how, **options), refs, as_json)
 
 
 @click.command()
@@ -120,25 +139,26 @@ def edit(ref: str, unfreeze: bool, as_json: bool, pin: bool | None, **rules: lis
 
 
 @click.command()
-@click.argument("ref")
+@_refs_argument
 @unfreeze_option
 @commit_option
 @json_option
-def forget(ref: str, as_json: bool, **options: Any) -> None:
-    """Delete a memory and the changes made to it."""
-    done = open_project().forget(ref, **options)
+def forget(refs: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Delete memories and the changes made to them."""
+    results = open_project().forget_all(refs, **options)
     if as_json:
-        emit_json(done.to_json())
+        _emit(results, refs)
         return
-    for path in done.removed:
-        say(f"Deleted {path}")
-    for entry in done.revived:
-        say(f'#{entry.id} "{entry.title}" is {entry.status} again.')
-    if done.still_in:
-        say(f"Git history still holds it: git show {done.still_in}:{done.entry.file_path}")
-    else:
-        say("It was never committed, so git history holds no copy.")
-    for warning in done.warnings:
+    for done in results:
+        for path in done.removed:
+            say(f"Deleted {path}")
+        for entry in done.revived:
+            say(f'#{entry.id} "{entry.title}" is {entry.status} again.')
+        if done.still_in:
+            say(f"Git history still holds it: git show {done.still_in}:{done.entry.file_path}")
+        else:
+            say("It was never committed, so git history holds no copy.")
+    for warning in results[0].warnings:
         warn(warning)
 
 

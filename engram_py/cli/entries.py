@@ -1,6 +1,7 @@
-"""Memories as a person reads them on a terminal."""
+"""Memories as a person reads them: plain on a pipe, and fitted on a terminal."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import click
 
@@ -9,6 +10,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.fields import stated_fields
 from engram_py.model.quoting import headline_labels
 from engram_py.model.text import inert
+from engram_py.project import Project
 
 NONE_YET = "No memories here. Record one with `engram new TITLE`."
 
@@ -22,44 +24,74 @@ def headline(entry: Entry) -> str:
 
 
 def print_entries(
-    entries: Sequence[Entry], *, as_json: bool, snippets: bool, empty: str, explain: bool = False
+    project: Project,
+    entries: Sequence[Entry],
+    *,
+    as_json: bool,
+    snippets: bool,
+    empty: str,
+    explain: bool = False,
+    revision: str | None = None,
 ) -> None:
     if as_json:
         emit_json(
             [e.as_result() | ({"explain": dict(e.explanation)} if explain else {}) for e in entries]
         )
-        return
-    for entry in entries:
-        click.echo(headline(entry))
-        if snippets and entry.snippet:
-            click.echo(f"    {_highlighted(entry)}")
-        if snippets and entry.retry_due:
-            say(f"    {entry.retry_notice}")
-        if explain:
-            parts = ", ".join(f"{name} {part:g}" for name, part in entry.explanation)
-            say(f"    score {entry.score:g}: {parts}")
-    if not entries:
+    elif not entries:
         say(empty)
+    elif sys.stdout.isatty():
+        _page_entries(entries, project.short_ids(revision=revision), snippets, explain)
+    else:
+        for entry in entries:
+            click.echo(headline(entry))
+            for text, _ in _beneath(entry, snippets, explain):
+                say(f"    {text}")
+
+
+def _beneath(
+    entry: Entry, snippets: bool, explain: bool
+) -> Iterator[tuple[str, Sequence[tuple[int, int]]]]:
+    """The lines under a headline, each with what to highlight in it."""
+    if snippets and entry.snippet:
+        yield entry.snippet, entry.highlights
+    if snippets and entry.retry_due:
+        yield entry.retry_notice, ()
+    if explain:
+        parts = ", ".join(f"{name} {part:g}" for name, part in entry.explanation)
+        yield f"score {entry.score:g}: {parts}", ()
+
+
+def _page_entries(
+    entries: Sequence[Entry], short_ids: Mapping[int, str], snippets: bool, explain: bool
+) -> None:
+    from engram_py.cli import terminal
+
+    lines = []
+    for entry, row in zip(entries, terminal.rows(entries, short_ids), strict=True):
+        lines.append(row)
+        for text, highlights in _beneath(entry, snippets, explain):
+            lines += terminal.wrapped(text, highlights)
+    terminal.page(lines)
 
 
 def print_memory(entry: Entry, changes: Sequence[Entry]) -> None:
-    click.echo(headline(entry))
+    if sys.stdout.isatty():
+        from engram_py.cli import terminal
+
+        terminal.page(list(_memory_lines(entry, terminal.markdown(entry.memory.body), changes)))
+    else:
+        click.echo("\n".join(_memory_lines(entry, [inert(entry.memory.body)], changes)))
+
+
+def _memory_lines(entry: Entry, body: Iterable[str], changes: Sequence[Entry]) -> Iterator[str]:
+    yield headline(entry)
     for name, text in stated_fields(entry.details()):
         if name != "topics":
-            click.echo(f"{styled(name.replace('_', ' ') + ':', dim=True)} {inert(text)}")
-    for cited in entry.citations:
-        say(str(cited))
+            yield f"{styled(name.replace('_', ' ') + ':', dim=True)} {inert(text)}"
+    yield from (inert(str(cited)) for cited in entry.citations)
     if entry.memory.body:
-        say(f"\n{entry.memory.body}")
+        yield from ("", *body)
     for change in changes:
-        click.echo(f"\n{headline(change)}")
+        yield from ("", headline(change))
         if change.snippet:
-            say(f"    {change.snippet}")
-
-
-def _highlighted(entry: Entry) -> str:
-    text, position, pieces = entry.snippet, 0, []
-    for start, end in entry.highlights:
-        pieces += [inert(text[position:start]), styled(text[start:end], fg="cyan", bold=True)]
-        position = end
-    return "".join(pieces) + inert(text[position:])
+            yield f"    {inert(change.snippet)}"

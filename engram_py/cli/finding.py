@@ -20,6 +20,12 @@ def _filters(limit: int | None) -> Callable[[Callable[..., None]], Callable[...,
         click.option("--topic", help="Only this topic."),
         click.option("--kind", help="Only these kinds, such as attempt,trap."),
         click.option("--status", help="Only these statuses, or verifications' outcomes."),
+        click.option("--outcome", help="Only verifications that found this, such as regressed."),
+        click.option("--since", metavar="WHEN", help="Only from this date or age on, such as 30d."),
+        click.option("--until", metavar="WHEN", help="Only up to and including this date or age."),
+        click.option("--older-than", metavar="WHEN", help="Only from before this age or date."),
+        click.option("--author", metavar="NAME", help="Only those whose author field has NAME."),
+        click.option("--agent", metavar="NAME", help="Only those written by this host, or human."),
         click.option("--file", metavar="PATH", help="Only memories about this file or folder."),
         click.option(
             "--limit",
@@ -47,9 +53,18 @@ def _filters(limit: int | None) -> Callable[[Callable[..., None]], Callable[...,
     return decorate
 
 
-def _nothing(filters: dict[str, Any]) -> str:
-    narrowed = any(filters[name] for name in ("topic", "kind", "status", "file"))
-    return "No memories match those filters." if narrowed else NONE_YET
+def _print_newest(project: Project, filters: dict[str, Any], as_json: bool, snippets: bool) -> None:
+    narrowed = any(
+        filters[name] for name in filters.keys() - {"limit", "include_hidden", "revision"}
+    )
+    print_entries(
+        project,
+        project.list(**filters),
+        as_json=as_json,
+        snippets=snippets,
+        empty="No memories match those filters." if narrowed else NONE_YET,
+        revision=filters["revision"],
+    )
 
 
 @click.command()
@@ -68,7 +83,13 @@ def search(
     ):
         warn(f"no memory has {correction.partition(CORRECTED_TO)[0]!r}; trying a near spelling.")
     print_entries(
-        found, as_json=as_json, snippets=True, empty="No memories match.", explain=explain
+        project,
+        found,
+        as_json=as_json,
+        snippets=True,
+        empty="No memories match.",
+        explain=explain,
+        revision=filters["revision"],
     )
 
 
@@ -77,7 +98,7 @@ def search(
 @pass_project
 def recent(project: Project, as_json: bool, **filters: Any) -> None:
     """Show the newest memories, each with its opening."""
-    print_entries(project.list(**filters), as_json=as_json, snippets=True, empty=_nothing(filters))
+    _print_newest(project, filters, as_json, snippets=True)
 
 
 @click.command("list")
@@ -85,7 +106,7 @@ def recent(project: Project, as_json: bool, **filters: Any) -> None:
 @pass_project
 def list_(project: Project, as_json: bool, **filters: Any) -> None:
     """List memories, newest first, a line each."""
-    print_entries(project.list(**filters), as_json=as_json, snippets=False, empty=_nothing(filters))
+    _print_newest(project, filters, as_json, snippets=False)
 
 
 @click.command()

@@ -1,11 +1,12 @@
 """why and log."""
 
+import sys
 from itertools import groupby
 
 import click
 
 from engram_py.cli.common import emit_json, json_option, pass_project, say, styled
-from engram_py.cli.entries import NONE_YET, headline
+from engram_py.cli.entries import NONE_YET, headline, print_entries
 from engram_py.model.ids import date_of
 from engram_py.project import Project
 from engram_py.recall.history import Event
@@ -59,6 +60,9 @@ def log(project: Project, recap: bool, limit: int | None, as_json: bool) -> None
             click.echo(styled(str(day or "Undated"), bold=True))
             for entry in (event.entry for event in same_day):
                 say(f"  {entry.kind:<12} {entry.title} (#{entry.id})")
+    elif sys.stdout.isatty():
+        entries = [event.entry._replace(passage=event.reason) for event in events]
+        print_entries(project, entries, as_json=False, snippets=True, empty=NONE_YET)
     else:
         for event in events:
             _print_event(event)

@@ -19,6 +19,7 @@ from engram_py.cli.common import (
 from engram_py.cli.editor import edit_until_saved
 from engram_py.cli.options import body_option, commit_option, field_options, private_option
 from engram_py.model.errors import EngramError
+from engram_py.model.fields import draft_from
 from engram_py.model.memory import OUTCOMES
 from engram_py.model.prose import TEMPLATES, template
 from engram_py.project import Project
@@ -79,7 +80,7 @@ def new(
     def save(text: str | None) -> Recorded:
         return project.new(title, body=text, commit=commit, **fields)
 
-    blank = template(fields["kind"].lower())
+    blank = template(draft_from({"title": title, "kind": fields["kind"]}).kind)
     if body is None and on_terminal() and not as_json:
         project.check_draft(title, **fields)
         _report(edit_until_saved(blank + "\n", save), as_json)

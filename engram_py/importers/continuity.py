@@ -1,7 +1,6 @@
 """continuity's `.continuity/claims/`: one claim to a file."""
 
 import os
-import re
 from typing import Any
 
 from engram_py.importers.foreign import (
@@ -15,20 +14,11 @@ from engram_py.importers.foreign import (
     status_from,
 )
 from engram_py.model.errors import UnreadableFile
+from engram_py.model.kinds import KIND_OF_TYPE, is_failed_experiment
 from engram_py.model.memory import Memory
 from engram_py.store.header import split_frontmatter
 
-_KINDS = {
-    **dict.fromkeys(("mission", "milestone"), "goal"),
-    **dict.fromkeys(("requirement", "constraint"), "constraint"),
-    **dict.fromkeys(("question", "open_question"), "question"),
-    "hypothesis": "idea",
-    "experiment": "verification",
-    "risk": "risk",
-    "next_action": "handoff",
-    "rejected_alternative": "rejection",
-}
-_FAILED = r"(?i)\b(?:failed|did not work|didn't work|reverted|abandoned|rolled back)\b"
+_SHARED_KINDS = ("constraint", "question", "risk")
 _USED = (
     *("schema", "id", "type", "title", "status", "confidence", "tags"),
     *("reason", "superseded_reason", "resolution"),
@@ -90,10 +80,8 @@ def _memory(
 ) -> tuple[Memory, list[str]]:
     old_type, stated = line(fields.get("type")) or "decision", line(fields.get("status"))
     title = line(fields.get("title")) or body.strip().partition("\n")[0].lstrip("# ")[:200]
-    kind = _KINDS.get(old_type, "decision")
-    if old_type == "experiment" and (
-        stated in ("rejected", "invalidated") or re.search(_FAILED, f"{title} {body}")
-    ):
+    kind = old_type if old_type in _SHARED_KINDS else KIND_OF_TYPE.get(old_type, "decision")
+    if is_failed_experiment(old_type, stated, f"{title} {body}"):
         kind = "attempt"
     if stated == "needs_review":
         # Parking is computed here. With nothing frozen to oppose, it still must not be in force.

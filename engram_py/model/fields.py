@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from engram_py.model.conditions import CONDITION_TYPES
 from engram_py.model.errors import EngramError
 from engram_py.model.ids import is_id
+from engram_py.model.kinds import KIND_OF_TYPE, is_failed_experiment
 from engram_py.model.memory import KINDS, OUTCOMES, STATUSES, Memory
 from engram_py.model.triggers import TRIGGER_TYPES
 
@@ -73,7 +74,7 @@ RULE_FIELDS = ("triggers", "against", "fine")
 # What may be added to an imported memory, and outlasts a repeated import.
 KEPT_BY_IMPORT = (*RULE_FIELDS, "pin", "retry_when")
 _NOT_LISTED = ("id", "kind", "title", "status", "source_hash")
-_SYNONYMS = {"status": {"accepted": "active", "open": "active"}}
+_SYNONYMS = {"status": {"accepted": "active", "open": "active"}, "kind": KIND_OF_TYPE}
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -112,7 +113,11 @@ def draft_from(given: Mapping[str, Any]) -> Memory:
             raise EngramError(
                 f"{_shown(key)} is not a field of a memory", hint="`engram schema` lists them."
             )
-    return Memory(**values)
+    draft = Memory(**values)
+    stated = str(given.get("kind")).strip().lower()
+    if is_failed_experiment(stated, draft.status, f"{draft.title} {draft.body}"):
+        return draft._replace(kind="attempt")
+    return draft
 
 
 def stated_fields(details: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

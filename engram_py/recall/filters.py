@@ -1,11 +1,14 @@
-"""Narrowing memories by topic, kind, status and file."""
+"""Narrowing memories by topic, kind, status, file, age and who wrote them."""
 
+import re
 from collections.abc import Sequence
 
 from engram_py.cache.index import Filter, Index
 from engram_py.model.errors import EngramError
+from engram_py.model.kinds import KIND_OF_TYPE
 from engram_py.model.memory import EFFECTIVE_STATUSES, KINDS, OUTCOMES, UNSETTLED_OUTCOMES
 from engram_py.model.paths import bare_path, covers, is_left_out, lookup_keys
+from engram_py.recall.ages import span_of
 
 _PATH_ANCHORS = ("path", "cited")
 
@@ -18,13 +21,23 @@ def make_filter(
     status: str | None = None,
     file: str | None = None,
     include_hidden: bool = False,
+    outcome: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    older_than: str | None = None,
+    author: str | None = None,
+    agent: str | None = None,
 ) -> Filter:
-    """`kind` and `status` may list several, with commas."""
-    kinds = _choices("kind", kind, KINDS)
+    """`kind`, `status` and `outcome` may list several, with commas."""
+    kinds = _kinds(kind)
     wanted = _choices("status", status, (*EFFECTIVE_STATUSES, "accepted", *OUTCOMES))
     # `open` is an outcome among verifications, and another word for active elsewhere.
     outcomes = [w for w in wanted if w in OUTCOMES and (w != "open" or kinds == ["verification"])]
-    return Filter(
+    outcomes += _choices("outcome", outcome, OUTCOMES)
+    # `until` takes in its last day, and `older_than` does not.
+    ends = [span_of(until)[1]] if until else []
+    ends += [span_of(older_than)[0]] if older_than else []
+    only = Filter(
         kinds=kinds,
         statuses=[
             "active" if w in ("accepted", "open") else w for w in wanted if w not in outcomes
@@ -33,7 +46,30 @@ def make_filter(
         include_hidden=include_hidden,
         topic=topic or "",
         rows=None if file is None else rows_about(index, [bare_path(file)], within=True),
+        since=span_of(since)[0] if since else 0,
+        before=min(ends, default=0),
+        dated_only=bool(since or ends),
     )
+    if not author and not agent:
+        return only
+    rows = [
+        row
+        for row, entry in index.at(index.rows(only)).items()
+        if _is_named(entry.memory.author, author) and _is_named(entry.memory.agent, agent)
+    ]
+    return only._replace(rows=rows)
+
+
+def _kinds(given: str | None) -> list[str]:
+    words = _choices("kind", given, (*KINDS, *KIND_OF_TYPE))
+    kinds = [KIND_OF_TYPE.get(word, word) for word in words]
+    return [*kinds, "attempt"] if "experiment" in words else kinds
+
+
+def _is_named(name: str, wanted: str | None) -> bool:
+    """By whole words: `ann` finds Ann Lee, and not Joanna."""
+    words = re.escape((wanted or "").strip().casefold())
+    return not words or bool(re.search(rf"(?<!\w){words}(?!\w)", name.casefold()))
 
 
 def rows_about(index: Index, paths: Sequence[str], *, within: bool = False) -> list[int]:

@@ -1,7 +1,8 @@
 """What a REF names: an id, a unique part of one, an imported id, a file, or part of a title."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from engram_py.cache.index import Index
 from engram_py.model.entry import Entry
@@ -64,6 +65,29 @@ def find_one(
     )
 
 
+def find_all(index: Index, refs: Sequence[str | int]) -> list[Entry]:
+    """For a write. A memory that is named twice comes once."""
+    found = (find_one(index, ref) for ref in refs)
+    return list({entry.file_path: entry for entry in found}.values())
+
+
+def short_ids(index: Index) -> dict[int, str]:
+    """The shortest end of each id that names it, and nothing else, in any command."""
+    names = index.names()
+    # These readings of a REF come before the end of an id.
+    taken = {text for *_, title, source_id in names for text in (title, source_id)}
+    numbers = {_record_number(source_id) for *_, source_id in names} - {""}
+    ids = {id_: str(id_) for _, id_, *_ in names}
+    short: dict[int, str] = {}
+    for length in range(_SHORTEST_ID_ENDING, DIGITS):
+        sharers = Counter(digits[-length:] for digits in ids.values())
+        for id_ in ids.keys() - short.keys():
+            end = ids[id_][-length:]
+            if sharers[end] == 1 and end not in taken and _record_number(end) not in numbers:
+                short[id_] = end
+    return ids | short
+
+
 def _candidates(index: Index, text: str) -> Iterator[tuple[list[Entry], bool]]:
     """From the surest reading to the loosest, each with whether a write may rest on it."""
     digits = text.removeprefix("#")
@@ -82,11 +106,12 @@ def _candidates(index: Index, text: str) -> Iterator[tuple[list[Entry], bool]]:
     # A record's number has four digits too, and may stand anywhere in an id by chance.
     is_ending = len(digits) >= _SHORTEST_ID_ENDING
     id_endings = [row for row, id_, *_ in names if is_ending and str(id_).endswith(digits)]
+    is_by_ending = len(digits) < _SHORTEST_ID_PART or len(id_endings) == 1
     for rows in (
         [row for row, *_, source_id in names if source_id == wanted],
         [row for row, *_, source_id in names if number and _record_number(source_id) == number],
         [row for row, title in titles if title == wanted],
-        id_parts if len(digits) >= _SHORTEST_ID_PART else id_endings,
+        id_endings if is_by_ending else id_parts,
         [row for row, title in holding if _has_as_words(title, wanted)],
     ):
         yield list(index.at(rows).values()), True

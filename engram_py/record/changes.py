@@ -10,7 +10,7 @@ from engram_py.model.fields import coerce, tidy_body
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 from engram_py.recall.lineage import family, standing_among
-from engram_py.recall.refs import find_one
+from engram_py.recall.refs import find_all, find_one
 from engram_py.record.citing import renewed
 from engram_py.record.drafts import anchored
 from engram_py.record.recorder import Recorded, Recorder
@@ -42,6 +42,10 @@ class Changed(NamedTuple):
         }
 
 
+# The changes that one memory needs, and warnings about them.
+Plan = Callable[[Index, Entry], tuple[list[Memory], list[str]]]
+
+
 class Marking(NamedTuple):
     """Without a status, fresh evidence or a new expiry date re-confirms the memory."""
 
@@ -69,6 +73,14 @@ def change_to(target: Entry, status: str, reason: str, *, unfreeze: bool = False
 
 
 def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
+    return mark_all(recorder, [ref], marking)[0]
+
+
+def mark_all(recorder: Recorder, refs: Sequence[str | int], marking: Marking) -> list[Changed]:
+    return _carry_out(recorder, refs, _marking(recorder, marking))
+
+
+def _marking(recorder: Recorder, marking: Marking) -> Plan:
     status = coerce("status", marking.status)
     if marking.unfreeze and not status:
         raise EngramError(
@@ -77,13 +89,13 @@ def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
         )
     if status not in _NEED_NO_REASON or marking.unfreeze:
         _require_reason(marking.reason)
-    warnings: list[str] = []
 
-    def plan(index: Index, target: Entry) -> list[Memory]:
+    def plan(index: Index, target: Entry) -> tuple[list[Memory], list[str]]:
+        warnings: list[str] = []
         reconfirms = not marking.evidence and status in ("", "active") and not marking.expires
         if not status and reconfirms and not target.cites_files:
             hint = "Give a status, --evidence or --expires."
-            raise EngramError("there is nothing to change", hint=hint)
+            raise EngramError(f"there is nothing to change in #{target.id}", hint=hint)
         if target.standing.superseded_by and target.status == "superseded":
             raise _no_effect(target)
         if status == "frozen" and target.status == "rejected" and target.kind != "rejection":
@@ -104,35 +116,44 @@ def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
         )
         change = anchored(recorder.repository, recorder.start, change)
         if reconfirms and target.cites_files and status in ("", target.status):
-            evidence, warnings[:] = renewed(recorder.repository, target)
+            evidence, warnings = renewed(recorder.repository, target)
             change = change._replace(evidence=evidence)
         after = on_paper(index, [change])[target.file_path]
         if _visible(after) == _visible(target):
             raise _no_effect(target)
         if target.status == "frozen" and (heir := after.standing.superseded_by):
-            warnings[:] = [
+            warnings = [
                 f"#{heir} was parked against it, and now replaces it. "
                 f"If that was not meant, run `engram resolve {heir} --reject --reason WHY`."
             ]
-        return [change]
+        return [change], warnings
 
-    target, [change] = _carry_out(recorder, ref, plan)
-    return Changed(target, [change._replace(warnings=[*change.warnings, *warnings])])
+    return plan
 
 
 def resolve(recorder: Recorder, ref: str | int, how: str, reason: str, unfreeze: bool) -> Changed:
+    return resolve_all(recorder, [ref], how, reason, unfreeze)[0]
+
+
+def resolve_all(
+    recorder: Recorder, refs: Sequence[str | int], how: str, reason: str, unfreeze: bool
+) -> list[Changed]:
     if how not in RESOLUTIONS:
         raise EngramError(
             f"{how!r} is no resolution", hint=f"Use one of: {', '.join(RESOLUTIONS)}."
         )
     _require_reason(reason)
-    if how == "accept":
-        return _carry_out(recorder, ref, lambda index, e: _accepting(index, e, reason, unfreeze))
-    if how == "keep-both":
-        return _carry_out(recorder, ref, lambda index, e: _keeping(e, reason))
-    parked = recorder.read(lambda index: find_one(index, ref)).status == "needs_review"
-    status = "rejected" if how == "reject" or parked else "resolved"
-    return mark(recorder, ref, Marking(status, reason, unfreeze and not parked))
+
+    def plan(index: Index, target: Entry) -> tuple[list[Memory], list[str]]:
+        if how == "accept":
+            return _accepting(index, target, reason, unfreeze), []
+        if how == "keep-both":
+            return _keeping(target, reason), []
+        parked = target.status == "needs_review"
+        status = "rejected" if how == "reject" or parked else "resolved"
+        return _marking(recorder, Marking(status, reason, unfreeze and not parked))(index, target)
+
+    return _carry_out(recorder, refs, plan)
 
 
 def on_paper(index: Index, changes: Sequence[Memory]) -> dict[str, Entry]:
@@ -143,14 +164,37 @@ def on_paper(index: Index, changes: Sequence[Memory]) -> dict[str, Entry]:
     )
 
 
-def _carry_out(
-    recorder: Recorder, ref: str | int, plan: Callable[[Index, Entry], list[Memory]]
-) -> Changed:
-    personal = recorder.read(lambda index: find_one(index, ref)).memory.personal
-    target_ids = []
+def _carry_out(recorder: Recorder, refs: Sequence[str | int], plan: Plan) -> list[Changed]:
+    """All are planned before any is written, so one refusal leaves every memory as it was."""
+    named = recorder.read(lambda index: find_all(index, refs))
+    plans: list[tuple[Entry, list[Memory], list[str]]] = []
 
     def planned(index: Index) -> list[Memory]:
-        target = find_one(index, ref)
+        plans[:] = [(target, *plan(index, target)) for target in _targets(index, refs)]
+        return _one_for_each([change for _, changes, _ in plans for change in changes])
+
+    saved = recorder.save(
+        lambda writer: recorder.numbered(writer, recorder.read(planned)),
+        any(entry.memory.personal for entry in named),
+    )
+    written = {_subject(one.entry.memory): one for one in saved}
+
+    def results(index: Index) -> list[Changed]:
+        done = []
+        for target, changes, warnings in plans:
+            first, *others = (written[_subject(change)] for change in changes)
+            now = find_one(index, target.id, personal=target.memory.personal)
+            done.append(
+                Changed(now, [first._replace(warnings=[*first.warnings, *warnings]), *others])
+            )
+        return done
+
+    return recorder.read(results)
+
+
+def _targets(index: Index, refs: Sequence[str | int]) -> list[Entry]:
+    targets = find_all(index, refs)
+    for target in targets:
         if target.kind == "change":
             raise EngramError(
                 f"#{target.id} is a change", hint=f"Name its target, {target.memory.target}."
@@ -159,14 +203,23 @@ def _carry_out(
             raise EngramError(
                 f"several files share the id {target.id}", hint="Run `engram renumber` first."
             )
-        target_ids.append(target.id)
-        return plan(index, target)
+    return targets
 
-    changes = recorder.save(
-        lambda writer: recorder.numbered(writer, recorder.read(planned)), personal
-    )
-    target = recorder.read(lambda index: find_one(index, target_ids[0], personal=personal))
-    return Changed(target, changes)
+
+def _subject(change: Memory) -> tuple[int, bool]:
+    return change.target, change.personal
+
+
+def _one_for_each(changes: Sequence[Memory]) -> list[Memory]:
+    """Two memories that are accepted may share a rival, or be each other's."""
+    kept: dict[tuple[int, bool], Memory] = {}
+    for change in changes:
+        if kept.setdefault(_subject(change), change).status != change.status:
+            raise EngramError(
+                f"that would both accept and reject #{change.target}",
+                hint="Accept one of the rivals, or let them all stand with --keep-both.",
+            )
+    return list(kept.values())
 
 
 def _accepting(index: Index, target: Entry, reason: str, unfreeze: bool) -> list[Memory]:

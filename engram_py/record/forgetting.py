@@ -1,5 +1,6 @@
-"""Deleting a memory, and saying what follows from that."""
+"""Deleting memories, and saying what follows from that."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
@@ -7,7 +8,7 @@ from engram_py.git.commit import last_commit_of
 from engram_py.model.entry import Entry
 from engram_py.model.memory import HIDDEN_STATUSES
 from engram_py.recall.lineage import family_of, standing_among
-from engram_py.recall.refs import find_one
+from engram_py.recall.refs import find_all
 from engram_py.record.changes import frozen_error
 from engram_py.record.recorder import Recorder
 from engram_py.store.writer import writing
@@ -35,26 +36,49 @@ class Forgotten(NamedTuple):
 
 
 def forget(recorder: Recorder, ref: str | int, unfreeze: bool) -> Forgotten:
+    return forget_all(recorder, [ref], unfreeze)[0]
+
+
+def forget_all(recorder: Recorder, refs: Sequence[str | int], unfreeze: bool) -> list[Forgotten]:
     with writing(recorder.repository) as writer:
-        entry, removed, revived = recorder.read(lambda index: _consequences(index, ref, unfreeze))
-        # The memory goes first: without its changes it would stand as if never changed.
-        writer.put_all(dict.fromkeys(removed))
-    _, warnings = recorder.commit(removed, f"forget {entry.id}")
-    still_in = (
-        None if entry.memory.private else last_commit_of(recorder.repository, entry.file_path)
-    )
-    return Forgotten(entry, removed, revived, still_in, warnings)
+        planned = recorder.read(lambda index: _consequences(index, refs, unfreeze))
+        # A memory goes first: without its changes it would stand as if never changed.
+        removed = dict.fromkeys(path for one in planned for path in one.removed)
+        writer.put_all(removed)
+    subject = planned[0].entry.id if len(planned) == 1 else f"{len(planned)} memories"
+    _, warnings = recorder.commit(list(removed), f"forget {subject}")
+    return [
+        one._replace(still_in=_holding_commit(recorder, one.entry), warnings=warnings)
+        for one in planned
+    ]
 
 
-def _consequences(
-    index: Index, ref: str | int, unfreeze: bool
-) -> tuple[Entry, list[str], list[Entry]]:
-    entry = find_one(index, ref)
-    related = family_of(index, entry)
+def _holding_commit(recorder: Recorder, entry: Entry) -> str | None:
+    return None if entry.memory.private else last_commit_of(recorder.repository, entry.file_path)
+
+
+def _consequences(index: Index, refs: Sequence[str | int], unfreeze: bool) -> list[Forgotten]:
+    """Worked out with all of them gone, so that none is said to revive another."""
+    families = [(entry, family_of(index, entry)) for entry in find_all(index, refs)]
+    files = [_files_of(entry, related) for entry, related in families]
+    gone = {path for removed in files for path in removed}
+    planned: list[Forgotten] = []
+    for (entry, related), removed in zip(families, files, strict=True):
+        named = [earlier for one in planned for earlier in one.revived]
+        revived = [e for e in _revived(index, related, gone, unfreeze) if e not in named]
+        planned.append(Forgotten(entry, removed, revived, None, []))
+    return planned
+
+
+def _files_of(entry: Entry, related: list[Entry]) -> list[str]:
     has_twin = sum(other.id == entry.id for other in related) > 1
     changes = [] if has_twin else [e for e in related if e.memory.target == entry.id]
-    removed = [gone.file_path for gone in (entry, *changes)]
-    after = standing_among(index, [e.memory for e in related if e.file_path not in removed])
+    return [gone.file_path for gone in (entry, *changes)]
+
+
+def _revived(index: Index, related: list[Entry], gone: set[str], unfreeze: bool) -> list[Entry]:
+    """Raises if a freeze would be lost."""
+    after = standing_among(index, [e.memory for e in related if e.file_path not in gone])
     revived = []
     for before in (e for e in related if e.kind != "change"):
         now = after.get(before.file_path)
@@ -62,4 +86,4 @@ def _consequences(
             raise frozen_error(before)
         if now and before.status in _OUT_OF_FORCE and now.status not in _OUT_OF_FORCE:
             revived.append(now)
-    return entry, removed, revived
+    return revived

@@ -1,0 +1,22 @@
+"""continuity's types as kinds: the same on import and wherever a kind is given."""
+
+import re
+
+KIND_OF_TYPE = {
+    **dict.fromkeys(("mission", "milestone"), "goal"),
+    "requirement": "constraint",
+    "architecture": "decision",
+    "open_question": "question",
+    "hypothesis": "idea",
+    "experiment": "verification",
+    "next_action": "handoff",
+    "rejected_alternative": "rejection",
+}
+_FAILED = r"(?i)\b(?:failed|did not work|didn't work|reverted|abandoned|rolled back)\b"
+
+
+def is_failed_experiment(type_: str, status: str, text: str) -> bool:
+    """Such a one is an attempt, and no verification."""
+    if type_ != "experiment":
+        return False
+    return status in ("rejected", "invalidated") or bool(re.search(_FAILED, text))
