@@ -30,7 +30,7 @@ _VAGUE_TEXT = """
 _VAGUE = frozenset(_VAGUE_TEXT.split())
 _LABELS = re.compile(
     r"(?i)^(?:(?:\[?(?:issue|ticket|bug) ?#?\d+\]?|hotfix(?=:)|take \d(?=:)|#\d+|\d{8}"
-    r"|roll(?:ed)? ?back|undo)[\s:,-]+)+"
+    r"|:[a-z_]+:|roll(?:ed)? ?back|undo)[\s:,-]+)+"
 )
 # A hash or a file's name says no more than "it".
 _NOT_WORDS = re.compile(r"\b[0-9a-f]{7,}\b|\S+\.[a-z]{1,4}\b`?$")

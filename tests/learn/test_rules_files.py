@@ -386,3 +386,18 @@ def test_a_waiting_draft_follows_its_rule(repo):
     repo.write("AGENTS.md", RULE)
     repo.project.learn()
     assert waiting() == ["Never log a card number", CENTS]
+
+
+def test_a_glossary_is_no_list_of_rules():
+    text = "## Names\n- db - Queries and connections\n- rpc: Never call it in a loop\n"
+    assert titles(text) == ["rpc: Never call it in a loop"]
+
+
+def test_a_step_or_an_option_keeps_its_heading_and_a_remark_its_rule():
+    text = (
+        "## Updating dependencies\n1. Run `go mod tidy` in each module\n"
+        "## Releases\n- Always pass `--notes`.\n- This applies to patch releases too.\n"
+    )
+    step, option = split_rules(text)
+    assert step.title == "Updating dependencies: Run `go mod tidy` in each module"
+    assert option.title == "Releases: Always pass `--notes`" and "patch releases" in option.text

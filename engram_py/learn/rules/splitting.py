@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -34,7 +34,9 @@ _STEPS = re.compile(
 _SEQUEL = re.compile(
     r"(?:(?:This|That|It) (?:is|means|\w+s)|These|They|Therefore|Otherwise|In th(?:is|at) case)\b"
 )
-_ANNOUNCES = re.compile(r"(?i)\b(?:following|these|particular)\b")
+_REMARK = re.compile(r"(?:This|That) (?:is|[a-z]+[^s ]s) (?!must|should)")
+_ANNOUNCES = re.compile(r"(?i)\b(?:following|these|particular|here are|chances?|likelihood)\b")
+_TASK = re.compile(r"(?i)[a-z]{3,}ing (?!rules|guidelines|conventions|standards|style)\w")
 _RULES = re.compile(r"(?i)\b(?:rules|conventions|guidelines|constraints|style|gotchas|decisions)\b")
 _WALKTHROUGH = re.compile(r"(?i)\b(?:steps?\b|set(?:ting)? ?up|getting started|install\w*|cloning)")
 _OFFER = re.compile(r"(?i)\byou(?:'ll|'d| will| can| may| might| want| find| wish| would)\b")
@@ -76,12 +78,25 @@ def split_rules(text: str, *, is_for_people: bool = False) -> list[Rule]:
         if any(wording.BOILERPLATE_HEADING.fullmatch(one.rstrip("?!")) for one in headings):
             continue
         if not (is_for_people and subjects.is_other_section(headings[1:] or headings)):
-            rules += _Section(seen.split("\n"), headings, is_for_people).rules(nodes)
+            section = _Section(seen.split("\n"), headings, is_for_people)
+            rules += _with_remarks(section.rules(nodes))
     return [rule for rule in rules if _is_worth_keeping(rule, is_for_people)]
 
 
+def _with_remarks(rules: Iterable[Rule]) -> list[Rule]:
+    """A bullet such as "This applies to tests too" belongs to the one before it."""
+    whole: list[Rule] = []
+    for rule in rules:
+        if whole and _REMARK.match(plain(rule.text)):
+            whole[-1] = whole[-1]._replace(text=f"{whole[-1].text}\n\n{rule.text}")
+        else:
+            whole.append(rule)
+    return whole
+
+
 def _is_worth_keeping(rule: Rule, is_for_people: bool) -> bool:
-    if is_for_people and subjects.is_about_joining_in(rule.title):
+    lacks_subject = re.match(r"(?:This|That|These|Those|It) ", rule.title)
+    if is_for_people and (lacks_subject or subjects.is_about_joining_in(rule.title)):
         return False
     if re.search(r"\b(?:must|should|shall)$", rule.title) and rule.text.endswith(":"):
         return False
@@ -161,6 +176,8 @@ class _Section:
         """Steps are, and so are the things that a sentence goes on to name."""
         if OPEN_ENDED.search(lead.rstrip(":")) or _stands_for_items(lead):
             return False
+        if lead.startswith("Here are") and items.type == "bullet_list":
+            return False
         if items.type == "ordered_list" and (_STEPS.search(lead) or CONDITION.match(lead)):
             return True
         orders = sum(instructs(plain(_inline(item))) for item in items.children)
@@ -182,6 +199,9 @@ class _Section:
             steps = _Block(_first_line(items), f"{self._heading}:", self._source(items))
             yield from self._whole_list(steps, items)
             return
+        # A step means little without its task.
+        if not lead and is_in_order and _TASK.match(self._heading):
+            lead = self._heading
         for item in items.children:
             opening, said = _inline(item), plain(_inline(item))
             below = [child for child in item.children if child.type in _LISTS]

@@ -28,7 +28,7 @@ _JOINING_IN = re.compile(
     | (?:open|create|submit|send|make)\ an?\ (?:new\ )?(?:pull\ request|pr)\W*$
     | (?:open|fil|creat|rais|submit|pick|search|claim)\w*\ (?:\w+\ ){0,3}issues?\b
     | issue\ (?:templates?|tracker) | (?:existing|github|priority|first)\ issues? | assigned\ to
-    | bug\ reports? | feature\ requests? | steps\ to\ reproduce
+    | bug\ reports? | (?:feature|your)\ requests? | steps\ to\ reproduce
     | (?:report|submit|disclos)\w*\ (?:\w+\ ){0,2}(?:bugs?|vulnerabilit\w+)
     | bount(?:y|ies) | cla | terms\ of\ service | mailing\ list | forum | slack | office\ hours
     | (?:ask|tell|ping|contact|e-?mail|join|let)\ us | be\ (?:patient|kind|respectful|polite|nice)
@@ -38,7 +38,7 @@ _JOINING_IN = re.compile(
     | you(?:\ will|'ll)\ (?:\w+\ )?(?:get|receive|hear) | (?-i:I)\ (?:am|may|get|do|will)\b
     | this\ guide\b | newcomers? | new\ contributors? | help.wanted
     | (?:no|all)\ contributions?\ (?:is|are)
-    | feedback | code\ ?owners )""",
+    | keep\ an\ eye\ out )""",
     re.I | re.X,
 )
 

@@ -34,7 +34,12 @@ _PAUSE = re.compile(
 _ANNOUNCES = re.compile(r"(?i)\b(?:like (?:this|so)|as follows|the following|as|means)$")
 # These stand for something that was named earlier.
 _LEANS = re.compile(
-    r"(?i)\b(?:here|there|both|these|those)\b(?! (?:is|are)\b)|^(?:\S+ ){1,3}them\b"
+    r"(?i)\b(?:here|there|both|these|those|this (?:directory|folder|file))\b(?! (?:is|are)\b)"
+    r"|^(?:\S+ ){1,3}them\b"
+)
+_MID_STORY = re.compile(
+    r"(?:The |[a-z]+ )[^`]*$|(?:Fix|Solution|Workaround|(?:\w+ )?[Cc]auses?|Avoid):"
+    r"|But |In addition"
 )
 _EXCEPTION = re.compile(r"(?i)\b(?:unless|except)\b")
 _WIDTH, _FEW_WORDS, _LABEL_WORDS = 120, 6, 3
@@ -45,14 +50,16 @@ def title_of(said: str, lead: str, heading: str) -> str:
     wordings = [
         shortened
         for statement in _statements(said)
-        for context in (heading, "")
+        for context in ([heading] if REFERS_BACK.match(statement) else [heading, ""])
         for shortened in _shortenings(_in_context(statement, lead, context), statement)
     ]
-    return clip(next((one for one in wordings if len(one) <= _WIDTH), wordings[-1]), _WIDTH)
+    last = _statements(said)[-1]
+    too_long = _shortenings(_in_context(last, lead, heading), last)[-1]
+    return clip(next((one for one in wordings if len(one) <= _WIDTH), too_long), _WIDTH)
 
 
 def _in_context(statement: str, lead: str, heading: str) -> str:
-    stands_alone = (instructs(statement) and length(statement) >= _FEW_WORDS) or "`" in statement
+    stands_alone = _stands_alone(statement)
     lead = _without_asides(lead)
     scope, comma, order = lead.partition(", ")
     if stands_alone and comma and _SETS_SCOPE.match(scope) and instructs(order):
@@ -60,12 +67,22 @@ def _in_context(statement: str, lead: str, heading: str) -> str:
     if _SAYS_NOTHING.fullmatch(lead) or (stands_alone and _only_introduces(lead)):
         lead = ""
     title = joined(lead, statement)
-    is_mid_story = REFERS_BACK.match(title) or re.match(r"(?:The |[a-z]+ )[^`]*$", title)
-    has_label = re.match(r"[^:.]{1,25}: ", title)
-    is_loose = not lead and (_LEANS.search(title) or not (stands_alone or has_label))
+    is_mid_story = REFERS_BACK.match(title) or _MID_STORY.match(title)
+    is_loose = not lead and (_LEANS.search(title) or not stands_alone)
     if (is_mid_story or is_loose) and heading and not _SAYS_NOTHING.fullmatch(heading):
         title = title if title.startswith(heading) else f"{heading}: {title}"
     return title[:1].upper() + title[1:] if lead else title
+
+
+def _stands_alone(statement: str) -> bool:
+    """A few words after a label do not, and nor does an option without its command."""
+    spans = re.findall(r"`([^`]+)`", statement)
+    if spans and all(code.startswith("-") for code in spans):
+        return False
+    said = re.sub(r"^[^:.`]{1,25}: ", "", statement)
+    if spans:
+        return length(said) > _LABEL_WORDS or is_binding(said)
+    return instructs(said) and length(said) >= _FEW_WORDS
 
 
 def _only_introduces(lead: str, label_words: int = _FEW_WORDS) -> bool:
@@ -127,7 +144,8 @@ def _without_asides(text: str) -> str:
 
 def _keeps_point(statement: str, pause: re.Match[str]) -> bool:
     clause, rest = statement[: pause.start()], statement[pause.start() :]
-    is_mid_list = pause[0] == ", and " and "," in masked(clause)
+    separator = {", and ": ",", "; ": ": "}.get(pause[0])
+    is_mid_list = separator and separator in masked(clause)
     is_unfinished = clause.count("(") > clause.count(")") or _ANNOUNCES.search(clause)
     if is_mid_list or is_unfinished or _EXCEPTION.search(rest):
         return False

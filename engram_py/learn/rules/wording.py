@@ -68,6 +68,8 @@ _BEFORE_A_LABEL = re.compile(r"(?<=[\w)`]) *\n\s*(?=(?:Examples?|Reason|Note|Why
 _SPAN = r"(`+)(?!`).+?(?<!`)\1(?!`)"
 _LINK = r"!?\[((?:[^\[\]]|\[[^\]]*\])*)\](?:\([^)]*\)|\[[^\]]*\])"
 _GLOSSARY = re.compile(r"\*\*[^* ]+(?: [^* ]+)?\*\* [-\u2013\u2014] (?:[\w-]+ ?){1,5}$")
+# "db - Database operations", "feat: A new feature"
+_DEFINITION = re.compile(r"\(?`?[a-z:][\w.:-]*`?\)?(?: [-\u2013\u2014] |: )[A-Z]")
 
 BOILERPLATE_HEADING = re.compile(
     r"(?i)(?:table of )?contents|toc|licen[sc](?:e|ing)|(?:.* )?code of conduct|acknowledge?ments"
@@ -158,5 +160,6 @@ def is_listing(markdown: str) -> bool:
         rf"[*_]*{name}(?:(?: / |, ){name})*[*_]*(?:\.?$|\s*:|\s+[-\u2013\u2014\u2192(])", markdown
     )
     said = plain(markdown)
-    is_glossary = _GLOSSARY.match(markdown) and not (instructs(said) or _FINITE_VERB.search(said))
+    defines = _GLOSSARY.match(markdown) or _DEFINITION.match(said)
+    is_glossary = defines and not (instructs(said) or _FINITE_VERB.search(said))
     return bool(found or is_glossary) and not is_binding(said)
