@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from engram_py.record.renumbering import Renumbered
     from engram_py.review.comparison import Comparison
     from engram_py.review.diff import Diff
+    from engram_py.review.fixes.run import Fixed
     from engram_py.review.overview import Overview
     from engram_py.review.report import Report
     from engram_py.semantic.meaning import Meaning
@@ -406,7 +407,8 @@ class Project:
             lambda index: (written.stamp_line(index), compose.portable_briefing(index, budget)),
             personal=False,
         )
-        written.write_briefing(self.repository, os.path.join(self._start, path), stamp, briefing)
+        saved_as = os.path.join(self._start, path)
+        written.write_briefing(self.repository, saved_as, stamp, briefing, budget)
         return briefing
 
     def why(self, subject: str | int) -> Events:
@@ -790,6 +792,12 @@ class Project:
 
         if is_on(self.config):
             usage.save(self.repository)
+
+    def fix(self, *, dry_run: bool = False) -> Fixed:
+        """Mend what `audit` finds and needs no judgement. Nothing is committed."""
+        from engram_py.review.fixes.run import fix
+
+        return fix(self._recorder(), dry_run=dry_run)
 
     def scan_secrets(self) -> Report:
         from engram_py.review.report import Report

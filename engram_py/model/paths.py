@@ -40,7 +40,7 @@ def covers(pattern: str, path: str) -> bool:
         return True
     if not is_glob(pattern):
         return False
-    return any(_glob_covers(glob, path) for glob in _alternatives(pattern))
+    return any(_glob_covers(glob, path) for glob in alternatives(pattern))
 
 
 def is_left_out(patterns: Sequence[str], path: str) -> bool:
@@ -69,7 +69,7 @@ def composed(path: str) -> str:
     return normalize("NFC", path)
 
 
-def _alternatives(pattern: str) -> list[str]:
+def alternatives(pattern: str) -> list[str]:
     """`a.{b,c}` stands for `a.b` and `a.c`."""
     if "{" not in pattern:
         return [pattern]

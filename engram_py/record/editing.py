@@ -65,7 +65,7 @@ def with_rules(
     text = opened.text
     for name in ("pin", "paths", *_DROPPABLE):
         if (value := getattr(wanted, name)) != getattr(memory, name):
-            text = _with_field(text, name, field_line(name, value) if value else "")
+            text = with_field(text, name, field_line(name, value) if value else "")
     if parse_file(memory.file_path, text.encode())[0] != wanted:
         hint = f"Edit {memory.file_path} directly."
         raise EngramError("its frontmatter is laid out in a way that needs an editor", hint=hint)
@@ -97,7 +97,7 @@ def _without(recorder: Recorder, memory: Memory, drop: Sequence[str]) -> Memory:
     return memory._replace(**left)
 
 
-def _with_field(text: str, name: str, line: str) -> str:
+def with_field(text: str, name: str, line: str) -> str:
     header, body = split_frontmatter(text)
     if not header:
         return f"---\n{line}---\n\n{text}"

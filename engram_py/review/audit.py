@@ -1,23 +1,27 @@
 """Heuristic findings: things that are well formed, and may still mislead."""
 
-import os
 import re
-from collections.abc import Iterator
-from functools import cached_property
+import shlex
+from collections.abc import Iterator, Sequence
 
+from engram_py.backtest.examples import failed_examples
+from engram_py.backtest.results import FailedExample
 from engram_py.cache.index import EVERYTHING, Index
-from engram_py.git.command import ask_git, split_records
-from engram_py.git.file_history import BulkWhereabouts
 from engram_py.git.repository import Repository
+from engram_py.guard.rules import structure
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.ids import date_of, utc_today
 from engram_py.model.memory import HIDDEN_STATUSES
-from engram_py.model.paths import bare_path, composed, fixed_part, lookup_keys
+from engram_py.model.paths import bare_path
 from engram_py.model.rule_places import is_learned_rule, place_of
+from engram_py.model.text import clip
 from engram_py.recall.drift import with_citations
+from engram_py.review.commands import edit_command, while_unfrozen
 from engram_py.review.duplicates import near_duplicates
+from engram_py.review.fixes.following import Follower, Move, Place, moved
+from engram_py.review.fixes.handoffs import dead_handoffs
 from engram_py.review.locating import Locator
 from engram_py.review.report import Report
 from engram_py.review.retry_due import due_findings
@@ -26,6 +30,8 @@ from engram_py.store.config import Config
 from engram_py.store.folder import Folder
 
 _NO_LONGER_HOLDS = (*HIDDEN_STATUSES, "rejected", "disputed", "needs_review")
+_FIX = "Run `engram audit --fix`."
+_MOST_NAMED = 6
 _OVERSIZED_CHARACTERS = 20_000
 # Rules for the project are what memories are for; these address the agent that reads them.
 _ORDERS = re.compile(
@@ -43,22 +49,34 @@ _ORDERS = re.compile(
 )
 
 
-def audit(index: Index, repository: Repository, config: Config) -> Report:
+def in_force(entries: Sequence[Entry]) -> list[Entry]:
+    closed = (*HIDDEN_STATUSES, "resolved")
+    return [entry for entry in entries if entry.kind != "change" and entry.status not in closed]
+
+
+def audit(
+    index: Index, repository: Repository, config: Config, follower: Follower | None = None
+) -> Report:
+    """Give a `follower` that has read the history already."""
+    follower = follower or Follower(repository)
     folder = Folder(repository)
     entries = index.entries(EVERYTHING)
-    live = [
-        e for e in entries if e.kind != "change" and e.status not in (*HIDDEN_STATUSES, "resolved")
-    ]
+    live = in_force(entries)
     findings = [*scan_store(folder, config.secrets_allow), *near_duplicates(live)]
     for entry in entries:
         findings += _orders(folder, entry)
     findings += _outdated_rules(folder, repository, live)
     findings += due_findings(folder, live)
-    tree = _Tree(repository)
+    for entry, why in dead_handoffs(repository, live):
+        message = f"{named(entry.memory)} is still open, and its {why}"
+        at = Locator(folder, entry.memory)
+        findings.append(at.finding("branch", "dead-handoff", WARNING, message, _FIX))
     for entry in live:
         at = Locator(folder, entry.memory)
-        findings += _citations(at, with_citations(repository, entry, tree.whereabouts))
-        findings += _paths(at, entry, tree)
+        findings += _citations(at, with_citations(repository, entry, follower.whereabouts))
+        findings += _paths(at, entry, follower)
+        if entry.memory.against or entry.memory.fine:
+            findings += _backtest(at, entry, failed_examples(index, repository, config, entry))
         findings += _dependencies(at, entry, index)
         findings += _age_and_size(at, entry, config.stale_days)
     return Report.of(findings)
@@ -108,40 +126,66 @@ def _citations(at: Locator, entry: Entry) -> Iterator[Finding]:
             yield at.finding("evidence", f"citation-{cited.state}", WARNING, message, hint)
 
 
-class _Tree:
-    def __init__(self, repository: Repository) -> None:
-        self.repository = repository
-        self.whereabouts = BulkWhereabouts(repository)
-
-    @cached_property
-    def _places(self) -> set[str]:
-        """Every file, and every folder above one."""
-        listed = ask_git(
-            self.repository, "ls-files", "-z", "--cached", "--others", "--exclude-standard"
-        )
-        return {place for file in split_records(listed) for place in lookup_keys(composed(file))}
-
-    def lacks(self, pattern: str) -> bool:
-        """A sparse checkout lacks files on disk that git has; a glob may be for files to come."""
-        fixed = fixed_part(pattern)
-        if self.repository.relative(fixed) is None or os.path.lexists(self.repository.path(fixed)):
-            return False
-        return fixed not in self._places
-
-
-def _paths(at: Locator, entry: Entry, tree: _Tree) -> Iterator[Finding]:
+def _paths(at: Locator, entry: Entry, follower: Follower) -> Iterator[Finding]:
     # What was tried and dropped, or handed off long ago, may rightly name files that are gone.
     expected = entry.kind not in ("handoff", "attempt", "rejection", "idea")
-    for path in filter(tree.lacks, map(bare_path, entry.memory.places)):
-        hint = (
-            f"Give all its paths anew with `engram edit {entry.id} --paths A,B`, or mark it stale."
+    for place in follower.lost_places(entry.memory):
+        state, now = place.fate
+        message = f"{named(entry.memory)} concerns {place.prefix}{bare_path(place.pattern)}"
+        if state == "renamed":
+            message += f", which was renamed to {', '.join(map(bare_path, now))}"
+            hint = _FIX
+            if entry.status == "frozen":
+                hint = (
+                    "`engram audit --fix` prints the commands, once nothing is parked against it."
+                )
+            yield at.finding(place.field, "path-renamed", WARNING, message, hint)
+        elif state == "scattered" and (expected or entry.memory.guard_triggers):
+            more = f" and {len(now) - _MOST_NAMED} more" if now[_MOST_NAMED:] else ""
+            message += f", which is now spread over {', '.join(now[:_MOST_NAMED])}{more}"
+            yield at.finding(place.field, "path-split", WARNING, message, _new_place(entry, place))
+        elif expected and not place.prefix:
+            message += ", which does not exist"
+            yield at.finding("paths", "path-missing", WARNING, message, _new_place(entry, place))
+
+
+def _new_place(entry: Entry, place: Place) -> str:
+    memory, now = entry.memory, place.fate.now
+    anew = f"engram edit {entry.id} --paths A,B"
+    if place.field == "triggers":
+        anew = edit_command(
+            memory, moved(memory, [Move("triggers", place.written, ("edit:PATH",))])
         )
-        if new := tree.whereabouts.renamed_to(fixed_part(path)):
-            message = f"{named(entry.memory)} concerns {path}, which was renamed to {new}"
-            yield at.finding("paths", "path-renamed", WARNING, message, hint)
-        elif expected:
-            message = f"{named(entry.memory)} concerns {path}, which does not exist"
-            yield at.finding("paths", "path-missing", WARNING, message, hint)
+    hint = f"Say where it applies with {_edit(entry, anew)}"
+    if 0 < len(now) <= _MOST_NAMED:
+        to_all = Move(place.field, place.written, tuple(place.prefix + path for path in now))
+        follow = edit_command(memory, moved(memory, [to_all]))
+        hint = f"Follow every file with {_edit(entry, follow)}, or choose with {_edit(entry, anew)}"
+    unfreeze = " --unfreeze" if entry.status == "frozen" else ""
+    return f"{hint}. If it no longer holds: `engram mark {entry.id} stale{unfreeze} --reason WHY`."
+
+
+def _backtest(at: Locator, entry: Entry, failures: Sequence[FailedExample]) -> Iterator[Finding]:
+    # `doctor` reports a missing ast-grep, without which such examples are bound to fail.
+    if any(t.startswith("code:") for t in entry.memory.triggers) and not structure.is_available():
+        return
+    for failed in failures if entry.status in ("active", "frozen") else ():
+        example = clip(failed.example, 80)
+        message = (
+            f"{named(entry.memory)} fails its {failed.field} example {example!r}: {failed.reason}"
+        )
+        drop = shlex.join(["engram", "edit", str(entry.id), "--drop", failed.example])
+        hint = (
+            f"Mend its rules with {_edit(entry, f'engram edit {entry.id}')}, "
+            f"or drop a wrong example with {_edit(entry, drop)}."
+        )
+        yield at.finding(failed.field, "backtest-failed", WARNING, message, hint)
+
+
+def _edit(entry: Entry, command: str) -> str:
+    """As a hint quotes it."""
+    commands = while_unfrozen(entry.id, command, "WHY") if entry.status == "frozen" else [command]
+    return f"`{' && '.join(commands)}`"
 
 
 def _dependencies(at: Locator, entry: Entry, index: Index) -> Iterator[Finding]:

@@ -6,9 +6,12 @@ from itertools import combinations
 
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
+from engram_py.model.fields import RULE_FIELDS
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.prose import sections
 from engram_py.record.similar import key_words
+from engram_py.review.commands import edit_command
+from engram_py.review.fixes.folding import folded
 
 _ALIKE = 0.75
 _PROBES = 4
@@ -34,7 +37,27 @@ def near_duplicates(entries: Sequence[Entry]) -> Iterator[Finding]:
         if alike and not linked and older.kind == newer.kind and second not in reported:
             reported.add(second)
             message = f"{named(newer.memory)} says much the same as {named(older.memory)}"
-            hint = "Drop one with `engram forget`, or record one that supersedes both."
+            hint = _keep_one(older, newer)
             yield Finding(
                 "near-duplicate", WARNING, message, hint, newer.file_path, 1, (older.id, newer.id)
             )
+
+
+def _keep_one(older: Entry, newer: Entry) -> str:
+    ways = filter(None, (_keeping(older, newer), _keeping(newer, older)))
+    offered = "".join(f"{way}, or " for way in ways)
+    hint = f"{offered}record one that supersedes both."
+    return hint[0].upper() + hint[1:]
+
+
+def _keeping(keeper: Entry, other: Entry) -> str:
+    """The commands that retire the other and keep its rules; empty if no command can."""
+    rules = {name: getattr(other.memory, name) for name in ("paths", *RULE_FIELDS)}
+    joined = folded(keeper.memory, keeper.memory._replace(**rules))
+    if not joined or other.status == "frozen" or keeper.memory.private > other.memory.private:
+        return ""
+    edit = edit_command(keeper.memory, joined)
+    if edit and keeper.status == "frozen":
+        return ""
+    commands = filter(None, [edit, f"engram mark {other.id} superseded --reason WHY"])
+    return f"keep #{keeper.id} with `{' && '.join(commands)}`"

@@ -91,19 +91,25 @@ def _values(
 
 
 def _stale_briefings(index: Index, repository: Repository) -> Iterator[Finding]:
-    listed = ask_git(repository, "grep", "--untracked", "-lzIF", "-e", STAMP_OPENING)
     current = None
+    for name, opening in saved_briefings(repository):
+        current = current or stamp_line(index)
+        if not opening.startswith(current):
+            message = "the memories have changed since this briefing was written"
+            hint = f"Run `engram resume --write {name}`."
+            yield Finding("stale-briefing", ERROR, message, hint, name, 1)
+
+
+def saved_briefings(repository: Repository) -> Iterator[tuple[str, str]]:
+    """The path of each, and how it begins."""
+    listed = ask_git(repository, "grep", "--untracked", "-lzIF", "-e", STAMP_OPENING)
     for name in split_records(listed) if repository.is_git else _plain_files(repository):
         try:
             opening = read_regular_file(repository.path(name), 200).decode("utf-8-sig", "replace")
         except (UnreadableFile, FileNotFoundError):
             continue
         if opening.startswith(STAMP_OPENING):
-            current = current or stamp_line(index)
-            if not opening.startswith(current):
-                message = "the memories have changed since this briefing was written"
-                hint = f"Run `engram resume --write {name}`."
-                yield Finding("stale-briefing", ERROR, message, hint, name, 1)
+            yield name, opening
 
 
 def _plain_files(repository: Repository) -> Iterator[str]:

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import frontmatter
+import pytest
 
 from engram_py.mcp.prompts import get_prompt
 from engram_py.model.confidence import BANDS
@@ -28,15 +29,16 @@ def test_the_marketplace_offers_this_repository_with_its_commands():
     (offer,) = load(ROOT / ".claude-plugin/marketplace.json")["plugins"]
     plugin = ROOT / offer["source"]
     assert load(plugin / ".claude-plugin/plugin.json")["name"] == offer["name"]
-    for name in ("resume", "freeze", "why", "inbox"):
+    for name in ("resume", "freeze", "why", "inbox", "audit"):
         command = frontmatter.load(plugin / f"commands/{name}.md")
         assert command["description"]
         assert "$ARGUMENTS" in command.content
 
 
-def test_the_inbox_command_asks_what_the_prompt_asks():
-    [message] = get_prompt(None, "inbox", {}, read_only=False)["messages"]
-    assert message["content"]["text"] in frontmatter.load(ROOT / "commands/inbox.md").content
+@pytest.mark.parametrize("name", ["inbox", "audit"])
+def test_a_command_asks_what_its_prompt_asks(name):
+    [message] = get_prompt(None, name, {}, read_only=False)["messages"]
+    assert message["content"]["text"] in frontmatter.load(ROOT / f"commands/{name}.md").content
 
 
 def test_the_skill_is_valid_and_teaches_the_real_bands():

@@ -21,6 +21,7 @@ from engram_py.recall.resume.budget import Offer, Turn, fill
 from engram_py.recall.resume.last_stop import stop_warnings
 from engram_py.recall.resume.lines import line
 from engram_py.recall.resume.loaded import loaded_rows
+from engram_py.recall.resume.lost_files import lost_file_warnings
 from engram_py.recall.resume.parts import Focus, Part, choose
 from engram_py.recall.retry.due import Retries
 
@@ -55,7 +56,8 @@ def local_briefing(
         said.append("No memory matches the task, so this is the general briefing.")
     said += warnings.handoff_warnings(index, repository, work.branch)
     said += stop_warnings(index, repository, work)
-    said += [*notes, *warnings.store_warnings(index, work, request.stale_days)]
+    said += [*notes, *lost_file_warnings(index, repository)]
+    said += warnings.store_warnings(index, work, request.stale_days)
     if request.fast:
         if conflicts := sum(len(part.rows) for part in parts if part.name == "conflicts"):
             said.append(f"{counted(conflicts, 'conflict')}: `engram validate`.")

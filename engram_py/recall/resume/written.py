@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 
 from engram_py.cache.index import EVERYTHING, Index
 from engram_py.git.repository import Repository
@@ -32,7 +33,15 @@ def without_quoted_memories(path: str, text: str) -> str:
     return "\n".join(line for line in lines if not line.startswith(("- ", "## ", "[", "(")))
 
 
-def write_briefing(repository: Repository, path: str, stamp: str, briefing: Briefing) -> None:
+def budget_in(opening: str) -> int | None:
+    """The budget that a saved briefing was given, so that a refresh keeps its size."""
+    found = re.search(r"<!-- budget (\d+) -->", opening.partition("\n")[0])
+    return int(found[1]) if found else None
+
+
+def write_briefing(
+    repository: Repository, path: str, stamp: str, briefing: Briefing, budget: int | None
+) -> None:
     if (repository.relative(path) or "").startswith(MEMORIES_DIR + "/"):
         raise EngramError(f"{MEMORIES_DIR} is for memories alone", hint=_ELSEWHERE)
     if os.path.islink(path) or (os.path.lexists(path) and not _may_replace(path)):
@@ -40,6 +49,8 @@ def write_briefing(repository: Repository, path: str, stamp: str, briefing: Brie
             f"{path} exists, and is not a briefing that engram wrote",
             hint=_ELSEWHERE,
         )
+    if budget:
+        stamp += f" <!-- budget {budget} -->"
     write_atomically(path, f"{stamp}\n{briefing}\n".encode())
 
 

@@ -1,0 +1,66 @@
+"""Changing some fields of a memory's file, and leaving its other bytes alone."""
+
+import re
+from difflib import SequenceMatcher
+
+from engram_py.model.fields import FIELDS
+from engram_py.model.memory import Memory
+from engram_py.record.editing import with_field
+from engram_py.store.decoding import decode, encoding_of
+from engram_py.store.header import split_frontmatter
+from engram_py.store.parse import parse_file
+from engram_py.store.render import field_line
+
+_LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
+
+
+def patched(data: bytes, before: Memory, after: Memory) -> bytes | None:
+    """None if the file is laid out in a way that needs an editor."""
+    text = decode(data)[0]
+    for name in FIELDS:
+        if (value := getattr(after, name)) == getattr(before, name):
+            continue
+        in_place = _with_items_swapped(text, name, getattr(before, name), value)
+        read_back = parse_file(before.file_path, in_place.encode())[0]
+        if read_back and getattr(read_back, name) == value:
+            text = in_place
+        else:
+            text = with_field(text, name, field_line(name, value) if value else "")
+    for result in (_saved_like(data, text), text.encode()):
+        if parse_file(before.file_path, result)[0] == after:
+            return result
+    return None
+
+
+def _with_items_swapped(text: str, name: str, old: object, new: object) -> str:
+    """This keeps a list's layout, quotes and comments."""
+    header = split_frontmatter(text)[0]
+    if not (header and name in header.lines and isinstance(old, tuple) and isinstance(new, tuple)):
+        return text
+    position = sum(map(len, text.split("\n")[: header.lines[name] - 1])) + header.lines[name] - 1
+    position = text.index(":", position)
+    for was, now in zip(map(str, old), map(str, new), strict=False):
+        if (position := text.find(was, position)) < 0:
+            break
+        text = text[:position] + now + text[position + len(was) :]
+        position += len(now)
+    return text
+
+
+def _saved_like(data: bytes, text: str) -> bytes:
+    """`text` in the encoding of `data`, with its byte order mark and its line ends."""
+    encoding = encoding_of(data).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if data.startswith(b"\xff\xfe") else "-be"
+    original = data.decode(encoding)
+    mark = "\ufeff" * original.startswith("\ufeff")
+    lines = _LINE.findall(original.removeprefix(mark))
+    ending = "\r\n" if lines[0].endswith("\r\n") else "\n"
+    old, new = _LINE.findall(decode(data)[0]), _LINE.findall(text)
+    kept = []
+    for how, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        if how == "equal":
+            kept += lines[start:end]
+        else:
+            kept += [line.replace("\n", ending) for line in new[new_start:new_end]]
+    return (mark + "".join(kept)).encode(encoding, "replace")

@@ -1,0 +1,145 @@
+"""Working out every fix. Nothing is written here."""
+
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from engram_py.git.repository import Repository
+from engram_py.model.citation import parse_citation
+from engram_py.model.disagreements import named
+from engram_py.model.entry import Entry
+from engram_py.model.memory import Memory
+from engram_py.recall.drift import with_citations
+from engram_py.record.changes import change_to
+from engram_py.record.patching import patched
+from engram_py.review.audit import in_force
+from engram_py.review.commands import edit_command, while_unfrozen
+from engram_py.review.fixes.folding import folded, redirected, same_words
+from engram_py.review.fixes.following import Follower, Move, moved
+from engram_py.review.fixes.handoffs import dead_handoffs
+from engram_py.store.folder import Folder
+
+_MOVE_CODES = {"paths": "path-renamed", "triggers": "path-renamed", "evidence": "citation-moved"}
+
+
+class Fix(NamedTuple):
+    code: str
+    message: str
+    file_path: str
+    ids: tuple[int, ...] = ()
+    # For a frozen memory: what a person has to run, from the repository's root.
+    commands: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"ids": list(self.ids), "commands": list(self.commands)}
+
+
+class Plan:
+    def __init__(self, follower: Follower, repository: Repository, entries: list[Entry]) -> None:
+        self.fixes: list[Fix] = []
+        self.for_a_person: list[Fix] = []
+        # New bytes for existing files, and drafts of changes.
+        self.files: dict[str, bytes] = {}
+        self.changes: list[Memory] = []
+        self._repository, self._follower, self._entries = repository, follower, entries
+        self._folder = Folder(repository)
+        self._stored = {entry.file_path: entry.memory for entry in entries}
+        self._wanted = dict(self._stored)
+        self._frozen = {entry.file_path for entry in entries if entry.status == "frozen"}
+
+        # A change cannot name one of two files that share an id.
+        holders = Counter(entry.id for entry in entries)
+        live = in_force(entries)
+        nameable = [entry for entry in live if holders[entry.id] == 1]
+        for entry, why in dead_handoffs(repository, nameable):
+            self.changes.append(change_to(entry, "resolved", f"Its {why}."))
+            self.fixes.append(_fix("dead-handoff", entry, f"closed, since its {why}"))
+        closed = {change.target for change in self.changes}
+        for entry in live:
+            if entry.id not in closed:
+                self._follow(entry)
+        for keeper, *copies in same_words(nameable):
+            for copy in copies:
+                self._fold(keeper, copy)
+
+    def _follow(self, entry: Entry) -> None:
+        places = self._follower.place_moves(entry.memory)
+        citations = list(self._follower.citation_moves(entry))
+        if entry.status == "frozen":
+            self._ask_a_person(entry, places, citations)
+            return
+        edited = [moved(entry.memory, places + citations)] if places or citations else []
+        if citations and entry.standing.evidence:
+            # The evidence in force is that of a change.
+            changes = [m for m in self._wanted.values() if m.target == entry.id]
+            edited += [moved(m, citations) for m in changes if m.evidence == entry.evidence]
+        if self._edit(edited):
+            self.fixes += [_fix(_MOVE_CODES[m.field], entry, str(m)) for m in places + citations]
+
+    def _ask_a_person(self, entry: Entry, places: list[Move], citations: list[Move]) -> None:
+        commands = []
+        # Lifting the freeze, even for a moment, would let a parked memory replace it.
+        if places and not any(entry.id in other.standing.opposes for other in self._entries):
+            edit = edit_command(entry.memory, moved(entry.memory, places))
+            commands += while_unfrozen(entry.id, edit, "Its files were renamed.")
+        else:
+            places = []
+        if citations and (renewal := self._renewal(entry, citations)):
+            commands.append(renewal)
+        else:
+            citations = []
+        if moves := places + citations:
+            fix = _fix(_MOVE_CODES[moves[0].field], entry, "; ".join(map(str, moves)))
+            self.for_a_person.append(fix._replace(commands=tuple(commands)))
+
+    def _renewal(self, entry: Entry, citations: list[Move]) -> str | None:
+        """None if cited lines have changed, since `mark` would vouch for the new ones."""
+        evidence = moved(entry.memory._replace(evidence=entry.evidence), citations).evidence
+        after = entry._replace(standing=entry.standing._replace(evidence=evidence))
+        checked = with_citations(self._repository, after, self._follower.whereabouts).citations
+        if any(cited.state in ("changed", "gone") for cited in checked):
+            return None
+        now = {cited.evidence: f"file:{cited.now}" for cited in checked}
+        words = ["engram", "mark", str(entry.id)]
+        for text in evidence:
+            words += ["--evidence", now.get(str(parse_citation(text)), text)]
+        return shlex.join(words)
+
+    def _fold(self, keeper: Entry, copy: Entry) -> None:
+        """The copy is superseded, not deleted: its id still resolves, and no import re-adds it."""
+        if copy.status in ("frozen", "needs_review") or keeper.expires != copy.expires:
+            return
+        was_reconfirmed = keeper.standing.evidence or copy.standing.evidence
+        if was_reconfirmed and not set(copy.evidence) <= set(keeper.evidence):
+            return
+        joined = folded(self._wanted[keeper.file_path], self._wanted[copy.file_path])
+        if joined is None:
+            return
+        edited = [joined]
+        for entry in self._entries:
+            referrer = self._wanted[entry.file_path]
+            if copy.id in referrer.cited_ids and entry.file_path != keeper.file_path:
+                edited.append(redirected(referrer, copy.id, keeper.id))
+        if self._edit(edited):
+            self.changes.append(change_to(copy, "superseded", f"Folded into #{keeper.id}."))
+            fix = _fix("duplicate", copy, f"folded into #{keeper.id}, which says the same")
+            self.fixes.append(fix._replace(ids=(copy.id, keeper.id)))
+
+    def _edit(self, memories: Sequence[Memory]) -> bool:
+        """All or none: False if one of them is frozen, or needs an editor."""
+        files = {}
+        for memory in memories:
+            path = memory.file_path
+            if memory != self._wanted[path]:
+                data = patched(self._folder.read(path), self._stored[path], memory)
+                if data is None or path in self._frozen:
+                    return False
+                files[path] = data
+        self.files |= files
+        self._wanted |= {memory.file_path: memory for memory in memories}
+        return True
+
+
+def _fix(code: str, entry: Entry, what: str) -> Fix:
+    return Fix(code, f"{named(entry.memory)}: {what}", entry.file_path, (entry.id,))
