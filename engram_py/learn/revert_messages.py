@@ -15,7 +15,7 @@ _WRAPPED = re.compile(
     r"(?::\s*|\s+|$)(?:of\s+)?(?P<rest>.*)",
     re.I,
 )
-_QUOTED = re.compile(r"""["“'`](.*)["”'`](.*)""")
+_QUOTED = re.compile(r"""(?:["“']|`(?=[^`]*`[^`]*$))(.*)["”'`](.*)""")
 _NUMBER_AT_END = re.compile(r"(?:\s*\([#!]\d+\))+\s*$")
 _AGAIN = re.compile(r"\W+(?:again|(?:take|try|attempt|v) ?(?:\d|two)|re-?land|redux)\W*$", re.I)
 _HASH = r"\b[0-9a-f]{7,64}\b"

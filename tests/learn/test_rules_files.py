@@ -353,7 +353,7 @@ def test_a_title_has_only_what_the_rule_needs(text, title):
 
 def test_a_long_title_does_not_pass_for_whole_without_its_exception():
     [title] = titles(f"- {CENTS}; {'do so all over the shop, ' * 5}unless it is a rate.\n")
-    assert len(title) <= 120 and title.endswith("...")
+    assert len(title) <= 140 and title.endswith("...")
 
 
 def test_guard_says_a_rule_once(repo):

@@ -42,20 +42,26 @@ _MID_STORY = re.compile(
     r"|But |In addition"
 )
 _EXCEPTION = re.compile(r"(?i)\b(?:unless|except)\b")
-_WIDTH, _FEW_WORDS, _LABEL_WORDS = 120, 6, 3
+_WIDTH, _MOST_WIDTH, _FEW_WORDS, _LABEL_WORDS = 120, 140, 6, 3
 
 
 def title_of(said: str, lead: str, heading: str) -> str:
     """The fullest wording that fits. The body keeps what is left out."""
-    wordings = [
-        shortened
-        for statement in _statements(said)
-        for context in ([heading] if REFERS_BACK.match(statement) else [heading, ""])
-        for shortened in _shortenings(_in_context(statement, lead, context), statement)
-    ]
-    last = _statements(said)[-1]
-    too_long = _shortenings(_in_context(last, lead, heading), last)[-1]
-    return clip(next((one for one in wordings if len(one) <= _WIDTH), too_long), _WIDTH)
+    statements = _statements(said)
+
+    def wordings(context: str) -> list[str]:
+        return [
+            shortened
+            for statement in statements
+            for shortened in _shortenings(_in_context(statement, lead, context), statement)
+        ]
+
+    full = wordings(heading)
+    bare = [] if REFERS_BACK.match(statements[-1]) else wordings("")
+    # A title that runs a little over is better than one that breaks off.
+    choices = ((full, _WIDTH), (full, _MOST_WIDTH), (bare, _WIDTH))
+    fitting = (one for among, width in choices for one in among if len(one) <= width)
+    return next(fitting, clip(full[-1], _WIDTH))
 
 
 def _in_context(statement: str, lead: str, heading: str) -> str:
@@ -113,7 +119,7 @@ def _statements(said: str) -> list[str]:
     leans_back = first and (REFERS_BACK.match(parts[first]) or _LEANS.search(parts[first]))
     start = first - 1 if leans_back else first
     # A short opening names the subject.
-    if first == 1 and length(parts[0]) <= 2 * _FEW_WORDS:
+    if first == 1 and length(parts[0]) <= 2 * _FEW_WORDS and not wording.is_aside(parts[0]):
         start = 0
     end = first + 1
     if length(" ".join(parts[start:end])) <= _LABEL_WORDS and not is_binding(parts[first]):
