@@ -764,7 +764,8 @@ class Project:
         """Every shared memory with its citations checked, and what this branch adds to `base`."""
         from engram_py.review.overview import completed, shared_store
 
-        return completed(self.repository, *self._read(shared_store, personal=False), base)
+        store = self._read(shared_store, personal=False)
+        return completed(self.repository, store, self.config, base)
 
     def switch_notice(self, old_commit: str, new_commit: str) -> str | None:
         from engram_py.review.switch import switch_notice

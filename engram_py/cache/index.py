@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -226,6 +226,14 @@ class Index:
         """Each with the number of memories that hold it."""
         sql = "select term, doc from vocabulary where term >= :low and term < :high"
         return self._all(sql, low=letter, high=chr(ord(letter) + 1))
+
+    def occurrences(self) -> Iterator[tuple[str, int, str, int]]:
+        """The whole text index, in order: each stem, with a row, column and word number."""
+        self._connection.execute(
+            "create virtual table if not exists temp.occurrences"
+            " using fts5vocab(main, texts_fts, instance)"
+        )
+        return self._connection.execute("select term, doc, col, offset from temp.occurrences")
 
     def match_count(self, expression: str) -> int:
         sql = "select count(*) from texts_fts where texts_fts match :expression"

@@ -8,17 +8,17 @@ UNSPACED = (
     "\u0e00-\u0eff\u1000-\u103f\u1780-\u17d3\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 )
 # In Khmer and Myanmar one written letter is a consonant with others stacked below, and its signs.
-_STACK = ".(?:[\u1039\u17d2].|[\u102b-\u103e\u17b4-\u17d3])*"
+STACK = ".(?:[\u1039\u17d2].|[\u102b-\u103e\u17b4-\u17d3])*"
 # Hebrew points and Arabic vowel marks, which few people type; the tatweel and the soft hyphen.
 _OPTIONAL = (
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"
     "\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u00ad"
 )
 # Khmer and Thai keyboards can put a zero-width space between words, and not everyone does.
-_IGNORED = f"[{_OPTIONAL}]|(?<=[{UNSPACED}])\u200b"
+IGNORED = f"[{_OPTIONAL}]|(?<=[{UNSPACED}])\u200b"
 # What folds together with the character before it: accents, Hangul vowels and finals, dakuten.
 _JOINING = f"{_OPTIONAL}\u0300-\u036f\u1160-\u11ff\u200b\u3099\u309a\uff9e\uff9f"
-_SAME_LETTER = {
+SAME_LETTER = {
     **dict.fromkeys((0x622, 0x623, 0x625, 0x671), 0x627),  # alef, with or without a hamza
     **dict.fromkeys((0x649, 0x6CC), 0x64A),  # yeh, with or without dots
     0x629: 0x647,  # teh marbuta, often typed as heh
@@ -29,8 +29,8 @@ _SAME_LETTER = {
 _ARABIC_PREFIX = "[وف]?(?:[بك]?ال|لل|[بكل])?"
 _HEBREW_PREFIX = "ו?(?:כ?ש)?[בכלמ]?ה?"
 PREFIX = f"(?:{_ARABIC_PREFIX}|{_HEBREW_PREFIX})"
-_LONGEST_PREFIX = 5
-_SHORTEST_BARE_WORD = 3
+LONGEST_PREFIX = 5
+SHORTEST_BARE_WORD = 3
 
 
 def fold(text: str) -> str:
@@ -46,7 +46,7 @@ def fold(text: str) -> str:
     text = unicodedata.normalize("NFKC", text)
     # Normalizing splits a Thai and a Lao vowel that keyboards give whole.
     text = text.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
-    return re.sub(_IGNORED, "", text).translate(_SAME_LETTER)
+    return re.sub(IGNORED, "", text).translate(SAME_LETTER)
 
 
 def fold_with_origins(text: str) -> tuple[str, list[tuple[int, int]]]:
@@ -70,10 +70,10 @@ def without_prefixes(word: str) -> list[str]:
     """Each way to read a folded Arabic or Hebrew word as a prefix and a shorter word."""
     if not "\u05d0" <= word[:1] <= "\u064a":
         return []
-    longest = min(_LONGEST_PREFIX, len(word) - _SHORTEST_BARE_WORD)
+    longest = min(LONGEST_PREFIX, len(word) - SHORTEST_BARE_WORD)
     return [word[n:] for n in range(1, longest + 1) if re.fullmatch(PREFIX, word[:n])]
 
 
 def letters_of(run: str) -> list[str]:
     """The written letters of a run of unspaced text."""
-    return re.findall(_STACK, run)
+    return re.findall(STACK, run)

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from engram_py.model.scripts import UNSPACED, fold, letters_of, without_prefixes
 
-_CAMEL_HUMP = r"[a-z][A-Z]|[A-Z][A-Z][a-z]{2}"
-_CAMEL_PARTS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
-_SYMBOL_NAMES = {"c++": "cplusplus", "c#": "csharp", "f#": "fsharp", ".net": "dotnet"}
+CAMEL_HUMP = r"[a-z][A-Z]|[A-Z][A-Z][a-z]{2}"
+CAMEL_PARTS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
+SYMBOL_NAMES = {"c++": "cplusplus", "c#": "csharp", "f#": "fsharp", ".net": "dotnet"}
 
 STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be because been before being both but by
@@ -64,14 +64,14 @@ def words_of(text: str) -> list[str]:
 
 def camel_parts(word: str) -> list[str]:
     """Empty for a word that has only one part."""
-    return re.findall(_CAMEL_PARTS, word) if re.search(_CAMEL_HUMP, word) else []
+    return re.findall(CAMEL_PARTS, word) if re.search(CAMEL_HUMP, word) else []
 
 
 def symbol_names(text: str) -> list[str]:
     if "++" not in text and "#" not in text and ".N" not in text and ".net" not in text:
         return []
     found = re.findall(r"(?<![\w.])(?:c\+\+|[cf]#|\.net\b)", text.lower())
-    return [_SYMBOL_NAMES[symbol] for symbol in found]
+    return [SYMBOL_NAMES[symbol] for symbol in found]
 
 
 def unspaced_runs(text: str) -> list[str]:

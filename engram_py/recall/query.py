@@ -10,12 +10,12 @@ from engram_py.model.scripts import fold, without_prefixes
 from engram_py.model.terms import STOP_WORDS, bigrams, camel_parts, symbol_names, unspaced_runs
 from engram_py.model.terms import words_of as words_of
 
-_MOST_TERMS = 64
-_SHORTEST_PREFIX = 4
-_PREFIX_WEIGHT = 0.3
-_PART_WEIGHT = 0.5
-_PAIR_WEIGHT = 0.3
-_SYNONYM_WEIGHT = 0.8
+MOST_TERMS = 64
+SHORTEST_PREFIX = 4
+PREFIX_WEIGHT = 0.3
+PART_WEIGHT = 0.5
+PAIR_WEIGHT = 0.3
+SYNONYM_WEIGHT = 0.8
 
 
 class Term(NamedTuple):
@@ -47,14 +47,14 @@ def parse_query(query: str, synonyms: Sequence[Sequence[str]] = ()) -> list[Term
         terms = [_word(word) for word in words]
     for pair in pairwise(words):
         if STOP_WORDS.isdisjoint(pair) and not unspaced_runs("".join(pair)):
-            terms.append(_word(" ".join(pair), _PAIR_WEIGHT))
+            terms.append(_word(" ".join(pair), PAIR_WEIGHT))
     spaced = f" {' '.join(words)} "
     for group in synonyms:
         forms = [" ".join(words_of(fold(form))) for form in group]
         if any(f" {form} " in spaced or f" {form}s " in spaced for form in forms):
-            terms += [_word(form, _SYNONYM_WEIGHT) for form in forms if form]
+            terms += [_word(form, SYNONYM_WEIGHT) for form in forms if form]
     strongest = {term.expression: term for term in sorted(terms, key=lambda term: term.weight)}
-    return sorted(strongest.values(), key=lambda term: -term.weight)[:_MOST_TERMS]
+    return sorted(strongest.values(), key=lambda term: -term.weight)[:MOST_TERMS]
 
 
 def required_phrases(query: str) -> str:
@@ -65,7 +65,7 @@ def required_phrases(query: str) -> str:
             parts.append(quoted(" ".join(bigrams(run))) if bigrams(run) else quoted(run) + "*")
             phrase = phrase.replace(run, "\n", 1)
         parts += [quoted(" ".join(words)) for words in map(words_of, phrase.split("\n")) if words]
-    return " AND ".join(parts[:_MOST_TERMS])
+    return " AND ".join(parts[:MOST_TERMS])
 
 
 def _terms_of(chunk: str) -> Iterator[Term]:
@@ -79,14 +79,12 @@ def _terms_of(chunk: str) -> Iterator[Term]:
     if len(words) > 1 and not STOP_WORDS.issuperset(map(str.lower, words)):
         yield _word(" ".join(words))
     for word in words:
-        yield from (
-            _word(p, _PART_WEIGHT) for p in camel_parts(word) if p.lower() not in STOP_WORDS
-        )
+        yield from (_word(p, PART_WEIGHT) for p in camel_parts(word) if p.lower() not in STOP_WORDS)
         if word.lower() not in STOP_WORDS:
             yield _word(word)
-            yield from (_word(bare, _PART_WEIGHT) for bare in without_prefixes(word))
-            if len(word) >= _SHORTEST_PREFIX:
-                yield Term(f"{word.lower()}*", quoted(word.lower()) + "*", _PREFIX_WEIGHT)
+            yield from (_word(bare, PART_WEIGHT) for bare in without_prefixes(word))
+            if len(word) >= SHORTEST_PREFIX:
+                yield Term(f"{word.lower()}*", quoted(word.lower()) + "*", PREFIX_WEIGHT)
 
 
 def _word(text: str, weight: float = 1.0) -> Term:

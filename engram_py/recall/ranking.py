@@ -2,6 +2,7 @@
 
 FTS5's own bm25 gives no weight to a word that half of a small store holds, and knows nothing of
 passages, so the final score is computed here from where each term matched.
+view/assets/ranking.js does the same for the page, and a test compares the two.
 """
 
 import math
@@ -18,10 +19,10 @@ from engram_py.recall.query import Term
 # Title, topics, body, derived terms.
 COLUMN_WEIGHTS = (4.0, 2.0, 1.0, 0.5)
 _TITLE, _BODY, _DERIVED = 0, 2, 3
-_SATURATION = 1.2
+SATURATION = 1.2
 _LENGTH_EFFECT = 0.75
-_PASSAGE_CHARACTERS = 700
-_PASSAGE_WEIGHT = 1.0
+PASSAGE_CHARACTERS = 700
+PASSAGE_WEIGHT = 1.0
 _MOST_MATCHES_PER_TERM = 400
 # The newest memory gains this share of its score; the gain halves with each half year of age.
 _RECENCY_GAIN = 0.03
@@ -58,7 +59,7 @@ def rank(
         derived[entry.file_path] = labels
         for number, count in Counter(m.term for m in _respelt(labels, entry.title)).items():
             counts[row][number][_TITLE] = count
-        stretch = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(entry.memory.body) / mean_length
+        stretch = length_penalty(len(entry.memory.body), mean_length)
         parts, headline = {}, {}
         for number, found in counts[row].items():
             weighted = [count * weight for count, weight in zip(found, COLUMN_WEIGHTS, strict=True)]
@@ -66,9 +67,9 @@ def rank(
             parts[terms[number][0].label] = worth[number] * _saturated(
                 headline[number] + sum(weighted[_BODY:]) / stretch
             )
-        passage, _ = _best_window(in_body, worth, _PASSAGE_CHARACTERS, headline)
-        parts["best passage"] = passage * _PASSAGE_WEIGHT
-        parts["recency"] = sum(parts.values()) * (_recency(entry.id, newest) - 1)
+        passage, _ = _best_window(in_body, worth, PASSAGE_CHARACTERS, headline)
+        parts["best passage"] = passage * PASSAGE_WEIGHT
+        parts["recency"] = sum(parts.values()) * (recency(entry.id, newest) - 1)
         explanation = tuple((name, round(part, 3)) for name, part in parts.items())
         ranked.append(
             (entry._replace(score=round(-sum(parts.values()), 6), explanation=explanation), in_body)
@@ -89,11 +90,16 @@ def _respelt(labels: dict[int, str], text: str) -> list[_Match]:
     return [_Match(*found) for found in locate(labels, text)]
 
 
+def length_penalty(length: int, mean_length: float) -> float:
+    """What a body's matches are divided by."""
+    return 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / mean_length
+
+
 def _saturated(count: float) -> float:
-    return count * (_SATURATION + 1) / (count + _SATURATION)
+    return count * (SATURATION + 1) / (count + SATURATION)
 
 
-def _recency(memory_id: int, newest_id: int) -> float:
+def recency(memory_id: int, newest_id: int) -> float:
     """Measured from the newest memory and not from the clock, so that scores are repeatable."""
     moment, newest = moment_of(memory_id), moment_of(newest_id)
     if not moment or not newest:

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from engram_py.model.passages import Likeness
 
 _CANDIDATES = 40
-_SHORTEST_CORRECTED = 4
-_MOST_CORRECTED = 6
+SHORTEST_CORRECTED = 4
+MOST_CORRECTED = 6
 
 
 def search(
@@ -58,7 +58,7 @@ def _mended(index: Index, terms: list[Term]) -> list[tuple[Term, int]] | None:
     holders = {term.label: index.match_count(term.expression) for term in terms}
     mended = [(term, holders[term.label]) for term in terms if holders[term.label]]
     # Alone, a short word is more likely absent than misspelt.
-    shortest = _SHORTEST_CORRECTED + (0 if mended else 2)
+    shortest = SHORTEST_CORRECTED + (0 if mended else 2)
     unmatched = [
         label
         for label in holders
@@ -68,7 +68,7 @@ def _mended(index: Index, terms: list[Term]) -> list[tuple[Term, int]] | None:
         and shortest <= len(label) <= 40
         and not any(map(holders.get, without_prefixes(label)))
     ]
-    for word in unmatched[:_MOST_CORRECTED]:
+    for word in unmatched[:MOST_CORRECTED]:
         from engram_py.recall.spelling import correction
 
         if stem := correction(index, word):

@@ -1,18 +1,28 @@
 """The whole shared store at once, for `engram view`."""
 
 import os
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from engram_py.cache.index import EVERYTHING, Index
-from engram_py.git.objects import reading
+from engram_py.git.objects import Objects, reading
 from engram_py.git.repository import Repository, current_branch
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.finding import Finding
+from engram_py.model.finding import ERROR, Finding
 from engram_py.recall.drift import with_citations
+from engram_py.recall.portable import portable_index, portable_settings
 from engram_py.recall.retry.due import with_retries
+from engram_py.review.check import check
 from engram_py.review.diff import Diff, diff
-from engram_py.review.span import branch_span
+from engram_py.review.span import Span, branch_span, staged_span
+from engram_py.store.config import Config
+
+
+class SharedStore(NamedTuple):
+    entries: list[Entry]
+    findings: list[Finding]
+    text_index: dict[str, Any]
 
 
 class Overview(NamedTuple):
@@ -23,25 +33,50 @@ class Overview(NamedTuple):
     findings: list[Finding]
     # None when there is no base to compare with.
     diff: Diff | None
+    # Why `check` would fail, on the branch's commits or on what is staged.
+    check_failures: list[Finding]
+    # What recall/portable.py gives. Its documents are in the order of `entries`.
+    search: dict[str, Any]
 
 
-def shared_store(index: Index) -> tuple[list[Entry], list[Finding]]:
+def shared_store(index: Index) -> SharedStore:
     findings = [f for f in index.findings() if (f.file_path or "").startswith(".agents/")]
-    return index.entries(EVERYTHING._replace(shared_only=True)), findings
+    entries = index.at(index.rows(EVERYTHING._replace(shared_only=True)))
+    return SharedStore(list(entries.values()), findings, portable_index(index, entries))
 
 
 def completed(
-    repository: Repository, entries: list[Entry], findings: list[Finding], base: str | None
+    repository: Repository, store: SharedStore, config: Config, base: str | None
 ) -> Overview:
     """With citations and retry conditions checked, and with what this branch adds to `base`."""
+    added, failures = None, []
     try:
         with reading(repository) as objects:
             added = diff(objects, branch_span(objects, base, None))
+            failures += _failures(objects, branch_span(objects, base, "HEAD"))
     except EngramError:
+        # Otherwise there is no git, no commit yet or no default branch.
         if base is not None:
             raise
-        added = None  # no git, no commit yet or no default branch
-    checked = [with_citations(repository, entry) for entry in entries]
-    checked = with_retries(repository, checked)
-    name = os.path.basename(repository.root)
-    return Overview(name, current_branch(repository), checked, findings, added)
+    # Nothing is staged without git, or in the middle of a conflict.
+    with suppress(EngramError), reading(repository) as objects:
+        failures += _failures(objects, staged_span(objects))
+    checked = [with_citations(repository, entry) for entry in store.entries]
+    return Overview(
+        name=os.path.basename(repository.root),
+        branch=current_branch(repository),
+        entries=with_retries(repository, checked),
+        findings=store.findings,
+        diff=added,
+        check_failures=list(dict.fromkeys(failures)),
+        search=store.text_index | {"settings": portable_settings(config.synonyms)},
+    )
+
+
+def _failures(objects: Objects, span: Span) -> list[Finding]:
+    if not span.files:
+        return []
+    try:
+        return [found for found in check(objects, span).findings if found.severity == ERROR]
+    except EngramError as error:
+        return [Finding("unchecked", ERROR, error.message, error.hint or "")]

@@ -1,10 +1,11 @@
 """What the page's script is given. Only `html` is markup; the rest is shown as text."""
 
 from collections import Counter, defaultdict
+from functools import partial
 from typing import Any
 
 from engram_py.model.citation import parse_citation
-from engram_py.model.entry import Entry
+from engram_py.model.entry import Entry, answer_to
 from engram_py.model.finding import Finding
 from engram_py.model.ids import date_of
 from engram_py.model.memory import HIDDEN_STATUSES
@@ -12,12 +13,15 @@ from engram_py.model.prose import gist
 from engram_py.model.text import inert
 from engram_py.review.diff import Diff, Noted
 from engram_py.review.overview import Overview
+from engram_py.view.findings import after_merging, shown_finding
+from engram_py.view.links import Links
 from engram_py.view.markdown import body_html
+from engram_py.view.markup import without_markup
 
 _AS_WRITTEN = (
     *("supersedes", "depends_on", "conflicts_with"),
     *("instead", "retry_unless", "next", "outcome", "method", "confidence", "paths"),
-    *("triggers", "against", "fine", "pin"),
+    *("triggers", "against", "fine", "pin", "retry_when"),
     *("author", "agent", "branch", "commit", "source", "file_path"),
 )
 
@@ -27,27 +31,55 @@ def page_content(overview: Overview, base: str | None) -> Any:
     for entry in reversed(overview.entries):
         if entry.kind == "change":
             changes[entry.memory.target].append(_change(entry))
+    by_key = _by_key(overview.entries)
+    links = Links(by_key)
+    numbers = {entry.file_path: number for number, entry in enumerate(overview.entries)}
+    memories = [
+        _memory(entry, links)
+        | {"key": key, "changes": changes[entry.id], "document": numbers[entry.file_path]}
+        for key, entry in by_key.items()
+    ]
+    findings = {
+        name: [shown_finding(finding, by_key) for finding in listed]
+        for name, listed in _findings(overview, base).items()
+    }
+    shown = {
+        "name": overview.name,
+        "branch": overview.branch,
+        "base": base,
+        "memories": [{k: v for k, v in memory.items() if v} for memory in memories],
+        "check_fails": bool(overview.check_failures),
+        "diff": _diff(overview.diff) if overview.diff else None,
+    }
+    return _as_inert(shown | findings) | {"search": overview.search}
+
+
+def _by_key(entries: list[Entry]) -> dict[str, Entry]:
+    """A key is the id, except that files which share an id still each need an address."""
     uses: Counter[int] = Counter()
-    memories = []
-    for entry in overview.entries:
+    by_key = {}
+    for entry in entries:
         if entry.kind != "change":
             uses[entry.id] += 1
-            # Files that share an id still each need an address.
-            key = f"{entry.id}-{uses[entry.id]}" if uses[entry.id] > 1 else str(entry.id)
-            memories.append(_memory(entry) | {"key": key, "changes": changes[entry.id]})
-    return _as_inert(
-        {
-            "name": overview.name,
-            "branch": overview.branch,
-            "base": base,
-            "memories": [{k: v for k, v in memory.items() if v} for memory in memories],
-            "findings": [_finding(finding) for finding in overview.findings],
-            "diff": _diff(overview.diff, overview.findings) if overview.diff else None,
-        }
-    )
+            suffix = f"-{uses[entry.id]}" if uses[entry.id] > 1 else ""
+            by_key[f"{entry.id}{suffix}"] = entry
+    return by_key
 
 
-def _memory(entry: Entry) -> dict[str, Any]:
+def _findings(overview: Overview, base: str | None) -> dict[str, list[Finding]]:
+    """Each once, under the first heading that has it."""
+    present = {(finding.code, finding.ids) for finding in overview.findings}
+    after_merge = overview.diff.conflicts if overview.diff else []
+    coming = [f for f in after_merge if (f.code, f.ids) not in present]
+    shown = present | {(finding.code, finding.ids) for finding in coming}
+    return {
+        "findings": overview.findings,
+        "coming": [after_merging(finding, base) for finding in coming],
+        "failures": [f for f in overview.check_failures if (f.code, f.ids) not in shown],
+    }
+
+
+def _memory(entry: Entry, links: Links) -> dict[str, Any]:
     return {name: getattr(entry.memory, name) for name in _AS_WRITTEN} | {
         "id": entry.id,
         "title": entry.title,
@@ -56,10 +88,12 @@ def _memory(entry: Entry) -> dict[str, Any]:
         "hidden": entry.status in HIDDEN_STATUSES,
         "date": _day(entry),
         "topics": entry.topics,
-        "gist": gist(entry.memory.body, 160),
-        "html": body_html(entry.memory.body),
+        "gist": gist(without_markup(entry.memory.body), 160),
+        "html": body_html(entry.memory.body, partial(links.key_for, entry)),
+        "answer": answer_to(entry.memory, entry.standing),
         "evidence": _evidence(entry),
         "expires": entry.expires,
+        "retry_notice": entry.retry_notice,
         "conflict": entry.in_conflict,
         "superseded_by": entry.standing.superseded_by,
         "rivals": entry.standing.rivals,
@@ -79,29 +113,30 @@ def _evidence(entry: Entry) -> list[dict[str, Any]]:
 
 def _change(entry: Entry) -> dict[str, Any]:
     memory = entry.memory
-    return {"date": _day(entry), "status": memory.status, "reason": memory.body.strip()}
+    reason = memory.body.strip()
+    return {"id": entry.id, "date": _day(entry), "status": memory.status, "reason": reason}
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
-    return finding.to_json() | {"message": finding.message[:1].upper() + finding.message[1:]}
-
-
-def _diff(diff: Diff, known: list[Finding]) -> dict[str, Any]:
-    present = {(finding.code, finding.ids) for finding in known}
+def _diff(diff: Diff) -> dict[str, Any]:
     return {
         "added": _noted(diff.added),
         "changed": _noted(diff.changed),
         "removed": _noted(diff.removed),
         "touched": _noted(diff.touched),
-        "conflicts": [_finding(f) for f in diff.conflicts if (f.code, f.ids) not in present],
     }
 
 
 def _noted(items: list[Noted]) -> list[dict[str, Any]]:
     return [
-        {"file_path": n.entry.file_path, "title": n.entry.title, "reason": n.reason, "was": n.was}
-        for n in items
-        if n.entry.kind != "change"
+        {
+            "file_path": noted.entry.file_path,
+            "title": noted.entry.title,
+            "reason": without_markup(noted.reason),
+            "was": noted.was,
+            "frozen": "frozen" in (noted.entry.status, noted.was),
+        }
+        for noted in items
+        if noted.entry.kind != "change"
     ]
 
 

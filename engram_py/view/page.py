@@ -13,15 +13,10 @@ from engram_py.view.destination import OPENING
 
 # They become one module, so each may use what the earlier ones define.
 _SCRIPTS = (
-    "store",
-    "elements",
-    "search",
-    "timeline",
-    "list",
-    "lineage",
-    "memory",
-    "overview",
-    "main",
+    *("store", "elements", "address"),
+    *("stemmer", "words", "postings", "spelling", "query", "ranking", "search", "passages"),
+    *("timeline", "list", "controls", "lineage", "findings", "memory", "overview"),
+    *("keyboard", "theme", "main"),
 )
 
 

@@ -1,32 +1,19 @@
-import os
-import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.view.page import Page
-
-QUIET = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1280,900"
-)
+from tests.view import browsers
+from tests.view.page import DESKTOP, Page
+from tests.view.shop import CENTS, POSTGRES, REDIS
 
 
-@pytest.fixture(scope="session")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("needs chromium and chromedriver on PATH")
-    webdriver = pytest.importorskip("selenium.webdriver", reason="needs the selenium package")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    for flag in QUIET.split():
-        options.add_argument(flag)
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")  # Chromium does not start as root otherwise
-    # Naming the driver keeps Selenium from downloading one.
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as running:
+@pytest.fixture(scope="session", params=browsers.PROGRAMS)
+def browser(request, tmp_path_factory):
+    name = request.param
+    if not browsers.is_installed(name):
+        pytest.skip(f"needs {name} and {browsers.PROGRAMS[name]} on PATH")
+    pytest.importorskip("selenium", reason="needs the selenium package")
+    with browsers.start(name, tmp_path_factory.mktemp(name)) as running:
         yield running
 
 
@@ -34,11 +21,31 @@ def browser():
 def view(browser):
     """Opens a repository's page. A script error or a policy violation fails the test."""
 
-    def open_page(repo, *words):
-        browser.get("about:blank")
-        browser.get(Path(repo.json("view", *words)["file_path"]).as_uri())
-        return Page(browser)
+    def open_page(repo, *words, at="", size=DESKTOP):
+        page = Page(browser)
+        page.open(Path(repo.json("view", *words)["file_path"]).as_uri() + at, size)
+        return page
 
-    browser.get_log("browser")
+    errors = []
+    handler = browser.script.add_javascript_error_handler(lambda error: errors.append(error.text))
+    Page(browser).console()
     yield open_page
-    assert browser.get_log("browser") == []
+    browser.script.remove_javascript_error_handler(handler)
+    assert errors + Page(browser).console() == []
+
+
+@pytest.fixture
+def shop(repo):
+    repo.memory(REDIS, "Sessions in Redis", "Fast.", topics=["auth"])
+    repo.memory(CENTS, "Money is cents", "Floats fail.", kind="constraint", status="frozen")
+    repo.memory(POSTGRES, "Sessions in Postgres", "**Fewer** parts.", supersedes=[REDIS])
+    repo.memory(
+        20240320090000,
+        "Café queue",
+        "It lost sessions & jobs.",
+        kind="attempt",
+        topics=["auth"],
+        instead="Poll",
+    )
+    repo.commit()
+    return repo

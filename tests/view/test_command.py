@@ -71,6 +71,17 @@ def test_private_memories_leave_no_trace(repo):
     assert str(private) not in page
 
 
+def test_personal_memories_and_drafts_leave_no_trace(repo):
+    repo.new("Use Postgres")
+    repo.new("Moonlight on Fridays", "--personal", "--pin")
+    repo.write("AGENTS.md", "# Rules\n\n- Never use `zeppelin` in this project.\n")
+    assert repo.json("learn")["drafts"]
+    page = page_of(repo).lower()
+    assert "postgres" in page
+    assert "moonlight" not in page
+    assert "zeppelin" not in page
+
+
 @pytest.mark.parametrize(
     ("terminal", "words", "times"), [(True, [], 1), (False, [], 0), (True, ["--json"], 0)]
 )

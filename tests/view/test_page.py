@@ -1,26 +1,7 @@
 import pytest
 
 from tests.view.page import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP
-
-REDIS, POSTGRES, COOKIES = 20240105090000, 20240310090000, 20240311090000
-CENTS, DECIMAL = 20240201090000, 20240401090000
-
-
-@pytest.fixture
-def shop(repo):
-    repo.memory(REDIS, "Sessions in Redis", "Fast.", topics=["auth"])
-    repo.memory(CENTS, "Money is cents", "Floats fail.", kind="constraint", status="frozen")
-    repo.memory(POSTGRES, "Sessions in Postgres", "**Fewer** parts.", supersedes=[REDIS])
-    repo.memory(
-        20240320090000,
-        "Café queue",
-        "It lost sessions & jobs.",
-        kind="attempt",
-        topics=["auth"],
-        instead="Poll",
-    )
-    repo.commit()
-    return repo
+from tests.view.shop import CENTS, COOKIES, DECIMAL, POSTGRES, REDIS
 
 
 def test_search_ranks_titles_first_and_offers_what_is_hidden(shop, view):
@@ -111,7 +92,14 @@ def test_a_conflict_that_merging_would_make(shop, view):
     shop.git("checkout", "-q", "main")
     shop.memory(COOKIES, "Sessions in cookies", supersedes=[POSTGRES])
     page = view(shop, "--base", "release")
-    assert "Sessions in files" in page.card("Conflicts after merging")
+    card = page.card("Conflicts after merging")
+    assert "Sessions in files" in card
+    assert "First merge release into this branch" in card
+    command = page.texts('.card[aria-label="Conflicts after merging"] code')[0]
+    assert command == f"engram resolve {COOKIES} --accept --reason WHY"
+    shop.commit()
+    shop.git("merge", "-q", "--no-edit", "release")
+    shop.engram(*command.split()[1:])
 
 
 def test_lineage_puts_rivals_side_by_side_after_their_origin(shop, view):
@@ -126,8 +114,7 @@ def test_lineage_puts_rivals_side_by_side_after_their_origin(shop, view):
     assert page.texts(".edge text") == ["replaced by"] * 2
     page.click(".node", "Redis")
     assert page.heading == "Sessions in Redis"
-    page.browser.back()
-    page.settle()
+    page.back()
     assert page.heading == "Sessions in cookies"
 
 
@@ -185,14 +172,15 @@ def test_the_policy_would_stop_markup_that_got_through(shop, view):
         document.querySelector("main").innerHTML = "<img src=x.png onerror='window.ran=1'>";"""
     )
     assert blocked == ["img-src", "script-src-attr"]
-    assert page.browser.get_log("browser") != []
+    page.console()  # the complaints were asked for
 
 
-def test_the_theme_switches(shop, view):
+def test_the_theme_switches_and_outlasts_a_reload(shop, view):
     page = view(shop)
     background = "return getComputedStyle(document.body).backgroundColor"
     before = page.run(background)
     page.click("#theme")
+    page.reload()
     assert page.run(background) != before
 
 
@@ -219,3 +207,105 @@ def test_five_thousand_memories_are_drawn_a_few_at_a_time(repo, view):
     assert len(page.texts(".node")) == 40
     page.press("/", "word4321x")
     assert page.listed == ["Record 4321"]
+
+
+def test_a_touched_frozen_rule_comes_first_and_says_so(repo, view):
+    repo.memory(REDIS, "Money is cents", status="frozen", paths=["pay.py"])
+    for n in range(8):
+        repo.memory(POSTGRES + n, f"Note {n}", paths=["pay.py"])
+    repo.commit()
+    repo.git("checkout", "-q", "-b", "work")
+    repo.write("pay.py", "total = 1\n")
+    first, *_ = view(repo).texts('.card[aria-label="Touched by the code changes"] li')
+    assert first.startswith("Money is cents frozen")
+
+
+@pytest.mark.parametrize("keep", [("add", "-A"), ("commit", "-qam", "Work")])
+def test_the_top_line_says_when_check_would_fail(repo, view, keep):
+    repo.memory(CENTS, "Money is cents", status="frozen", triggers=["text:float("])
+    repo.write("pay.py", "")
+    repo.commit()
+    repo.git("checkout", "-q", "-b", "work")
+    repo.write("pay.py", "total = float(price)\n")
+    repo.git(*keep)
+    page = view(repo)
+    assert page.text("#attention") == "1 to look at"
+    assert page.text("h1 + p") == "engram check would fail."
+    assert "pay.py:1" in page.card("Fails the check")
+
+
+def test_both_rival_successors_are_named_whatever_their_titles_hold(shop, view):
+    title = 'Sessions in "signed" cookies, "for now": `a` #1'
+    shop.memory(COOKIES, title, supersedes=[REDIS])
+    page = view(shop)
+    assert page.card("Conflicts").startswith(
+        f"Conflicts 1Sessions in Postgres and {title} disagree: each replaces Sessions in RedisPick"
+    )
+    page.click(".card a", "Redis")
+    assert page.texts(".notice a") == ["Sessions in Postgres", title]
+
+
+def test_no_arrow_passes_behind_a_box(shop, view):
+    shop.memory(COOKIES, "Sessions in cookies", supersedes=[POSTGRES], depends_on=[REDIS])
+    shop.memory(DECIMAL, "Sessions in files", supersedes=[COOKIES, REDIS])
+    page = view(shop, at=f"#{REDIS}")
+    hidden_points = page.run(
+        """const boxes = [...document.querySelectorAll(".node")];
+        const covers = (box, { x, y }) =>
+          x > box.offsetLeft + 1 && x < box.offsetLeft + box.offsetWidth - 1
+          && y > box.offsetTop && y < box.offsetTop + box.offsetHeight;
+        return [...document.querySelectorAll(".edge path")].map((path) =>
+          Array.from({ length: path.getTotalLength() }, (_, n) => path.getPointAtLength(n))
+            .filter((point) => boxes.some((box) => covers(box, point))).length);"""
+    )
+    assert hidden_points == [0] * 5
+
+
+def test_undated_memories_are_counted_beside_the_timeline(shop, view):
+    shop.memory(10000000000001, "Tabs")
+    page = view(shop)
+    page.click("#periods button", "1 undated")
+    assert (page.listed, page.text("#count")) == (["Tabs"], "1 memory without a date")
+
+
+def test_the_focus_outlives_what_had_it(shop, view):
+    page = view(shop)
+    page.click("#widen button", "Show 1 hidden")
+    assert page.focus_is_on(".row")
+    page.press(ESCAPE)
+    assert page.focus_is_on(".row")
+    page.press("/", "sessions", ENTER, ESCAPE)
+    assert page.focus_is_on(".row[aria-current]")
+
+
+def test_rules_and_pins_are_shown(repo, view):
+    rules = {"triggers": ["text:float("], "against": ["+ float(x)"], "fine": ["+ int(x)"]}
+    repo.memory(CENTS, "Money is cents", pin=True, **rules)
+    page = view(repo)
+    assert "Money is cents" in page.card("Pinned")
+    page.click(".row", "pinned")
+    assert page.texts(".rules code") == ["text:float(", "+ float(x)", "+ int(x)"]
+
+
+def test_an_imported_record_keeps_its_table_and_its_links(repo, view):
+    table = "<table><tr><td>One<br>Two</td></tr></table><!-- unseen -->"
+    repo.write("docs/adr/0001-queue.md", f"# Queue\n\n{table}\n\nSee [this](0002-cache.md#why).\n")
+    repo.write("docs/adr/0002-cache.md", "# Cache\n\nIn memory.\n")
+    repo.engram("import", "docs/adr")
+    page = view(repo)
+    assert "<" not in page.text("main")
+    page.click(".row", "Queue")
+    assert page.texts(".body td") == ["OneTwo"]
+    assert "unseen" not in page.text("main")
+    page.click(".body a", "this")
+    assert page.heading == "Cache"
+
+
+def test_a_lapsed_rejection_says_why(repo, view):
+    repo.memory(REDIS, "No Redis", kind="rejection", retry_when=["exists:redis.conf"])
+    repo.memory(POSTGRES, "No Kafka", kind="rejection", retry_when=["exists:kafka.conf"])
+    repo.write("redis.conf", "")
+    page = view(repo)
+    assert page.texts('.card[aria-label="Due for a retry"] a') == ["No Redis"]
+    page.click(".row", "retry due")
+    assert "A retry is due: redis.conf" in page.text(".notice")

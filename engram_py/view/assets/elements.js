@@ -5,6 +5,8 @@ const words = (name) => name.replaceAll("_", " ");
 const counted = (count, one, many = `${one}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
+const notice = (tone, ...children) => el("div", { class: `notice ${tone}` }, children);
+
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
@@ -32,15 +34,23 @@ function badges(memory) {
   return [
     memory.status !== "active" && badge(words(memory.status), STATUS_TONES[memory.status]),
     memory.conflict && badge("in conflict", "bad"),
+    memory.retry_notice && badge("retry due", "warn"),
+    memory.pin && badge("pinned", "pin"),
     memory.drift.length > 0 && badge("drifted", "warn"),
     addedHere.has(memory) && badge("new", "good"),
   ];
 }
 
+const FIRST_FEW = 6;
+
 // The first few of a long list, and a button for the next ones.
-function firstFew(items, render, step = 6) {
+function firstFew(items, render, step = FIRST_FEW) {
   const list = el("ul", { class: "items" });
-  const more = action("", () => extend(100)[0].querySelector("a")?.focus());
+  const more = action("", () => {
+    const [first] = extend(100);
+    first.tabIndex = -1;
+    (first.querySelector("a") ?? first).focus();
+  });
   function extend(count) {
     const from = list.children.length;
     const added = items.slice(from, from + count).map((item) => el("li", {}, render(item)));

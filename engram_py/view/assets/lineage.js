@@ -1,7 +1,8 @@
 // A memory's relatives as a graph, older on the left.
 
 const MOST_NODES = 40;
-const NODE = { width: 196, height: 84, across: 292, down: 124 };
+const NODE = { width: 196, height: 84, across: 292, gap: 32 };
+const LANE_HEIGHT = 8;
 
 // Each relation once, from the earlier memory to the one that names it.
 const relations = memories.flatMap((to) => {
@@ -28,7 +29,7 @@ function relatives(memory) {
   return { found, complete: true };
 }
 
-function places(nodes, edges) {
+function columnsOf(nodes, edges) {
   const columns = new Map();
   function columnOf(node) {
     if (!columns.has(node)) {
@@ -38,23 +39,53 @@ function places(nodes, edges) {
     }
     return columns.get(node);
   }
-  const stacks = grouped(nodes.sort((a, b) => a.id - b.id), (node) => [columnOf(node)]);
-  const tallest = Math.max(...[...stacks.values()].map((stack) => stack.length));
-  const at = new Map();
-  for (const [column, stack] of stacks) {
-    stack.forEach((node, i) =>
-      at.set(node, { x: column * NODE.across, y: (i + (tallest - stack.length) / 2) * NODE.down }));
-  }
-  return { at, width: (stacks.size - 1) * NODE.across + NODE.width, height: (tallest - 1) * NODE.down + NODE.height };
+  nodes.forEach(columnOf);
+  return columns;
 }
 
-function arrow(from, to, type) {
-  const [x1, y1, x2, y2] = [from.x + NODE.width, from.y + NODE.height / 2, to.x, to.y + NODE.height / 2];
-  const middle = (x1 + x2) / 2;
+// Each memory has a slot. An arrow has one too, a lane, in each column that it passes through.
+function layout(nodes, edges) {
+  const columns = columnsOf(nodes.sort((a, b) => a.id - b.id), edges);
+  const slots = new Map(nodes.map((node) => [node, { column: columns.get(node), height: NODE.height }]));
+  const lanes = [];
+  const routes = edges.map(({ from, to, type }) => {
+    const [start, end] = [slots.get(from), slots.get(to)];
+    const direction = Math.sign(end.column - start.column);
+    const passed = [];
+    for (let column = start.column + direction; column !== end.column; column += direction) {
+      passed.push({ column, height: LANE_HEIGHT });
+    }
+    lanes.push(...passed);
+    return { type, direction, stops: [start, ...passed, end] };
+  });
+  const stacks = grouped([...slots.values(), ...lanes], ({ column }) => [column]);
+  const heightOf = (stack) => sum(stack.map((slot) => slot.height + NODE.gap)) - NODE.gap;
+  const height = Math.max(...[...stacks.values()].map(heightOf));
+  for (const [column, stack] of stacks) {
+    let y = (height - heightOf(stack)) / 2;
+    for (const slot of stack) {
+      Object.assign(slot, { x: column * NODE.across, y });
+      y += slot.height + NODE.gap;
+    }
+  }
+  return { slots, routes, width: (stacks.size - 1) * NODE.across + NODE.width, height };
+}
+
+// It curves only between columns. In a cycle one arrow points left, and runs below the other.
+function arrow({ type, direction, stops }) {
+  const [entryX, exitX] = direction > 0 ? [0, NODE.width] : [NODE.width, 0];
+  const level = (slot) => slot.y + slot.height * (direction > 0 ? 0.5 : 0.85);
+  const hops = neighbours(stops).map(([from, to]) => [from.x + exitX, level(from), to.x + entryX, level(to)]);
+  const curves = hops.map(([x1, y1, x2, y2], i) => {
+    const middle = (x1 + x2) / 2;
+    return `${i ? "L" : "M"}${x1} ${y1}C${middle} ${y1} ${middle} ${y2} ${x2 - 7 * direction} ${y2}`;
+  });
+  const [x1, y1, x2, y2] = hops.at(-1);
+  const back = x2 - 8 * direction;
   return svg("g", { class: `edge ${type}` },
-    svg("path", { d: `M${x1} ${y1}C${middle} ${y1} ${middle} ${y2} ${x2 - 7} ${y2}` }),
-    svg("polygon", { points: `${x2},${y2} ${x2 - 8},${y2 - 4} ${x2 - 8},${y2 + 4}` }),
-    svg("text", { x: middle - 2, y: (y1 + y2) / 2 - (y1 === y2 ? 7 : -4) }, `${type} by`));
+    svg("path", { d: curves.join("") }),
+    svg("polygon", { points: `${x2},${y2} ${back},${y2 - 4} ${back},${y2 + 4}` }),
+    svg("text", { x: (x1 + x2) / 2 - 2, y: (y1 + y2) / 2 - (y1 === y2 ? 7 : -4) }, `${type} by`));
 }
 
 function lineage(memory) {
@@ -62,8 +93,8 @@ function lineage(memory) {
   if (found.size === 1) return null;
   const edges = [...found].flatMap((node) =>
     relationsOf.get(node).filter(({ from, to }) => to === node && found.has(from)));
-  const { at, width, height } = places([...found], edges);
-  const nodes = [...at].map(([node, { x, y }]) => {
+  const { slots, routes, width, height } = layout([...found], edges);
+  const nodes = [...slots].map(([node, { x, y }]) => {
     const classes = ["node", node.hidden && "past", node.conflict && "rival"].filter(Boolean).join(" ");
     const link = el("a", { href: `#${node.key}`, class: classes, title: node.title, "aria-current": node === memory },
       el("span", { class: "title" }, node.title),
@@ -71,8 +102,7 @@ function lineage(memory) {
     Object.assign(link.style, { left: `${x}px`, top: `${y}px`, width: `${NODE.width}px`, height: `${NODE.height}px` });
     return link;
   });
-  const arrows = edges.map(({ from, to, type }) => arrow(at.get(from), at.get(to), type));
   return el("section", { id: "lineage", "aria-label": "Lineage" },
-    el("div", { class: "graph" }, svg("svg", { width, height, "aria-hidden": true }, arrows), nodes),
+    el("div", { class: "graph" }, svg("svg", { width, height, "aria-hidden": true }, routes.map(arrow)), nodes),
     !complete && el("p", { class: "quiet" }, `The nearest ${MOST_NODES} relatives. Open one to see further.`));
 }

@@ -19,6 +19,7 @@ const list = {
         this.mark(found[0]).focus();
       }));
     }
+    if (!found.length && memories.length) part("results").append(el("p", { class: "quiet" }, "Nothing matches."));
     part("results").scrollTop = 0;
     this.extend();
   },
@@ -44,6 +45,10 @@ const list = {
     }
     this.mark(memory);
     return this.rows.get(memory);
+  },
+
+  focus() {
+    (this.mark(opened()) ?? part("query")).focus({ preventScroll: true });
   },
 
   // Returns the one row that Tab stops at: the memory's own, or else the first.

@@ -1,22 +1,40 @@
 // One memory, in full.
 
-const notice = (tone, ...children) => el("div", { class: `notice ${tone}` }, children);
-const linksTo = (ids) => withIds(ids).map((other, i) => [i > 0 && " and ", linkTo(other)]);
-const driftOf = (memory) => memory.drift.map(({ text, state }) =>
-  ["Cited ", el("code", {}, text), state === "gone" ? " is gone. " : " has changed. "]);
+const linksTo = (others) => others.map((other, i) => [i > 0 && " and ", linkTo(other)]);
+
+// `superseded_by` names only the newest, and two branches may each have written one.
+function successors(memory) {
+  const replacing = (relationsOf.get(memory) ?? []).filter(({ from, type }) => from === memory && type === "replaced");
+  const all = new Set([...replacing.map(({ to }) => to), ...withIds([memory.superseded_by])]);
+  return [...all].sort((a, b) => a.id - b.id);
+}
 
 function notices(memory) {
   const remedy = (code) => {
-    const finding = content.findings.find((f) => f.code === code && f.ids.includes(memory.id));
-    return finding && el("p", {}, withCode(finding.hint.replace(" ID ", ` ${memory.id} `)));
+    const finding = findingsAbout(memory, content.findings).find((f) => f.code === code);
+    return finding && el("p", {}, withCode(finding.hint));
   };
+  const heirs = successors(memory);
+  const contested = heirs.some((heir) => heirs.some(({ id }) => heir.rivals.includes(id)));
   return [
-    memory.superseded_by && notice("", "Superseded by ", linksTo([memory.superseded_by])),
-    memory.rivals.length > 0 && notice("bad", "Disagrees with ", linksTo(memory.rivals), remedy("conflict")),
+    memory.superseded_by && notice("", "Superseded by ", linksTo(heirs), contested && ", which disagree"),
+    memory.rivals.length > 0 && notice("bad", "Disagrees with ", linksTo(withIds(memory.rivals)), remedy("conflict")),
     memory.conflict && !memory.rivals.length && notice("bad", "Its status changes disagree.", remedy("conflict")),
-    memory.opposes.length > 0 && notice("warn", "Parked: it goes against frozen ", linksTo(memory.opposes), remedy("parked")),
+    memory.opposes.length > 0 &&
+      notice("warn", "Parked: it goes against frozen ", linksTo(withIds(memory.opposes)), remedy("parked")),
+    findingsAbout(memory, content.coming).map((finding) => notice("bad", "After merging: ", findingItem(finding))),
+    findingsAbout(memory, content.failures).map((finding) => notice("bad", findingItem(finding))),
+    memory.retry_notice && notice("warn", memory.retry_notice),
     memory.drift.length > 0 && notice("warn", driftOf(memory), "Check that it still holds."),
   ];
+}
+
+function absenceNotice(id) {
+  const told = notice("warn", "There is no memory ", el("code", {}, `#${id}`), " on this page.",
+    el("p", {}, withCode("It may be private, on another branch, removed, or newer than the page. "
+      + "Run `engram view` again, or try `engram search --all-branches`.")));
+  told.role = "alert";
+  return told;
 }
 
 function definitions(style, pairs) {
@@ -27,8 +45,20 @@ function definitions(style, pairs) {
 
 const CITATION_TONES = { intact: "good", changed: "warn", gone: "warn" };
 
+const codes = (texts) => texts.filter(Boolean).map((text) => el("div", {}, el("code", {}, text)));
+
+// When the memory speaks.
+function rules(memory) {
+  return definitions("facts rules", [
+    ["Paths", codes(memory.paths)],
+    ["Triggers", codes(memory.triggers)],
+    ["Goes against it", codes(memory.against)],
+    ["Fine", codes(memory.fine)],
+    ["Pinned", memory.pin ? "Always in the briefing" : ""],
+  ]);
+}
+
 function facts(memory) {
-  const codes = (texts) => texts.filter(Boolean).map((text) => el("div", {}, el("code", {}, text)));
   const evidence = memory.evidence.map(({ text, state, now }) => el("div", {}, el("code", {}, text), " ",
     state && badge(state === "moved" ? `moved to ${now}` : state, CITATION_TONES[state])));
   const history = memory.changes.map(({ date, status, reason }) =>
@@ -38,11 +68,6 @@ function facts(memory) {
   return definitions("facts", [
     ["History", history],
     ["Evidence", evidence],
-    ["Paths", codes(memory.paths)],
-    ["Triggers", codes(memory.triggers)],
-    ["Goes against it", codes(memory.against)],
-    ["Fine", codes(memory.fine)],
-    ["Pinned", memory.pin ? "Always in the briefing" : ""],
     ["Confidence", memory.confidence],
     ["Method", memory.method],
     ["Expires", memory.expires],
@@ -52,10 +77,11 @@ function facts(memory) {
   ]);
 }
 
-function memoryView(memory, showOnly) {
+function memoryView(memory) {
   const body = el("div", { class: "body" });
-  // The page's only markup from data; markdown.py has escaped it.
+  // The page's only markup from data; markup.py has sanitized it.
   body.innerHTML = memory.html ?? "";
+  for (const link of body.querySelectorAll('a[href]:not([href^="#"])')) link.target = "_blank";
   return el("article", {},
     el("p", { class: "meta" }, kindLabel(memory), badges(memory),
       el("time", {}, memory.date ?? "undated"), el("span", {}, `#${memory.id}`)),
@@ -63,8 +89,9 @@ function memoryView(memory, showOnly) {
     el("p", { class: "chips" }, memory.topics.map((topic) => action(topic, () => showOnly({ topic }), "chip"))),
     notices(memory),
     lineage(memory),
-    definitions("advice", [["Instead", memory.instead], ["Retry if", memory.retry_unless],
-      ["Next", memory.next], ["Outcome", words(memory.outcome ?? "")]]),
+    definitions("advice", [["Answer", memory.answer], ["Instead", memory.instead], ["Retry if", memory.retry_unless],
+      ["Retry when", codes(memory.retry_when)], ["Next", memory.next], ["Outcome", words(memory.outcome ?? "")]]),
     body,
+    rules(memory),
     facts(memory));
 }

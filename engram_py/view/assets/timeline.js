@@ -25,16 +25,30 @@ const periods = (() => {
 })();
 
 const periodName = (period) => (period.length === 3 ? `${period}0s` : period);
+const periodOf = (memory) => memory.date?.slice(0, periods[0]?.length) ?? UNDATED;
 
-function drawPeriods(found, chosen, choose) {
-  if (!periods.length) return;
-  const groups = grouped(found, (memory) => [memory.date?.slice(0, periods[0].length)]);
+// Choosing the chosen period again lets go of it.
+function choosePeriod(period) {
+  filterBy({ period: period === addressed().period ? "" : period });
+  part("periods").querySelector(`[data-period="${period}"]`)?.focus();
+}
+
+const periodButton = (period, chosen, attributes, ...children) => el("button", { type: "button", ...attributes,
+  "aria-pressed": period === chosen, "data-period": period, click: () => choosePeriod(period) }, children);
+
+function drawPeriods(found, chosen) {
+  const groups = grouped(found, (memory) => [periodOf(memory)]);
+  const undated = groups.has(UNDATED) && periodButton(UNDATED, chosen,
+    { class: "plain", title: "These have no place on the timeline" }, `${groups.get(UNDATED).length} undated`);
+  if (!periods.length) {
+    part("periods").replaceChildren(...(undated ? [el("div", { class: "axis" }, undated)] : []));
+    return;
+  }
   const counts = periods.map((period) => groups.get(period)?.length ?? 0);
   const most = Math.max(1, ...counts);
   const bars = periods.map((period, i) => {
     const label = `${periodName(period)}: ${counted(counts[i], "memory", "memories")}`;
-    const bar = el("button", { type: "button", title: label, "aria-label": label, tabindex: -1,
-      "aria-pressed": period === chosen, "data-period": period, click: () => choose(period) });
+    const bar = periodButton(period, chosen, { title: label, "aria-label": label, tabindex: -1 });
     bar.disabled = !counts[i] && period !== chosen;
     bar.style.setProperty("--height", `${counts[i] && Math.max(8, (100 * counts[i]) / most)}%`);
     return bar;
@@ -46,6 +60,7 @@ function drawPeriods(found, chosen, choose) {
     usable[usable.indexOf(target) + { ArrowLeft: -1, ArrowRight: 1 }[key]]?.focus();
   part("periods").replaceChildren(
     el("div", { class: "bars", role: "toolbar", "aria-label": "Timeline", keydown }, bars),
-    el("div", { class: "axis" }, [periods[0], periods.at(-1)].map((p) => el("span", {}, periodName(p)))),
+    el("div", { class: "axis" },
+      el("span", {}, periodName(periods[0])), undated, el("span", {}, periodName(periods.at(-1)))),
   );
 }

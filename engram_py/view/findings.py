@@ -1,0 +1,39 @@
+"""Findings as the page words them: with links, and with commands that work as they stand."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from engram_py.model.disagreements import named
+from engram_py.model.entry import Entry
+from engram_py.model.finding import Finding
+
+_COMMAND_FOR_ANY_ID = re.compile(r"`engram resolve ID [^`]*`")
+
+
+def shown_finding(finding: Finding, entries_by_key: Mapping[str, Entry]) -> dict[str, Any]:
+    def for_each_id(command: re.Match[str]) -> str:
+        return " or ".join(command[0].replace(" ID ", f" {one} ") for one in finding.ids)
+
+    message = finding.message[:1].upper() + finding.message[1:]
+    return finding.to_json() | {
+        "pieces": _pieces(message, entries_by_key),
+        "hint": _COMMAND_FOR_ANY_ID.sub(for_each_id, finding.hint),
+    }
+
+
+def after_merging(finding: Finding, base: str | None) -> Finding:
+    """Its remedy needs both sides, and one of them is not on this branch yet."""
+    first = f"First merge {base or 'the default branch'} into this branch."
+    return finding._replace(hint=f"{first} {finding.hint}")
+
+
+def _pieces(message: str, entries_by_key: Mapping[str, Entry]) -> list[str]:
+    """Text and the keys of the memories that it names, by turns."""
+    pieces, position = [], 0
+    for mention in re.finditer(r"#(\d+)", message):
+        entry, start = entries_by_key.get(mention[1]), mention.start()
+        if entry and start >= position and message.startswith(named(entry.memory), start):
+            pieces += [message[position:start], mention[1]]
+            position = start + len(named(entry.memory))
+    return [*pieces, message[position:]]
