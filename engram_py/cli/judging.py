@@ -12,7 +12,7 @@ from engram_py.model.finding import Finding
 from engram_py.project import Project
 from engram_py.review.report import Report
 
-# A finding's hint gives its remedies, so a new kind of finding needs nothing here.
+# A finding's hint gives its remedies, in backticks.
 _REMEDY = re.compile(r"`(engram [^`]+)`")
 _OFFERED = ("mark", "resolve", "edit", "freeze", "forget", "learn", "backtest")
 # What a hint leaves for the person to fill in.
@@ -47,6 +47,12 @@ def _remedies(finding: Finding) -> list[Remedy]:
             # Without an argument it is only mentioned.
             if is_offered and all(words[2:] for words in commands):
                 found.append(commands)
+    if finding.code == "contradiction":
+        # Its hint retires one side, and it may be the other that no longer holds.
+        either = (
+            [["engram", "mark", str(i), "superseded", "--reason", "WHY"]] for i in finding.ids
+        )
+        found += [remedy for remedy in either if remedy not in found]
     return found
 
 

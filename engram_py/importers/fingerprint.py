@@ -1,11 +1,19 @@
 """`source_hash`: how a later import tells that someone has edited what an earlier one wrote."""
 
 import hashlib
+import os
 import re
+from collections.abc import Mapping
+from typing import Any
 
+from engram_py.model.citation import parse_citation
+from engram_py.model.errors import UnreadableFile
 from engram_py.model.fields import KEPT_BY_IMPORT
 from engram_py.model.memory import Memory
+from engram_py.model.paths import fixed_part
+from engram_py.record.patching import patched
 from engram_py.store.decoding import decode
+from engram_py.store.folder import Folder
 from engram_py.store.render import field_line, render
 
 _DIGITS = 12
@@ -28,6 +36,24 @@ def is_edited(memory: Memory, data: bytes) -> bool:
     places = field_line("paths", memory.places) if memory.places else ""
     without_exclusions = _PATHS.sub(lambda _: places, text, count=1)
     return memory.source_hash not in (_fingerprint(text), _fingerprint(without_exclusions))
+
+
+def has_followed(folder: Folder, memory: Memory, stated: Mapping[str, Any]) -> bool:
+    """Whether its one edit is that the `stated` paths and evidence gave way to files that exist."""
+    original = memory._replace(**stated)
+    gained = _places(memory) - _places(original)
+    if not gained or not all(os.path.lexists(folder.repository.path(place)) for place in gained):
+        return False
+    try:
+        undone = patched(folder.read(memory.file_path), memory, original)
+    except UnreadableFile:
+        return False
+    return undone is not None and not is_edited(original, undone)
+
+
+def _places(memory: Memory) -> set[str]:
+    cited = [citation.path for citation in map(parse_citation, memory.evidence) if citation]
+    return set(map(fixed_part, (*memory.places, *cited)))
 
 
 def _fingerprint(text: str) -> str:

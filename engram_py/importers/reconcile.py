@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from engram_py.importers.adr.names import name_of
 from engram_py.importers.draft import Batch, Draft, Link, Origin, Skipped, origin_of
-from engram_py.importers.fingerprint import is_edited, with_fingerprint
+from engram_py.importers.fingerprint import has_followed, is_edited, with_fingerprint
 from engram_py.importers.renames import former_origins
 from engram_py.importers.report import ImportReport, Note
 from engram_py.importers.sources import EXTERNAL
@@ -44,6 +44,8 @@ class _Reconciler:
         self.imported = {origin_of(memory): memory for memory in imported}
         self.skipped: list[Skipped] = []
         self.held_back: set[str] = set()
+        # For each memory that has followed renamed files, the places that its source still names.
+        self.outdated_places: dict[Origin, dict[str, Any]] = {}
 
     def plan(self, batch: Batch) -> Plan:
         self._move({d.origin: d.formerly for d in batch.drafts if d.formerly})
@@ -183,6 +185,10 @@ class _Reconciler:
                 file_path = before.file_path if before.private == draft.memory.private else ""
                 rules = {name: getattr(before, name) for name in KEPT_BY_IMPORT}
                 rules["paths"] = tuple(dict.fromkeys((*draft.memory.paths, *_exclusions(before))))
+                stated = {"paths": rules["paths"], "evidence": draft.memory.evidence}
+                if has_followed(self.writer.folder, before, stated):
+                    self.outdated_places[origin] = stated
+                    rules |= {name: getattr(before, name) for name in stated}
                 memories.append(draft.memory._replace(id=before.id, file_path=file_path, **rules))
             elif (natural := _natural_id(draft)) in taken:
                 displaced.append(draft.memory._replace(id=natural))
@@ -201,8 +207,10 @@ class _Reconciler:
         return memories
 
     def _prepare(self, memory: Memory, ready: dict[Origin, tuple[Memory, bytes]]) -> None:
+        as_stated = memory._replace(**self.outdated_places.get(origin_of(memory), {}))
         try:
-            ready[origin_of(memory)] = self.writer.prepare(with_fingerprint(memory))
+            memory = memory._replace(source_hash=with_fingerprint(as_stated).source_hash)
+            ready[origin_of(memory)] = self.writer.prepare(memory)
         except EngramError as error:
             ready.pop(origin_of(memory), None)
             self.skipped.append(Skipped(memory.source, error.message, error.hint))
@@ -233,6 +241,8 @@ class _Reconciler:
         if self.standings[before.file_path].status == "frozen":
             hint = "Lift the freeze to take the new text."
             return Skipped(before.source, f"#{before.id} is frozen", hint)
+        if origin_of(before) in self.outdated_places:
+            return None
         try:
             if not is_edited(before, self.writer.folder.read(before.file_path)):
                 return None

@@ -81,7 +81,7 @@ class MovedPaths:
         moves = [(old, new) for old, names in trails.items() for new in names]
         moves = [(old, new) for old, new in moves if not covers(pattern, new)]
         if staying:
-            is_halfway = len(moves) >= len(staying)
+            is_halfway = len(moves) > len(staying)
             heirs = self._heirs(pattern, moves) if is_halfway else ()
             return Fate("renamed", (pattern, *heirs)) if heirs else _INTACT
         if not moves:

@@ -1,3 +1,4 @@
+import json
 import shlex
 
 import pytest
@@ -171,9 +172,10 @@ def test_a_terminal_walks_through_the_judgements(repo):
 
 def test_a_fix_outlasts_a_repeated_import(repo):
     def record(body):
-        head = f"---\nid: {A}\ntitle: Imported\npaths: [old/a.py]\ntriggers: ['edit:old/a.py']\n---"
-        repo.write(f"notes/{A}_imported.md", f"{head}\n\n{body}\n")
-        repo.project.import_path("notes")
+        stated = {"id": "mx-1", "type": "decision", "title": "Imported", "rationale": body}
+        stated |= {"files": ["old/a.py"], "recorded_at": "2026-01-01T12:00:00Z"}
+        repo.write(".mulch/expertise/core.jsonl", json.dumps(stated) + "\n")
+        assert repo.project.import_path(".mulch").skipped == []
         [entry] = repo.project.list()
         return entry.memory
 
@@ -182,4 +184,5 @@ def test_a_fix_outlasts_a_repeated_import(repo):
     repo.project.fix()
     for body in ("First.", "Second.", "Second.", "Third."):
         memory = record(body)
-        assert (memory.paths, memory.triggers) == (("new/a.py",), ("edit:new/a.py",))
+        assert body in memory.body
+        assert memory.paths == ("new/a.py",)

@@ -57,7 +57,7 @@ def test_a_folder_is_followed_piece_by_piece(repo):
         move(repo, name, name.replace("old", "new"))
         repo.commit()
         seen.append(fixed(repo)[0].paths)
-    assert seen == [("old",), ("old", "new"), ("old", "new"), ("new",)]
+    assert seen == [("old",), ("old",), ("old", "new"), ("new",)]
 
 
 def test_a_stray_file_is_named_beside_its_folder(repo):
