@@ -504,6 +504,13 @@ class Project:
         outdated = no_longer_written(self.repository, waiting)
         return [draft for draft in waiting if draft not in outdated]
 
+    def draft_warnings(self, drafts: Sequence[Draft]) -> dict[str, builtins.list[str]]:
+        """By each draft's id, the frozen memories that it goes against, in words."""
+        from engram_py.contradictions.reports import frozen_against
+
+        warnings = self._read(lambda index: frozen_against(index, [d.memory for d in drafts]))
+        return {draft.id: said for draft, said in zip(drafts, warnings, strict=True)}
+
     def reword_draft(self, name: str, **fields: Any) -> Draft:
         """Each field that is given replaces the draft's."""
         from engram_py.learn.accepting import reword
@@ -799,6 +806,21 @@ class Project:
         from engram_py.review.fixes.run import fix
 
         return fix(self._recorder(), dry_run=dry_run)
+
+    def contradictions(self) -> builtins.list[Finding]:
+        """Pairs of shared memories in force that seem to say opposite things."""
+        from engram_py.contradictions.search import in_store
+
+        found = self._read(lambda index: in_store(index, shared_only=True), personal=False)
+        return [one.finding() for one in found]
+
+    def contradictions_merged(self) -> builtins.list[Finding]:
+        """Those that the last merge or rebase brought."""
+        from engram_py.review.merging import contradictions_merged
+
+        return self._read(
+            lambda index: contradictions_merged(index, self.repository), personal=False
+        )
 
     def scan_secrets(self) -> Report:
         from engram_py.review.report import Report

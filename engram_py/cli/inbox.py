@@ -46,8 +46,9 @@ def inbox(context: click.Context, as_json: bool) -> None:
         return
     project = open_project()
     drafts = project.inbox()
+    warnings = project.draft_warnings(drafts) if drafts else {}
     if as_json:
-        emit_json([draft.to_json() for draft in drafts])
+        emit_json([_with_warnings(draft, warnings[draft.id]) for draft in drafts])
     elif not drafts:
         say(_EMPTY)
     elif on_terminal():
@@ -55,6 +56,8 @@ def inbox(context: click.Context, as_json: bool) -> None:
     else:
         for draft in drafts:
             click.echo(_headline(draft))
+            for warning in warnings[draft.id]:
+                say(f"  {warning}")
         aside("hint", "`engram inbox accept` and `engram inbox dismiss` take these ids, or --all.")
 
 
@@ -98,6 +101,10 @@ def _chosen(names: Sequence[str], everything: bool) -> Sequence[str] | None:
     if bool(names) == everything:
         raise click.UsageError("give either the ids of drafts or --all")
     return names or None
+
+
+def _with_warnings(draft: Draft, warnings: list[str]) -> dict[str, object]:
+    return draft.to_json() | ({"warnings": warnings} if warnings else {})
 
 
 def _headline(draft: Draft) -> str:
@@ -151,6 +158,8 @@ def _decide(project: Project, draft: Draft) -> bool:
     """Whether to go on to the next draft."""
     while True:
         _show(draft)
+        for warning in project.draft_warnings([draft])[draft.id]:
+            warn(warning)
         choice = click.prompt(
             "[a]ccept, [e]dit, [d]ismiss, [s]kip, [q]uit", default="skip", value_proc=_choice
         )

@@ -9,6 +9,8 @@ from engram_py.model.memory import FORMAT
 from engram_py.project import Project
 from engram_py.version import __version__
 
+_MOST_PROBLEMS = 5
+
 
 @click.command()
 @click.option("--verbose", is_flag=True, help="Also list the ids that changed.")
@@ -43,8 +45,18 @@ def git_hook(event: tuple[str, ...]) -> None:
             if event[1:] and (notice := project.switch_notice(*event[1:3])):
                 say(notice)
         else:
-            for problem in report.problems[:5]:
+            for problem in report.problems[:_MOST_PROBLEMS]:
                 say(f"engram: {problem.brief}")
+            if event[:1] == ("post-merge",) or event[:2] == ("post-rewrite", "rebase"):
+                _say_contradictions(project)
+
+
+def _say_contradictions(project: Project) -> None:
+    found = project.contradictions_merged()
+    for finding in found[:_MOST_PROBLEMS]:
+        say(f"engram: {finding.brief}")
+    if more := len(found[_MOST_PROBLEMS:]):
+        say(f"engram: and {more} more; `engram audit` lists every contradiction.")
 
 
 @click.command()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from engram_py.model.entry import Entry
 from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
@@ -94,3 +95,35 @@ def parked(memory: Memory, frozen: Sequence[Memory]) -> Finding:
         f"A person decides: `engram resolve {memory.id} --reject --reason WHY`, "
         "or --accept --unfreeze.",
     )
+
+
+def contradiction(asker: Entry, refuser: Entry, trigger: str) -> Finding:
+    older, newer = sorted((asker, refuser), key=lambda entry: entry.id)
+    if trigger:
+        clash = f"{_with_freeze(asker)} prescribes what {_with_freeze(refuser)} forbids"
+        message = f"contradiction: {clash} ({clip(trigger, 80)})"
+    else:
+        message = f"{_with_freeze(newer)} seems to contradict {_with_freeze(older)}"
+    hint = _settling(older, newer)
+    return _about([older.memory, newer.memory], "contradiction", WARNING, message, hint)
+
+
+def _with_freeze(entry: Entry) -> str:
+    return f"frozen {named(entry.memory)}" if entry.status == "frozen" else named(entry.memory)
+
+
+def _settling(older: Entry, newer: Entry) -> str:
+    # The one that gives way most easily: not frozen, not shared, and else the older.
+    weaker = min(older, newer, key=lambda e: (e.status == "frozen", not e.memory.private))
+    retire = f"engram mark {weaker.id} superseded --reason WHY"
+    if weaker.status == "frozen":
+        hint = f"A person retires one, as with `{retire} --unfreeze`"
+    elif "frozen" in (older.status, newer.status):
+        hint = f"Only a person may overrule a frozen memory: retire the other with `{retire}`"
+    else:
+        hint = f"Retire the one that no longer holds, as with `{retire}`"
+    if older.memory.personal != newer.memory.personal:
+        return f"{hint}."  # no file may name both
+    # A shared file may not name a private one.
+    keeper = max(newer, older, key=lambda entry: entry.memory.private)
+    return f"{hint}; if both stand, run `engram resolve {keeper.id} --keep-both --reason WHY`."

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
+from engram_py.contradictions.search import involving
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import coerce, tidy_body
@@ -148,7 +149,7 @@ def resolve_all(
         if how == "accept":
             return _accepting(index, target, reason, unfreeze), []
         if how == "keep-both":
-            return _keeping(target, reason), []
+            return _keeping(index, target, reason), []
         parked = target.status == "needs_review"
         status = "rejected" if how == "reject" or parked else "resolved"
         return _marking(recorder, Marking(status, reason, unfreeze and not parked))(index, target)
@@ -251,14 +252,21 @@ def _accepting(index: Index, target: Entry, reason: str, unfreeze: bool) -> list
     return changes
 
 
-def _keeping(target: Entry, reason: str) -> list[Memory]:
-    if not target.standing.rivals:
+def _keeping(index: Index, target: Entry, reason: str) -> list[Memory]:
+    groups = [target.standing.rivals] if target.standing.rivals else []
+    # A change for each, since one that named them all would settle their quarrels too.
+    for found in involving(index, [target]):
+        other = found.other_than(target.memory).memory
+        if other.personal == target.memory.personal and other.private <= target.memory.private:
+            groups.append((other.id,))
+    if not groups:
         raise EngramError(
-            f"#{target.id} has no rival", hint="`engram validate` lists what needs resolving."
+            f"#{target.id} has no rival",
+            hint="`engram validate` and `engram audit` list what needs resolving.",
         )
-    keeps = tuple(sorted({target.id, *target.standing.rivals}))
     title = clip(f"Kept beside its rivals: {target.title}", 120)
-    return [change_to(target, "", reason)._replace(keeps=keeps, title=title)]
+    change = change_to(target, "", reason)._replace(title=title)
+    return [change._replace(keeps=tuple(sorted({target.id, *group}))) for group in groups]
 
 
 def _visible(entry: Entry) -> tuple[object, ...]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
+from engram_py.contradictions.reports import brought_by
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.fields import RULE_FIELDS, draft_from
@@ -137,6 +138,7 @@ def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:
         writer.put(path, text.encode())
     _, warnings = recorder.commit([path], f"edit {memory.title}")
     disputes = recorder.read(lambda index: [f for f in index.findings() if memory.id in f.ids])
+    disputes += recorder.read(lambda index: brought_by(index, [path]))
     known = set(rule_advice(recorder.repository, before))
     warnings += [said for said in rule_advice(recorder.repository, memory) if said not in known]
     warnings += try_edited(recorder.repository, before, memory)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from engram_py.cache import access
 from engram_py.cache.index import Index
 from engram_py.cache.schema import sqlite_shortfall
+from engram_py.contradictions.reports import brought_by
 from engram_py.git.commit import commit_only, plain_subject
 from engram_py.git.repository import Repository
 from engram_py.git.state import uncommitted_files
@@ -210,6 +211,10 @@ class Recorder:
                 ids = [*(memory.id for memory in written), *linked]
                 now, findings = self.read(lambda index: (index.with_ids(ids), index.findings()))
                 known |= {(entry.id, entry.memory.personal): entry for entry in now}
+        if any(memory.kind != "handoff" for memory in written):
+            with suppress(EngramError):
+                paths = [memory.file_path for memory in written]
+                findings += self.read(lambda index: brought_by(index, paths))
         assessed = []
         trials = try_new(self.repository, written) if backtest else [Trial([], [])] * len(written)
         for memory, trial in zip(written, trials, strict=True):

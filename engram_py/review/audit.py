@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from engram_py.backtest.examples import failed_examples
 from engram_py.backtest.results import FailedExample
 from engram_py.cache.index import EVERYTHING, Index
+from engram_py.contradictions.search import in_store
 from engram_py.git.repository import Repository
 from engram_py.guard.rules import structure
 from engram_py.model.disagreements import named
@@ -63,6 +64,7 @@ def audit(
     entries = index.entries(EVERYTHING)
     live = in_force(entries)
     findings = [*scan_store(folder, config.secrets_allow), *near_duplicates(live)]
+    findings += [found.finding() for found in in_store(index)]
     for entry in entries:
         findings += _orders(folder, entry)
     findings += _outdated_rules(folder, repository, live)

@@ -18,6 +18,7 @@ from engram_py.recall.drift import cited_lines
 from engram_py.recall.filters import rows_about
 from engram_py.review.comparison import compare, states_of
 from engram_py.review.retry_due import made_due
+from engram_py.review.merging import new_contradictions
 from engram_py.review.span import Span, new_findings
 
 
@@ -86,6 +87,7 @@ def diff(objects: Objects, span: Span) -> Diff:
         )
 
     conflicts = [found for found in new_findings(objects, span) if found.ids]
+    conflicts += new_contradictions(objects, span)
     return read_snapshot(objects, span.head, at_head)._replace(conflicts=conflicts)
 
 

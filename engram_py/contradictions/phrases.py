@@ -1,0 +1,77 @@
+"""A clause as phrases of stemmed words, split at its prepositions."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from engram_py.guard.evidence.vocabulary import stem
+from engram_py.model.terms import STOP_WORDS
+
+_WORD = re.compile(r"[^\W_]+(?:'\w+)?")
+_PREPOSITIONS = frozenset(
+    """for as in on at to from with by inside into over through via during between when while
+    under within per against across without outside before after unless until""".split()  # noqa: SIM905
+)
+# Words that a rule can gain or lose and still say the same.
+_FILLER = frozenset(
+    map(
+        stem,
+        """use used using adopt choose prefer keep kept put go goes make contain include touch
+        allow permit enable require need must may always never every each one anything anywhere
+        ever even only directly straight time turn set add introduce switch rely get again
+        new own""".split(),  # noqa: SIM905
+    )
+)
+_IRREGULAR = {
+    "written": "write",
+    "built": "build",
+    "sent": "send",
+    "held": "hold",
+    "shown": "show",
+    "fed": "feed",
+    "thrown": "throw",
+    "caught": "catch",
+    "hidden": "hide",
+}
+
+
+class Phrase(NamedTuple):
+    # Empty for the phrase that starts a clause.
+    preposition: str
+    words: tuple[str, ...]
+
+
+def phrases_of(text: str) -> list[Phrase]:
+    found: list[tuple[str, list[str]]] = [("", [])]
+    for written in _WORD.findall(text.lower().replace("’", "'")):
+        if written in _PREPOSITIONS:
+            found.append((written, []))
+        elif word := _stemmed(written):
+            found[-1][1].append(word)
+    return [Phrase(preposition, tuple(words)) for preposition, words in found if words]
+
+
+def words_in(phrases: Iterable[Phrase]) -> set[str]:
+    return {word for phrase in phrases for word in phrase.words}
+
+
+def names_in(text: str) -> list[set[str]]:
+    """The words of each product's name or piece of code, known by capitals or backticks."""
+    names = re.findall(r"`([^`]+)`", text)
+    is_title_case = not re.search(r"\b[a-z]{5}", text)
+    if not is_title_case:
+        names += re.findall(r"(?<=[^.!?:;][ (-])[A-Z]\w+(?: [A-Z]\w+)*", text)
+    names += re.findall(r"\b\w+[A-Z]\w*", text)
+    return [words for name in names if (words := words_in(phrases_of(name)))]
+
+
+def capitalised_runs(text: str) -> list[set[str]]:
+    """The words of what may be one name. An owner goes with its noun, as in "Unity's camera"."""
+    runs = re.findall(r"\b[A-Z]\w+(?:[ -][A-Z]\w+|['’]s \w+)*", text)
+    return [words_in(phrases_of(run)) for run in runs]
+
+
+def _stemmed(written: str) -> str:
+    written = written.partition("'")[0]
+    word = stem(_IRREGULAR.get(written, written))
+    return "" if written in STOP_WORDS or word in _FILLER else word
