@@ -17,8 +17,8 @@ from engram_py.model.text import counted
 from engram_py.recall.drift import cited_lines
 from engram_py.recall.filters import rows_about
 from engram_py.review.comparison import compare, states_of
-from engram_py.review.retry_due import made_due
 from engram_py.review.merging import new_contradictions
+from engram_py.review.retry_due import made_due
 from engram_py.review.span import Span, new_findings
 
 
