@@ -186,3 +186,11 @@ def test_a_fix_outlasts_a_repeated_import(repo):
         memory = record(body)
         assert body in memory.body
         assert memory.paths == ("new/a.py",)
+
+
+def test_the_walk_can_retire_either_side_of_a_contradiction(repo):
+    repo.memory(A, "Tests use WAL mode")
+    repo.memory(B, "Tests must not use WAL mode")
+    code, screen = on_terminal(repo, "audit", "--fix", typed="3\nIt was a mistake.\n")
+    assert (code, by_id(repo)[B].status) == (0, "superseded")
+    assert "The store is healthy." in screen
