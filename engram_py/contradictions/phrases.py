@@ -19,7 +19,7 @@ _FILLER = frozenset(
         """use used using adopt choose prefer keep kept put go goes make contain include touch
         allow permit enable require need must may always never every each one anything anywhere
         ever even only directly straight time turn set add introduce switch rely get again
-        new own""".split(),  # noqa: SIM905
+        new own stay live happen come take run done able""".split(),  # noqa: SIM905
     )
 )
 _IRREGULAR = {
@@ -32,6 +32,10 @@ _IRREGULAR = {
     "thrown": "throw",
     "caught": "catch",
     "hidden": "hide",
+    "taken": "take",
+    "given": "give",
+    "drawn": "draw",
+    "frozen": "freeze",
 }
 
 

@@ -20,11 +20,17 @@ _OPENING = 300
 _REWORDINGS = (
     (r"^(?:disable|forbid|ban|disallow|prohibit|turn off|switch off|drop|remove) ", "never "),
     (r"^(?:leave|turn|switch|keep) (.+?) (?:off|disabled)\b", r"never \1 in"),
+    (r"^(?:nobody|no one|nothing|skip|exclude|omit) ", "never "),
+    (r"\b(?:stays?|are kept|is kept|are left|is left) out of\b", "must not go in"),
+    (r"^(?:keep|leave) (.+?) out of\b", r"never \1 in"),
     (r"^(?:move|migrate|switch) (?:away from|off) ", "never "),
     (r"\b(?:is|are|stays?|must be) (?:disabled|(?:turned|switched) off)\b", "is banned"),
     (r"\b(?:cannot|can't|won't|shouldn't|doesn't|don't|no longer)\b(?<!^don't)", "must not"),
 )
-_EXCEPTION = re.compile(r"(?i)\b(?:except|exceptions?|exempt\w*|apart from|other than)\b")
+_EXCEPTION = re.compile(
+    r"(?i)\b(?:except|exempt\w*|apart from|other than|opts? out|exceptions? to"
+    r"|(?:is|are|as) (?:the|an)(?: \w+){0,2} exceptions?)\b"
+)
 _ORDER = re.compile(r"(?i)^(?:never|do not|don't|avoid)\b|\b(?:must|should) (?:not|never)\b")
 _NEGATION = re.compile(r"(?i)\b(?:not|never|no|avoid\w*)\b|n't\b")
 _RULE_LABELS = ("", "decision", "decision outcome", "rule", "safe approach", "instead")
@@ -71,6 +77,8 @@ class Stance:
         if memory.kind == "trap" and not _ORDER.search(memory.title):
             return []  # its title describes a fault in something that is still in use
         found = [refusal for clause in _clauses(memory.title) for refusal in _rule(clause)]
+        if _NEGATION.search(memory.body[:MOST_READ]):
+            found += [ban for clause in self._rule_clauses for ban in _ordered_in_body(clause)]
         options = sections(memory.body).get("rejected", "") if "ejected" in memory.body else ""
         for option in options[:MOST_READ].splitlines():
             name = re.split(r"[,.:;] | \(| because | [-–—] ", option.lstrip("-* "))[0]
@@ -82,9 +90,12 @@ class Stance:
         """What its body says in favour of something, clause by clause."""
         if not self.wanted_text.strip("; "):
             return []
+        return [_wanted_in(clause) for clause in self._rule_clauses]
+
+    @cached_property
+    def _rule_clauses(self) -> list[str]:
         labelled = sections(self.memory.body[:MOST_READ])
-        body = "\n\n".join(labelled.get(label, "") for label in _RULE_LABELS)
-        return [_wanted_in(clause) for clause in _clauses(body)]
+        return _clauses("\n\n".join(labelled.get(label, "") for label in _RULE_LABELS))
 
     @cached_property
     def all_words(self) -> set[str]:
@@ -95,7 +106,7 @@ class Stance:
     @cached_property
     def speaks_of_exceptions(self) -> bool:
         text = f"{self.memory.title} {self.memory.body[:MOST_READ]}"
-        return bool(_EXCEPTION.search(re.sub(r"(?i)\b(?:no|without) exceptions?", "", text)))
+        return bool(_EXCEPTION.search(text))
 
 
 def takes_a_side(entry: Entry) -> bool:
@@ -135,6 +146,12 @@ def _rule(clause: str) -> Iterator[Refusal]:
         part += phrases_of(span.text)
     if thing:
         yield Refusal(thing[0], thing[1:] + setting, words_in(choice), is_rule=True)
+
+
+def _ordered_in_body(clause: str) -> list[Refusal]:
+    """A short one such as "Never retry" leans on its title, and means little alone."""
+    rules = _rule(clause) if _ORDER.search(clause.strip()) else ()
+    return [rule for rule in rules if len(words_in([rule.thing, *rule.setting])) >= 2]
 
 
 def _rejected_option(title: str, choice: set[str]) -> Iterator[Refusal]:

@@ -13,7 +13,8 @@ _TYPES = ("command", "package", "text", "edit")
 # In the present tense: a body also tells of what was once used, and why it was dropped.
 _USING = re.compile(
     r"(?i)\b(?:(?:use|call|run|add|pass|install|import|set|edit|write|invoke|wrap|execute|put)s?"
-    r"|using|with|via|through|to)\b"
+    r"|(?:start|create|build|mark|load|read|send|declare|keep|do|is|are|goe)s?"
+    r"|using|calling|running|with|via|through|to|by)\b"
 )
 _TURNING_AWAY = re.compile(r"(?i)\b(?:was|were|had|used to|would|replac\w+|dropp\w+|remov\w+)\b")
 _BEFORE_PACKAGE = ("use", "uses", "using", "with", "via", "through", "add", "install", "adopt")

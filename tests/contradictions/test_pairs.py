@@ -49,3 +49,13 @@ AGREED = [
 def test_opposites_are_reported_and_neighbours_are_not(tmp_path, pair):
     answers = benchmark.alone(tmp_path, [dict(zip("ab", pair, strict=True))])
     assert answers == [pair in OPPOSED]
+
+
+def test_the_held_out_rates_do_not_fall(tmp_path):
+    pairs = sorted(benchmark.pairs_of("held_out"), key=lambda pair: pair["project"])
+    answers, across = benchmark.together(tmp_path, pairs)
+    found, false = benchmark.rates(pairs, answers)
+    strays = len(across)  # counted here, so that a failure prints no pair
+    assert found >= 33 / 60
+    assert false <= 2 / 60
+    assert strays <= 1
