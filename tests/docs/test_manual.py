@@ -27,6 +27,10 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", PAGES[page])
 
 
+def anchor_of(heading):
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 def without_ids(text):
     return re.sub(r"\d{14}|(?<= at )[0-9a-f]{7}", "ID", text)
 
@@ -51,14 +55,14 @@ def test_the_python_example_runs(repo):
 def test_the_example_file_and_settings_are_valid():
     [example] = blocks("docs/file-format.md", "markdown")
     assert parse_memory(".agents/memories/20261225093000_x.md", example.encode())[1] == []
-    for settings in blocks("docs/configuration.md", "yaml") + blocks("docs/search.md", "yaml"):
+    for settings in blocks("docs/setup.md", "yaml") + blocks("docs/recall.md", "yaml"):
         config = parse_config(settings.encode())
         assert config != Config() and config.findings == ()
 
 
 def test_every_field_and_setting_is_described():
     assert [name for name in FIELDS if f"`{name}`" not in PAGES["docs/file-format.md"]] == []
-    described = PAGES["docs/configuration.md"].replace(".", "_")
+    described = PAGES["docs/setup.md"].replace(".", "_")
     assert [name for name in Config._fields if f"`{name}`" not in described] == ["findings"]
 
 
@@ -86,11 +90,11 @@ def test_every_command_line_and_link_on_a_page_exists(page):
             name,
             rest,
         )
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", PAGES[page]):
-        path = (ROOT / page).parent / target
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        path = (ROOT / page).parent / target if target else ROOT / page
         assert path.exists(), target
         headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8")) if anchor else []
-        assert not anchor or anchor in [re.sub(r"\W+", "-", h.lower()) for h in headings], anchor
+        assert not anchor or anchor in map(anchor_of, headings), anchor
 
 
 def test_the_readme_leads_to_every_page():
@@ -99,5 +103,5 @@ def test_the_readme_leads_to_every_page():
 
 def test_the_hosts_said_to_have_been_run_are_the_pinned_ones():
     pins = json.loads((ROOT / "tests/real_hosts/package.json").read_text())["dependencies"]
-    listed = re.findall(r"(?m)^\| [\w ]+ \| (\d[\d.]+) \|$", PAGES["docs/agent-hooks.md"])
+    listed = re.findall(r"(?m)^\| [\w ]+ \| (\d[\d.]+) \|$", PAGES["docs/agents.md"])
     assert sorted(listed) == sorted(pins.values())
