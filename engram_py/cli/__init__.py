@@ -1,1 +1,1 @@
-"""The command line: parse, call Project, print."""
+"""The command line: parse, call Project, print. Each command has a module of its name."""

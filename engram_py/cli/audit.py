@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from engram_py.cli.checking import print_report
 from engram_py.cli.common import emit_json, finish, json_option, on_terminal, open_project, say
-from engram_py.cli.judging import walk
+from engram_py.cli.remedies import walk
+from engram_py.cli.reports import print_report
 from engram_py.model.text import counted
 from engram_py.project import Project
 

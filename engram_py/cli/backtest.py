@@ -1,4 +1,4 @@
-"""backtest."""
+"""`engram backtest`."""
 
 import sys
 from collections.abc import Iterator, Sequence

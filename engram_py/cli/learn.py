@@ -1,4 +1,4 @@
-"""`learn`."""
+"""`engram learn`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

@@ -11,46 +11,36 @@ from engram_py.model.errors import EngramError, as_problem
 from engram_py.project import Project
 from engram_py.version import __version__
 
-# Each command's module, by the heading under which help lists it. A module is imported only
-# when one of its commands runs.
-_COMMANDS = {
-    "Set up": {
-        "installing": "init hook doctor",
-        "wiring": "setup",
-        "trusting": "trust",
-        "plumbing": "version",
-    },
-    "Record": {"recording": "new verify handoff capture", "importing": "import"},
-    "Learn": {"learn": "learn", "inbox": "inbox"},
-    "Change": {"changing": "mark freeze resolve edit forget renumber"},
-    "Recall": {
-        "finding": "search recent list show",
-        "history": "why log",
-        "briefing": "resume",
-        "guarding": "guard",
-    },
-    "Review": {
-        "diffing": "diff",
-        "viewing": "view",
-        "backtest": "backtest",
-        "stats": "stats",
-        "checking": "check review validate scan-secrets",
-        "audit": "audit",
-    },
-    "Plumbing": {
-        "plumbing": "sync projects completion git-hook",
-        "reference": "schema",
-        "importing": "export",
-        "serving": "mcp",
-        "hooking": "agent-hook",
-    },
+# The commands, by the heading under which help lists them.
+_SECTIONS = {
+    "Set up": ("init", "hook", "doctor", "setup", "trust", "version"),
+    "Record": ("new", "verify", "handoff", "capture", "import"),
+    "Learn": ("learn", "inbox"),
+    "Change": ("mark", "freeze", "resolve", "edit", "forget", "renumber"),
+    "Recall": ("search", "recent", "list", "show", "why", "log", "resume", "guard"),
+    "Review": (
+        "diff",
+        "view",
+        "backtest",
+        "stats",
+        "check",
+        "review",
+        "validate",
+        "scan-secrets",
+        "audit",
+    ),
+    "Plumbing": (
+        "sync",
+        "projects",
+        "completion",
+        "git-hook",
+        "schema",
+        "export",
+        "mcp",
+        "agent-hook",
+    ),
 }
-_MODULES = {
-    name: module
-    for section in _COMMANDS.values()
-    for module, names in section.items()
-    for name in names.split()
-}
+_COMMANDS = [name for names in _SECTIONS.values() for name in names]
 # What people type for a command that goes by another name.
 _MEANT = {
     **dict.fromkeys(("add", "remember", "record"), "new"),
@@ -65,36 +55,42 @@ _USAGE_HINTS = {
 }
 
 
+def _load(command: str) -> click.Command:
+    """A command's module and its function bear its name, and are imported only when it is used."""
+    name = command.replace("-", "_")
+    if name in ("import", "list"):  # Python has a use of its own for these
+        name += "_"
+    loaded: click.Command = getattr(import_module(f"engram_py.cli.{name}"), name)
+    return loaded
+
+
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
+        if cmd_name not in _COMMANDS:
             return None
-        members = vars(import_module(f"engram_py.cli.{_MODULES[cmd_name]}")).values()
-        return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
+        return _load(cmd_name)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in _MODULES and not ctx.resilient_parsing:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
             meant = _MEANT.get(args[0])
-            close = [meant] if meant else get_close_matches(args[0], _MODULES, 1)
+            close = [meant] if meant else get_close_matches(args[0], _COMMANDS, 1)
             hint = f"Did you mean `engram {close[0]}`?" if close else "`engram --help` lists them."
             raise EngramError(f"there is no command {args[0]!r}", hint=hint)
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, section in _COMMANDS.items():
-            names = " ".join(section.values()).split()
-            commands = filter(None, (self.get_command(ctx, name) for name in names))
+        for heading, names in _SECTIONS.items():
+            shown = [command for command in map(_load, names) if not command.hidden]
+            rows = [(f"{command.name:<12}", command.get_short_help_str(90)) for command in shown]
             with formatter.section(heading):
-                formatter.write_dl(
-                    [(f"{c.name:<12}", c.get_short_help_str(90)) for c in commands if not c.hidden]
-                )
+                formatter.write_dl(rows)
 
 
 @click.group(

@@ -25,6 +25,8 @@ _METAVARS = {
 commit_option = click.option("--commit", is_flag=True, help="Commit the new files, and no others.")
 private_option = click.option("--private", is_flag=True, help="Keep it in this clone, out of git.")
 body_option = click.option("--body", help="Markdown; - reads standard input.")
+reason_option = click.option("--reason", default="", help="Why; needed to close anything.")
+refs_argument = click.argument("refs", nargs=-1, required=True, metavar="REF...")
 unfreeze_option = click.option(
     "--unfreeze", is_flag=True, help="A person has decided to override the freeze."
 )

@@ -1,4 +1,4 @@
-"""stats."""
+"""`engram stats`."""
 
 from collections.abc import Sequence
 

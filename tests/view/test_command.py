@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from engram_py.cli import viewing
+from engram_py.cli import view as view_command
 from tests.support.repo import MEMORIES, Repo
 
 
@@ -89,6 +89,6 @@ def test_the_browser_opens_only_on_a_terminal(repo, monkeypatch, terminal, words
     opened = []
     monkeypatch.chdir(repo.root)
     monkeypatch.setattr("webbrowser.open", opened.append)
-    monkeypatch.setattr(viewing, "on_terminal", lambda: terminal)
-    assert CliRunner().invoke(viewing.view, words).exit_code == 0
+    monkeypatch.setattr(view_command, "on_terminal", lambda: terminal)
+    assert CliRunner().invoke(view_command.view, words).exit_code == 0
     assert opened == [(repo.root.resolve() / ".git/engram/view.html").as_uri()] * times

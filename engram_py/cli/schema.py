@@ -1,4 +1,4 @@
-"""schema."""
+"""`engram schema`."""
 
 import click
 

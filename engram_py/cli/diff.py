@@ -1,4 +1,4 @@
-"""diff."""
+"""`engram diff`."""
 
 import re
 from collections.abc import Callable, Iterator

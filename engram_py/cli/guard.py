@@ -1,4 +1,4 @@
-"""guard."""
+"""`engram guard`."""
 
 from collections.abc import Iterator
 from typing import Any

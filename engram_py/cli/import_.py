@@ -1,6 +1,5 @@
-"""import and export."""
+"""`engram import`."""
 
-import json
 from datetime import date
 
 import click
@@ -101,18 +100,3 @@ def _describe(report: ImportReport) -> None:
         f"{len(report.unchanged)} unchanged, {len(report.skipped)} skipped."
     )
     say(f"Dry run, nothing written: {counts}" if report.dry_run else counts)
-
-
-@click.command()
-@json_option
-@pass_project
-def export(project: Project, as_json: bool) -> None:
-    """Print every shared memory as JSON Lines, which `import` reads back.
-
-    With --json, as one array.
-    """
-    if as_json:
-        emit_json(project.export())
-        return
-    for record in project.export():
-        click.echo(json.dumps(record))

@@ -1,4 +1,4 @@
-"""`setup`."""
+"""`engram setup`."""
 
 import click
 

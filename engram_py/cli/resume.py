@@ -1,4 +1,4 @@
-"""resume."""
+"""`engram resume`."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""trust."""
+"""`engram trust`."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""mcp."""
+"""`engram mcp`."""
 
 import os
 

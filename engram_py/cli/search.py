@@ -1,21 +1,21 @@
-"""search, recent, list and show."""
+"""`engram search`, and the filters that `list` and `recent` share with it."""
 
 from collections.abc import Callable
 from typing import Any
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, pass_project, warn
-from engram_py.cli.entries import NONE_YET, print_entries, print_memory
+from engram_py.cli.common import json_option, pass_project, warn
+from engram_py.cli.entries import print_entries
 from engram_py.model.entry import CORRECTED_TO
 from engram_py.project import Project
 
-_ref_option = click.option(
+revision_option = click.option(
     "--ref", "revision", metavar="REV", help="Read another branch or commit."
 )
 
 
-def _filters(limit: int | None) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def filter_options(limit: int | None) -> Callable[[Callable[..., None]], Callable[..., None]]:
     options = [
         click.option("--topic", help="Only this topic."),
         click.option("--kind", help="Only these kinds, such as attempt,trap."),
@@ -41,7 +41,7 @@ def _filters(limit: int | None) -> Callable[[Callable[..., None]], Callable[...,
             is_flag=True,
             help="Include superseded, stale, deprecated and expired memories.",
         ),
-        _ref_option,
+        revision_option,
         json_option,
     ]
 
@@ -53,25 +53,11 @@ def _filters(limit: int | None) -> Callable[[Callable[..., None]], Callable[...,
     return decorate
 
 
-def _print_newest(project: Project, filters: dict[str, Any], as_json: bool, snippets: bool) -> None:
-    narrowed = any(
-        filters[name] for name in filters.keys() - {"limit", "include_hidden", "revision"}
-    )
-    print_entries(
-        project,
-        project.list(**filters),
-        as_json=as_json,
-        snippets=snippets,
-        empty="No memories match those filters." if narrowed else NONE_YET,
-        revision=filters["revision"],
-    )
-
-
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option("--all-branches", is_flag=True, help="Also search branches that are not merged.")
 @click.option("--explain", is_flag=True, help="Show what made up each score.")
-@_filters(10)
+@filter_options(10)
 @pass_project
 def search(
     project: Project, query: tuple[str, ...], explain: bool, as_json: bool, **filters: Any
@@ -91,34 +77,3 @@ def search(
         explain=explain,
         revision=filters["revision"],
     )
-
-
-@click.command()
-@_filters(10)
-@pass_project
-def recent(project: Project, as_json: bool, **filters: Any) -> None:
-    """Show the newest memories, each with its opening."""
-    _print_newest(project, filters, as_json, snippets=True)
-
-
-@click.command("list")
-@_filters(None)
-@pass_project
-def list_(project: Project, as_json: bool, **filters: Any) -> None:
-    """List memories, newest first, a line each."""
-    _print_newest(project, filters, as_json, snippets=False)
-
-
-@click.command()
-@click.argument("ref")
-@_ref_option
-@json_option
-@pass_project
-def show(project: Project, ref: str, revision: str | None, as_json: bool) -> None:
-    """Show one memory. REF is an id, part of one, or part of a title."""
-    entry = project.show(ref, revision=revision)
-    changes = project.changes_to(entry.id, revision=revision, personal=entry.memory.personal)
-    if as_json:
-        emit_json(entry.details() | {"changes": [change.to_json() for change in changes]})
-    else:
-        print_memory(entry, [change.entry for change in changes])

@@ -1,4 +1,4 @@
-"""view."""
+"""`engram view`."""
 
 import click
 

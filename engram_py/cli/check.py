@@ -1,0 +1,49 @@
+"""`engram check`."""
+
+import click
+
+from engram_py.cli.annotations import annotation
+from engram_py.cli.common import finish, json_option, open_project, say
+from engram_py.cli.reports import print_report
+
+
+@click.command()
+@click.option("--staged", is_flag=True, help="Check what is staged, for pre-commit. The default.")
+@click.option("--base", metavar="REV", help="Check the commits since REV, for CI.")
+@click.option(
+    "--pre-commit", is_flag=True, help="Check what the pre-commit tool asks about, given its FILES."
+)
+@click.argument("files", nargs=-1)
+@click.option(
+    "--format",
+    "layout",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    help="github prints annotations for GitHub Actions.",
+)
+@json_option
+def check(
+    staged: bool,
+    base: str | None,
+    pre_commit: bool,
+    files: tuple[str, ...],
+    layout: str,
+    as_json: bool,
+) -> None:
+    """Check a diff against frozen rules. Exits 1 when it breaks one."""
+    if staged and base is not None:
+        raise click.UsageError("give --staged or --base, not both")
+    if pre_commit and base is not None:
+        raise click.UsageError("give --pre-commit or --base, not both")
+    if files and not pre_commit:
+        raise click.UsageError("give FILES only with --pre-commit")
+    if pre_commit:
+        checked, report = open_project().check_for_pre_commit(files)
+    else:
+        checked = "What is staged" if base is None else f"What is committed since {base}"
+        report = open_project().check(base=base)
+    if layout == "github" and not as_json:
+        for finding in report.findings:
+            say(annotation(finding))
+        finish(0 if report.ok else 1)
+    print_report(report, as_json or layout == "json", f"{checked} breaks no rule.")
