@@ -68,9 +68,14 @@ def _pairs_by_words(stances: list[Stance]) -> Iterator[Pair]:
             askers[word].append(stance)
     for refuser in stances:
         for refusal in refuser.refusals:
-            words = sorted(words_in([refusal.thing, *refusal.setting]) & askers.keys())
+            refused = words_in([refusal.thing, *refusal.setting])
+            words = sorted(refused & askers.keys())
             for word in sorted(words, key=lambda word: len(askers[word]))[:_RAREST_WORDS]:
-                yield from ((asker, refuser) for asker in askers[word][:_MOST_CANDIDATES])
+                is_enough = refusal.is_rule or len(refused) == 1 or word in refuser.name_words
+                for asker in askers[word][:_MOST_CANDIDATES]:
+                    shares_more = len(refused & asker.wanted_words) > 1
+                    if is_enough or shares_more or word in asker.name_words:
+                        yield asker, refuser
 
 
 def _pairs_by_triggers(stances: list[Stance]) -> Iterator[Pair]:

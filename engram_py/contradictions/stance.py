@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from engram_py.contradictions.phrases import Phrase, phrases_of, words_in
+from engram_py.contradictions.phrases import Phrase, names_in, phrases_of, words_in
 from engram_py.guard.evidence.sides import BANNED, PRESCRIBED, SUSPECT, Span, has_failed, spans
 from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
@@ -68,6 +68,10 @@ class Stance:
     @cached_property
     def wanted_words(self) -> set[str]:
         return words_in(self.wanted)
+
+    @cached_property
+    def name_words(self) -> set[str]:
+        return set().union(*names_in(self.memory.title))
 
     @cached_property
     def refusals(self) -> list[Refusal]:
