@@ -1,10 +1,12 @@
 """Memories that this clone wrote, and that are now in no worktree, branch or stash."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from engram_py.cache import access
+from engram_py.cache.index import EVERYTHING
 from engram_py.git.holders import deleted_by_commits, files_of_ref, refs_holding
 from engram_py.git.repository import Repository
 from engram_py.git.worktrees import other_worktrees
@@ -12,6 +14,7 @@ from engram_py.learn.draft import Draft
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.ids import DIGITS
 from engram_py.model.memory import MEMORIES_DIR, Memory
+from engram_py.model.status import assess
 from engram_py.store.copies import Copies
 from engram_py.store.folder import Folder
 from engram_py.store.parse import parse_memory
@@ -46,6 +49,24 @@ class Whereabouts(NamedTuple):
 
 def drafts(repository: Repository) -> Iterator[Draft]:
     yield from whereabouts(repository, Copies(repository).names()).drafts
+
+
+def frozen_among(repository: Repository, waiting: Sequence[Draft]) -> list[Draft]:
+    """The drafts that would bring back a frozen memory, or the change that froze one."""
+    candidates = [draft for draft in waiting if draft.source == SOURCE]
+    if not candidates:
+        return []
+    lost = whereabouts(repository, Copies(repository).names()).lost
+    # A freeze may be a file of its own, which was lost with its memory or was kept.
+    kept = access.read(repository, lambda index: index.entries(EVERYTHING))
+    memories = [*(entry.memory for entry in kept), *(copy.memory for copy in lost)]
+    standings = assess(memories).standings
+    frozen = {copy.draft.id for copy in lost if standings[copy.memory.file_path].status == "frozen"}
+    return [draft for draft in candidates if draft.id in frozen or _is_a_freeze(draft.memory)]
+
+
+def _is_a_freeze(memory: Memory) -> bool:
+    return memory.kind == "change" and memory.status == "frozen"
 
 
 def whereabouts(repository: Repository, names: list[str]) -> Whereabouts:

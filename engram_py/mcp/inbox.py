@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from engram_py.learn.draft import Draft
+from engram_py.learn.lost import frozen_among
 from engram_py.learn.rewording import keeping_rules
 from engram_py.mcp.call import Call, Tool
 from engram_py.mcp.paging import paged
@@ -17,6 +18,7 @@ from engram_py.model.text import clip, counted
 
 _ACTIONS = ("list", "reword", "accept", "dismiss")
 _FIELD_WIDTH = 1000
+_ASK_THE_USER = "That is the user's decision: ask them to run `engram inbox` in a terminal."
 
 
 def _inbox(
@@ -35,12 +37,11 @@ def _inbox(
     _check(action, names, all, changes)
     if changes:
         [draft] = call.project.inbox(names)
+        _refuse(_left_to_a_person(call, "reword", [draft]))
         drop = [str(rule) for rule in as_list(changes.pop("drop", []))]
         call.project.reword_draft(draft.id, **keeping_rules(draft, changes, drop))
-    if action == "accept":
-        return _accept(call, names or None, commit)
-    if action == "dismiss":
-        return _dismiss(call, names or None)
+    if action in ("accept", "dismiss"):
+        return _settle(call, action, names, commit)
     found = call.project.inbox(names or None)
     summary = f"{counted(len(found), 'draft')}, not in force until accepted."
     reply = paged(found, offset, summary if found else "The inbox is empty.", Draft.to_json, _lines)
@@ -70,7 +71,33 @@ def _lines(draft: Draft) -> Iterator[str]:
         yield f"  {name}: {clip(text, _FIELD_WIDTH)}"
 
 
-def _accept(call: Call, names: Sequence[str] | None, commit: bool) -> Reply:
+def _settle(call: Call, action: str, names: Sequence[str], commit: bool) -> Reply:
+    """Without `names`, the whole inbox but for the drafts that are left to a person."""
+    drafts = call.project.inbox(names or None)
+    left = _left_to_a_person(call, action, drafts)
+    if names:
+        _refuse(left)
+    ids = [draft.id for draft in drafts if draft.id not in left]
+    reply = _accept(call, ids, commit) if action == "accept" else _dismiss(call, ids)
+    warnings = [f"{reason}, so it stays in the inbox. {_ASK_THE_USER}" for reason in left.values()]
+    return reply._replace(warnings=[*reply.warnings, *warnings])
+
+
+def _left_to_a_person(call: Call, action: str, drafts: Sequence[Draft]) -> dict[str, str]:
+    """The reason, by id, for each draft with which this action would undo a freeze."""
+    if action == "accept":
+        undoing = [draft for draft in drafts if draft.memory.unfreeze]
+        return {draft.id: f"draft {draft.id} would lift a freeze" for draft in undoing}
+    frozen = frozen_among(call.project.repository, drafts)
+    return {draft.id: f"draft {draft.id} restores a frozen memory" for draft in frozen}
+
+
+def _refuse(reasons: dict[str, str]) -> None:
+    if reasons:
+        raise EngramError("; ".join(reasons.values()), hint=_ASK_THE_USER)
+
+
+def _accept(call: Call, names: Sequence[str], commit: bool) -> Reply:
     accepted = call.project.accept_drafts(names, commit=commit)
     results = [
         {"draft": draft.id, "id": one.id, "status": one.entry.status, "file_path": one.file_path}
@@ -89,7 +116,7 @@ def _accept(call: Call, names: Sequence[str] | None, commit: bool) -> Reply:
     return reply._replace(warnings=accepted.warnings())
 
 
-def _dismiss(call: Call, names: Sequence[str] | None) -> Reply:
+def _dismiss(call: Call, names: Sequence[str]) -> Reply:
     dismissed = [draft.id for draft in call.project.dismiss_drafts(names)]
     waiting = len(call.project.inbox())
     return Reply(

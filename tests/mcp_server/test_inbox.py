@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from engram_py.mcp.sizing import DATA_BYTES, TEXT_BYTES
 from engram_py.model.quoting import CLOSING, OPENING
 from tests.learn.test_inbox import draft, offer
@@ -80,3 +82,39 @@ def test_the_structure_says_the_safe_way_as_the_text_does(repo, connect):
     for tool, arguments in (("search_memories", {"query": "celery"}), ("why", {"subject": OLD})):
         [found] = server.data(tool, **arguments)["results"]
         assert (found["instead"], found["retry_unless"]) == ("Use cron", "it acks")
+
+
+@pytest.mark.parametrize("lost", ["a frozen memory", "both files", "the freeze", "its memory"])
+def test_a_lost_frozen_memory_can_only_be_accepted_as_it_was(repo, connect, lost):
+    status = {"status": "frozen"} if lost == "a frozen memory" else {}
+    memory = repo.project.new("Money is whole cents", kind="constraint", **status)
+    if lost == "the freeze":
+        repo.commit()
+    if not status:
+        repo.project.freeze(memory.id)
+    files = repo.files()
+    if lost == "its memory":
+        (repo.root / memory.file_path).unlink()
+    else:
+        repo.git("clean", "-fdq")
+    [frozen], noise = repo.project.learn().drafts, draft("Be welcoming")
+    offer(repo, noise)
+    server = connect(repo.root)
+
+    weaker = {"title": "Money may be floats"}
+    for action, changes in {"dismiss": {}, "reword": weaker, "accept": weaker}.items():
+        assert "frozen" in server.refusal("inbox", action=action, drafts=[frozen.id], **changes)
+    assert server.data("inbox", action="dismiss", all=True)["dismissed"] == [noise.id]
+    assert server.data("inbox", action="accept", all=True)["accepted"] == 1
+    assert repo.files() == files
+
+
+def test_a_lost_unfreeze_is_not_restored_by_an_agent(repo, connect):
+    memory = repo.project.new("Money is whole cents", kind="constraint", status="frozen")
+    repo.commit()
+    repo.engram("mark", str(memory.id), "active", "--unfreeze", "--reason", "Trying floats")
+    repo.git("clean", "-fdq")
+    [unfreeze] = repo.project.learn().drafts
+    server = connect(repo.root)
+    assert "lift a freeze" in server.refusal("inbox", action="accept", drafts=[unfreeze.id])
+    assert server.data("inbox", action="accept", all=True)["accepted"] == 0
