@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 
 from engram_py.learn.revert_messages import Revert
+from engram_py.model.rule_places import REVERT_LABEL, UNNAMED_CHANGE
 from engram_py.model.text import clip
 
-_LEAD, _WIDTH, _FEWEST_WORDS = "Tried and reverted:", 120, 2
+_WIDTH, _FEWEST_WORDS = 120, 2
 _VERSION = r"v?\d+(?:\.\d+)+\S*"
 _ROUTINE = re.compile(
     rf"""\w+\((?:deps|deps-dev|release)\) | (?:\w+(?:\(.*?\))?:\ )?(?:
@@ -72,8 +73,8 @@ def why_no_attempt(revert: Revert) -> str | None:
 def title_of(revert: Revert, paths: Sequence[str]) -> str:
     """Where the subject says nothing, its first file stands in for it."""
     place = f" to {posixpath.basename(paths[0])}" if paths else ""
-    tried = _tried(revert) or f"a change{place}"
-    return clip(f"{_LEAD} {tried}", _WIDTH)
+    tried = _tried(revert) or f"{UNNAMED_CHANGE}{place}"
+    return clip(f"{REVERT_LABEL}: {tried}", _WIDTH)
 
 
 def _tried(revert: Revert) -> str:

@@ -8,6 +8,8 @@ from engram_py.model.memory import Memory
 # The source of drafts that reads them, and so the start of a learned rule's `source_id`.
 RULES_SOURCE = "rules"
 REVERTS_SOURCE = "reverts"
+# A learned revert's title is this label, a colon, and the subject of the change or else "a change".
+REVERT_LABEL, UNNAMED_CHANGE = "Tried and reverted", "a change"
 
 
 class Place(NamedTuple):

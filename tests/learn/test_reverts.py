@@ -208,3 +208,30 @@ def test_of_an_edit_it_speaks_by_its_lines_and_not_by_its_title(repo):
     guard, files = repo.project.guard, ["shop/prices.py"]
     assert not guard(edit="connection = OpenOffice.reconnect()", files=files).matches
     assert guard(edit=NEW.replace("300", "60"), files=files).matches
+
+
+@pytest.mark.parametrize(
+    ("subject", "restatements", "other_work"),
+    [
+        (
+            "Reconnect to OpenOffice",
+            ["reconnect to OpenOffice", "let's reconnect to openoffice after a timeout"],
+            ["add an OpenOffice export", "revert the last commit", "stop reconnecting the socket"],
+        ),
+        (
+            "perf(shop): cache prices in Redis",
+            ["add a Redis cache for prices"],
+            ["remove the Redis cache for prices", "round the prices"],
+        ),
+        ("Remove the retry loop", ["remove the retry loop"], ["add a retry loop"]),
+        ("Fix tests", [], ["make a change to prices.py"]),
+    ],
+)
+def test_a_proposal_that_restates_it_warns(repo, subject, restatements, other_work):
+    change(repo, BEFORE, "Start")
+    change(repo, AFTER, subject)
+    revert(repo, f'Revert "{subject}"\n\nIt hung the nightly job.')
+    repo.project.learn()
+    assert repo.project.accept_drafts(None).written
+    warned = [text for text in (*restatements, *other_work) if repo.project.guard(text).matches]
+    assert warned == restatements

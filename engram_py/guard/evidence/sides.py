@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engram_py.model.memory import Memory
 from engram_py.model.prose import sections
+from engram_py.model.rule_places import REVERT_LABEL
 
 # From the side that an action should not meet to the one that it should.
 BANNED, SUSPECT, SUBJECT, MENTIONED, PRESCRIBED = SIDES = range(5)
@@ -88,6 +89,8 @@ def spans(memory: Memory, status: str) -> Iterator[Span]:
 
 def _title(memory: Memory, warns: bool) -> Iterator[Span]:
     for place, clause in enumerate(_clauses(memory.title)):
+        if clause == REVERT_LABEL:  # it would otherwise be taken for the thing that failed
+            continue
         lowered = clause.lower()
         if memory.kind in ("question", "risk"):
             yield Span(clause, SUBJECT)

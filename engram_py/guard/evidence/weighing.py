@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engram_py.cache.index import Index
-from engram_py.guard.evidence import examples, literals, places, products, words
+from engram_py.guard.evidence import examples, literals, places, products, reverts, words
 from engram_py.guard.evidence.candidates import candidates
 from engram_py.guard.evidence.intent import FORMS, Intent, intents_of
 from engram_py.guard.evidence.profile import Profile, profile_of
@@ -23,6 +23,7 @@ SOURCES: list[Source] = [
     products.catalogued,
     words.shared_words,
     words.removal,
+    reverts.restated_subject,
     examples.examples,
     places.circumstances,
 ]
