@@ -5,19 +5,18 @@ from __future__ import annotations
 import builtins
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
+from engram_py.answers.reader import Reader
 from engram_py.cache import access
-from engram_py.cache.index import EVERYTHING, Filter, Index
 from engram_py.git.repository import Repository, current_branch, discover, plain_folder
-from engram_py.install import lapses
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.finding import WARNING, Finding
-from engram_py.recall.retry.due import Retries, with_retries
+from engram_py.model.finding import Finding, WarnedDict, WarnedList
 from engram_py.store.config import Config, load_config
 
 if TYPE_CHECKING:
+    from engram_py.answers.showing import ShownEntry
     from engram_py.backtest.results import Backtest, ShowProgress
     from engram_py.cache.report import StoreStatus, SyncReport
     from engram_py.guard.facts.action import Action
@@ -41,21 +40,18 @@ if TYPE_CHECKING:
     from engram_py.record.forgetting import Forgotten
     from engram_py.record.recorder import Recorded, Recorder
     from engram_py.record.renumbering import Renumbered
-    from engram_py.review.comparison import Comparison
     from engram_py.review.diff import Diff
     from engram_py.review.fixes.run import Fixed
     from engram_py.review.overview import Overview
     from engram_py.review.report import Report
-    from engram_py.semantic.meaning import Meaning
+    from engram_py.review.unreviewed import Review
     from engram_py.semantic.settings import Settings
     from engram_py.usage.log import Usage
     from engram_py.usage.report import Stats
 
-    Events = builtins.list[Event]
+    Events = WarnedList[Event]
 
-T = TypeVar("T")
-Shown = TypeVar("Shown", "Match", "Event")
-Entries = builtins.list[Entry]
+Entries = WarnedList[Entry]
 StrPath = str | os.PathLike[str]
 
 
@@ -116,95 +112,46 @@ class Project:
 
     def lapses(self) -> builtins.list[Finding]:
         """Why memory is not in force here, such as a store that git ignores; usually nothing."""
-        return lapses.find_lapses(self.repository)
+        from engram_py.install.lapses import find_lapses
+
+        return find_lapses(self.repository)
 
     @property
     def warnings(self) -> builtins.list[Finding]:
-        """The lapses, then the faults in the store that the last read worked around."""
+        """The lapses, then the faults in the store that the last read worked around.
+
+        Callers that share a Project read each result's own `warnings` instead.
+        """
         return [*self.lapses(), *self._faults]
 
     @warnings.setter
     def warnings(self, findings: Sequence[Finding]) -> None:
-        self._faults = [finding for finding in findings if finding.code not in lapses.CODES]
+        from engram_py.install.lapses import CODES
 
-    def _read(
-        self,
-        ask: Callable[[Index], T],
-        revision: str | None = None,
-        config: Config | None = None,
-        *,
-        personal: bool = True,
-    ) -> T:
-        findings = (config or self.config).findings
+        self._faults = [finding for finding in findings if finding.code not in CODES]
 
-        def ask_and_warn(index: Index) -> T:
-            self._faults = [*findings, *index.faults()]
-            return ask(index)
-
-        if revision is None:
-            read = access.read if personal else access.read_without_personal
-            return read(self.repository, ask_and_warn, patience=self.patience)
-        from engram_py.cache.commits import read_revision
-
-        return read_revision(self.repository, revision, ask_and_warn)
-
-    def _by_meaning(
-        self, config: Config, use: Callable[[Meaning], T]
-    ) -> tuple[T | None, builtins.list[Finding]]:
-        """None without an embedder, and with a warning if it failed."""
-        if not config.has_embedder:
-            return None, []
-        from engram_py.semantic.meaning import Meaning
-        from engram_py.semantic.settings import EmbedderFailed
-
-        try:
-            return use(Meaning(self.repository, config, self.on_embedding)), []
-        except EmbedderFailed as error:
-            message = f"searching by keywords only: {error.message}"
-            return None, [Finding("embedder", WARNING, message, error.hint)]
-
-    def _checked(self, entry: Entry) -> Entry:
-        if not entry.cites_files:
-            return entry
-        from engram_py.recall.drift import with_citations
-
-        return with_citations(self.repository, entry)
-
-    def _with_retries(self, items: Sequence[Shown]) -> builtins.list[Shown]:
-        retries = Retries(self.repository)
-        return [item._replace(entry=retries.checked(item.entry)) for item in items]
-
-    def _from_root(self, path: str) -> str:
-        inside = self.repository.as_typed(path, self._start)
-        return path if inside is None else inside
-
-    def _filter(self, index: Index, filters: dict[str, Any]) -> Filter:
-        from engram_py.recall.filters import make_filter
-
-        if filters.get("file"):
-            filters = filters | {"file": self._from_root(filters["file"])}
-        return make_filter(index, **filters)
+    def _reader(self, *, sets_warnings: bool = True) -> Reader:
+        reader = Reader(self.repository, self._start, self.patience)
+        if sets_warnings:
+            # The same list, so that `warnings` is right after a call that raises, too.
+            self._faults = reader.warnings
+        return reader
 
     # Recall
 
     def sync(self, *, rebuild: bool = False, embed: bool = True) -> SyncReport:
-        from engram_py.cache.report import SyncReport
+        from engram_py.answers import searching
 
-        if rebuild:
-            access.discard(access.cache_path(self.repository))
-        report = access.read(self.repository, SyncReport.of)
-        config = self.config
-        failures = self._by_meaning(config, lambda m: m.catch_up())[1] if embed else []
-        return report._replace(problems=[*config.findings, *report.problems, *failures])
+        reader = self._reader(sets_warnings=False)
+        return searching.sync(reader, self.on_embedding, rebuild=rebuild, embed=embed)
 
     def status(self) -> StoreStatus:
         from engram_py.cache.report import StoreStatus
 
-        path, config = access.cache_path(self.repository), self.config
-        return self._read(
-            lambda index: StoreStatus.of(index, path, embedder_enabled=config.has_embedder),
-            config=config,
-        )
+        reader = self._reader()
+        path, enabled = access.cache_path(self.repository), reader.config.has_embedder
+        status = reader.read(lambda index: StoreStatus.of(index, path, embedder_enabled=enabled))
+        return reader.warned(status)
 
     def search(
         self,
@@ -218,41 +165,25 @@ class Project:
         """Best first. Filters: `topic`, `kind`, `status`, `outcome`, `file`, `since`, `until`,
         `older_than`, `author`, `agent`, `include_hidden`.
         """
-        from engram_py.recall.query import check_length
-        from engram_py.recall.search import search
+        from engram_py.answers import searching
 
-        check_length(query)
-        config = self.config
-        is_local = revision is None and not all_branches and any(map(str.isalnum, query))
-        likenesses, failures = (
-            self._by_meaning(config, lambda m: m.likenesses(query)) if is_local else (None, [])
+        return searching.search(
+            self._reader(),
+            query,
+            limit,
+            filters,
+            revision=revision,
+            all_branches=all_branches,
+            on_embedding=self.on_embedding,
         )
-
-        def find(index: Index, only: Filter, most: int) -> Entries:
-            return search(index, query, only, most, config, likenesses)
-
-        if all_branches and revision is not None:
-            raise EngramError("--ref and --all-branches do not go together", hint="Give one.")
-        if all_branches:
-            from engram_py.git.objects import reading
-            from engram_py.recall.across import across_branches
-
-            with reading(self.repository, many_commits=True) as objects:
-                return across_branches(objects, lambda i: self._filter(i, filters), find, limit)
-        found = self._read(
-            lambda index: find(index, self._filter(index, filters), limit), revision, config
-        )
-        self._faults += failures
-        return found if revision else with_retries(self.repository, map(self._checked, found))
 
     def list(
         self, *, limit: int | None = None, revision: str | None = None, **filters: Any
     ) -> Entries:
         """Newest first, with the filters of `search`."""
-        found = self._read(
-            lambda index: index.entries(self._filter(index, filters), limit), revision
-        )
-        return found if revision else with_retries(self.repository, found)
+        from engram_py.answers import searching
+
+        return searching.newest(self._reader(), limit, filters, revision)
 
     def recent(self, *, limit: int = 10, **filters: Any) -> Entries:
         return self.list(limit=limit, **filters)
@@ -261,16 +192,12 @@ class Project:
         """For each id, its shortest end that serves as a REF."""
         from engram_py.recall.refs import short_ids
 
-        faults = self._faults
-        found = self._read(short_ids, revision)
-        self._faults = faults  # those of the read whose ids these are
-        return found
+        return self._reader(sets_warnings=False).read(short_ids, revision)
 
-    def show(self, ref: str | int, *, revision: str | None = None) -> Entry:
-        from engram_py.recall.refs import find_one
+    def show(self, ref: str | int, *, revision: str | None = None) -> ShownEntry:
+        from engram_py.answers import showing
 
-        entry = self._read(lambda index: find_one(index, ref, to_read=True), revision)
-        return entry if revision else Retries(self.repository).checked(self._checked(entry))
+        return showing.show(self._reader(), ref, revision)
 
     def guard(
         self,
@@ -286,73 +213,41 @@ class Project:
 
         Nothing is run.
         """
-        from engram_py.guard.facts.action import Action, Edit
+        from engram_py.answers import judging
 
-        paths = [self._from_root(file) for file in files]
-        is_edit = edit is not None or removed
-        edits = [Edit(path, edit or "", removed) for path in paths or [""]] if is_edit else []
-        action = Action(text, command, edits, () if edits else paths, self._start)
-        judgement = self.judge(action, warn_of_handoff=True)
-        judgement = judgement._replace(warnings=[*map(str, self.lapses()), *judgement.warnings])
-        if confidence is None:
-            return judgement
-        from engram_py.guard.confidence import with_confidence
-
-        return with_confidence(judgement, confidence, action, self.repository)
+        reader = self._reader()
+        action = judging.described_action(reader, text, command, edit, removed, files)
+        return judging.guard(reader, action, confidence)
 
     def judge(self, action: Action, *, warn_of_handoff: bool = False) -> Judgement:
         """A handoff's distance costs a call to git, which a hook cannot spare."""
-        from engram_py.guard.verdict import judge
+        from engram_py.answers import judging
 
-        config = self.config
+        return judging.judge(self._reader(), action, warn_of_handoff=warn_of_handoff)
 
-        def ask(index: Index) -> Judgement:
-            found = judge(index, self.repository, config, action)
-            if warn_of_handoff and index.rows(Filter(["handoff"]), 1):
-                from engram_py.recall.resume.warnings import handoff_warnings
-
-                stale = handoff_warnings(index, self.repository, self.branch)
-                return found._replace(warnings=[*found.warnings, *stale])
-            return found
-
-        judgement = self._read(ask, config=config)
-        judgement = judgement._replace(
-            matches=[m._replace(entry=self._checked(m.entry)) for m in judgement.matches],
-            warnings=[*judgement.warnings, *(finding.brief for finding in self._faults[:5])],
-        )
-        if not config.guard_other_branches:
-            return judgement
-        from engram_py.guard.other_branches import with_other_branches
-
-        return with_other_branches(judgement, self.repository, action, self.patience)
-
-    def related(self, text: str) -> builtins.list[Match]:
+    def related(self, text: str) -> WarnedList[Match]:
         """The memories that a prompt strongly calls up, best first."""
-        from engram_py.guard.facts.action import clean
-        from engram_py.guard.related import related
+        from engram_py.answers import judging
 
-        config, text = self.config, clean(text)
-        found = self._read(
-            lambda index: related(index, self.repository, config, text), config=config
-        )
-        return self._with_retries(found)
+        return judging.related(self._reader(), text)
 
     def notes(self, paths: Sequence[str]) -> Entries:
         """What is known about these files, named from the root. The most specific first."""
-        from engram_py.guard.notes import notes_on
+        from engram_py.answers import judging
 
-        return with_retries(self.repository, self._read(lambda index: notes_on(index, paths)))
+        return judging.notes(self._reader(), paths)
 
-    def explain_failure(self, command: str, output: str) -> builtins.list[Match]:
+    def explain_failure(self, command: str, output: str) -> WarnedList[Match]:
         """The memories that know the error which a failed command printed, best first."""
-        from engram_py.guard.failures import explain_failure
+        from engram_py.answers import judging
 
-        return self._with_retries(self._read(lambda index: explain_failure(index, command, output)))
+        return judging.explain_failure(self._reader(), command, output)
 
     def progress(self) -> Progress:
         from engram_py.recall.resume.last_stop import progress_now
 
-        return self._read(lambda index: progress_now(index, self.repository))
+        reader = self._reader()
+        return reader.warned(reader.read(lambda index: progress_now(index, self.repository)))
 
     def note_stop(self, since: Progress | None) -> int:
         """Keep the git state for the next briefing. Returns the commits made `since`."""
@@ -375,61 +270,43 @@ class Project:
         What concerns `file`, or else the folder in which the project was opened, comes first.
         Rules that `host` loads by itself are left out; with no host, those that any host loads.
         """
-        from engram_py.git.state import start_work_state
-        from engram_py.learn.lost_notice import lost_warnings
-        from engram_py.recall.resume.compose import Request, local_briefing
-        from engram_py.review.unreviewed import review_warnings
+        from engram_py.answers import briefing
 
-        config = self.config
-        place = self.repository.as_typed(file or os.curdir, self._start)
-        if place is None and file:
-            hint = f"Give a file or folder under {self.repository.root}."
-            raise EngramError(f"{file} is outside this repository", hint=hint)
-        days = config.stale_days if stale_days is None else stale_days
-        matches = [match.entry for match in self.related(task)] if task else []
-        request = Request(task, budget, fast, days, place or "", matches, host)
-        work = start_work_state(self.repository)
-
-        def brief(index: Index) -> Briefing:
-            faults = [*self.lapses(), *config.findings[:1]]
-            notes = [*map(str, faults), *review_warnings(index, self.repository)]
-            # Said only once, so it goes ahead of what a small budget would cut.
-            notes = [*lost_warnings(index, self.repository), *notes]
-            return local_briefing(index, self.repository, work(), request, notes)
-
-        return self._read(brief, config=config)
+        return briefing.resume(
+            self._reader(),
+            task=task,
+            budget=budget,
+            fast=fast,
+            stale_days=stale_days,
+            file=file,
+            host=host,
+        )
 
     def write_briefing(self, path: StrPath, *, budget: int | None = None) -> Briefing:
         """Save a briefing with nothing local in it. `validate` reports when it is out of date."""
-        from engram_py.recall.resume import compose, written
+        from engram_py.answers import briefing
 
-        stamp, briefing = self._read(
-            lambda index: (written.stamp_line(index), compose.portable_briefing(index, budget)),
-            personal=False,
-        )
-        saved_as = os.path.join(self._start, path)
-        written.write_briefing(self.repository, saved_as, stamp, briefing, budget)
-        return briefing
+        return briefing.write_briefing(self._reader(), os.fspath(path), budget)
 
     def why(self, subject: str | int) -> Events:
         """A REF's lineage, or what is known about a path. Oldest first."""
-        from engram_py.recall.history import why
+        from engram_py.answers import showing
 
-        path = self._from_root(str(subject))
-        events = self._read(lambda index: why(index, str(subject), path, self.repository.root))
-        return self._with_retries(events)
+        return showing.why(self._reader(), str(subject))
 
     def log(self, *, limit: int | None = None) -> Events:
         from engram_py.recall.history import log
 
-        return self._read(lambda index: log(index, limit))
+        return self._reader().read_list(lambda index: log(index, limit))
 
     def changes_to(
         self, memory_id: int, *, revision: str | None = None, personal: bool = False
     ) -> Events:
         from engram_py.recall.history import changes_to
 
-        return self._read(lambda index: changes_to(index, memory_id, personal), revision)
+        return self._reader().read_list(
+            lambda index: changes_to(index, memory_id, personal), revision
+        )
 
     # Record. `commit` commits the new files, and no others.
 
@@ -437,10 +314,6 @@ class Project:
         from engram_py.record.recorder import Recorder
 
         return Recorder(self.repository, self._start, commit=commit, agent=agent)
-
-    def _auto_commit(self, file_paths: Sequence[str], subject: str) -> None:
-        _, failures = self._recorder().commit(file_paths, subject)
-        self._faults += [Finding("commit", WARNING, f, "Commit it yourself.") for f in failures]
 
     def new(self, title: str, *, commit: bool = False, **fields: Any) -> Recorded:
         """Takes `body`, `private`, `personal` and a file's fields; other memories by any REF."""
@@ -504,12 +377,13 @@ class Project:
         outdated = no_longer_written(self.repository, waiting)
         return [draft for draft in waiting if draft not in outdated]
 
-    def draft_warnings(self, drafts: Sequence[Draft]) -> dict[str, builtins.list[str]]:
+    def draft_warnings(self, drafts: Sequence[Draft]) -> WarnedDict[str, builtins.list[str]]:
         """By each draft's id, the frozen memories that it goes against, in words."""
         from engram_py.contradictions.reports import frozen_against
 
-        warnings = self._read(lambda index: frozen_against(index, [d.memory for d in drafts]))
-        return {draft.id: said for draft, said in zip(drafts, warnings, strict=True)}
+        reader = self._reader()
+        clashes = reader.read(lambda index: frozen_against(index, [d.memory for d in drafts]))
+        return reader.warned(WarnedDict(zip((d.id for d in drafts), clashes, strict=True)))
 
     def reword_draft(self, name: str, **fields: Any) -> Draft:
         """Each field that is given replaces the draft's."""
@@ -540,37 +414,23 @@ class Project:
         dry_run: bool = False,
         progress: Callable[[int, int], None] | None = None,
     ) -> ImportReport:
-        from engram_py.importers.run import import_path
+        from engram_py.answers import importing
 
-        entries = self._read(lambda index: index.entries(EVERYTHING), personal=False)
-        existing = [entry.memory for entry in entries]
-        source = os.path.normpath(os.path.join(self._start, path))
-        report = import_path(
-            self.repository, source, existing, format=format, dry_run=dry_run, progress=progress
+        return importing.import_path(
+            self._reader(), os.fspath(path), format=format, dry_run=dry_run, progress=progress
         )
-        if not dry_run:
-            self._auto_commit([m.file_path for m in (*report.added, *report.updated)], "import")
-        return report
 
-    def importable(self) -> builtins.list[tuple[str, str]]:
+    def importable(self) -> WarnedList[tuple[str, str]]:
         """Stores of other systems here that nothing has come from: each name and path."""
-        from engram_py.importers.detection import importable
+        from engram_py.answers import importing
 
-        found = list(importable(self.repository))
-        sources = [entry.memory.source for entry in self.list(include_hidden=True)] if found else []
-        return [
-            (n, path) for n, path in found if not any(s.startswith(f"{path}/") for s in sources)
-        ]
+        return importing.importable(self._reader())
 
-    def export(self) -> builtins.list[dict[str, Any]]:
+    def export(self) -> WarnedList[dict[str, Any]]:
         """Every shared file, oldest first."""
-        from engram_py.importers.jsonl import exported
-        from engram_py.store.folder import Folder
+        from engram_py.answers import importing
 
-        shared = EVERYTHING._replace(shared_only=True)
-        entries = self._read(lambda index: index.entries(shared), personal=False)
-        folder = Folder(self.repository)
-        return [exported(folder, entry) for entry in reversed(entries)]
+        return importing.export(self._reader())
 
     def import_from(
         self, revision: str, refs: Sequence[str] = (), *, dry_run: bool = False
@@ -658,9 +518,11 @@ class Project:
 
     def lacking_rules(self) -> Entries:
         """Memories that could use triggers and examples and have none, but for frozen ones."""
-        from engram_py.record.advice import request_for_rules
+        from engram_py.record.advice import lacks_rules
 
-        return [e for e in self.list() if e.status != "frozen" and request_for_rules(e, ())]
+        entries = self.list()
+        entries[:] = filter(lacks_rules, entries)
+        return entries
 
     def edit_rules(
         self,
@@ -699,30 +561,29 @@ class Project:
         return forget_all(self._recorder(commit), refs, unfreeze)
 
     def renumber(self, file: str, *, refs: Sequence[str] = ()) -> Renumbered:
+        from engram_py.answers.committing import commit_renumbered
         from engram_py.record.renumbering import renumber
 
-        done = renumber(self.repository, self._start, file, refs)
-        self._auto_commit([done.old_file_path, done.file_path, *done.updated], "renumber")
-        return done
+        move = renumber(self.repository, self._start, file, refs)
+        return commit_renumbered(self._reader(), [move])[0]
 
-    def renumber_duplicates(self) -> builtins.list[Renumbered]:
+    def renumber_duplicates(self) -> WarnedList[Renumbered]:
         """Repair every duplicate id, moving the side that is not yet on the default branch."""
+        from engram_py.answers.committing import commit_renumbered
         from engram_py.record.renumbering import renumber_duplicates
 
-        moves = renumber_duplicates(self.repository)
-        paths = [path for m in moves for path in (m.old_file_path, m.file_path, *m.updated)]
-        self._auto_commit(paths, "renumber")
-        return moves
+        return commit_renumbered(self._reader(), renumber_duplicates(self.repository))
 
     # Review
 
     def validate(self) -> Report:
         from engram_py.review.validate import validate
 
-        config = self.config
-        return self._read(
-            lambda index: validate(index, self.repository, config), config=config, personal=False
+        reader = self._reader()
+        report = reader.read(
+            lambda index: validate(index, self.repository, reader.config), personal=False
         )
+        return reader.warned(report)
 
     def check(self, *, base: str | None = None) -> Report:
         """The commits since `base`, or without one what is staged, against the rules."""
@@ -744,19 +605,18 @@ class Project:
 
     def backtest(
         self, *refs: str | int, commits: int = 100, progress: ShowProgress = lambda _, items: items
-    ) -> builtins.list[Backtest]:
+    ) -> WarnedList[Backtest]:
         """Try rules on their examples, the working tree and the last `commits` commits.
 
         Without `refs`, every memory in force that has triggers or examples.
         """
         from engram_py.backtest.full import examples_tested, with_tree_and_history
 
-        config = self.config
-        tests = self._read(
-            lambda index: examples_tested(index, self.repository, config, refs, progress),
-            config=config,
+        reader = self._reader()
+        tests = reader.read(
+            lambda index: examples_tested(index, self.repository, reader.config, refs, progress)
         )
-        return with_tree_and_history(self.repository, tests, commits, progress)
+        return reader.warned_list(with_tree_and_history(self.repository, tests, commits, progress))
 
     def diff(self, base: str | None = None, head: str | None = None) -> Diff:
         """Without a base, the default branch; without a head, the working tree."""
@@ -771,8 +631,9 @@ class Project:
         """Every shared memory with its citations checked, and what this branch adds to `base`."""
         from engram_py.review.overview import completed, shared_store
 
-        store = self._read(shared_store, personal=False)
-        return completed(self.repository, store, self.config, base)
+        reader = self._reader()
+        store = reader.read(shared_store, personal=False)
+        return reader.warned(completed(self.repository, store, reader.config, base))
 
     def switch_notice(self, old_commit: str, new_commit: str) -> str | None:
         from engram_py.review.switch import switch_notice
@@ -782,17 +643,19 @@ class Project:
     def audit(self) -> Report:
         from engram_py.review.audit import audit
 
-        config = self.config
-        return self._read(
-            lambda index: audit(index, self.repository, config), config=config, personal=False
+        reader = self._reader()
+        report = reader.read(
+            lambda index: audit(index, self.repository, reader.config), personal=False
         )
+        return reader.warned(report)
 
     def stats(self, *, days: int | None = None) -> Stats:
         """How often each memory was given to agents in this clone, and what that cost."""
         from engram_py.usage import log, report
 
         entries, enabled = self.list(include_hidden=True), log.is_on(self.config)
-        return report.stats(log.records(self.repository), entries, days, enabled=enabled)
+        stats = report.stats(log.records(self.repository), entries, days, enabled=enabled)
+        return stats._replace(warnings=entries.warnings)
 
     def log_usage(self, usage: Usage) -> None:
         """For front ends, which alone know what reached an agent. No read calls it."""
@@ -807,18 +670,19 @@ class Project:
 
         return fix(self._recorder(), dry_run=dry_run)
 
-    def contradictions(self) -> builtins.list[Finding]:
+    def contradictions(self) -> WarnedList[Finding]:
         """Pairs of shared memories in force that seem to say opposite things."""
         from engram_py.contradictions.search import in_store
 
-        found = self._read(lambda index: in_store(index, shared_only=True), personal=False)
-        return [one.finding() for one in found]
+        reader = self._reader()
+        pairs = reader.read(lambda index: in_store(index, shared_only=True), personal=False)
+        return reader.warned_list(pair.finding() for pair in pairs)
 
-    def contradictions_merged(self) -> builtins.list[Finding]:
+    def contradictions_merged(self) -> WarnedList[Finding]:
         """Those that the last merge or rebase brought."""
         from engram_py.review.merging import contradictions_merged
 
-        return self._read(
+        return self._reader().read_list(
             lambda index: contradictions_merged(index, self.repository), personal=False
         )
 
@@ -830,13 +694,14 @@ class Project:
         folder = Folder(self.repository)
         return Report.of(scan_store(folder, self.config.secrets_allow))
 
-    def review(self, *, accept: bool = False) -> Comparison:
-        from engram_py.review.unreviewed import accept_review, review
+    def review(self, *, accept: bool = False) -> Review:
+        from engram_py.review.unreviewed import Review, accept_review, review
 
-        found, snapshot = self._read(lambda index: review(index, self.repository), personal=False)
+        reader = self._reader()
+        found, snapshot = reader.read(lambda index: review(index, self.repository), personal=False)
         if accept:
             accept_review(self.repository, snapshot)
-        return found
+        return reader.warned(Review(*found))
 
     # Set up
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Filter, Index
-from engram_py.model.finding import ERROR, Finding
+from engram_py.model.finding import ERROR, Finding, Warned
 
 # These leave every file readable and every id distinct; `validate` is the gate for them.
 _DISPUTES = ("conflict", "parked", "cycle", "self-reference")
@@ -40,13 +40,15 @@ class SyncReport(NamedTuple):
         }
 
 
-class StoreStatus(NamedTuple):
+class _StoreStatusFields(NamedTuple):
     active: int
     superseded: int
     embedder_enabled: bool
     db_path: str
     last_sync_at: str | None
 
+
+class StoreStatus(Warned, _StoreStatusFields):
     @classmethod
     def of(cls, index: Index, db_path: str, *, embedder_enabled: bool) -> "StoreStatus":
         superseded = index.count(Filter(statuses=["superseded"]))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engram_py.guard.rules.risk import Risk
 from engram_py.model.entry import Entry
+from engram_py.model.finding import Finding
 from engram_py.model.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ class Judgement(NamedTuple):
     notes: Sequence[Entry] = ()
     # Those of the warnings that say that a rule could not be checked.
     unchecked: Sequence[str] = ()
+    # All the faults in the store that this call worked around.
+    faults: Sequence[Finding] = ()
 
     @property
     def stops(self) -> list[Risk]:

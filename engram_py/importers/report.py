@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from engram_py.importers.draft import Skipped
+from engram_py.model.finding import Finding
 from engram_py.model.ids import date_of
 from engram_py.model.memory import Memory
 
@@ -26,6 +27,8 @@ class ImportReport(NamedTuple):
     dry_run: bool = False
     # What was filled in because the originals do not state it.
     defaults: Sequence[Note] = ()
+    # All the faults in the store that this call worked around.
+    faults: Sequence[Finding] = ()
 
     def warnings(self) -> Iterator[str]:
         """All that was assumed, in a few lines however many records it concerns."""

@@ -1,9 +1,13 @@
 """Something wrong or doubtful in the store, with its remedy."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
 
 ERROR = "error"
 WARNING = "warning"
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 class Finding(NamedTuple):
@@ -26,3 +30,20 @@ class Finding(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {"ids": list(self.ids)}
+
+
+class Warned:
+    """A result that has the faults which its own call worked around.
+
+    They are no field of a tuple, so results unpack and compare as they would without them.
+    """
+
+    warnings: Sequence[Finding] = ()
+
+
+class WarnedList(Warned, list[Item]):
+    pass
+
+
+class WarnedDict(Warned, dict[Key, Item]):
+    pass

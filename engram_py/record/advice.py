@@ -49,3 +49,8 @@ def request_for_rules(entry: Entry, suggested: Sequence[str]) -> str | None:
     if entry.status == "frozen":
         return f"it is frozen without rules for guard. A person can add them: {command} --unfreeze"
     return f"give guard rules for it: {command}"
+
+
+def lacks_rules(entry: Entry) -> bool:
+    """Frozen memories do not count, since an agent may not edit them."""
+    return entry.status != "frozen" and bool(request_for_rules(entry, ()))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from engram_py.git.arrivals import ever_added
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, UnreadableFile
+from engram_py.model.finding import Warned
 from engram_py.model.ids import DIGITS, is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.record.twins import Twins
@@ -24,7 +25,7 @@ _ID_LINE = re.compile(r"""^([ \t]*["']?id["']?[ \t]*:[ \t]*)[^\r\n]*""", re.MULT
 _MENTION = re.compile(rf"{_ID_LINE.pattern}|(?P<cited>\b[0-9]{{{DIGITS}}}\b)", _ID_LINE.flags)
 
 
-class Renumbered(NamedTuple):
+class _RenumberedFields(NamedTuple):
     id: int
     file_path: str
     old_file_path: str
@@ -32,6 +33,8 @@ class Renumbered(NamedTuple):
     # Files that mention the old id, and so now mean the file that kept it.
     left: list[str]
 
+
+class Renumbered(Warned, _RenumberedFields):
     def to_json(self) -> dict[str, Any]:
         return self._asdict()
 

@@ -9,7 +9,7 @@ from engram_py.git.objects import Objects, reading
 from engram_py.git.repository import Repository, current_branch
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.finding import ERROR, Finding
+from engram_py.model.finding import ERROR, Finding, Warned
 from engram_py.recall.drift import with_citations
 from engram_py.recall.portable import portable_index, portable_settings
 from engram_py.recall.retry.due import with_retries
@@ -25,7 +25,7 @@ class SharedStore(NamedTuple):
     text_index: dict[str, Any]
 
 
-class Overview(NamedTuple):
+class _OverviewFields(NamedTuple):
     name: str
     branch: str | None
     # Newest first, changes included.
@@ -37,6 +37,10 @@ class Overview(NamedTuple):
     check_failures: list[Finding]
     # What recall/portable.py gives. Its documents are in the order of `entries`.
     search: dict[str, Any]
+
+
+class Overview(Warned, _OverviewFields):
+    pass
 
 
 def shared_store(index: Index) -> SharedStore:

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from engram_py.model.finding import ERROR, Finding
+from engram_py.model.finding import ERROR, Finding, Warned
 
 
-class Report(NamedTuple):
+class _ReportFields(NamedTuple):
     findings: list[Finding]
 
+
+class Report(Warned, _ReportFields):
     @classmethod
     def of(cls, findings: Iterable[Finding]) -> "Report":
         def order(finding: Finding) -> tuple[bool, str, int]:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
+from engram_py.model.finding import Finding
 from engram_py.model.memory import HIDDEN_STATUSES
 from engram_py.usage.log import BRIEFED, PAUSED, RECALLED, WARNED, name_of
 
@@ -67,6 +68,7 @@ class Stats(NamedTuple):
     since: datetime | None
     days: int | None
     enabled: bool
+    warnings: Sequence[Finding] = ()
 
     @property
     def never_used(self) -> list[Entry]:

@@ -67,7 +67,7 @@ def observe(group, source, project, cases):
                     meetings.append(Meeting(weighing.column_of(intent, entry), entry.id, strengths))
             yield Observed(group, source, case, certain, meetings)
 
-    return project._read(lambda index: list(read(index)))
+    return project._reader().read(lambda index: list(read(index)))
 
 
 def fit(observed, left_out=()):

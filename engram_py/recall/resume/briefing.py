@@ -1,9 +1,10 @@
 """A briefing, as values and as text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from engram_py.model.entry import Entry
+from engram_py.model.finding import Finding
 from engram_py.model.quoting import data_block
 
 DEFAULT_BUDGET = 1500
@@ -56,6 +57,8 @@ class Briefing(NamedTuple):
     # As they are printed. What comes early has a heading of its own, but keeps its section's name.
     parts: list[Section]
     warnings: list[str]
+    # All the faults in the store that this call worked around.
+    faults: Sequence[Finding] = ()
 
     @property
     def sections(self) -> list[Section]:

@@ -10,19 +10,22 @@ from engram_py.cache.index import Filter, Index
 from engram_py.git.command import head_commit
 from engram_py.git.repository import Repository
 from engram_py.git.state import WorkState, code_files, commits_made_here, commits_since, work_state
+from engram_py.model.finding import Warned
 from engram_py.model.ids import age, id_at, utc_today
 from engram_py.model.text import clip, counted
 
 _FILE = "last-stop.json"
 
 
-class Progress(NamedTuple):
-    """Enough to tell later whether anything was committed, or recorded."""
-
+class _ProgressFields(NamedTuple):
     commit: str
     # In seconds since 1970.
     time: int
     newest_id: int
+
+
+class Progress(Warned, _ProgressFields):
+    """Enough to tell later whether anything was committed, or recorded."""
 
 
 def progress_now(index: Index, repository: Repository) -> Progress:

@@ -1,0 +1,1 @@
+"""Answers that draw on several layers, each with the warnings of its own call."""
