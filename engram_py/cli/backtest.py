@@ -7,7 +7,7 @@ from typing import TypeVar
 import click
 
 from engram_py.backtest.results import Backtest
-from engram_py.cli.common import emit_json, json_option, pass_project, say
+from engram_py.cli.common import emit_json, json_option, pass_project, say, warn_at_end
 from engram_py.model.text import clip, counted
 from engram_py.project import Project
 
@@ -32,6 +32,7 @@ def backtest(project: Project, refs: tuple[str, ...], commits: int, as_json: boo
     Without a REF, it tries every memory in force that has triggers or examples.
     """
     tests = project.backtest(*refs, commits=commits, progress=_with_bar)
+    warn_at_end(tests.warnings)
     if as_json:
         emit_json([test.to_json() for test in tests])
         return

@@ -17,6 +17,7 @@ from engram_py.model.text import inert
 from engram_py.project import Project
 
 _MOST_WARNINGS = 5
+_FAULTS = "engram.faults"
 # Fewer things than this are done before a counter could be read.
 _WORTH_COUNTING = 50
 
@@ -71,17 +72,27 @@ def progress_bar(doing: str, things: str) -> Callable[[int, int], None]:
 
 
 def pass_project(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command its Project, and afterwards prints what the project warned of."""
+    """Gives the command its Project, and prints the lapses and `warn_at_end`'s faults after it."""
 
     @functools.wraps(command)
     def with_project(**options: Any) -> None:
-        project = open_project(warn_of_lapses=False)  # its warnings include them
+        project = open_project(warn_of_lapses=False)  # they are printed with the faults
         try:
             command(project, **options)
+        except EngramError:
+            # A call that fails has no result, and an unreadable file may be why it failed.
+            warn_at_end(project.warnings)
+            raise
         finally:
-            warn_of(project.warnings)
+            faults = click.get_current_context().meta.get(_FAULTS, ())
+            warn_of(list(dict.fromkeys([*project.lapses(), *faults])))
 
     return with_project
+
+
+def warn_at_end(faults: Sequence[Finding]) -> None:
+    """A result's warnings come after the output, where a long list cannot push them off screen."""
+    click.get_current_context().meta[_FAULTS] = faults
 
 
 def say(text: str = "") -> None:

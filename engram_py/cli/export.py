@@ -8,6 +8,7 @@ from engram_py.cli.common import (
     emit_json,
     json_option,
     pass_project,
+    warn_at_end,
 )
 from engram_py.project import Project
 
@@ -20,8 +21,10 @@ def export(project: Project, as_json: bool) -> None:
 
     With --json, as one array.
     """
+    records = project.export()
+    warn_at_end(records.warnings)
     if as_json:
-        emit_json(project.export())
+        emit_json(records)
         return
-    for record in project.export():
+    for record in records:
         click.echo(json.dumps(record))

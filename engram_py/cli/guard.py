@@ -5,7 +5,16 @@ from typing import Any
 
 import click
 
-from engram_py.cli.common import emit_json, finish, json_option, pass_project, read_stdin, say, warn
+from engram_py.cli.common import (
+    emit_json,
+    finish,
+    json_option,
+    pass_project,
+    read_stdin,
+    say,
+    warn,
+    warn_at_end,
+)
 from engram_py.guard.judgement import Judgement
 from engram_py.model.entry import answer_to
 from engram_py.model.quoting import cite
@@ -40,6 +49,7 @@ def guard(project: Project, exit_code: bool, as_json: bool, **given: Any) -> Non
         files=files,
         confidence=given["confidence"],
     )
+    warn_at_end(judgement.faults)
     text = "\n".join(_lines(judgement))
     usage = Usage()
     usage.count_advice(judgement)
@@ -49,8 +59,10 @@ def guard(project: Project, exit_code: bool, as_json: bool, **given: Any) -> Non
         emit_json(judgement.to_json())
     else:
         say(text)
-    for warning in set(judgement.warnings).difference(f.brief for f in project.warnings):
-        warn(warning)
+    printed_at_end = {finding.brief for finding in (*project.lapses(), *judgement.faults)}
+    for warning in dict.fromkeys(judgement.warnings):
+        if warning not in printed_at_end:
+            warn(warning)
     finish(judgement.verdict if exit_code else 0)
 
 

@@ -12,6 +12,7 @@ from engram_py.cli.common import (
     say,
     user_path,
     warn,
+    warn_at_end,
 )
 from engram_py.importers.formats import IMPORT_FORMATS
 from engram_py.importers.report import ImportReport
@@ -65,6 +66,7 @@ def import_(
     report = project.import_path(
         user_path(sources[0]), format=format, dry_run=dry_run, progress=progress
     )
+    warn_at_end(report.faults)
     if as_json:
         emit_json(report.to_json())
     else:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from engram_py.cli.common import pass_project
+from engram_py.cli.common import pass_project, warn_at_end
 from engram_py.cli.entries import NONE_YET, print_entries
 from engram_py.cli.search import filter_options
 from engram_py.project import Project
@@ -14,9 +14,11 @@ def print_newest(project: Project, filters: dict[str, Any], as_json: bool, snipp
     narrowed = any(
         filters[name] for name in filters.keys() - {"limit", "include_hidden", "revision"}
     )
+    entries = project.list(**filters)
+    warn_at_end(entries.warnings)
     print_entries(
         project,
-        project.list(**filters),
+        entries,
         as_json=as_json,
         snippets=snippets,
         empty="No memories match those filters." if narrowed else NONE_YET,

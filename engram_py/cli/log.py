@@ -5,7 +5,7 @@ from itertools import groupby
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, pass_project, say, styled
+from engram_py.cli.common import emit_json, json_option, pass_project, say, styled, warn_at_end
 from engram_py.cli.entries import NONE_YET, headline, print_entries
 from engram_py.model.ids import date_of
 from engram_py.project import Project
@@ -20,6 +20,7 @@ from engram_py.recall.history import Event
 def log(project: Project, recap: bool, limit: int | None, as_json: bool) -> None:
     """Show the timeline of memories and changes, newest first."""
     events = project.log(limit=limit)
+    warn_at_end(events.warnings)
     if as_json:
         emit_json([event.to_json() for event in events])
     elif not events:

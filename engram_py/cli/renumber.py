@@ -3,6 +3,7 @@
 import click
 
 from engram_py.cli.common import emit_json, json_option, open_project, say, warn
+from engram_py.record.renumbering import Renumbered
 
 
 @click.command()
@@ -17,12 +18,13 @@ def renumber(file: str | None, referrers: tuple[str, ...], refs: bool, as_json: 
     """
     if refs != bool(referrers):
         raise click.UsageError("give one FILE, then --refs and the files that refer to it")
-    project = open_project(warn_of_lapses=False)  # its warnings include them
+    project = open_project()
+    moves: list[Renumbered]
     if file is None:
         moves = project.renumber_duplicates()
     else:
         moves = [project.renumber(file, refs=referrers)]
-    for finding in project.warnings:
+    for finding in dict.fromkeys(finding for move in moves for finding in move.warnings):
         warn(finding.brief)
     if as_json:
         emit_json([move.to_json() for move in moves] if file is None else moves[0].to_json())

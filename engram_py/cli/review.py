@@ -2,7 +2,7 @@
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, pass_project, say
+from engram_py.cli.common import emit_json, json_option, pass_project, say, warn_at_end
 from engram_py.cli.entries import headline
 from engram_py.model.prose import gist
 from engram_py.model.text import counted
@@ -16,6 +16,7 @@ from engram_py.project import Project
 def review(project: Project, accept: bool, as_json: bool) -> None:
     """Show what appeared, changed or was edited since the last review."""
     found = project.review(accept=accept)
+    warn_at_end(found.warnings)
     if as_json:
         emit_json(found.to_json())
         return

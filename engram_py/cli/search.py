@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from engram_py.cli.common import json_option, pass_project, warn
+from engram_py.cli.common import json_option, pass_project, warn, warn_at_end
 from engram_py.cli.entries import print_entries
 from engram_py.model.entry import CORRECTED_TO
 from engram_py.project import Project
@@ -64,6 +64,7 @@ def search(
 ) -> None:
     """Find memories on this branch. QUERY can be any text; "quoted words" must all appear."""
     found = project.search(" ".join(query), **filters)
+    warn_at_end(found.warnings)
     for correction in dict.fromkeys(
         n for e in found for n, _ in e.explanation if CORRECTED_TO in n
     ):

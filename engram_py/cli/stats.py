@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, pass_project, say
+from engram_py.cli.common import emit_json, json_option, pass_project, say, warn_at_end
 from engram_py.model.text import clip, counted
 from engram_py.project import Project
 from engram_py.usage.log import OFF_SWITCH
@@ -25,6 +25,7 @@ def stats(project: Project, days: int | None, as_json: bool) -> None:
     A pause is heeded unless the same agent repeats the action in the same session.
     """
     report = project.stats(days=days)
+    warn_at_end(report.warnings)
     if as_json:
         emit_json(report.to_json())
         return

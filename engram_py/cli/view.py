@@ -2,7 +2,15 @@
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, on_terminal, pass_project, say, user_path
+from engram_py.cli.common import (
+    emit_json,
+    json_option,
+    on_terminal,
+    pass_project,
+    say,
+    user_path,
+    warn_at_end,
+)
 from engram_py.project import Project
 
 
@@ -21,6 +29,7 @@ def view(project: Project, out: str | None, base: str | None, as_json: bool) -> 
 
     path = destination(project.repository, None if out is None else user_path(out))
     overview = project.overview(base)
+    warn_at_end(overview.warnings)
     save(path, render_page(overview, base))
     if as_json:
         memories = sum(entry.kind != "change" for entry in overview.entries)

@@ -2,7 +2,7 @@
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, pass_project, say
+from engram_py.cli.common import emit_json, json_option, pass_project, say, warn_at_end
 from engram_py.cli.log import print_event
 from engram_py.project import Project
 
@@ -15,6 +15,7 @@ def why(project: Project, words: tuple[str, ...], as_json: bool) -> None:
     """Tell a memory's lineage, or what is known about a file."""
     subject = " ".join(words)
     events = project.why(subject)
+    warn_at_end(events.warnings)
     if as_json:
         emit_json([event.to_json() for event in events])
         return

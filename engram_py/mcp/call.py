@@ -54,7 +54,7 @@ class Tool(NamedTuple):
         reply = self.answer(call, **values)
         if not self.in_a_project:
             return reply
-        reply = reply.warned_of(call.project.warnings)
+        reply = reply.warned_of([*call.project.lapses(), *reply.faults])
         call.usage.count_tokens(reply.text())
         call.project.log_usage(call.usage)
         return reply

@@ -1,6 +1,5 @@
 """The tools that only read."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -13,6 +12,7 @@ from engram_py.mcp.sizing import PAGE_BYTES, TEXT_BYTES, fit_lines, page
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import coerce
+from engram_py.model.finding import WarnedList
 from engram_py.model.text import counted
 from engram_py.recall.resume.briefing import DEFAULT_BUDGET
 from engram_py.usage.log import RECALLED
@@ -23,11 +23,12 @@ _MOST_CHANGES = 5
 _LARGEST_BUDGET = 5000
 
 
-def _results(entries: Sequence[Entry]) -> Reply:
+def _results(entries: WarnedList[Entry]) -> Reply:
     return Reply(
         {"results": [entry.as_result() for entry in entries]},
         [f"{counted(len(entries), 'memory', 'memories')}." if entries else "No memories match."],
         [line for entry in entries for line in item_lines(entry, entry.snippet)],
+        faults=entries.warnings,
     )
 
 
@@ -67,6 +68,7 @@ def _get(call: Call, id: int | str, offset: int = 0) -> Reply:
         },
         [more] if end < length else [],
         [*fit_lines(head, (TEXT_BYTES - PAGE_BYTES) * 3 // 4), "", *body.split("\n")],
+        faults=entry.warnings,
     )
 
 
@@ -77,6 +79,7 @@ def _status(call: Call) -> Reply:
     return Reply(
         status._asdict() | {"root": root, "branch": branch},
         [f"{counts} in {root}" + (f", on branch {branch}." if branch else ".")],
+        faults=status.warnings,
     )
 
 
@@ -101,7 +104,7 @@ def _guard(call: Call, text: str = "", files: object = (), **action: Any) -> Rep
     ]
     recalled += [f"Note: {headline(entry)}" for entry in judgement.notes]
     recalled += [f"History: {headline(match.entry)}" for match in judgement.history]
-    return Reply(judgement.to_json(), lead, recalled, judgement.warnings)
+    return Reply(judgement.to_json(), lead, recalled, judgement.warnings, faults=judgement.faults)
 
 
 def _resume(call: Call, budget: int | None = None, **options: Any) -> Reply:
@@ -113,6 +116,7 @@ def _resume(call: Call, budget: int | None = None, **options: Any) -> Reply:
         # Without the block's first and last lines: the reply puts them around its warnings too.
         recalled=str(briefing).split("\n")[1:-1],
         fit=partial(within_budget, briefing, tokens),
+        faults=briefing.faults,
     )
 
 
@@ -134,6 +138,7 @@ def _why(call: Call, subject: str) -> Reply:
         {"results": [event.to_json() for event in events], "omitted": omitted},
         [order if events else "Nothing is recorded about that."],
         recalled,
+        faults=everything.warnings,
     )
 
 

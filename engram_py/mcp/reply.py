@@ -24,6 +24,8 @@ class Reply(NamedTuple):
     warnings: Sequence[str] = ()
     # Shortens the structure to the size that it may have.
     fit: Callable[[dict[str, Any]], dict[str, Any]] = fit_data
+    # The faults in the store that the answer worked around.
+    faults: Sequence[Finding] = ()
 
     def warned_of(self, findings: Sequence[Finding]) -> "Reply":
         return self._replace(warnings=[*self.warnings, *(found.brief for found in findings)])

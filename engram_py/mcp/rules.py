@@ -40,7 +40,8 @@ def _edit_rules(call: Call, id: int | str = 0, offset: int = 0, **given: Any) ->
 def _lacking(call: Call, offset: int) -> Reply:
     entries = call.project.lacking_rules()
     summary = f"{counted(len(entries), 'memory', 'memories')} without rules."
-    return paged(entries, offset, summary, _listed, lambda entry: item_lines(entry, ""))
+    reply = paged(entries, offset, summary, _listed, lambda entry: item_lines(entry, ""))
+    return reply._replace(faults=entries.warnings)
 
 
 def _listed(entry: Entry) -> dict[str, Any]:

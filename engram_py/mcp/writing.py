@@ -10,6 +10,7 @@ from engram_py.mcp.parameters import Parameter, as_list, checked
 from engram_py.mcp.reply import Reply
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import FIELDS
+from engram_py.model.finding import Finding
 from engram_py.model.memory import KINDS, STATUSES
 from engram_py.model.text import counted
 from engram_py.record.changes import RESOLUTIONS
@@ -64,8 +65,9 @@ def saved(
 ) -> Reply:
     project = call.project
     # A write does not look for faults elsewhere in the store, and must not fail over them.
+    faults: Sequence[Finding] = ()
     with suppress(EngramError):
-        project.status()
+        faults = project.status().warnings
     root, branch = project.repository.root, project.branch
     note = _commit_note(written, in_git=project.repository.is_git)
     lead = [f"In {root}" + (f", on branch {branch}:" if branch else ":")]
@@ -83,6 +85,7 @@ def saved(
         lead,
         [*recalled, *replaced, *similar],
         [warning for one in written for warning in one.warnings],
+        faults=faults,
     )
 
 
