@@ -80,7 +80,7 @@ def test_the_commands_page_lists_exactly_the_commands_and_their_flags():
 def test_every_command_line_and_link_on_a_page_exists(page):
     for name, rest in re.findall(
         r"(?m)(?:`|^|\$ )engram ([a-z][a-z-]+)\b([^`#\n]*)(?=`|$)",
-        "\n".join([*re.findall(r"`engram [^`\n]*`", PAGES[page]), *blocks(page, "sh")]),
+        "\n".join([*re.findall(r"`engram [^`\n]*`", PAGES[page]), *blocks(page, "(?:sh|text)")]),
     ):
         command = cli.get_command(None, name)
         assert command, name
@@ -99,6 +99,19 @@ def test_every_command_line_and_link_on_a_page_exists(page):
 
 def test_the_readme_leads_to_every_page():
     assert [page for page in PAGES if f"({page})" not in PAGES["README.md"]] == ["README.md"]
+
+
+def test_the_readmes_rates_are_those_of_the_benchmarks():
+    figures = PAGES["README.md"].partition("**Guard**")[2].partition("## Limits")[0]
+    rate = r"\d+(?:\.\d)?%|\b0\.\d\d"
+    quoted = set(re.findall(rate, figures))
+    assert quoted and quoted <= set(re.findall(rate, PAGES["docs/benchmarks.md"]))
+
+
+def test_other_tools_are_named_only_for_imports_and_figures():
+    names = r"Crystal|Breadcrumbs|crumb-kit|continuity|Memory Trail"
+    naming = {page for page, text in PAGES.items() if re.search(names, text)}
+    assert naming == {"docs/importing.md", "docs/benchmarks.md"}
 
 
 def test_the_hosts_said_to_have_been_run_are_the_pinned_ones():
