@@ -10,7 +10,7 @@ from engram_py.guard.facts import code
 from engram_py.guard.facts.action import Action
 from engram_py.guard.facts.effects import only_looks
 from engram_py.guard.facts.gather import Facts, facts_of
-from engram_py.guard.facts.steps import Step
+from engram_py.guard.facts.step import Step
 from engram_py.guard.judgement import Judgement, Match
 from engram_py.guard.rules import freezes, triggers
 from engram_py.guard.rules.command_risks import command_risks

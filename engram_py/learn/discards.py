@@ -7,7 +7,8 @@ from fnmatch import fnmatchcase
 from engram_py.git.repository import Repository
 from engram_py.guard.facts.code import is_prose
 from engram_py.guard.facts.gather import in_store, present_text
-from engram_py.guard.facts.steps import Step, steps_of
+from engram_py.guard.facts.step import Step
+from engram_py.guard.facts.steps import steps_of
 from engram_py.learn.history import EDITED, FAILED, SAID, WORKED, Event
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip

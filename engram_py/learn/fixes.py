@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from engram_py.guard.facts import programs
 from engram_py.guard.facts.effects import is_dry_run
-from engram_py.guard.facts.steps import Step, steps_of
+from engram_py.guard.facts.step import Step
+from engram_py.guard.facts.steps import steps_of
 from engram_py.learn.history import FAILED, WORKED, Event, since_last_edit
 from engram_py.model.error_messages import quoted_errors
 from engram_py.model.memory import Memory

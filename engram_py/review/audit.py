@@ -20,9 +20,9 @@ from engram_py.model.rule_places import is_learned_rule, place_of
 from engram_py.model.text import clip
 from engram_py.recall.drift import with_citations
 from engram_py.review.commands import edit_command, while_unfrozen
+from engram_py.review.dead_handoffs import dead_handoffs
 from engram_py.review.duplicates import near_duplicates
-from engram_py.review.fixes.following import Follower, Move, Place, moved
-from engram_py.review.fixes.handoffs import dead_handoffs
+from engram_py.review.following import Follower, Move, Place, moved
 from engram_py.review.locating import Locator
 from engram_py.review.report import Report
 from engram_py.review.retry_due import due_findings

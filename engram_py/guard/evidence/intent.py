@@ -7,7 +7,7 @@ from engram_py.guard.evidence.vocabulary import spelling, split_words
 from engram_py.guard.facts import effects, programs
 from engram_py.guard.facts.action import Edit
 from engram_py.guard.facts.gather import Facts, in_store
-from engram_py.guard.facts.steps import Step
+from engram_py.guard.facts.step import Step
 from engram_py.model.triggers import COMMAND, PROPOSAL
 
 EDIT = "edit"

@@ -10,7 +10,7 @@ from engram_py.guard.evidence.sides import BANNED, PRESCRIBED, SUBJECT, SUSPECT,
 from engram_py.guard.evidence.source import EXCUSED, OUTRIGHT, Evidence
 from engram_py.guard.evidence.vocabulary import split_words
 from engram_py.guard.facts.programs import FILE_REMOVERS
-from engram_py.guard.facts.steps import Step
+from engram_py.guard.facts.step import Step
 from engram_py.model.entry import Entry
 from engram_py.model.paths import in_scope
 from engram_py.model.terms import STOP_WORDS

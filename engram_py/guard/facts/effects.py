@@ -9,7 +9,8 @@ from engram_py.git.repository import Repository
 from engram_py.guard.facts import programs
 from engram_py.guard.facts.action import Edit
 from engram_py.guard.facts.shell import echoed
-from engram_py.guard.facts.steps import Step, found_by
+from engram_py.guard.facts.step import Step
+from engram_py.guard.facts.steps import found_by
 
 _PACKAGE_OPTIONS = programs.words(
     """-c -e -i -t -n -f -F -G --requirement --constraint --editable --index-url --target

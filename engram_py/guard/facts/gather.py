@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from engram_py.git.repository import Repository
 from engram_py.guard.facts import effects
 from engram_py.guard.facts.action import Action, Edit
-from engram_py.guard.facts.steps import Step, steps_of
+from engram_py.guard.facts.step import Step
+from engram_py.guard.facts.steps import steps_of
 from engram_py.model import limits
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import MEMORIES_DIR

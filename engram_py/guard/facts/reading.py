@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from engram_py.git.repository import Repository
-    from engram_py.guard.facts.steps import Step
+    from engram_py.guard.facts.step import Step
 
 # Searches such as grep are left out: they pass over many files that nobody is about to change.
 _VIEWERS = (

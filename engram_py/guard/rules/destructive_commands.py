@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engram_py.guard.facts import effects, programs
 from engram_py.guard.facts.programs import words
-from engram_py.guard.facts.steps import Step
+from engram_py.guard.facts.step import Step
 from engram_py.guard.rules.risk import Risk, destructive, needs_a_person
 from engram_py.model.text import clip
 

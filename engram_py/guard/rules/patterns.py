@@ -7,7 +7,7 @@ from functools import lru_cache
 from engram_py.git.repository import Repository
 from engram_py.guard.facts.action import squeezed
 from engram_py.guard.facts.effects import package_name
-from engram_py.guard.facts.steps import Step
+from engram_py.guard.facts.step import Step
 from engram_py.model.paths import composed, is_glob
 
 _MOST_OPTIONS = 200

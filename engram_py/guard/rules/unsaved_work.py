@@ -10,7 +10,7 @@ from engram_py.git.repository import Repository, worktree_holding
 from engram_py.guard.facts.effects import is_build_output
 from engram_py.guard.facts.programs import words
 from engram_py.guard.facts.shell import UNKNOWN
-from engram_py.guard.facts.steps import Step
+from engram_py.guard.facts.step import Step
 from engram_py.guard.rules.risk import Risk, destructive, loses_work
 from engram_py.model.text import clip
 

@@ -1,1 +1,1 @@
-"""What `audit --fix` mends: one module for each kind of decay that needs no judgement."""
+"""What `audit --fix` mends: the decay that needs no judgement."""

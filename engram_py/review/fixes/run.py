@@ -9,8 +9,8 @@ from engram_py.model.memory import MEMORIES_DIR
 from engram_py.recall.resume import compose, written
 from engram_py.record.recorder import Recorder
 from engram_py.review.audit import audit
-from engram_py.review.fixes.following import Follower
 from engram_py.review.fixes.plan import Fix, Plan
+from engram_py.review.following import Follower
 from engram_py.review.report import Report
 from engram_py.review.validate import saved_briefings
 from engram_py.store.writer import writing
