@@ -28,12 +28,17 @@ def after_merging(finding: Finding, base: str | None) -> Finding:
     return finding._replace(hint=f"{first} {finding.hint}")
 
 
-def _pieces(message: str, entries_by_key: Mapping[str, Entry]) -> list[str]:
-    """Text and the keys of the memories that it names, by turns."""
-    pieces, position = [], 0
+def _pieces(message: str, entries_by_key: Mapping[str, Entry]) -> list[str | dict[str, str]]:
+    """Text, and a link wherever it names a memory that is on the page."""
+    pieces: list[str | dict[str, str]] = []
+    position = 0
     for mention in re.finditer(r"#(\d+)", message):
         entry, start = entries_by_key.get(mention[1]), mention.start()
-        if entry and start >= position and message.startswith(named(entry.memory), start):
-            pieces += [message[position:start], mention[1]]
-            position = start + len(named(entry.memory))
+        if not entry or start < position:
+            continue
+        written, shown = named(entry.memory), entry.title
+        if not message.startswith(written, start):
+            written = shown = mention[0]
+        pieces += [message[position:start], {"key": mention[1], "text": shown}]
+        position = start + len(written)
     return [*pieces, message[position:]]

@@ -309,3 +309,19 @@ def test_a_lapsed_rejection_says_why(repo, view):
     assert page.texts('.card[aria-label="Due for a retry"] a') == ["No Redis"]
     page.click(".row", "retry due")
     assert "A retry is due: redis.conf" in page.text(".notice")
+
+
+def test_a_contradiction_is_shown_once_and_on_both_memories(repo, view):
+    repo.memory(REDIS, "Use Redis for sessions")
+    repo.commit()
+    repo.git("checkout", "-q", "-b", "work")
+    repo.memory(POSTGRES, "Never use Redis for sessions", kind="constraint")
+    repo.new("Do not use Redis for sessions", "--private")
+    page = view(repo)
+    assert page.text("#attention") == "1 to look at"
+    both = ["Never use Redis for sessions", "Use Redis for sessions"]
+    assert page.texts('.card[aria-label="Contradictions"] a') == both
+    page.choose("status", "contradiction")
+    for title in both:
+        page.click(".row", title)
+        assert page.texts(".notice a") == both

@@ -26,7 +26,7 @@ const action = (label, click, style = "plain") =>
 const linkTo = (memory) => el("a", { href: `#${memory.key}` }, memory.title);
 const badge = (text, tone = "") => el("span", { class: `badge ${tone}` }, text);
 const kindLabel = (memory) => el("span", { class: `kind kind-${memory.kind}` }, memory.kind);
-const withCode = (text) => text.split("`").map((piece, i) => (i % 2 ? el("code", {}, piece) : piece));
+const withCode = (text) => text.split(/`([^`]+)`/).map((piece, i) => (i % 2 ? el("code", {}, piece) : piece));
 
 const STATUS_TONES = { frozen: "cold", needs_review: "warn", disputed: "bad", resolved: "good" };
 
@@ -34,6 +34,7 @@ function badges(memory) {
   return [
     memory.status !== "active" && badge(words(memory.status), STATUS_TONES[memory.status]),
     memory.conflict && badge("in conflict", "bad"),
+    contradicted.has(memory) && badge("contradiction", "warn"),
     memory.retry_notice && badge("retry due", "warn"),
     memory.pin && badge("pinned", "pin"),
     memory.drift.length > 0 && badge("drifted", "warn"),

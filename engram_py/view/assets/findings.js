@@ -7,7 +7,7 @@ const attentionCount = [content.findings, content.coming, content.failures, drif
 const attentionLabel = () => (attentionCount ? badge(`${attentionCount} to look at`, "bad") : "Overview");
 
 function findingItem({ pieces, hint, ids, file_path, line }) {
-  const message = pieces.map((piece, i) => (i % 2 ? linkTo(byKey.get(piece)) : piece));
+  const message = pieces.map((piece) => (piece.key ? el("a", { href: `#${piece.key}` }, piece.text) : withCode(piece)));
   const isAboutMemory = ids.length > 0 && file_path?.startsWith(".agents/");
   const place = file_path && !isAboutMemory && [el("code", {}, line ? `${file_path}:${line}` : file_path), " "];
   return [place, message, el("p", {}, withCode(hint))];

@@ -22,6 +22,7 @@ function notices(memory) {
     memory.conflict && !memory.rivals.length && notice("bad", "Its status changes disagree.", remedy("conflict")),
     memory.opposes.length > 0 &&
       notice("warn", "Parked: it goes against frozen ", linksTo(withIds(memory.opposes)), remedy("parked")),
+    findingsAbout(memory, contradictions).map((finding) => notice("warn", findingItem(finding))),
     findingsAbout(memory, content.coming).map((finding) => notice("bad", "After merging: ", findingItem(finding))),
     findingsAbout(memory, content.failures).map((finding) => notice("bad", findingItem(finding))),
     memory.retry_notice && notice("warn", memory.retry_notice),

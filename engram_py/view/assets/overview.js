@@ -1,5 +1,7 @@
 // The front page: what needs a person, what is frozen and what this branch does.
 
+const OWN_CARDS = ["conflict", "contradiction", "parked"];
+
 function card(title, tone, items, render, shownAtFirst) {
   return items.length > 0 && el("section", { class: `card ${tone}`, "aria-label": title },
     el("h3", {}, title, " ", el("span", { class: "quiet" }, String(items.length))),
@@ -39,7 +41,7 @@ function overviewView() {
     return el("article", {}, el("h1", {}, "No memories yet"),
       el("p", {}, withCode("Record one with `engram new TITLE`, or bring some in with `engram import PATH`.")));
   }
-  const coded = grouped(content.findings, ({ code }) => [code === "conflict" || code === "parked" ? code : "other"]);
+  const coded = grouped(content.findings, ({ code }) => [OWN_CARDS.includes(code) ? code : "other"]);
   const kinds = [...grouped(current, (memory) => [memory.kind])].sort(([, a], [, b]) => b.length - a.length);
   const live = (...wanted) => current.filter((m) => wanted.includes(m.kind) && m.status === "active");
   const tile = (count, label, filters) =>
@@ -57,6 +59,7 @@ function overviewView() {
       card("Fails the check", "bad", content.failures, findingItem),
       card("Conflicts", "bad", coded.get("conflict") ?? [], findingItem),
       card("Conflicts after merging", "bad", content.coming, findingItem),
+      card("Contradictions", "warn", coded.get("contradiction") ?? [], findingItem),
       card("Parked", "warn", coded.get("parked") ?? [], findingItem),
       card("Drifted citations", "warn", drifted, (memory) => item(memory, driftOf(memory))),
       card("Due for a retry", "warn", lapsed, (memory) => item(memory, memory.retry_notice)),

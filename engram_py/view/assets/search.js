@@ -5,6 +5,7 @@ const STATUS_GROUPS = new Map([
   ["all", ["Any status", () => true]],
   ["conflict", ["In conflict", (memory) => memory.conflict]],
   ["drifted", ["Drifted", (memory) => memory.drift.length > 0]],
+  ["contradiction", ["Contradictions", (memory) => contradicted.has(memory)]],
   ["retry", ["Retry due", (memory) => memory.retry_notice]],
   ["pinned", ["Pinned", (memory) => memory.pin]],
   ["new", ["New on this branch", (memory) => addedHere.has(memory)]],

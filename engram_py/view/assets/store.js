@@ -19,6 +19,8 @@ const byChange = grouped(memories, (memory) => memory.changes.map(({ id }) => St
 const memoryAt = (key) => byKey.get(key) ?? byChange.get(key)?.[0];
 const withIds = (ids) => ids.flatMap((id) => byId.get(id) ?? []);
 
+const contradictions = content.findings.filter(({ code }) => code === "contradiction");
+const contradicted = new Set(withIds(contradictions.flatMap(({ ids }) => ids)));
 const addedHere = new Set(content.diff?.added.map((noted) => byFile.get(noted.file_path)));
 
 // For work that every keystroke would otherwise repeat.
