@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import EVERYTHING, Index
+from engram_py.contradictions.search import in_store
 from engram_py.git.objects import Objects, reading
 from engram_py.git.repository import Repository, current_branch
 from engram_py.model.entry import Entry
@@ -45,6 +46,7 @@ class Overview(Warned, _OverviewFields):
 
 def shared_store(index: Index) -> SharedStore:
     findings = [f for f in index.findings() if (f.file_path or "").startswith(".agents/")]
+    findings += [one.finding() for one in in_store(index, shared_only=True)]
     entries = index.at(index.rows(EVERYTHING._replace(shared_only=True)))
     return SharedStore(list(entries.values()), findings, portable_index(index, entries))
 

@@ -22,16 +22,15 @@ def view(browser):
     """Opens a repository's page. A script error or a policy violation fails the test."""
 
     def open_page(repo, *words, at="", size=DESKTOP):
-        page = Page(browser)
         page.open(Path(repo.json("view", *words)["file_path"]).as_uri() + at, size)
         return page
 
-    errors = []
-    handler = browser.script.add_javascript_error_handler(lambda error: errors.append(error.text))
-    Page(browser).console()
+    page = Page(browser)
+    handler = browser.script.add_javascript_error_handler(page.errors.append)
+    page.complaints()
     yield open_page
     browser.script.remove_javascript_error_handler(handler)
-    assert errors + Page(browser).console() == []
+    assert page.complaints() == []
 
 
 @pytest.fixture

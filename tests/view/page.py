@@ -8,6 +8,7 @@ DESKTOP, UPRIGHT, SIDEWAYS = (1280, 800), (375, 667), (667, 320)
 class Page:
     def __init__(self, browser):
         self.browser = browser
+        self.errors = []
 
     def open(self, address, size=DESKTOP):
         self.browser.get("about:blank")
@@ -28,9 +29,12 @@ class Page:
         self.browser.refresh()
         self.settle()
 
-    def console(self):
-        """What has been logged since the last call. Only Chromium tells."""
-        return self.browser.get_log("browser") if self.browser.name == "chrome" else []
+    def complaints(self):
+        """Since the last call. Chromium tells of policy violations only in its log."""
+        logged = self.browser.get_log("browser") if self.browser.name == "chrome" else []
+        told = [error.text for error in self.errors] + logged
+        self.errors.clear()
+        return told
 
     def focus_is_on(self, selector):
         return self.run("return document.activeElement.matches(arguments[0])", selector)

@@ -29,6 +29,24 @@ def test_back_forward_and_reload_bring_back_each_step(shop, view):
     assert shown(page) == steps[-1]
 
 
+def test_typing_faster_than_the_address_may_change_loses_nothing(shop, view):
+    page = view(shop)
+    page.run(
+        """const box = document.getElementById("query");
+        for (const letter of " ".repeat(300) + "cents") {
+          box.value += letter;
+          box.dispatchEvent(new Event("input"));
+        }"""
+    )
+    assert (page.value("query").strip(), page.listed) == ("cents", ["Money is cents"])
+    page.browser.execute_async_script(
+        """const wait = () => (location.hash.endsWith("cents") ? arguments[0]() : setTimeout(wait));
+        wait();"""
+    )
+    page.reload()
+    assert page.listed == ["Money is cents"]
+
+
 def test_a_shared_link_holds_everything(shop, view):
     page = view(shop, at=f"#q=why%20redis%3F&status=all&topic=auth&period=2024-01&id={CENTS}")
     assert shown(page) == ("why redis?", "", ["Sessions in Redis"], "Money is cents")

@@ -169,10 +169,11 @@ def test_the_policy_would_stop_markup_that_got_through(shop, view):
         """const [done, seen] = [arguments[0], new Set()];
         document.addEventListener("securitypolicyviolation", (event) =>
           seen.add(event.effectiveDirective).size === 2 && done([...seen].sort()));
-        document.querySelector("main").innerHTML = "<img src=x.png onerror='window.ran=1'>";"""
+        document.querySelector("main").innerHTML = "<img src=data:, onerror='window.ran=1'>";"""
     )
     assert blocked == ["img-src", "script-src-attr"]
-    page.console()  # the complaints were asked for
+    page.settle()
+    assert page.complaints() != []
 
 
 def test_the_theme_switches_and_outlasts_a_reload(shop, view):

@@ -1,4 +1,4 @@
-// The address is the page's only state: `#q=WORDS&kind=trap&id=ID`, or `#ID` for a memory alone.
+// The address holds the page's state: `#q=WORDS&kind=trap&id=ID`, or `#ID` for a memory alone.
 
 const UNFILTERED = { q: "", kind: "", status: "current", topic: "", period: "" };
 const DEFAULTS = { ...UNFILTERED, id: "", pane: "" };
@@ -20,19 +20,49 @@ function hashFor(state) {
   return `#${new URLSearchParams(given)}`;
 }
 
-const addressed = () => stateIn(location.hash);
+let shownState = stateIn(location.hash);
+let addressRetry;
+
+const addressed = () => shownState;
 const opened = () => memoryAt(addressed().id);
 const usualPane = ({ id }) => (id ? "main" : "list");
 const paneOf = (state) => (["main", "list"].includes(state.pane) ? state.pane : usualPane(state));
 
+// Browsers refuse an address that changes too often, as when a key is held: Safari allows 100
+// changes in ten seconds. So after a burst, the changes are spaced out.
+const BURST = { writes: 50, within: 10_000, spacing: 250 };
+let writeTimes = [];
+
+function mustWait() {
+  const now = performance.now();
+  writeTimes = writeTimes.filter((time) => now - time < BURST.within);
+  return writeTimes.length >= BURST.writes && now - writeTimes.at(-1) < BURST.spacing;
+}
+
 // Changes in one `run`, such as the letters of a word, share one step of the browser's history.
-function go(changes, run = null) {
-  const state = { ...addressed(), ...changes };
-  if (!onePane.matches || state.pane === usualPane(state)) state.pane = "";
-  if (hashFor(state) !== hashFor(addressed())) {
-    if (run && history.state === run) history.replaceState(run, "", hashFor(state));
-    else history.pushState(run, "", hashFor(state));
+function writeAddress(run) {
+  const hash = hashFor(shownState);
+  clearTimeout(addressRetry);
+  if (hash === hashFor(stateIn(location.hash))) return;
+  if (mustWait()) {
+    addressRetry = setTimeout(writeAddress, BURST.spacing, run);
+    return;
   }
+  writeTimes.push(performance.now());
+  if (run && history.state === run) history.replaceState(run, "", hash);
+  else history.pushState(run, "", hash);
+}
+
+function readAddress() {
+  clearTimeout(addressRetry);
+  shownState = stateIn(location.hash);
+  draw();
+}
+
+function go(changes, run = null) {
+  shownState = { ...shownState, ...changes };
+  if (!onePane.matches || shownState.pane === usualPane(shownState)) shownState.pane = "";
+  writeAddress(run);
   draw();
 }
 

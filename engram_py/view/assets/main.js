@@ -56,7 +56,7 @@ document.addEventListener("click", (event) => {
   openMemory(link.hash.slice(1));
 });
 part("switch").addEventListener("click", () => go({ pane: paneOf(drawn) === "list" ? "main" : "list" }));
-window.addEventListener("hashchange", draw);
+window.addEventListener("hashchange", readAddress);
 // A browser puts back what the menus held, after the script has set them.
 window.addEventListener("pageshow", () => setControls(addressed()));
 history.scrollRestoration = "manual";

@@ -9,7 +9,7 @@ function card(title, tone, items, render, shownAtFirst) {
 }
 
 const item = (memory, note = memory.gist, label = null) =>
-  [linkTo(memory), " ", label, memory.kind !== "decision" && kindLabel(memory), note && el("p", {}, note)];
+  [linkTo(memory), " ", label, memory.kind !== "decision" && kindLabel(memory), note && el("p", {}, withCode(note))];
 
 function notedItem({ file_path, title, reason, was, frozen }) {
   const memory = byFile.get(file_path);
@@ -61,7 +61,7 @@ function overviewView() {
       card("Conflicts after merging", "bad", content.coming, findingItem),
       card("Contradictions", "warn", coded.get("contradiction") ?? [], findingItem),
       card("Parked", "warn", coded.get("parked") ?? [], findingItem),
-      card("Drifted citations", "warn", drifted, (memory) => item(memory, driftOf(memory))),
+      card("Drifted citations", "warn", drifted, (memory) => [item(memory, ""), el("p", {}, driftOf(memory))]),
       card("Due for a retry", "warn", lapsed, (memory) => item(memory, memory.retry_notice)),
       card("Faults in files", "warn", coded.get("other") ?? [], findingItem)),
     group("Not to be changed", card("Frozen", "cold", current.filter((m) => m.status === "frozen"), item)),

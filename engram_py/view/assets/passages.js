@@ -37,7 +37,7 @@ const plainText = remembering((memory) => {
   body.innerHTML = (memory.html ?? "").replaceAll(/<(br|td|th)\b/g, " $&");
   const texts = [memory.answer, body.content.textContent, memory.instead, memory.retry_unless, memory.next,
     memory.topics, memory.paths, memory.triggers, memory.against, memory.source];
-  return texts.flat().join(" ").replace(/\s+/g, " ").trim();
+  return texts.flat().filter(Boolean).join(" · ").replace(/\s+/g, " ").trim();
 });
 
 // The words around the rarest term that the title does not show.
