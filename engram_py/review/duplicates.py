@@ -13,7 +13,7 @@ from engram_py.model.finding import WARNING, Finding
 from engram_py.model.prose import sections
 from engram_py.record.similar import key_words
 from engram_py.review.commands import edit_command
-from engram_py.review.fixes.folding import folded
+from engram_py.review.folding import folded
 
 _ALIKE = 0.75
 _PROBES = 4

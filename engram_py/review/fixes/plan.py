@@ -16,7 +16,7 @@ from engram_py.record.patching import patched
 from engram_py.review.audit import in_force
 from engram_py.review.commands import edit_command, while_unfrozen
 from engram_py.review.dead_handoffs import dead_handoffs
-from engram_py.review.fixes.folding import folded, redirected, same_words
+from engram_py.review.folding import folded, redirected, same_words
 from engram_py.review.following import Follower, Move, moved
 from engram_py.store.folder import Folder
 
