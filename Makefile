@@ -1,13 +1,21 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+TESTS ?= -n auto
 HOSTS ?= build/hosts
 HOSTS_OUT ?= $(shell mktemp -u /tmp/engram-hosts.XXXXXX)
 
 .PHONY: test test-model test-hosts bench demo lint install
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest -q -n auto
+ifdef COVERAGE
+	rm -rf build/coverage
+	$(BIN)/python -m coverage run -m pytest -q $(TESTS)
+	$(BIN)/python -m coverage combine -q
+	$(BIN)/python -m coverage report
+else
+	$(BIN)/python -m pytest -q $(TESTS)
+endif
 
 test-model: $(VENV)/.dev
 	$(BIN)/python -m pip install -q -e '.[semantic]'

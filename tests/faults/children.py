@@ -13,7 +13,18 @@ import pytest
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and POSIX limits")
 needs_caps = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces RLIMIT_AS")
 KILLED = 137
-_PACKAGES = ("cache", "git", "importers", "install", "model", "recall", "record", "review", "store")
+_PACKAGES = (
+    "answers",
+    "cache",
+    "git",
+    "importers",
+    "install",
+    "model",
+    "recall",
+    "record",
+    "review",
+    "store",
+)
 
 
 @cache
@@ -32,6 +43,7 @@ def in_child(work):
     _import_everything()
     reader, writer = os.pipe()
     if not (child := os.fork()):
+        _stop_coverage()
         code = 1
         try:
             try:
@@ -50,6 +62,14 @@ def in_child(work):
         return KILLED
     assert code == 0, f"the child ended with {code}\n{answer.decode(errors='replace')}"
     return pickle.loads(answer)
+
+
+def _stop_coverage():
+    """It would use up a child's processor time, and write files as the child is killed."""
+    import posix
+
+    sys.settrace(None)
+    os._exit = posix._exit
 
 
 def cap(cpu_seconds, memory_bytes=None):

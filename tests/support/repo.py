@@ -41,7 +41,7 @@ class Repo:
         done = subprocess.run(
             [str(word) for word in argv],
             cwd=self.root / cwd,
-            env=os.environ | (env or {}),
+            env=_environment(argv, env or {}),
             input=stdin,
             capture_output=True,
             encoding="utf-8",
@@ -88,6 +88,15 @@ class Repo:
 
     def is_clean(self):
         return self.git("status", "--porcelain") == ""
+
+
+def _environment(argv, given):
+    environment = os.environ | given
+    # Coverage loads sqlite3 and much else, so a process whose imports are listed goes unmeasured.
+    words = " ".join(map(str, [*argv, *given])).lower()
+    if "importtime" in words or "sys.modules" in words:
+        environment.pop("COVERAGE_PROCESS_CONFIG", None)
+    return environment
 
 
 def _checked(done, code):
