@@ -32,12 +32,12 @@ function highlighted(text, terms) {
   return [...pieces, text.slice(position)];
 }
 
-const plainText = remembering((memory) => {
+const plainTexts = remembering((memory) => {
   const body = el("template");
   body.innerHTML = (memory.html ?? "").replaceAll(/<(br|td|th)\b/g, " $&");
   const texts = [memory.answer, body.content.textContent, memory.instead, memory.retry_unless, memory.next,
     memory.topics, memory.paths, memory.triggers, memory.against, memory.source];
-  return texts.flat().filter(Boolean).join(" · ").replace(/\s+/g, " ").trim();
+  return texts.flat().filter(Boolean).map((text) => text.replace(/\s+/g, " ").trim());
 });
 
 // The words around the rarest term that the title does not show.
@@ -46,9 +46,14 @@ function passage(memory, terms) {
     term.stems.length === 1 && term.matches.get(memory.document)?.every((place) => place % COLUMNS !== TITLE));
   if (!wanted.length) return "";
   const rarest = wanted.reduce((best, term) => (worthOf(term) > worthOf(best) ? term : best));
-  const text = plainText(memory);
-  const [found] = matchesIn(text, [rarest]);
-  if (!found) return "";
-  const from = found.index < 20 ? 0 : Math.max(found.index - 30, text.lastIndexOf(" ", found.index - 12) + 1);
+  for (const text of plainTexts(memory)) {
+    const [found] = matchesIn(text, [rarest]);
+    if (found) return around(text, found.index);
+  }
+  return "";
+}
+
+function around(text, at) {
+  const from = at < 20 ? 0 : Math.max(at - 30, text.lastIndexOf(" ", at - 12) + 1);
   return (from ? "…" : "") + text.slice(from, from + PASSAGE_WIDTH);
 }
