@@ -60,7 +60,8 @@ class Project:
 
     def __init__(self, repository: Repository, start: str | None = None) -> None:
         self.repository = repository
-        self._start = start or repository.root
+        # The folder from which the caller's paths are read.
+        self.start = start or repository.root
         # How long to wait for a locked cache before answering without it.
         self.patience = access.PATIENCE_SECONDS
         # Told how many memories have been embedded, and of how many.
@@ -131,7 +132,7 @@ class Project:
         self._faults = [finding for finding in findings if finding.code not in CODES]
 
     def _reader(self, *, sets_warnings: bool = True) -> Reader:
-        reader = Reader(self.repository, self._start, self.patience)
+        reader = Reader(self.repository, self.start, self.patience)
         if sets_warnings:
             # The same list, so that `warnings` is right after a call that raises, too.
             self._faults = reader.warnings
@@ -313,7 +314,7 @@ class Project:
     def _recorder(self, commit: bool = False, agent: str = "") -> Recorder:
         from engram_py.record.recorder import Recorder
 
-        return Recorder(self.repository, self._start, commit=commit, agent=agent)
+        return Recorder(self.repository, self.start, commit=commit, agent=agent)
 
     def new(self, title: str, *, commit: bool = False, **fields: Any) -> Recorded:
         """Takes `body`, `private`, `personal` and a file's fields; other memories by any REF."""
@@ -355,7 +356,7 @@ class Project:
         from engram_py.learn.run import learn
         from engram_py.learn.sources import chosen, from_root
 
-        files = [from_root(self.repository, self._start, os.fspath(path)) for path in paths]
+        files = [from_root(self.repository, self.start, os.fspath(path)) for path in paths]
         return learn(self.repository, chosen(files, with_reverts=reverts, with_sessions=sessions))
 
     def learnable(self) -> Learnable:
@@ -540,11 +541,13 @@ class Project:
 
         Returns warnings; None if nothing changes.
         """
-        from engram_py.record.editing import with_rules
+        from engram_py.record.editing import with_fields
 
-        given = {"triggers": triggers, "paths": paths, "against": against, "fine": fine}
-        given["retry_when"] = retry_when
-        text = with_rules(self._recorder(), opened, given, drop, pin)
+        lists = {"triggers": triggers, "paths": paths, "against": against, "fine": fine}
+        given: dict[str, object] = {**lists, "retry_when": retry_when}
+        if pin is not None:
+            given["pin"] = pin
+        text = with_fields(self.repository, self.start, opened, given, drop)
         return None if text == opened.text else self.save_edit(opened, text)
 
     def forget(self, ref: str | int, *, unfreeze: bool = False, commit: bool = False) -> Forgotten:
@@ -564,7 +567,7 @@ class Project:
         from engram_py.answers.committing import commit_renumbered
         from engram_py.record.renumbering import renumber
 
-        move = renumber(self.repository, self._start, file, refs)
+        move = renumber(self.repository, self.start, file, refs)
         return commit_renumbered(self._reader(), [move])[0]
 
     def renumber_duplicates(self) -> WarnedList[Renumbered]:

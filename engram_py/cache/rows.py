@@ -18,6 +18,7 @@ _BEFORE_ANSWER = "\n"
 
 
 def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
+    from engram_py.model.fields import SEARCHED_FIELDS
     from engram_py.model.prose import without_import_footer
     from engram_py.model.terms import derived_terms
 
@@ -35,12 +36,7 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
         fields = " ".join(
             (
                 *m.places,
-                *m.triggers,
-                *m.against,
-                m.instead,
-                m.retry_unless,
-                *m.retry_when,
-                m.next,
+                *_texts(m, SEARCHED_FIELDS),
                 "" if is_learned_rule(m) else m.source_id,
                 origin,
                 *commands,
@@ -60,6 +56,12 @@ def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
         f"insert into texts_fts(rowid, {_COLUMNS}) select row, {_COLUMNS} from texts where row > ?",
         (last,),
     )
+
+
+def _texts(memory: Memory, names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        value = getattr(memory, name)
+        yield from value if isinstance(value, tuple) else [value]
 
 
 def delete(connection: sqlite3.Connection, rows: list[int]) -> None:

@@ -4,11 +4,14 @@ import sqlite3
 from contextlib import closing
 
 from engram_py.model.errors import EnvironmentProblem
+from engram_py.model.memory import Memory
 from engram_py.version import __version__
 
 # Raise this when the tables, or what is derived into them, change within a version.
 _REVISION = 11
-VERSION = int.from_bytes(f"{__version__}/{_REVISION}".encode()) % (2**31 - 1)
+# Rows hold a memory's fields by position, so a new field makes a new version.
+_LAYOUT = f"{__version__}/{_REVISION}/{len(Memory._fields)}"
+VERSION = int.from_bytes(_LAYOUT.encode()) % (2**31 - 1)
 # The first with iif().
 MINIMUM_SQLITE = (3, 32)
 SQLITE_HINT = "Install engram under a Python with a current SQLite, such as python.org's or uv's."

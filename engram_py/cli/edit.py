@@ -1,6 +1,7 @@
 """`engram edit`."""
 
 import os
+from typing import Any
 
 import click
 
@@ -11,17 +12,17 @@ from engram_py.cli.options import (
     unfreeze_option,
 )
 from engram_py.model.errors import EngramError
+from engram_py.model.fields import EDITABLE_FIELDS
+from engram_py.record.editing import with_fields
 
 
 @click.command()
 @click.argument("ref")
-@field_options("triggers", "against", "fine", "retry_when")
+@field_options(*EDITABLE_FIELDS, can_unset=True)
 @click.option("--drop", multiple=True, metavar="RULE", help="A rule or a retry condition to drop.")
-@field_options("paths")
-@click.option("--pin/--no-pin", default=None, help="Keep it in every briefing, or stop doing so.")
 @unfreeze_option
 @json_option
-def edit(ref: str, unfreeze: bool, as_json: bool, pin: bool | None, **rules: list[str]) -> None:
+def edit(ref: str, unfreeze: bool, as_json: bool, drop: tuple[str, ...], **fields: Any) -> None:
     """Edit a memory's file in $EDITOR; it is saved only if it is valid.
 
     This is for wording. For a change of mind, use `new --supersedes` or `mark`.
@@ -33,13 +34,15 @@ def edit(ref: str, unfreeze: bool, as_json: bool, pin: bool | None, **rules: lis
     project = open_project()
     opened = project.open_for_edit(ref, unfreeze=unfreeze)
     path = opened.entry.file_path
-    if any(rules.values()) or pin is not None:
-        warnings = project.edit_rules(opened, pin=pin, **rules)
+    given = {name: value for name, value in fields.items() if value not in (None, [])}
+
+    def save(text: str) -> list[str] | None:
+        return None if text == opened.text else project.save_edit(opened, text)
+
+    if given or drop:
+        warnings = save(with_fields(project.repository, project.start, opened, given, drop))
     elif on_terminal() or os.environ.get("VISUAL") or os.environ.get("EDITOR"):
-        warnings = edit_until_saved(
-            opened.text,
-            lambda text: None if text == opened.text else project.save_edit(opened, text),
-        )
+        warnings = edit_until_saved(opened.text, save)
     else:
         hint = f"Edit {path} directly, then run `engram validate`."
         raise EngramError("there is no terminal for an editor", hint=hint)

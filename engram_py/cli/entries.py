@@ -1,15 +1,13 @@
-"""Memories as a person reads them: plain on a pipe, and fitted on a terminal."""
+"""Lists of memories as a person reads them: plain on a pipe, and fitted on a terminal."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import click
 
 from engram_py.cli.common import emit_json, say, styled
 from engram_py.model.entry import Entry
-from engram_py.model.fields import stated_fields
 from engram_py.model.quoting import headline_labels
-from engram_py.model.text import inert
 from engram_py.project import Project
 
 NONE_YET = "No memories here. Record one with `engram new TITLE`."
@@ -72,26 +70,3 @@ def _page_entries(
         for text, highlights in _beneath(entry, snippets, explain):
             lines += terminal.wrapped(text, highlights)
     terminal.page(lines)
-
-
-def print_memory(entry: Entry, changes: Sequence[Entry]) -> None:
-    if sys.stdout.isatty():
-        from engram_py.cli import terminal
-
-        terminal.page(list(_memory_lines(entry, terminal.markdown(entry.memory.body), changes)))
-    else:
-        click.echo("\n".join(_memory_lines(entry, [inert(entry.memory.body)], changes)))
-
-
-def _memory_lines(entry: Entry, body: Iterable[str], changes: Sequence[Entry]) -> Iterator[str]:
-    yield headline(entry)
-    for name, text in stated_fields(entry.details()):
-        if name != "topics":
-            yield f"{styled(name.replace('_', ' ') + ':', dim=True)} {inert(text)}"
-    yield from (inert(str(cited)) for cited in entry.citations)
-    if entry.memory.body:
-        yield from ("", *body)
-    for change in changes:
-        yield from ("", headline(change))
-        if change.snippet:
-            yield f"    {inert(change.snippet)}"

@@ -12,7 +12,7 @@ from engram_py.cli.common import (
 from engram_py.cli.editor import edit_until_saved
 from engram_py.cli.options import body_option, commit_option, field_options, private_option
 from engram_py.cli.recorded import body_text, report_recorded
-from engram_py.model.fields import draft_from
+from engram_py.model.fields import GIVEN_FIELDS, draft_from
 from engram_py.model.prose import TEMPLATES, template
 from engram_py.project import Project
 from engram_py.record.recorder import Recorded
@@ -24,12 +24,7 @@ from engram_py.record.recorder import Recorded
     "--kind", "--type", "kind", default="decision", metavar="KIND", help=f"{', '.join(TEMPLATES)}."
 )
 @body_option
-@field_options(
-    *("topics", "supersedes", "paths", "triggers", "against", "fine", "instead"),
-    *("retry_unless", "retry_when", "evidence", "pin"),
-    *("confidence", "status", "expires", "depends_on", "conflicts_with", "outcome", "method"),
-    *("next", "author", "agent"),
-)
+@field_options(*GIVEN_FIELDS)
 @private_option
 @click.option("--personal", is_flag=True, help="Keep it for you alone, in every repository.")
 @commit_option

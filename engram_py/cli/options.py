@@ -1,18 +1,14 @@
-"""Flags for the fields of a memory, shared by the commands that write one."""
+"""Flags shared by the commands that write a memory, with those that its fields yield."""
 
 from collections.abc import Callable
+from typing import Any
 
 import click
 
 from engram_py.model.fields import FIELDS, coerce
+from engram_py.model.text import capitalized
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
-_FLAGS = {
-    "topics": ("--topics", "--topic", "--tags"),
-    "paths": ("--paths", "--path", "--files"),
-    "triggers": ("--trigger", "--triggers"),
-    "depends_on": ("--depends-on", "--relied-on"),
-}
 _METAVARS = {
     "list": "A,B",
     "examples": "EXAMPLE",
@@ -32,33 +28,40 @@ unfreeze_option = click.option(
 )
 
 
-def field_options(*names: str) -> Decorator:
-    """A flag for each field, described by the same table that the files are read with."""
+def field_options(*names: str, can_unset: bool = False) -> Decorator:
+    """A flag for each field. With `can_unset`, a switch also has a --no- form."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         for name in reversed(names):
-            field = FIELDS[name]
-            choices = f": {', '.join(field.choices)}" if field.choices else ""
-            many = field.shape in ("list", "ids", "rules", "examples", "conditions")
-            command = click.option(
-                *_FLAGS.get(name, (f"--{name.replace('_', '-')}",)),
-                name,
-                multiple=many,
-                # An explicit False would make the value optional, and `- old line` an option.
-                is_flag=field.shape == "flag" or None,
-                callback=_flattened if many else None,
-                metavar=_METAVARS.get(field.shape, "TEXT"),
-                help=f"{field.meaning[0].upper()}{field.meaning[1:]}{choices}.",
-            )(command)
+            command = _field_option(name, can_unset)(command)
         return command
 
     return decorate
 
 
+def _field_option(name: str, can_unset: bool) -> Decorator:
+    field = FIELDS[name]
+    dashed = name.replace("_", "-")
+    flags = field.flags or (f"--{dashed}",)
+    described = capitalized(field.meaning)
+    if field.choices:
+        described += f": {', '.join(field.choices)}"
+    settings: dict[str, Any] = {"help": f"{described}."}
+    if field.shape == "flag" and can_unset:
+        return click.option(f"--{dashed}/--no-{dashed}", name, default=None, **settings)
+    if field.shape == "flag":
+        return click.option(*flags, name, is_flag=True, **settings)
+    if field.is_list:
+        settings |= {"multiple": True, "callback": _flattened}
+    return click.option(*flags, name, metavar=_METAVARS.get(field.shape, "TEXT"), **settings)
+
+
 def _flattened(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[str]:
-    shape = FIELDS[option.name or ""].shape
+    """The items of a flag that was repeated, or given several at once."""
+    name = option.name or ""
+    shape = FIELDS[name].shape
     if shape == "examples":
         return list(values)
-    # A REF is still text at this point, and splits as topics do.
-    splits_as = {"rules": "triggers", "conditions": "retry_when"}.get(shape, "topics")
-    return [item for value in values for item in coerce(splits_as, value)]
+    if shape == "ids":
+        name = "topics"  # a REF is still text at this point, and splits as topics do
+    return [item for value in values for item in coerce(name, value)]

@@ -4,6 +4,8 @@ import click
 
 from engram_py.cli.common import emit_json, json_option, pass_project, say, warn_at_end
 from engram_py.cli.log import print_event
+from engram_py.model.fields import label_of
+from engram_py.model.memory import advice_of
 from engram_py.project import Project
 
 
@@ -28,8 +30,7 @@ def why(project: Project, words: tuple[str, ...], as_json: bool) -> None:
         for label, text in (
             ("Replaced" if in_force else "Would replace", ", ".join(replaced)),
             ("Rejected", event.rejected),
-            ("Instead", memory.instead),
-            ("Do not retry unless", memory.retry_unless),
+            *[(label_of(name), text) for name, text in advice_of(memory).items()],
             ("Retry when", " and ".join(memory.retry_when)),
             ("A retry is due", event.entry.retry_due),
         ):

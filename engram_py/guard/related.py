@@ -24,7 +24,7 @@ from engram_py.guard.prompt_words import (
 )
 from engram_py.guard.verdict import guessed_matches, rule_matches
 from engram_py.model.entry import Entry
-from engram_py.model.memory import KINDS
+from engram_py.model.memory import KINDS, advice_of
 from engram_py.model.prose import sections, without_import_footer
 from engram_py.model.terms import unspaced_runs
 from engram_py.model.verdict import Verdict
@@ -149,7 +149,7 @@ def _other_text(entry: Entry) -> str:
     """Without the body's labels, such as "Do not retry unless", which many memories share."""
     memory = entry.memory
     body = sections(without_import_footer(memory.body)).values()
-    fields = (memory.instead, memory.retry_unless, *memory.places, *memory.against)
+    fields = (*advice_of(memory).values(), *memory.places, *memory.against)
     return " ".join((*body, entry.standing.reason, *fields))
 
 

@@ -14,6 +14,7 @@ from engram_py.mcp.rules import RULE_PARAMETERS
 from engram_py.mcp.writing import saved
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import coerce
+from engram_py.model.memory import ADVICE_FIELDS
 from engram_py.model.text import clip, counted
 
 _ACTIONS = ("list", "reword", "accept", "dismiss")
@@ -135,7 +136,7 @@ INBOX = Tool(
         "drafts": Parameter("array", "Their ids"),
         "all": Parameter("boolean"),
         "offset": Parameter("integer"),
-        **dict.fromkeys(("title", "body", "kind", "instead", "retry_unless"), Parameter("string")),
+        **dict.fromkeys(("title", "body", "kind", *ADVICE_FIELDS), Parameter("string")),
         **RULE_PARAMETERS,
         "commit": Parameter("boolean"),
     },

@@ -7,7 +7,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engram_py.model.errors import EngramError
-from engram_py.model.text import clip
+from engram_py.model.fields import FIELDS
+from engram_py.model.text import capitalized, clip
 
 ONLY_A_PERSON = "Nothing is unfrozen or released over MCP. Ask the user to do it in a terminal."
 _EXPECTED = {
@@ -38,6 +39,18 @@ class Parameter(NamedTuple):
 
 
 Parameters = Mapping[str, Parameter]
+
+
+def field_parameter(name: str) -> Parameter:
+    field = FIELDS[name]
+    description = capitalized(field.meaning) if field.for_agents is None else field.for_agents
+    if field.shape == "ids":
+        return Parameter("array", description, items={"type": "integer"})
+    if field.is_list:
+        return Parameter("array", description)
+    if field.shape == "flag":
+        return Parameter("boolean", description)
+    return Parameter("string", description, choices=field.choices)
 
 
 def object_schema(parameters: Parameters) -> dict[str, Any]:

@@ -9,13 +9,14 @@ from engram_py.mcp.parameters import Parameter, as_list
 from engram_py.mcp.reply import Reply
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
+from engram_py.model.memory import ADVICE_FIELDS
 from engram_py.model.text import counted
 
 RULE_PARAMETERS = {
     **dict.fromkeys(("paths", "triggers", "against", "fine"), Parameter("array")),
     "drop": Parameter("array", "Triggers or examples to remove"),
 }
-_LISTED = ("id", "title", "kind", "body", "paths", "instead", "retry_unless")
+_LISTED = ("id", "title", "kind", "body", "paths", *ADVICE_FIELDS)
 
 
 def _edit_rules(call: Call, id: int | str = 0, offset: int = 0, **given: Any) -> Reply:

@@ -6,10 +6,10 @@ from typing import Any
 
 from engram_py.mcp.call import Call, Tool
 from engram_py.mcp.entries import headline
-from engram_py.mcp.parameters import Parameter, as_list, checked
+from engram_py.mcp.parameters import Parameter, as_list, checked, field_parameter
 from engram_py.mcp.reply import Reply
 from engram_py.model.errors import EngramError
-from engram_py.model.fields import FIELDS
+from engram_py.model.fields import GIVEN_FIELDS
 from engram_py.model.finding import Finding
 from engram_py.model.memory import KINDS, STATUSES
 from engram_py.model.text import counted
@@ -17,7 +17,6 @@ from engram_py.record.changes import RESOLUTIONS
 from engram_py.record.recorder import Recorded, hints
 
 _MOST_FILES_NAMED = 10
-_ID = {"type": "integer"}
 _COMMIT = {"commit": Parameter("boolean", "Commit just this")}
 _MEMORY = {
     "title": Parameter("string", "The fact, in one line", required=True),
@@ -27,33 +26,10 @@ _MEMORY = {
         "Default decision; an attempt is one that failed",
         choices=tuple(kind for kind in KINDS if kind != "change"),
     ),
-    "topics": Parameter("array"),
-    "supersedes": Parameter("array", "Ids that it replaces", items=_ID),
-    "paths": Parameter("array", "Files, folders or globs that it concerns; !GLOB excepts"),
-    "triggers": Parameter(
-        "array",
-        "Narrow globs that only a violation matches: command:pytest -n *, package:celery, "
-        "text:FloatField, edit:api/**, removes:mu.Lock(), needs:func Test => t.Parallel(), "
-        "code:eval($X). output:TEXT recalls it when a failed command prints TEXT",
-    ),
-    "against": Parameter(
-        "array", "3-5 varied violations: a proposal, '$ command', '+ new line' or '- old line'"
-    ),
-    "fine": Parameter("array", "2-3 lookalikes that are allowed, in the same forms"),
-    "instead": Parameter("string", "The safe way"),
-    "retry_unless": Parameter("string", "Do not retry unless this holds"),
-    "retry_when": Parameter("array", "Checked: package:NAME>=VERSION, exists:PATH, missing:PATH"),
-    "evidence": Parameter("array", "file:PATH[:LINES], commit:, command: or url:"),
-    "confidence": Parameter("string", choices=FIELDS["confidence"].choices),
-    "status": Parameter("string", "Default active; or proposed, frozen..."),
-    "outcome": Parameter("string", "Of a verification", choices=FIELDS["outcome"].choices),
-    "method": Parameter("string", choices=FIELDS["method"].choices),
-    "next": Parameter("string", "Of a handoff"),
-    "expires": Parameter("string", "YYYY-MM-DD"),
-    "depends_on": Parameter("array", items=_ID),
-    "conflicts_with": Parameter("array", items=_ID),
-    "author": Parameter("string"),
-    "pin": Parameter("boolean", "Always in the briefing"),
+    # The client's own name stands for `agent`.
+    **{name: field_parameter(name) for name in GIVEN_FIELDS if name != "agent"},
+    # change_status lists the choices; once is enough.
+    "status": field_parameter("status")._replace(choices=()),
     "private": Parameter("boolean", "Keep out of git"),
     "personal": Parameter("boolean", "The user's own, for all repositories"),
 }

@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from engram_py.model.ids import date_of, moment_of
-from engram_py.model.memory import FORMAT, Memory
+from engram_py.model.memory import FORMAT, Memory, advice_of
 from engram_py.model.text import one_line
 
 SNIPPET_WIDTH = 160
@@ -172,17 +172,11 @@ class Entry(NamedTuple):
 
     def as_result(self) -> dict[str, Any]:
         """A summary with the safe way, which a briefing has in its text already."""
-        return self.summary() | {
-            "instead": self.memory.instead or None,
-            "retry_unless": self.memory.retry_unless or None,
-            "retry_when": list(self.memory.retry_when),
-        }
+        advice = {name: text or None for name, text in advice_of(self.memory).items()}
+        return self.summary() | advice | {"retry_when": list(self.memory.retry_when)}
 
     def details(self) -> dict[str, Any]:
-        written = {
-            name: list(value) if isinstance(value, tuple) else None if value == "" else value
-            for name, value in self.memory._asdict().items()
-        }
+        written = {name: _as_json(value) for name, value in self.memory._asdict().items()}
         moment = moment_of(self.id)
         return {
             **written,
@@ -198,3 +192,9 @@ class Entry(NamedTuple):
             "opposes": list(self.standing.opposes),
             "applied_at": moment.isoformat().replace("+00:00", "Z") if moment else None,
         }
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, tuple):
+        return list(value)
+    return None if value == "" else value

@@ -35,6 +35,8 @@ EFFECTIVE_STATUSES = (*STATUSES, "needs_review", "expired")
 HIDDEN_STATUSES = ("superseded", "stale", "deprecated", "expired")
 OUTCOMES = ("fixed", "open", "regressed", "not_applicable", "inconclusive")
 UNSETTLED_OUTCOMES = ("open", "regressed", "inconclusive")
+# Sentences that say what to do. They go with a memory wherever it is listed, in this order.
+ADVICE_FIELDS = ("instead", "retry_unless")
 
 
 # Values on the query path are NamedTuples: importing dataclasses costs a third of a query.
@@ -109,3 +111,7 @@ class Memory(NamedTuple):
     @property
     def cited_ids(self) -> tuple[int, ...]:
         return (*self.links, *self.depends_on, *self.written_after)
+
+
+def advice_of(memory: Memory) -> dict[str, str]:
+    return {name: getattr(memory, name) for name in ADVICE_FIELDS}

@@ -17,25 +17,24 @@ _SHAPES: dict[str, dict[str, Any]] = {
     "conditions": {"type": "array", "items": {"type": "string"}},
     "examples": {"type": "array", "items": {"type": "string"}},
 }
-_ONLY_FOR = {
-    **dict.fromkeys(("outcome", "method"), "verification"),
-    **dict.fromkeys(("target", "unfreeze", "keeps"), "change"),
-    "next": "handoff",
-}
 
 
 def fields_of(kind: str | None) -> list[str]:
-    kind = kind and coerce("kind", kind)
-    return [name for name in FIELDS if not kind or _ONLY_FOR.get(name, kind) == kind]
+    if not kind:
+        return list(FIELDS)
+    kind = coerce("kind", kind)
+    return [name for name, field in FIELDS.items() if field.only_for in ("", kind)]
 
 
 def json_schema(kind: str | None = None) -> dict[str, Any]:
     properties = {}
     for name in fields_of(kind):
         field = FIELDS[name]
-        choices = [coerce(name, kind)] if name == "kind" and kind else list(field.choices)
         properties[name] = _SHAPES[field.shape] | {"description": field.meaning}
-        properties[name] |= {"enum": choices} if choices else {}
+        if name == "kind" and kind:
+            properties[name]["enum"] = [coerce("kind", kind)]
+        elif field.choices:
+            properties[name]["enum"] = list(field.choices)
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"The frontmatter of an engram memory, format {FORMAT}",

@@ -41,3 +41,8 @@ def cost(text: str) -> int:
 
 def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count} {singular if count == 1 else plural or singular + 's'}"
+
+
+def capitalized(text: str) -> str:
+    """Unlike str.capitalize, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]

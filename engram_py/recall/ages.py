@@ -4,7 +4,6 @@ import re
 from datetime import UTC, date, datetime, timedelta
 
 from engram_py.model.errors import EngramError
-from engram_py.model.fields import coerce
 from engram_py.model.ids import id_at
 from engram_py.model.text import clip
 
@@ -13,6 +12,8 @@ _HOURS = {"hour": 1, "day": 24, "week": 7 * 24, "month": 30 * 24, "year": 365 * 
 
 def span_of(text: str) -> tuple[int, int]:
     """The first id of that day or moment, and the first after it."""
+    from engram_py.model.fields import coerce
+
     try:
         if (age := _age(text.strip().lower())) is not None:
             start, length = datetime.now(UTC) - age, timedelta(seconds=1)

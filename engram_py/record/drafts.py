@@ -11,9 +11,10 @@ from engram_py.git.repository import Repository
 from engram_py.git.state import is_hash
 from engram_py.model.conditions import Condition
 from engram_py.model.errors import EngramError
-from engram_py.model.fields import EVIDENCE_TYPES, FIELDS, coerce, draft_from
+from engram_py.model.fields import FIELDS, coerce, draft_from
 from engram_py.model.memory import Memory
 from engram_py.model.paths import fixed_part
+from engram_py.model.shapes import EVIDENCE_TYPES
 from engram_py.model.text import clip
 from engram_py.recall.refs import find_one
 from engram_py.record.citing import fingerprinted

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
 from engram_py.contradictions.reports import brought_by
+from engram_py.git.repository import Repository
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
-from engram_py.model.fields import RULE_FIELDS, draft_from
+from engram_py.model.fields import EDITABLE_FIELDS, FIELDS, draft_from
 from engram_py.model.finding import ERROR
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
@@ -19,6 +20,7 @@ from engram_py.record.recorder import Recorder
 from engram_py.record.rule_advice import rule_advice
 from engram_py.record.rule_syntax import check_rules
 from engram_py.record.trial import try_edited
+from engram_py.store.config import load_config
 from engram_py.store.decoding import decode
 from engram_py.store.folder import Folder
 from engram_py.store.header import split_frontmatter
@@ -27,7 +29,8 @@ from engram_py.store.render import field_line
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import writing
 
-_DROPPABLE = (*RULE_FIELDS, "retry_when")
+# The lists that an edit adds to and drops from. It replaces any other field.
+_DROPPABLE = tuple(name for name in EDITABLE_FIELDS if FIELDS[name].is_list and name != "paths")
 
 
 class Editable(NamedTuple):
@@ -42,30 +45,30 @@ def open_for_edit(recorder: Recorder, ref: str | int, unfreeze: bool) -> Editabl
     return Editable(entry, decode(Folder(recorder.repository).read(entry.file_path))[0])
 
 
-def with_rules(
-    recorder: Recorder,
+def with_fields(
+    repository: Repository,
+    start: str,
     opened: Editable,
-    given: Mapping[str, Sequence[str]],
+    given: Mapping[str, Any],
     drop: Sequence[str],
-    pin: bool | None = None,
 ) -> str:
-    """The file's text with other rules, retry conditions, paths or pin, and the rest as it was."""
+    """The file's text with the `given` fields and without `drop`, and the rest as it was."""
     memory = opened.entry.memory
     # First of all, since a later complaint might quote the value.
-    refuse_secrets("\n".join(map(str, [*given.values(), drop])), recorder.config.secrets_allow)
-    added = anchored(recorder.repository, recorder.start, draft_from(given))
-    kept = _without(recorder, memory, [drop] if isinstance(drop, str) else drop)
-    wanted = kept._replace(
-        pin=memory.pin if pin is None else pin,
-        paths=added.paths or memory.paths,
-        triggers=tuple(dict.fromkeys(kept.triggers + added.triggers)),
-        against=tuple(dict.fromkeys(kept.against + added.against)),
-        fine=tuple(dict.fromkeys(kept.fine + added.fine)),
-        retry_when=tuple(dict.fromkeys(kept.retry_when + added.retry_when)),
-    )
+    allowed = load_config(repository).secrets_allow
+    refuse_secrets("\n".join(map(str, [*given.values(), drop])), allowed)
+    added = anchored(repository, start, draft_from(given))
+    wanted = _without(repository, start, memory, [drop] if isinstance(drop, str) else drop)
+    for name in given:
+        value = getattr(added, name)
+        if name in _DROPPABLE:
+            value = tuple(dict.fromkeys(getattr(wanted, name) + value))
+        if value != ():  # a list is emptied only by dropping its items
+            wanted = wanted._replace(**{name: value})
     text = opened.text
-    for name in ("pin", "paths", *_DROPPABLE):
-        if (value := getattr(wanted, name)) != getattr(memory, name):
+    for name in EDITABLE_FIELDS:
+        value = getattr(wanted, name)
+        if value != getattr(memory, name):
             text = with_field(text, name, field_line(name, value) if value else "")
     if parse_file(memory.file_path, text.encode())[0] != wanted:
         hint = f"Edit {memory.file_path} directly."
@@ -73,16 +76,16 @@ def with_rules(
     return text
 
 
-def _without(recorder: Recorder, memory: Memory, drop: Sequence[str]) -> Memory:
+def _without(repository: Repository, start: str, memory: Memory, drop: Sequence[str]) -> Memory:
     rules = [rule for name in _DROPPABLE for rule in getattr(memory, name)]
     dropped: set[str] = set()
     for text in drop:
         # It may be typed as it is stored, or as it was first given.
         read = draft_from({"triggers": [text], "fine": [text]})
-        stored = anchored(recorder.repository, recorder.start, read)
+        stored = anchored(repository, start, read)
         spellings = {text, *read.triggers, *read.fine, *stored.triggers}
         with suppress(EngramError):
-            spellings.add(stored_condition(recorder.repository, recorder.start, text))
+            spellings.add(stored_condition(repository, start, text))
         named = spellings.intersection(rules)
         if not named:
             listed = "".join(f"\n  {rule}" for rule in rules)

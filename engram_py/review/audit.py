@@ -14,7 +14,7 @@ from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.ids import date_of, utc_today
-from engram_py.model.memory import HIDDEN_STATUSES
+from engram_py.model.memory import HIDDEN_STATUSES, advice_of
 from engram_py.model.paths import bare_path
 from engram_py.model.rule_places import is_learned_rule, place_of
 from engram_py.model.text import clip
@@ -87,7 +87,7 @@ def audit(
 def _orders(folder: Folder, entry: Entry) -> Iterator[Finding]:
     memory = entry.memory
     if found := _ORDERS.search(
-        "\n".join((memory.title, memory.instead, memory.retry_unless, memory.next, memory.body))
+        "\n".join((memory.title, *advice_of(memory).values(), memory.next, memory.body))
     ):
         text = folder.read(entry.file_path).decode(errors="replace")
         line = text.count("\n", 0, max(0, text.find(found[0]))) + 1

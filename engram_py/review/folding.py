@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from engram_py.model.entry import Entry
-from engram_py.model.memory import Memory
+from engram_py.model.memory import ADVICE_FIELDS, Memory
 from engram_py.model.triggers import SCOPED_TYPES, Trigger
 
 # The keeper takes these over, and the next ones if it has none of its own.
 _JOINED = ("topics", "paths", "triggers", "against", "fine", "evidence", "depends_on")
-_FILLED = ("instead", "retry_unless", "pin", "confidence")
+_FILLED = (*ADVICE_FIELDS, "pin", "confidence")
 # These say where a file came from, or keep their effect when it is superseded.
 _IMMATERIAL = (
     *("id", "title", "body", "status", "file_path", "supersedes", "written_after"),

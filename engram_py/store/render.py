@@ -39,7 +39,7 @@ def file_name(memory: Memory) -> str:
 def _value(name: str, value: object) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(_scalar(name, item, _BARE_ITEM) for item in value)}]"
-    return str(value) if name == "expires" else _scalar(name, value, _BARE)
+    return str(value) if FIELDS[name].shape == "date" else _scalar(name, value, _BARE)
 
 
 def _scalar(name: str, value: object, bare: re.Pattern[str]) -> str:

@@ -1,14 +1,16 @@
 """What the page's script is given. Only `html` is markup; the rest is shown as text."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from engram_py.model.citation import parse_citation
 from engram_py.model.entry import Entry, answer_to
+from engram_py.model.fields import GIVEN_FIELDS, as_text, label_of
 from engram_py.model.finding import Finding
 from engram_py.model.ids import date_of
-from engram_py.model.memory import HIDDEN_STATUSES
+from engram_py.model.memory import ADVICE_FIELDS, HIDDEN_STATUSES
 from engram_py.model.prose import gist
 from engram_py.model.text import inert
 from engram_py.review.diff import Diff, Noted
@@ -18,12 +20,14 @@ from engram_py.view.links import Links
 from engram_py.view.markdown import body_html
 from engram_py.view.markup import without_markup
 
-_AS_WRITTEN = (
-    *("supersedes", "depends_on", "conflicts_with"),
-    *("instead", "retry_unless", "next", "outcome", "method", "confidence", "paths"),
+# The page's script lays these out itself. Advice, and every other given field, gets a plain row.
+_LAID_OUT = (
+    *("status", "topics", "evidence", "expires", "supersedes", "depends_on", "conflicts_with"),
+    *("instead", "next", "outcome", "method", "confidence", "paths"),
     *("triggers", "against", "fine", "pin", "retry_when"),
     *("author", "agent", "branch", "commit", "source", "file_path"),
 )
+_OTHERS = [name for name in GIVEN_FIELDS if name not in (*_LAID_OUT, *ADVICE_FIELDS)]
 
 
 def page_content(overview: Overview, base: str | None) -> Any:
@@ -80,7 +84,9 @@ def _findings(overview: Overview, base: str | None) -> dict[str, list[Finding]]:
 
 
 def _memory(entry: Entry, links: Links) -> dict[str, Any]:
-    return {name: getattr(entry.memory, name) for name in _AS_WRITTEN} | {
+    return {name: getattr(entry.memory, name) for name in _LAID_OUT} | {
+        "advice": _rows(entry, ADVICE_FIELDS),
+        "others": _rows(entry, _OTHERS),
         "id": entry.id,
         "title": entry.title,
         "kind": entry.kind,
@@ -99,6 +105,11 @@ def _memory(entry: Entry, links: Links) -> dict[str, Any]:
         "rivals": entry.standing.rivals,
         "opposes": entry.standing.opposes,
     }
+
+
+def _rows(entry: Entry, names: Sequence[str]) -> list[tuple[str, str]]:
+    values = {name: getattr(entry.memory, name) for name in names}
+    return [(label_of(name), as_text(value)) for name, value in values.items() if value]
 
 
 def _evidence(entry: Entry) -> list[dict[str, Any]]:

@@ -35,7 +35,8 @@ function highlighted(text, terms) {
 const plainTexts = remembering((memory) => {
   const body = el("template");
   body.innerHTML = (memory.html ?? "").replaceAll(/<(br|td|th)\b/g, " $&");
-  const texts = [memory.answer, body.content.textContent, memory.instead, memory.retry_unless, memory.next,
+  const fields = [...memory.advice, ...memory.others].map(([, text]) => text);
+  const texts = [memory.answer, body.content.textContent, fields, memory.next,
     memory.topics, memory.paths, memory.triggers, memory.against, memory.source];
   return texts.flat().filter(Boolean).map((text) => text.replace(/\s+/g, " ").trim());
 });

@@ -2,7 +2,7 @@
 
 const content = JSON.parse(document.getElementById("content").textContent);
 const LISTS = ["topics", "paths", "triggers", "against", "fine", "retry_when", "evidence", "changes",
-  "supersedes", "depends_on", "conflicts_with", "rivals", "opposes"];
+  "supersedes", "depends_on", "conflicts_with", "rivals", "opposes", "advice", "others"];
 const UNDATED = "undated";
 const memories = content.memories;
 for (const memory of memories) {

@@ -1,0 +1,154 @@
+"""The shapes that a field's value can have, and reading each from what was typed or stored."""
+
+import json
+import re
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+from engram_py.model.conditions import CONDITION_TYPES
+from engram_py.model.ids import is_id
+from engram_py.model.triggers import TRIGGER_TYPES
+
+EVIDENCE_TYPES = ("file", "commit", "command", "url")
+LIST_SHAPES = ("list", "ids", "rules", "examples", "conditions")
+_TRUTH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class _Expected(ValueError):
+    """Says what an item of a list should have been."""
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return " ".join(value.replace("\0", " ").split())
+    if isinstance(value, int | float | date):
+        return str(value)
+    raise ValueError("one line of text")
+
+
+def _items(
+    value: object, split: Callable[[str], list[str]], read: Callable[[object], str] | None = None
+) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = _json_list(value) or split(value.strip())
+    elif not isinstance(value, list | tuple):
+        value = [value]
+    assert isinstance(value, list | tuple)
+    try:
+        return tuple(dict.fromkeys(filter(None, map(read or _item, value))))
+    except _Expected:
+        raise
+    except ValueError:
+        raise ValueError("a flat list, such as [a, b]") from None
+
+
+def _json_list(text: str) -> list[object] | None:
+    """Agents often send a list as a string of JSON."""
+    if not text.lstrip().startswith("["):
+        return None
+    try:
+        parsed = json.loads(text, parse_float=str)
+    except (ValueError, RecursionError):
+        return None
+    return parsed or [""]
+
+
+def _item(value: object) -> str:
+    # YAML reads `- text: FloatField`, with its natural space, as a mapping.
+    if isinstance(value, dict) and len(value) == 1:
+        ((key, inner),) = value.items()
+        return f"{_text(key)}:{_text(inner)}"
+    return _text(value)
+
+
+def _rule(value: object) -> str:
+    """A pattern keeps its indentation, which asks for an indented line."""
+    if isinstance(value, str) and ":  " in value:
+        type_, _, pattern = value.partition(":")
+        if type_.strip() in ("text", "removes", "needs") and pattern.startswith("  "):
+            return f"{type_.strip()}:{_indented(pattern)}"
+    return _item(value)
+
+
+def _example(value: object) -> str:
+    # YAML reads `- - old line` as a list in a list, and `- a: b` as a mapping.
+    if isinstance(value, list) and len(value) == 1:
+        return f"- {_example(value[0])}"
+    if isinstance(value, dict) and len(value) == 1:
+        return ": ".join(map(_text, *value.items()))
+    if isinstance(value, str) and value.startswith(("+ ", "- ")):
+        sign = value[:2]
+        text = value[2:].replace(f"\n{sign}", "\n")
+        if re.search(r"\n[+-] ", text):
+            raise _Expected("added and removed lines as separate examples")
+        return f"{sign}{_indented(text)}".rstrip()
+    return _text(value)
+
+
+def _indented(line: str) -> str:
+    line = line.expandtabs(4)
+    return " " * (len(line) - len(line.lstrip(" "))) + _text(line)
+
+
+def _split_commas(text: str) -> list[str]:
+    if text.startswith("[") and text.endswith("]"):
+        return [part.strip().strip("'\"") for part in _at_commas(text[1:-1])]
+    return _at_commas(text)
+
+
+def _at_commas(text: str) -> list[str]:
+    """Those in `*.{ts,tsx}` belong to the glob."""
+    return re.split(r",(?![^{}]{0,200}\})", text) if "{" in text else text.split(",")
+
+
+def _split_rules(text: str) -> list[str]:
+    """A command may hold commas, so only a comma before another rule separates."""
+    return re.split(rf",\s*(?=(?:{'|'.join(TRIGGER_TYPES + EVIDENCE_TYPES)}):)", text)
+
+
+def _split_conditions(text: str) -> list[str]:
+    """The comma in `package:a>=1,<2` separates nothing."""
+    return re.split(rf",\s*(?=(?:{'|'.join(CONDITION_TYPES)}):)", text)
+
+
+def _id(value: object) -> int:
+    text = _text(value).removeprefix("#")
+    if not is_id(text):
+        raise ValueError("14-digit ids, such as 20261225093000")
+    return int(text)
+
+
+def _ids(value: object) -> tuple[int, ...]:
+    return tuple(map(_id, _items(value, lambda text: " ".join(_split_commas(text)).split())))
+
+
+def _date(value: object) -> str:
+    found = re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:$|[T ])", _text(value))
+    try:
+        if found:
+            return date(*map(int, found.groups())).isoformat()
+    except ValueError:
+        pass
+    raise ValueError("a real date as YYYY-MM-DD")
+
+
+def _flag(value: object) -> bool:
+    word = _text(value).lower()
+    if word not in _TRUTH_WORDS:
+        raise ValueError("true or false")
+    return _TRUTH_WORDS[word]
+
+
+# Each raises a ValueError that says what it expected.
+READERS: dict[str, Callable[[object], Any]] = {
+    "text": _text,
+    "list": lambda value: _items(value, _split_commas),
+    "rules": lambda value: _items(value, _split_rules, _rule),
+    "examples": lambda value: _items(value, lambda text: [text], _example),
+    "conditions": lambda value: _items(value, _split_conditions),
+    "id": _id,
+    "ids": _ids,
+    "date": _date,
+    "flag": _flag,
+}
