@@ -60,10 +60,13 @@ class Index:
         self.today: date | None = utc_today()
 
     def _all(self, sql: str, **values: object) -> list[Any]:
+        return self._execute(sql, **values).fetchall()
+
+    def _execute(self, sql: str, **values: object) -> sqlite3.Cursor:
         if isinstance(expression := values.get("expression"), str):
             values["expression"] = expression.replace("\0", " ")
         values["today"] = self.today.isoformat() if self.today else ""
-        return self._connection.execute(sql, values).fetchall()
+        return self._connection.execute(sql, values)
 
     def _where(self, only: Filter) -> tuple[str, dict[str, object]]:
         clauses, values = ["1"], {}
@@ -192,6 +195,20 @@ class Index:
             select coalesce(min(key), '') from anchors
             where anchors.row = entries.row and +type = 'path')"""
         return [row for (row,) in self._all(sql, kind=kind)]
+
+    def rule_places(self) -> Iterator[Anchor]:
+        """The paths and `edit:` triggers of the clone's rules in force, read as they are asked for.
+
+        A rule is a constraint, a trap, a frozen memory, or one with a trigger that guard fires.
+        """
+        where, values = self._where(Filter(statuses=["active", "frozen", "rejected"]))
+        sql = f"""
+            select row, type, key, value from anchors as place cross join entries using (row)
+            where type in ('path', 'trigger:edit') and {where} and not personal and (
+                status = 'frozen' or kind in ('constraint', 'trap') or exists (
+                    select 1 from anchors where anchors.row = place.row
+                    and +type glob 'trigger:*' and type != 'trigger:output'))"""
+        return map(Anchor._make, self._execute(sql, **values))
 
     def with_triggers(self, types: Iterable[str], text: str) -> list[int]:
         """Rows that have a trigger of one of these types whose clue stands in `text`."""

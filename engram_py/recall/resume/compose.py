@@ -56,7 +56,7 @@ def local_briefing(
         said.append("No memory matches the task, so this is the general briefing.")
     said += warnings.handoff_warnings(index, repository, work.branch)
     said += stop_warnings(index, repository, work)
-    said += [*notes, *lost_file_warnings(index, repository)]
+    said += [*notes, *lost_file_warnings(index, repository, work.commit)]
     said += warnings.store_warnings(index, work, request.stale_days)
     if request.fast:
         if conflicts := sum(len(part.rows) for part in parts if part.name == "conflicts"):
