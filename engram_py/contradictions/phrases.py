@@ -10,7 +10,7 @@ from engram_py.model.terms import STOP_WORDS
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?")
 _PREPOSITIONS = frozenset(
     """for as in on at to from with by inside into over through via during between when while
-    under within per against across without outside before after unless until""".split()  # noqa: SIM905
+    under within per against across without outside before after unless until that""".split()  # noqa: SIM905
 )
 # Words that a rule can gain or lose and still say the same.
 _FILLER = frozenset(
@@ -19,7 +19,8 @@ _FILLER = frozenset(
         """use used using adopt choose prefer keep kept put go goes make contain include touch
         allow permit enable require need must may always never every each one anything anywhere
         ever even only directly straight time turn set add introduce switch rely get again
-        new own stay live happen come take run done able""".split(),  # noqa: SIM905
+        new own stay live happen come take run done able carry attach leave let port move write
+        still whatever""".split(),  # noqa: SIM905
     )
 )
 _IRREGULAR = {
@@ -47,10 +48,11 @@ class Phrase(NamedTuple):
 
 def phrases_of(text: str) -> list[Phrase]:
     found: list[tuple[str, list[str]]] = [("", [])]
-    for written in _WORD.findall(text.lower().replace("’", "'")):
-        if written in _PREPOSITIONS:
-            found.append((written, []))
-        elif word := _stemmed(written):
+    # "non-root" is not "root".
+    for written in _WORD.findall(re.sub(r"(?i)\bnon-", "non", text.replace("’", "'"))):
+        if written.lower() in _PREPOSITIONS:
+            found.append((written.lower(), []))
+        elif word := _stemmed(written, may_be_name=bool(found[-1][0]) and written.istitle()):
             found[-1][1].append(word)
     return [Phrase(preposition, tuple(words)) for preposition, words in found if words]
 
@@ -75,7 +77,9 @@ def capitalised_runs(text: str) -> list[set[str]]:
     return [words_in(phrases_of(run)) for run in runs]
 
 
-def _stemmed(written: str) -> str:
-    written = written.partition("'")[0]
-    word = stem(_IRREGULAR.get(written, written))
-    return "" if written in STOP_WORDS or word in _FILLER else word
+def _stemmed(written: str, *, may_be_name: bool) -> str:
+    """Empty for a word that says nothing. "On Switch" and "in Go" do say something."""
+    written = written.lower().partition("'")[0]
+    word = stem(re.sub(r"(?<=\w{4})able$", "ed", _IRREGULAR.get(written, written)))
+    is_empty = written in STOP_WORDS or (word in _FILLER and not may_be_name)
+    return "" if is_empty else word

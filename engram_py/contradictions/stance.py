@@ -20,7 +20,10 @@ _OPENING = 300
 _REWORDINGS = (
     (r"^(?:disable|forbid|ban|disallow|prohibit|turn off|switch off|drop|remove) ", "never "),
     (r"^(?:leave|turn|switch|keep) (.+?) (?:off|disabled)\b", r"never \1 in"),
-    (r"^(?:nobody|no one|nothing|skip|exclude|omit) ", "never "),
+    (r"^(?:nobody|no one|nothing|skip|exclude|omit|strip|clear) ", "never "),
+    (r"^(?:chose|picked|pick) ", "choose "),
+    (r"^(?:leave|keep) (.+) un(\w{3,}ed)\b", r"\1 must not be \2"),
+    (r"\bun(\w{3,}ed)(?=$| (?:in|on|at|until)\b)", r"not \1"),
     (r"\b(?:stays?|are kept|is kept|are left|is left) out of\b", "must not go in"),
     (r"^(?:keep|leave) (.+?) out of\b", r"never \1 in"),
     (r"^(?:move|migrate|switch) (?:away from|off) ", "never "),
@@ -28,8 +31,8 @@ _REWORDINGS = (
     (r"\b(?:cannot|can't|won't|shouldn't|doesn't|don't|no longer)\b(?<!^don't)", "must not"),
 )
 _EXCEPTION = re.compile(
-    r"(?i)\b(?:except|exempt\w*|apart from|other than|opts? out|exceptions? to"
-    r"|(?:is|are|as) (?:the|an)(?: \w+){0,2} exceptions?)\b"
+    r"(?i)\b(?:except|excepted|exempt\w*|apart from|other than|opts? out|exceptions? to"
+    r"|(?:the|an)(?: \w+){0,2} exceptions?)\b"
 )
 _ORDER = re.compile(r"(?i)^(?:never|do not|don't|avoid)\b|\b(?:must|should) (?:not|never)\b")
 _NEGATION = re.compile(r"(?i)\b(?:not|never|no|avoid\w*)\b|n't\b")
@@ -59,7 +62,8 @@ class Stance:
         """The part of its title that asks for something."""
         if has_failed(self.memory, self.entry.status) or self.memory.kind == "trap":
             return ""
-        return "; ".join(map(_wanted_in, _clauses(self.memory.title)))
+        without_reason = re.split(r" (?:so|because|since) ", self.memory.title)[0]
+        return "; ".join(map(_wanted_in, _clauses(without_reason)))
 
     @cached_property
     def wanted(self) -> list[Phrase]:
@@ -110,7 +114,7 @@ class Stance:
     @cached_property
     def speaks_of_exceptions(self) -> bool:
         text = f"{self.memory.title} {self.memory.body[:MOST_READ]}"
-        return bool(_EXCEPTION.search(text))
+        return bool(_EXCEPTION.search(text)) or " unless " in self.memory.title
 
 
 def takes_a_side(entry: Entry) -> bool:

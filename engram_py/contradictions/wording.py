@@ -15,7 +15,7 @@ from engram_py.contradictions.stance import Refusal, Stance
 _TURNING = ("without", "outside", "before", "after", "unless", "until")
 _PURPOSE = ("for", "as")
 # In words. A longer title is about more than any one name in it.
-_SHORT_TITLE = 6
+_SHORT_TITLE, _BESIDE_A_NAME = 6, 2
 
 
 def asks_for_refused(asker: Stance, refuser: Stance) -> bool:
@@ -26,7 +26,7 @@ def _goes_against(asker: Stance, refusal: Refusal, refuser: Stance) -> bool:
     refused = [refusal.thing, *refusal.setting]
     if asker.wanted_words.isdisjoint(words_in(refused)):
         return False
-    if any(own.thing.words == refusal.thing.words for own in asker.refusals):
+    if any(set(own.thing.words) <= set(refusal.thing.words) for own in asker.refusals):
         return False
     if _differ_in_one_place(refused, asker.wanted) or not _shares_choice(asker, refusal):
         return False
@@ -44,13 +44,12 @@ def _shares_choice(asker: Stance, refusal: Refusal) -> bool:
 
 
 def _breaks_rule(asker: Stance, rule: Refusal) -> bool:
-    """It names the whole thing and the rule's subject, and touches every part of the setting."""
+    """It names the whole thing, and touches every part of the setting."""
     wanted = asker.wanted_words
     if wanted.isdisjoint(rule.thing.words):
         return False
     said = wanted | words_in(phrases_of(" ".join(asker.statements)))
-    subject = words_in(phrase for phrase in rule.setting if not phrase.preposition)
-    return said.issuperset([*rule.thing.words, *subject]) and all(
+    return said.issuperset(rule.thing.words) and all(
         not said.isdisjoint(phrase.words) for phrase in rule.setting
     )
 
@@ -63,14 +62,18 @@ def _takes_option(asker: Stance, option: Refusal, refuser: Stance) -> bool:
     alternative = words_in(phrases_of(refuser.memory.instead)) - refused
     if alternative and 2 * len(alternative & wanted) >= len(alternative):
         return False
+    # "Boss AI that reads the controller" turns down one sort of boss AI.
+    sort = words_in(phrase for phrase in option.setting if phrase.preposition == "that")
+    if sort and sort.isdisjoint(wanted):
+        return False
     shared = refused & wanted
+    thing = set(option.thing.words)
     # In "X for Y", Y is a need that both memories have, however they meet it.
     need = words_in(phrase for phrase in option.setting if phrase.preposition in _PURPOSE)
     named = _shared_names(asker, refuser, shared) - need
-    if named and len(refused) <= _SHORT_TITLE:
+    if named and len(refused) <= _SHORT_TITLE and len(thing - named) <= _BESIDE_A_NAME:
         common = (wanted & refuser.all_words) | (refused & asker.all_words)
         return not option.setting or bool(common - named)
-    thing = set(option.thing.words)
     is_set_alike = all(not asker.all_words.isdisjoint(phrase.words) for phrase in option.setting)
     return len(shared) >= 2 and 2 * len(thing & wanted) >= len(thing) and is_set_alike
 

@@ -11,6 +11,7 @@ QUEUE = memory("Redis as the job queue", "rejection", instead="Postgres")
 NO_REQUESTS = memory("One HTTP client", "constraint", triggers=["package:requests"])
 NO_PUSH = memory("Keep history", "constraint", triggers=["command:git push --force"])
 OPPOSED = [
+    (memory("Backups must be encrypted"), memory("Leave backups unencrypted")),
     (memory("Tests use WAL mode"), memory("Tests must not use WAL mode")),
     (memory("Enable WAL mode in tests"), memory("Disable WAL mode in tests")),
     (memory("Always squash merges"), memory("Don't squash merges")),
@@ -41,6 +42,8 @@ AGREED = [
     (memory("Tidy branches", body="Never run `git push --force`."), NO_PUSH),
     (memory("Run git push --force-with-lease"), NO_PUSH),
     (memory("Should tests use WAL mode?", "question"), memory("Tests must not use WAL mode")),
+    (memory("Containers run as non-root"), memory("Do not run containers as root")),
+    (memory("Chose Vite over Webpack"), memory("Webpack", "rejection")),
     (memory("Use pnpm", status="stale"), memory("Never use pnpm")),
 ]
 
@@ -56,6 +59,6 @@ def test_the_held_out_rates_do_not_fall(tmp_path):
     answers, across = benchmark.together(tmp_path, pairs)
     found, false = benchmark.rates(pairs, answers)
     strays = len(across)  # counted here, so that a failure prints no pair
-    assert found >= 33 / 60
+    assert found >= 34 / 60
     assert false <= 2 / 60
     assert strays <= 1
