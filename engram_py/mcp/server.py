@@ -27,6 +27,7 @@ from engram_py.mcp.tools import offered_tools
 from engram_py.model.errors import EngramError
 from engram_py.model.text import clip
 from engram_py.semantic.cancellation import run_until
+from engram_py.store.folder import watch_folders
 from engram_py.version import __version__
 
 T = TypeVar("T")
@@ -39,6 +40,7 @@ _RESOURCE_NOT_FOUND, _LAST_VERSION_WITH_IT = -32002, "2025-11-25"
 
 def take_over(lines: Iterator[str], home: Home, *, read_only: bool, answered: str) -> None:
     """Answer `lines` on stdout until they end, but not the request whose id is `answered`."""
+    watch_folders()
     # One thread: calls take effect in the order sent, and pings are answered meanwhile.
     with ThreadPoolExecutor(1) as worker:
         asyncio.run(_Handlers(home, worker, read_only).run(lines, answered))

@@ -5,6 +5,7 @@ import stat
 import sys
 import time
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from engram_py.git.repository import Repository
 from engram_py.model import limits
@@ -12,10 +13,30 @@ from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.store.sparse import left_out, read_blobs
 
+if TYPE_CHECKING:
+    from engram_py.store.watching import FolderWatch
+
 # An edit in the same clock tick as our read keeps its timestamps, so a file this young is
 # hashed again next time. Two seconds covers the coarsest file systems.
 _SETTLE_NS = 2_000_000_000
 UNSETTLED = "?"
+# By root and folder; None in a process that does not watch.
+_watches: "dict[tuple[str, str], FolderWatch] | None" = None
+
+
+def watch_folders() -> None:
+    """For a process that will answer many queries, all on one thread. No answer changes."""
+    global _watches
+    if sys.platform == "linux":
+        _watches = {}
+
+
+def settled_stamp(path: str) -> str | None:
+    """For a folder, it changes with the names in it. None while it is too young to tell."""
+    status = os.stat(path)
+    if max(status.st_mtime_ns, status.st_ctime_ns) >= time.time_ns() - _SETTLE_NS:
+        return None
+    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
 def personal_dir() -> str | None:
@@ -51,10 +72,9 @@ class Folder:
         """`PATH|STAMP` for every file. An equal stamp means equal content, unless UNSETTLED."""
         settled_before = time.time_ns() - _SETTLE_NS
         link = self.linked_parent()
-        lines = [f"{link}|link"] if link else self._shared(settled_before)
-        if self.personal_dir:
-            lines += self._list(self.personal_dir, settled_before)
-        return lines + self._list(self.private_dir, settled_before)
+        shared = [f"{link}|link"] if link else self._shared(settled_before)
+        personal = self._list(self.personal_dir, settled_before) if self.personal_dir else []
+        return [*shared, *personal, *self._list(self.private_dir, settled_before)]
 
     def paths(self) -> list[str]:
         return [line.rpartition("|")[0] for line in self.listing()]
@@ -96,6 +116,23 @@ class Folder:
         return lines + [f"{p}|{blob}" for p, blob in self._left_out.items() if p not in on_disk]
 
     def _list(self, folder: str, settled_before: int) -> list[str]:
+        if _watches is None:
+            return self._scan(folder, settled_before)
+        from engram_py.store.watching import FolderWatch
+
+        # Worktrees share the private folder, but each has its own name for it.
+        key = self.repository.root, folder
+        if key not in _watches:
+            _watches[key] = FolderWatch(self.repository.path(folder))
+        watch = _watches[key]
+        lines = watch.unchanged_listing()
+        if lines is None:
+            lines = self._scan(folder, settled_before)
+            if not any(line.endswith(UNSETTLED) for line in lines):
+                watch.note(lines)
+        return lines
+
+    def _scan(self, folder: str, settled_before: int) -> list[str]:
         lines: list[str] = []
         descriptor = None
         try:
@@ -113,7 +150,7 @@ class Folder:
                     except FileNotFoundError:
                         continue
                     modified, changed = status.st_mtime_ns, status.st_ctime_ns
-                    if modified < settled_before > changed:
+                    if modified < settled_before and changed < settled_before:
                         stamp = hash((modified, changed, status.st_size, status.st_ino))
                         lines.append(f"{folder}/{name}|{stamp}")
                     else:
