@@ -14,7 +14,7 @@ from engram_py.model.finding import WARNING, Finding
 from engram_py.model.ids import DIGITS, id_at, is_id, moment_of
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.store.config import CONFIG_PATH, load_config
-from engram_py.store.folder import Folder
+from engram_py.store.folder import settled_stamp
 from engram_py.store.remembered import recall, remember, stamps_of
 from engram_py.store.sparse import left_out
 
@@ -68,10 +68,8 @@ def _settings_lapses(repository: Repository) -> list[Finding]:
 
 
 def _clock_lapses(repository: Repository) -> Iterator[Finding]:
-    limit = str(id_at(datetime.now(UTC) + _FAR_AHEAD))
-    ahead = [name for name in _file_names(repository) if name > limit and _is_dated(name)]
-    if ahead:
-        newest = max(ahead)
+    newest = _newest_file(repository)
+    if newest > str(id_at(datetime.now(UTC) + _FAR_AHEAD)):
         day = f"{newest[:4]}-{newest[4:6]}-{newest[6:8]}"
         yield Finding(
             CLOCK,
@@ -83,14 +81,31 @@ def _clock_lapses(repository: Repository) -> Iterator[Finding]:
         )
 
 
-def _file_names(repository: Repository) -> list[str]:
+def _newest_file(repository: Repository) -> str:
+    """The name of the memory with the latest date; empty if there is none."""
     names = []
-    for folder in (MEMORIES_DIR, Folder(repository).private_dir):
-        with suppress(OSError):
-            names += os.listdir(repository.path(folder))
+    with suppress(OSError):
+        names.append(_newest_shared(repository))
+    with suppress(OSError):
+        names += os.listdir(repository.clone_state("private"))
     with suppress(EngramError):  # reading the store reports it
         names += map(os.path.basename, left_out(repository))
-    return names
+    return _newest_among(names)
+
+
+def _newest_shared(repository: Repository) -> str:
+    folder = repository.path(MEMORIES_DIR)
+    stamp = settled_stamp(folder)
+    if stamp and isinstance(kept := recall(repository, "newest.json", stamp), str):
+        return kept
+    newest = _newest_among(os.listdir(folder))
+    if stamp:
+        remember(repository, "newest.json", newest, {}, stamp)
+    return newest
+
+
+def _newest_among(names: list[str]) -> str:
+    return next(filter(_is_dated, sorted(names, reverse=True)), "")
 
 
 def _is_dated(name: str) -> bool:

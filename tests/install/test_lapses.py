@@ -1,6 +1,7 @@
 """If memory is not in force, the next thing that anyone runs says so."""
 
 import json
+import os
 import subprocess
 
 import pytest
@@ -152,6 +153,15 @@ def test_a_bare_repository_itself_is_not_told_to_run_git_init(repo):
     bare = Repo(repo.root.parent / "bare.git")
     repo.git("clone", "-q", "--bare", ".", bare.root)
     assert "git worktree list" in bare.engram("guard", "tidy up", code=2).stderr
+
+
+def test_a_fast_clock_is_noticed_after_the_newest_name_was_remembered(repo, monkeypatch):
+    monkeypatch.setattr("engram_py.store.folder._SETTLE_NS", 0)
+    repo.memory(20260101000000, "Use Redis")
+    os.utime(repo.root / MEMORIES, (0, 0))
+    assert codes(repo) == codes(repo) == []
+    repo.memory(29990101000000, "Use Valkey")
+    assert codes(repo) == codes(repo) == ["clock"]
 
 
 def test_the_remedy_for_a_fast_clock_works(repo):

@@ -1,10 +1,12 @@
 import json
+import os
 import sys
 
 import pytest
 
 from engram_py.model.memory import Memory
 from engram_py.recall.retry.checker import Checker
+from engram_py.recall.retry.lockfiles import Lockfile
 
 ID = 20260101120000
 CONDITION = "package:botocore>=1.34"
@@ -128,6 +130,20 @@ def test_once_all_conditions_hold_it_only_informs_and_says_why(rejected):
     assert why in reply and "deny" not in reply
     repo.project.freeze(ID)
     assert verdict(repo) == "ASK_HUMAN"
+
+
+def test_a_lockfile_is_parsed_again_only_when_its_text_changes(rejected, monkeypatch):
+    parsed, parse = [], Lockfile.locked
+    monkeypatch.setattr(Lockfile, "locked", lambda *given: parsed.append(1) or parse(*given))
+    padding = "# padding\n" * 2000
+    lockfile = rejected.write("uv.lock", toml("botocore", "1.33.9") + padding)
+    assert [verdict(rejected), verdict(rejected)] == ["PAUSE", "PAUSE"]
+    assert len(parsed) == 1
+
+    before = lockfile.stat()
+    rejected.write("uv.lock", toml("botocore", "1.35.2") + padding)
+    os.utime(lockfile, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert verdict(rejected) == "READ_FIRST"
 
 
 def test_diff_shows_it_only_on_the_branch_that_causes_it(rejected):

@@ -1,9 +1,12 @@
 """Checking a memory's conditions against one set of files. What cannot be read does not hold."""
 
+import os
 import posixpath
+import zlib
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
+from engram_py.git.repository import Repository
 from engram_py.model.conditions import Condition, malformed
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
@@ -13,6 +16,7 @@ from engram_py.recall.retry.files import Files
 from engram_py.recall.retry.lockfiles import Lockfile, lockfiles_among
 from engram_py.recall.retry.versions import folded, is_comparable
 from engram_py.store.decoding import decode
+from engram_py.store.remembered import recall, remember
 
 _MOST_NAMED = 2
 
@@ -31,10 +35,11 @@ def checkable(written: str) -> Condition:
 
 
 class Checker:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, *, remember_in: Repository | None = None) -> None:
         self._files = files
+        self._remember_in = remember_in
         self._text = cache(lambda path: decode(files.read(path))[0])
-        self._locked = cache(lambda lockfile: lockfile.locked(self._text(lockfile.path)))
+        self._locked = cache(self._read_lockfile)
 
     def reason(self, memory: Memory) -> str:
         """Why all its conditions hold; empty if one does not."""
@@ -96,6 +101,19 @@ class Checker:
         if not all(word in text for word in folded(name).split("-")):
             return set()
         return set(self._locked(lockfile).get(lockfile.format.ecosystem.normalised(name), ()))
+
+    def _read_lockfile(self, lockfile: Lockfile) -> dict[str, list[str]]:
+        """A large one takes longer to parse than a whole hook, so it is parsed once per edit."""
+        text = self._text(lockfile.path)
+        if not self._remember_in:
+            return lockfile.locked(text)
+        name = f"lockfiles/{zlib.crc32(os.fsencode(lockfile.path)):08x}.json"
+        key = f"{lockfile.path} {len(text)} {zlib.crc32(text.encode())}"
+        locked: dict[str, list[str]] | None = recall(self._remember_in, name, key)
+        if locked is None:
+            locked = lockfile.locked(text)
+            remember(self._remember_in, name, locked, {}, key)
+        return locked
 
 
 def _serving(lockfiles: list[Lockfile], place: str) -> Iterator[Lockfile]:

@@ -23,7 +23,7 @@ class Retries:
         from engram_py.recall.retry.checker import Checker
         from engram_py.recall.retry.files import WorkingFiles
 
-        return Checker(WorkingFiles(self._repository))
+        return Checker(WorkingFiles(self._repository), remember_in=self._repository)
 
     def checked(self, entry: Entry) -> Entry:
         if not awaits_retry(entry):

@@ -5,7 +5,6 @@ A version is empty where the package comes from a folder or a commit, and has no
 
 import json
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -22,6 +21,8 @@ class Format(NamedTuple):
 
 
 def _toml(text: str) -> Locked:
+    import tomllib
+
     document = tomllib.loads(text)
     for package in document.get("package") or document.get("packages", ()):
         yield package["name"], package.get("version", "")
@@ -129,7 +130,7 @@ class Lockfile(NamedTuple):
     folder: str
     format: Format
 
-    def locked(self, text: str) -> dict[str, set[str]]:
+    def locked(self, text: str) -> dict[str, list[str]]:
         """Versions by normalised name. Raises ValueError if the text is not of its format."""
         if re.search(r"(?m)^<{7} ", text):
             raise ValueError("a merge is unfinished")
@@ -139,7 +140,7 @@ class Lockfile(NamedTuple):
                 found.setdefault(self.format.ecosystem.normalised(name), set()).add(str(version))
         except (LookupError, TypeError, AttributeError, RecursionError) as error:
             raise ValueError("it has another structure") from error
-        return found
+        return {name: sorted(versions) for name, versions in found.items()}
 
 
 def lockfiles_among(paths: list[str]) -> Iterator[Lockfile]:
