@@ -20,9 +20,13 @@ class CommitSource:
     def __init__(self, objects: Objects, snapshot: Snapshot) -> None:
         self._objects = objects
         self._snapshot = snapshot
+        self._listing = sorted(
+            f"{path}|{oid}" if is_regular else f"{path}|link {oid}"
+            for path, (oid, is_regular) in snapshot.items()
+        )
 
     def listing(self) -> list[str]:
-        return [f"{path}|{b.oid}{b.is_regular:d}" for path, b in sorted(self._snapshot.items())]
+        return self._listing
 
     def read(self, file_path: str) -> bytes:
         blob = self._snapshot[file_path]

@@ -176,10 +176,19 @@ class Index:
             where file_path in (select value from json_each(:paths))"""
         return self._all(sql, paths=json.dumps(file_paths))
 
-    def file_states(self) -> list[tuple[str, int, str, str, str]]:
-        """Path, id, digest, status (expiry aside) and title of all that the clone holds."""
-        return self._all("""select file_path, id, hex(digest), status, title
-            from entries join texts using (row) join files using (file_path) where not personal""")
+    def file_states(
+        self, file_paths: Iterable[str] | None = None
+    ) -> list[tuple[str, int, str, str, str]]:
+        """Path, id, digest, status (expiry aside) and title; by default of all the clone's."""
+        sql = """select file_path, id, hex(digest), status, title
+            from entries join texts using (row) join files using (file_path) where not personal"""
+        if file_paths is not None:
+            sql += " and file_path in (select value from json_each(:paths))"
+        return self._all(sql, paths=json.dumps(list(file_paths or ())))
+
+    def standings(self) -> dict[str, str]:
+        """By path, for the files whose status may depend on other files. Only for comparing."""
+        return dict(self._all("select file_path, standing from entries where standing is not null"))
 
     def anchors(self, types: Sequence[str], keys: Iterable[str] | None = None) -> list[Anchor]:
         sql = """select row, type, key, value from anchors

@@ -33,10 +33,12 @@ class Contradiction(NamedTuple):
 def contradiction_between(one: Stance, other: Stance) -> Contradiction | None:
     if _are_linked(one.entry, other.entry) or _are_linked(other.entry, one.entry):
         return None
+    if not _apply_together(one, other):
+        return None
     ordered = sorted((one, other), key=lambda stance: (stance.entry.id, stance.entry.file_path))
     for asker, refuser in (ordered, ordered[::-1]):
         trigger = prescribed_trigger(asker, refuser)
-        if (trigger or asks_for_refused(asker, refuser)) and _apply_together(one, other):
+        if trigger or asks_for_refused(asker, refuser):
             return Contradiction(asker.entry, refuser.entry, str(trigger or ""))
     return None
 

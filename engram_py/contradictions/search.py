@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 
 from engram_py.cache.index import Filter, Index
 from engram_py.contradictions.pairs import Contradiction, contradiction_between
@@ -15,6 +16,7 @@ from engram_py.model.terms import STOP_WORDS, words_of
 from engram_py.recall.query import quoted
 
 _LIVE = Filter(KINDS, STATUSES)
+_TRIGGER_ANCHORS = ("trigger:command", "trigger:package", "trigger:text", "trigger:edit")
 _MOST_CANDIDATES = 40
 _RAREST_WORDS = 3
 _MOST_QUERY_WORDS = 24
@@ -40,23 +42,43 @@ def involving(index: Index, entries: Sequence[Entry]) -> list[Contradiction]:
 
 def looked_up(index: Index, entries: Iterable[Entry], only: Filter = _LIVE) -> list[Contradiction]:
     """The same through the full-text index, so the entries need not be in the store."""
-    pairs: list[Pair] = []
-    for stance in map(Stance, filter(takes_a_side, entries)):
-        others = index.at(_candidates(index, stance, only)).values()
-        pairs += [(stance, Stance(other)) for other in others if takes_a_side(other)]
+    stances = [Stance(entry) for entry in entries if takes_a_side(entry)]
+    triggers = index.anchors(_TRIGGER_ANCHORS) if stances else []
+    trigger_clues = [(anchor.row, _clue(anchor.value)) for anchor in triggers]
+    candidates = {stance: _candidates(index, stance, only, trigger_clues) for stance in stances}
+    found = index.at(set().union(*candidates.values()))
+    others = {row: Stance(entry) for row, entry in found.items() if takes_a_side(entry)}
+    pairs = [
+        (stance, others[row]) for stance in stances for row in candidates[stance] if row in others
+    ]
     return _judged(index, pairs)
 
 
-def _candidates(index: Index, stance: Stance, only: Filter) -> set[int]:
+def stands_in(index: Index, found: Contradiction) -> bool:
+    """Whether the same two ids contradict each other in another state of the store."""
+    entries = index.with_ids(entry.id for entry in found.entries)
+    stances = [Stance(entry) for entry in entries if takes_a_side(entry)]
+    return bool(_judged(index, combinations(stances, 2)))
+
+
+def _candidates(
+    index: Index, stance: Stance, only: Filter, trigger_clues: list[tuple[int, str]]
+) -> set[int]:
     title = [word for word in words_of(stance.memory.title) if word.lower() not in STOP_WORDS]
     clues = [clue for trigger in forbidding(stance) for clue in _clues(trigger.pattern)]
+    refused = words_in(refusal.thing for refusal in stance.refusals)
+    queries = (
+        [quoted(word) for word in title],
+        [quoted(clue) for clue in clues],
+        # Its body can refuse what its title does not name. These words are stems.
+        [f"title: {quoted(stem)}*" for stem in sorted(refused)],
+    )
     rows: set[int] = set()
-    for words in filter(None, (title, clues)):
-        expression = " OR ".join(map(quoted, words[:_MOST_QUERY_WORDS]))
+    for terms in filter(None, queries):
+        expression = " OR ".join(terms[:_MOST_QUERY_WORDS])
         rows.update(index.best_matches(expression, (4, 0, 1, 0), only, _MOST_CANDIDATES))
     said = _prose(stance.memory)
-    triggers = index.anchors(["trigger:command", "trigger:package", "trigger:text", "trigger:edit"])
-    armed = [anchor.row for anchor in triggers if _clue(anchor.value) in said]
+    armed = [row for row, clue in trigger_clues if clue in said]
     return rows.union(index.rows(only._replace(rows=armed), _MOST_CANDIDATES) if armed else ())
 
 

@@ -1,5 +1,6 @@
 """How one state of the store differs from an earlier one."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
@@ -44,12 +45,12 @@ class Comparison(NamedTuple):
         }
 
 
-def states_of(index: Index) -> States:
-    return {path: list(state) for path, *state in index.file_states()}
+def states_of(index: Index, file_paths: Iterable[str] | None = None) -> States:
+    return {path: list(state) for path, *state in index.file_states(file_paths)}
 
 
 def compare(index: Index, before: States, now: States) -> Comparison:
-    """`now` is the states of `index`."""
+    """`now` is states of `index`. Both may leave out the same unchanged files."""
     differing = [path for path, state in now.items() if before.get(path) != state]
     gone = [Removed(state[0], state[3], path) for path, state in before.items() if path not in now]
     found = Comparison([], [], [], sorted(gone))

@@ -16,10 +16,10 @@ from engram_py.model.prose import gist
 from engram_py.model.text import counted
 from engram_py.recall.drift import cited_lines
 from engram_py.recall.filters import rows_about
-from engram_py.review.comparison import compare, states_of
+from engram_py.review.comparison import Comparison, States, compare, states_of
 from engram_py.review.merging import new_contradictions
 from engram_py.review.retry_due import made_due
-from engram_py.review.span import Span, new_findings
+from engram_py.review.span import Span, differing_paths, new_findings
 
 
 class Noted(NamedTuple):
@@ -47,48 +47,59 @@ class Diff(NamedTuple):
 
 
 def diff(objects: Objects, span: Span) -> Diff:
-    altered = [path for path, blob in span.fork.items() if span.head.get(path) != blob]
-    before, earlier = read_snapshot(
-        objects, span.fork, lambda index: (states_of(index), index.at(index.rows_of_files(altered)))
-    )
-    old = {entry.file_path: entry for entry in earlier.values()}
+    # A file that the branch leaves alone can change only in status, and only through a link.
+    differing = differing_paths(span.fork, span.head)
+    linked_at_head = read_snapshot(objects, span.head, Index.standings)
+
+    def at_fork(index: Index) -> tuple[set[str], States, dict[str, Entry]]:
+        paths = {*differing, *linked_at_head, *index.standings()}
+        entries = index.at(index.rows_of_files(differing)).values()
+        return paths, states_of(index, paths), {entry.file_path: entry for entry in entries}
+
+    paths, before, old = read_snapshot(objects, span.fork, at_fork)
+    conflicts = [found for found in new_findings(objects, span) if found.ids]
+    conflicts += new_contradictions(objects, span)
 
     def at_head(index: Index) -> Diff:
-        found = compare(index, before, states_of(index))
-        changed = [
-            Noted(
-                c.entry,
-                c.reason,
-                "superseded" if c.entry.status == "superseded" else "status",
-                c.was,
-            )
-            for c in found.changed
-        ]
-        for entry in found.edited:
-            was = old[entry.file_path]
-            fields = [n for n, v in entry.memory._asdict().items() if v != getattr(was.memory, n)]
-            if fields:  # and not only its line ends or layout
-                changed.append(Noted(entry, f"Edited: {', '.join(fields)}.", "edited", was.status))
-        latest = {e.memory.target: e for e in reversed(found.added) if e.kind == "change"}
-        unfreezes = {e.memory.target: e.memory for e in found.added if e.memory.unfreeze}
-        for target in index.with_ids(latest):
-            change = latest[target.id].memory
-            until = f" until {change.expires}" if change.expires else ""
-            reason = f"Still {target.standing.status}{until}. {gist(change.body, 200)}"
-            if lifting := unfreezes.get(target.id):
-                reason = f"Unfrozen for this change: {gist(lifting.body, 200)}"
-            changed.append(Noted(target, reason.strip(), "reconfirmed", target.status))
+        found = compare(index, before, states_of(index, paths))
         return Diff(
             [_with_reason(entry) for entry in found.added if entry.kind != "change"],
             [_with_reason(old[gone.file_path]) for gone in found.removed],
-            changed,
+            [*_status_changes(found), *_edits(found, old), *_reconfirmations(index, found)],
             _with_due(list(_touched(index, objects, span)), made_due(index, objects, span)),
-            [],
+            conflicts,
         )
 
-    conflicts = [found for found in new_findings(objects, span) if found.ids]
-    conflicts += new_contradictions(objects, span)
-    return read_snapshot(objects, span.head, at_head)._replace(conflicts=conflicts)
+    return read_snapshot(objects, span.head, at_head)
+
+
+def _status_changes(found: Comparison) -> Iterator[Noted]:
+    for entry, was, reason in found.changed:
+        change = "superseded" if entry.status == "superseded" else "status"
+        yield Noted(entry, reason, change, was)
+
+
+def _edits(found: Comparison, old: dict[str, Entry]) -> Iterator[Noted]:
+    for entry in found.edited:
+        was = old[entry.file_path]
+        values = entry.memory._asdict()
+        fields = [name for name, value in values.items() if value != getattr(was.memory, name)]
+        if fields:  # and not only its line ends or layout
+            yield Noted(entry, f"Edited: {', '.join(fields)}.", "edited", was.status)
+
+
+def _reconfirmations(index: Index, found: Comparison) -> Iterator[Noted]:
+    """The targets of new changes that left their status as it was."""
+    latest = {e.memory.target: e.memory for e in reversed(found.added) if e.kind == "change"}
+    unfreezes = {e.memory.target: e.memory for e in found.added if e.memory.unfreeze}
+    for target in index.with_ids(latest):
+        if target.id in unfreezes:
+            reason = f"Unfrozen for this change: {gist(unfreezes[target.id].body, 200)}"
+        else:
+            change = latest[target.id]
+            until = f" until {change.expires}" if change.expires else ""
+            reason = f"Still {target.standing.status}{until}. {gist(change.body, 200)}"
+        yield Noted(target, reason.strip(), "reconfirmed", target.status)
 
 
 def _with_reason(entry: Entry) -> Noted:

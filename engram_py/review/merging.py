@@ -1,15 +1,31 @@
 """The contradictions that a merge would bring, or has just brought."""
 
+from typing import NamedTuple
+
 from engram_py.cache.commits import read_snapshot
 from engram_py.cache.index import Index
+from engram_py.contradictions.pairs import Contradiction
 from engram_py.contradictions.reports import brought_by
-from engram_py.contradictions.search import in_store
+from engram_py.contradictions.search import involving, stands_in
 from engram_py.git.command import ask_git, split_records
 from engram_py.git.objects import Objects
 from engram_py.git.repository import Repository
 from engram_py.model.finding import Finding
 from engram_py.model.memory import MEMORIES_DIR
-from engram_py.review.span import Span
+from engram_py.review.span import Span, differing_paths
+
+
+class _State(NamedTuple):
+    """What tells which memories a merge affects, besides those whose files it changes."""
+
+    standings: dict[str, str]
+    # The ids that the changed files link to.
+    links: set[int]
+
+    @classmethod
+    def of(cls, index: Index, changed: list[str]) -> "_State":
+        entries = index.at(index.rows_of_files(changed)).values()
+        return cls(index.standings(), {id_ for entry in entries for id_ in entry.memory.links})
 
 
 def new_contradictions(objects: Objects, span: Span) -> list[Finding]:
@@ -17,10 +33,21 @@ def new_contradictions(objects: Objects, span: Span) -> list[Finding]:
     merged = span.merged
     if merged == span.base:
         return []
-    after = [found.finding() for found in read_snapshot(objects, merged, in_store)]
-    before = read_snapshot(objects, span.base, in_store) if after else []
-    known = {found.finding().ids for found in before}
-    return [finding for finding in after if finding.ids not in known]
+    differing = differing_paths(span.base, merged)
+    before = read_snapshot(objects, span.base, lambda index: _State.of(index, differing))
+
+    def after_merge(index: Index) -> list[Contradiction]:
+        after = _State.of(index, differing)
+        restated = [path for path, _ in before.standings.items() ^ after.standings.items()]
+        linked = [entry.file_path for entry in index.with_ids(before.links | after.links)]
+        affected = index.at(index.rows_of_files({*differing, *restated, *linked}))
+        return involving(index, list(affected.values()))
+
+    def new_to_base(index: Index) -> list[Finding]:
+        return [one.finding() for one in found if not stands_in(index, one)]
+
+    found = read_snapshot(objects, merged, after_merge)
+    return read_snapshot(objects, span.base, new_to_base) if found else []
 
 
 def contradictions_merged(index: Index, repository: Repository) -> list[Finding]:

@@ -42,6 +42,12 @@ class Span(NamedTuple):
         return kept | self.written
 
 
+def differing_paths(one: Snapshot, other: Snapshot) -> list[str]:
+    """The files that only one has, or whose contents differ."""
+    changed = [path for path, blob in one.items() if other.get(path) != blob]
+    return [*changed, *(path for path in other if path not in one)]
+
+
 def staged_span(objects: Objects) -> Span:
     repository = objects.repository
     require_git(repository)
@@ -93,8 +99,10 @@ def branch_span(objects: Objects, base: str | None, head: str | None) -> Span:
             hint="In a shallow clone, run `git fetch --unshallow` (in CI, set fetch-depth: 0).",
         )
     # Of main and origin/main, the one that is further on.
-    is_behind = tips[1:] and ask_git(repository, "merge-base", "--is-ancestor", *tips) == ""
-    tip, at = tips[-1] if is_behind else tips[0], objects.memories_at
+    tip = tips[0]
+    if len(tips) > 1 and ask_git(repository, "merge-base", "--is-ancestor", *tips) == "":
+        tip = tips[-1]
+    at = objects.memories_at
     files = changes(repository, fork, head_commit if head else WORKING_TREE)
     if head:
         span = Span(tip, fork, head_commit, at(tip), at(fork), at(head_commit), files)
@@ -119,8 +127,7 @@ def new_findings(objects: Objects, span: Span) -> list[Finding]:
         written = span.written
         findings = read_snapshot(objects, span.head, Index.findings)
         return [finding for finding in findings if finding.file_path in written]
-    known = {
-        (f.code, f.ids, f.file_path) for f in read_snapshot(objects, span.base, Index.findings)
-    }
+    on_base = read_snapshot(objects, span.base, Index.findings)
+    known = {(found.code, found.ids, found.file_path) for found in on_base}
     merged = read_snapshot(objects, span.merged, Index.findings)
     return [found for found in merged if (found.code, found.ids, found.file_path) not in known]

@@ -97,6 +97,46 @@ def test_diff_and_the_merge_report_only_what_the_branch_brings(repo):
     assert "pnpm" not in said
 
 
+def contradicting_ids(repo):
+    repo.commit()
+    return [finding.ids for finding in repo.project.diff("main", "topic").conflicts]
+
+
+def test_diff_finds_a_refusal_that_only_the_body_of_a_new_memory_makes(repo):
+    repo.memory(20260101000000, "Use Celery")
+    repo.commit()
+    repo.git("switch", "-c", "topic")
+    repo.memory(20260102000000, "Run jobs from cron", "**Rejected:** Celery, as it lost jobs.")
+    assert contradicting_ids(repo) == [(20260101000000, 20260102000000)]
+
+
+@pytest.mark.parametrize(
+    "settling",
+    [
+        {"kind": "change", "target": 20260101000000, "status": "stale"},
+        {"kind": "change", "target": 20260101000000, "keeps": [20260101000000, 20260101000001]},
+        {"supersedes": [20260101000000]},
+    ],
+)
+def test_diff_finds_what_returns_when_a_branch_deletes_the_file_that_settled_it(repo, settling):
+    repo.memory(20260101000000, "Use pnpm")
+    repo.memory(20260101000001, "Never use pnpm")
+    settled_by = repo.memory(20260102000000, "Settled", **settling)
+    repo.commit()
+    repo.git("switch", "-c", "topic")
+    settled_by.unlink()
+    assert contradicting_ids(repo) == [(20260101000000, 20260101000001)]
+
+
+def test_diff_is_silent_on_an_old_contradiction_whose_file_is_edited(repo):
+    repo.memory(20260101000000, "Use pnpm")
+    repo.memory(20260101000001, "Never use pnpm")
+    repo.commit()
+    repo.git("switch", "-c", "topic")
+    repo.memory(20260101000000, "Use pnpm", "It is quick.")
+    assert contradicting_ids(repo) == []
+
+
 def test_personal_and_private_memories_stay_out_of_shared_reports(repo):
     project = repo.project
     project.new(RULE)
