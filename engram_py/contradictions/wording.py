@@ -44,12 +44,13 @@ def _shares_choice(asker: Stance, refusal: Refusal) -> bool:
 
 
 def _breaks_rule(asker: Stance, rule: Refusal) -> bool:
-    """It names the whole thing, and touches every part of the setting."""
+    """It names the whole thing and the rule's subject, and touches every part of the setting."""
     wanted = asker.wanted_words
     if wanted.isdisjoint(rule.thing.words):
         return False
     said = wanted | words_in(phrases_of(" ".join(asker.statements)))
-    return said.issuperset(rule.thing.words) and all(
+    subject = words_in(phrase for phrase in rule.setting if not phrase.preposition)
+    return said.issuperset([*rule.thing.words, *subject]) and all(
         not said.isdisjoint(phrase.words) for phrase in rule.setting
     )
 
