@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from engram_py.git.command import ask_git, split_records
+from engram_py.git.files import tracked_and_untracked_files
 from engram_py.git.repository import Repository
 from engram_py.guard.facts.gather import in_store
 from engram_py.guard.rules.structure import language_of
@@ -16,8 +16,7 @@ from engram_py.model.paths import in_scope
 def tree_files(repository: Repository) -> list[str]:
     """Those that git tracks or would add, outside the store."""
     if repository.is_git:
-        listed = ask_git(repository, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        paths = split_records(listed)
+        paths = tracked_and_untracked_files(repository)
     else:
         paths = [
             repository.relative(os.path.join(folder, name)) or ""

@@ -20,7 +20,7 @@ class Elsewhere(NamedTuple):
 
 
 def elsewhere(objects: Objects, here: Container[str]) -> Elsewhere:
-    """Where branches differ over a file, the most recently committed has its way."""
+    """Where branches differ over a file, the most recently committed wins."""
     head = full_head_commit(objects.repository)
     listed = run_git(
         objects.repository,
@@ -30,7 +30,9 @@ def elsewhere(objects: Objects, here: Container[str]) -> Elsewhere:
     )
     found = Elsewhere({}, {})
     for commit, name, *symbolic in map(str.split, listed.splitlines()):
-        for path, blob in () if symbolic else objects.memories_added(head, commit).items():
+        if symbolic:
+            continue
+        for path, blob in objects.memories_added(head, commit).items():
             if path not in here and found.files.setdefault(path, blob) == blob:
                 found.homes.setdefault(path, []).append(Branch(name, commit))
     return found

@@ -74,7 +74,9 @@ class EndedBranches:
         found = defaultdict(list)
         listed = self._git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes")
         for ref in listed.split():
-            found[ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1]].append(ref)
+            # As in refs/heads/NAME and refs/remotes/origin/NAME.
+            leading_parts = 2 if ref.startswith("refs/heads/") else 3
+            found[ref.split("/", leading_parts)[-1]].append(ref)
         return found
 
     def _git(self, *arguments: str) -> str:

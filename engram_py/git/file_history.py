@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from engram_py.git.command import GitFailed, GitProcess, ask_git, split_records
+from engram_py.git.files import tracked_files, untracked_files
 from engram_py.git.repository import Repository
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.paths import lookup_keys
@@ -72,13 +73,13 @@ class Whereabouts:
 
     @cached_property
     def _untracked(self) -> list[str]:
-        listed = _listed(self.repository, "ls-files", "-z", "--others", "--exclude-standard")
+        listed = untracked_files(self.repository)
         return [path for path in listed if not path.startswith(MEMORIES_DIR + "/")]
 
     @cached_property
     def _tracked_by_name(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for path in _listed(self.repository, "ls-files", "-z"):
+        for path in tracked_files(self.repository):
             found[path.rpartition("/")[2]].append(path)
         return found
 

@@ -24,7 +24,7 @@ from engram_py.model.memory import MEMORIES_DIR
 
 _REGULAR_MODES = (0o100644, 0o100755)
 # Otherwise git holds all of a large blob in memory, and maps all of its pack.
-_FRUGAL = (
+_LOW_MEMORY = (
     *("-c", "core.bigFileThreshold=2m", "-c", "core.packedGitWindowSize=4m"),
     *("-c", "core.packedGitLimit=16m", "-c", "core.deltaBaseCacheLimit=16m"),
 )
@@ -159,7 +159,7 @@ class Objects:
             if os.path.isfile(loose):
                 yield from _inflated(loose, most)
             else:
-                git = GitProcess(self.repository, *_FRUGAL, "cat-file", "blob", oid)
+                git = GitProcess(self.repository, *_LOW_MEMORY, "cat-file", "blob", oid)
                 yield from git.chunks(most)
         except (GitFailed, OSError, EOFError, zlib.error):
             raise _unreadable(oid) from None
@@ -172,7 +172,7 @@ class Objects:
     def _request(self, option: str, oid: str) -> tuple[int, IO[bytes]]:
         """The blob's size, and the stream of a git that lives as long as we do."""
         if option not in self._batches:
-            self._batches[option] = GitProcess(self.repository, *_FRUGAL, "cat-file", option)
+            self._batches[option] = GitProcess(self.repository, *_LOW_MEMORY, "cat-file", option)
         try:
             output = self._batches[option].send(oid.encode() + b"\n")
         except OSError:  # it died of an earlier request

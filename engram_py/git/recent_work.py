@@ -32,10 +32,10 @@ def recent_work(repository: Repository, last_handoff_commit: str) -> RecentWork:
     since = since or empty_tree(repository)
     diff = ("diff-tree", "-r", since, "HEAD")
     summary = ask_git(repository, *diff, "--shortstat", "--", ":!.agents") or ""
-    files = (
-        ask_git(repository, *diff, "--name-only", "-z", "--diff-filter=d") if is_own_work else ""
-    )
-    return RecentWork(window, commits, summary.strip(), split_records(files))
+    files = []
+    if is_own_work:
+        files = split_records(ask_git(repository, *diff, "--name-only", "-z", "--diff-filter=d"))
+    return RecentWork(window, commits, summary.strip(), files)
 
 
 def _window(repository: Repository, last: str) -> tuple[str | None, str]:

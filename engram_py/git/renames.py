@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engram_py.git.command import GitFailed, GitProcess, ask_git, split_records
+from engram_py.git.files import tracked_and_untracked_files
 from engram_py.git.repository import Repository
 from engram_py.model.paths import composed, lookup_keys
 
@@ -37,8 +38,7 @@ class Renames:
     @cached_property
     def files(self) -> set[str]:
         """Those that a sparse checkout leaves out too."""
-        listed = self._listed("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return set(listed)
+        return set(map(composed, tracked_and_untracked_files(self._repository)))
 
     def departures(self, place: str) -> list[Departure]:
         """Of the file, or of the files beneath the folder; the newest first."""
@@ -59,7 +59,10 @@ class Renames:
         for new in self._renames_at(departure.age).get(departure.path, ()):
             later = [d for d in self.departures(new) if d.path == new and d.age < departure.age]
             onward = self.follow(later[-1]) if later else []
-            found += onward or [new] * (new in self.files)
+            if onward:
+                found += onward
+            elif new in self.files:
+                found.append(new)
         return list(dict.fromkeys(found))
 
     @cached_property
@@ -67,14 +70,15 @@ class Renames:
         options = ("--name-status", "-z", "--no-renames", "--diff-filter=AD")
         staged = self._listed("diff-index", "--cached", *options, "HEAD", "--")
         logged = self._listed("log", "--format=%H", *options, "HEAD", "--")
-        commits = (
-            ask_git(self._repository, "rev-list", "--date-order", "HEAD", "--") or ""
-        ).split()
+        newest_first = ask_git(self._repository, "rev-list", "--date-order", "HEAD", "--") or ""
+        commits = newest_first.split()
         steps = {commit: _Step(commit, set(), set()) for commit in (_STAGED, *commits)}
         step, fields = steps[_STAGED], iter([*staged, *logged])
         for field in map(str.strip, fields):
-            if field in ("A", "D"):
-                (step.added if field == "A" else step.deleted).add(next(fields))
+            if field == "A":
+                step.added.add(next(fields))
+            elif field == "D":
+                step.deleted.add(next(fields))
             else:
                 step = steps.setdefault(field, _Step(field, set(), set()))
         return list(steps.values())
@@ -144,7 +148,7 @@ def _moved_along(renamed: dict[str, str], step: _Step) -> dict[str, str]:
     unexplained = step.added - set(renamed.values())
     found = {}
     for old in step.deleted - renamed.keys():
-        # The innermost folder comes last, and has its way.
+        # The innermost folder comes last, and so wins.
         for folder in lookup_keys(old)[1:-1]:
             guesses = {new + old.removeprefix(folder) for new in folders.get(folder, ())}
             if len(arrived := guesses & unexplained) == 1:

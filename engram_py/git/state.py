@@ -58,7 +58,7 @@ def start_work_state(repository: Repository) -> Callable[[], WorkState]:
 
 
 def _work_state(repository: Repository, branch: str | None, status: GitProcess) -> WorkState:
-    refs = _landmarks(repository)
+    refs = _default_candidates(repository)
     unpushed = None
     if any(ref.startswith("refs/remotes/") for ref in refs):
         log = ("log", "--format=", "--name-only", "-z", "--diff-filter=AM", "--no-renames")
@@ -97,7 +97,7 @@ def code_files(paths: Sequence[str]) -> list[str]:
 
 def default_refs(repository: Repository) -> list[str]:
     """The default branch, local and remote, where each exists."""
-    return _default_refs(_landmarks(repository))
+    return _default_refs(_default_candidates(repository))
 
 
 def fork_point(repository: Repository, bases: Sequence[str], head: str = "HEAD") -> str | None:
@@ -144,7 +144,7 @@ class _Ref(NamedTuple):
     remote: str
 
 
-def _landmarks(repository: Repository) -> dict[str, _Ref]:
+def _default_candidates(repository: Repository) -> dict[str, _Ref]:
     """The refs that could be the default branch."""
     remote = [f"refs/remotes/*/{name}" for name in ("HEAD", *_USUAL_DEFAULTS)]
     layout = "--format=%(refname) %(symref) %(upstream:remotename)"

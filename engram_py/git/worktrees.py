@@ -41,9 +41,10 @@ def find_worktree(repository: Repository, name: str) -> Repository:
         if current_branch(worktree) == name:
             return worktree
     path = repository.path(name)
-    for worktree in known if "\0" not in path and os.path.isdir(path) else ():
-        if worktree.relative(path) is not None:
-            return worktree
+    if "\0" not in path and os.path.isdir(path):
+        for worktree in known:
+            if worktree.relative(path) is not None:
+                return worktree
     raise EngramError(
         f"{name} is not a worktree of this clone",
         hint=f"Use one of: {', '.join(sorted({worktree.root for worktree in known}))}.",

@@ -7,7 +7,9 @@ from itertools import islice
 from typing import Any
 
 from engram_py.importers import jsonl
-from engram_py.importers.foreign import Collector, body_with, files_in, headline, json_object, line
+from engram_py.importers.collector import Collector
+from engram_py.importers.sources import files_in
+from engram_py.importers.values import body_with, headline, json_object, line
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
 from engram_py.model.text import counted

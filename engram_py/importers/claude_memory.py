@@ -7,15 +7,17 @@ from contextlib import suppress
 from typing import Any
 
 from engram_py.importers import free_text
-from engram_py.importers.foreign import Collector, body_with, line, markdown_in, moment, stem_of
+from engram_py.importers.collector import Collector
 from engram_py.importers.sections import sections_of, with_ids
-from engram_py.importers.sources import read_text
+from engram_py.importers.sources import markdown_in, read_text, stem_of
+from engram_py.importers.values import body_with, line, moment
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import Memory
 from engram_py.store.header import split_frontmatter
 
 _INDEX = "MEMORY.md"
 _KINDS = {"feedback": "constraint", **dict.fromkeys(("user", "project", "reference"), "decision")}
+# A line of the index: "- [Title](file.md) - summary".
 _POINTER = re.compile(r"(?m)^[-*+\d. ]*\[([^\]\n]*)\]\((?:\./)?([^):\n]+\.md)\)[ :–—-]*(.*)$")
 _NOTES_TO_RECOGNISE = 10
 

@@ -5,9 +5,10 @@ import re
 from contextlib import suppress
 
 from engram_py.importers import free_text
+from engram_py.importers.collector import Collector
 from engram_py.importers.comments import take_comments
-from engram_py.importers.foreign import Collector, markdown_in, stem_of
 from engram_py.importers.sections import STAMP, Section, sections_of, with_ids
+from engram_py.importers.sources import markdown_in, stem_of
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import Memory
 from engram_py.store.header import split_frontmatter
@@ -15,6 +16,7 @@ from engram_py.store.header import split_frontmatter
 FOLDERS = ("memory-bank", "memory_bank", ".memory-bank", "cline_docs")
 _PURPOSE = ("projectbrief", "productcontext")
 _CORE = (*_PURPOSE, "activecontext", "systempatterns", "techcontext")
+# What Roo Code's templates put in every file.
 _TEMPLATE_LINE = re.compile(
     r"(?im)^\s?[ \t]*(?:This file (?:records|documents|tracks|provides) .*"
     r"|It is optional, but recommended .*|.{0,30} - Log of updates made\b.*|[-*])$"
@@ -95,7 +97,9 @@ def _add_section(
     elif not kind:
         notes.append("its heading names no kind, so it is taken as a decision")
 
-    opening = free_text.labelled(section.text, "decision") or free_text.first_line(section.text)
+    opening = free_text.labelled(section.text, "decision") or free_text.first_statement(
+        section.text
+    )
     # A short heading is only a subject, so the section's opening words go with it.
     says_enough = name and (section.is_entry or len(name.split()) > 3)
     title = name if says_enough else ": ".join(filter(None, (name, opening)))

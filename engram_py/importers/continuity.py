@@ -3,15 +3,16 @@
 import os
 from typing import Any
 
-from engram_py.importers.foreign import (
-    Collector,
+from engram_py.importers.collector import Collector
+from engram_py.importers.sources import markdown_in, stem_of
+from engram_py.importers.values import (
     body_with,
     items,
     known,
     line,
-    markdown_in,
     moment,
     status_from,
+    topics_from,
 )
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.kinds import KIND_OF_TYPE, is_failed_experiment
@@ -48,7 +49,7 @@ def read_store(collector: Collector, folder: str) -> None:
             raise UnreadableFile(
                 "newer-format", "its schema is newer than 1", hint="Upgrade engram."
             )
-        old_id = line(header.values.get("id")) or os.path.basename(path)[: -len(".md")]
+        old_id = line(header.values.get("id")) or stem_of(path)
         if old_id in claims:
             raise UnreadableFile(
                 "duplicate-id", f"another claim has the id {old_id}", hint="Rename one."
@@ -100,7 +101,7 @@ def _memory(
         body_with(body, reasons, leftover),
         kind=kind,
         status=status,
-        topics=tuple(dict.fromkeys(items(fields.get("tags")) + (old_type,) * (old_type != kind))),
+        topics=topics_from(fields.get("tags"), old_type, kind),
         confidence=known("confidence", fields.get("confidence")) or "tentative",
         next=title if kind == "handoff" else "",
     )

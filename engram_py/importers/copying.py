@@ -8,10 +8,9 @@ from functools import partial
 
 from engram_py.git.repository import Repository
 from engram_py.importers.draft import Skipped
-from engram_py.importers.foreign import markdown_in
 from engram_py.importers.reconcile import Plan
 from engram_py.importers.report import ImportReport
-from engram_py.importers.sources import linked_part, read_text, source_name
+from engram_py.importers.sources import linked_part, markdown_in, read_text, source_name
 from engram_py.model import limits
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.ids import is_id
@@ -95,8 +94,6 @@ def _copied(path: str, writer: Writer) -> tuple[Memory, bytes]:
     name, text = os.path.basename(path), decode(read_regular_file(path, limits.FILE_BYTES + 1))[0]
     refuse_secrets(text, writer.allowed_secrets)
     memory = parse_memory(f"{MEMORIES_DIR}/{name}", text.encode())[0]
-    return (
-        (memory, text.encode())
-        if keeps_its_name(name, memory.id)
-        else writer.prepare(memory._replace(file_path=""))
-    )
+    if keeps_its_name(name, memory.id):
+        return memory, text.encode()
+    return writer.prepare(memory._replace(file_path=""))

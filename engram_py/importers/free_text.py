@@ -6,7 +6,7 @@ from datetime import date
 from engram_py.importers.adr.blocks import plain
 from engram_py.importers.adr.statuses import status_from
 from engram_py.importers.dates import find_date
-from engram_py.importers.foreign import headline
+from engram_py.importers.values import headline
 from engram_py.model.text import clip
 
 _KIND_WORDS = {
@@ -27,6 +27,7 @@ _MARKED = re.compile(
 _UNANSWERED = re.compile(
     r"(?i)#+ |[-*_ ]*(?:status|date|super[sc]ede[sd](?: by)?)[*_]*:|\W*(?:n/?a|none|tbd)?\W*$"
 )
+_METADATA_LINE = re.compile(r"(?im)^[-*>_ ]*(?:status|date|created|(?:last )?updated)[*_]*:.*$")
 _FENCED = re.compile(r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)")
 
 
@@ -88,11 +89,16 @@ def first_line(text: str) -> str:
     return re.sub(r"^\s*(?:(?:[-*+>]|#+|\d+[.)]|\[.\])\s+)*", "", next(worded, "")).strip()
 
 
+def first_statement(text: str) -> str:
+    """The first line that is no date or status, if there is one."""
+    return first_line(_METADATA_LINE.sub("", text)) or first_line(text)
+
+
 def title_and_body(text: str) -> tuple[str, str]:
     """An opening heading is the title. Without one, the opening words are."""
     if heading := re.match(r"\s*#{1,6} +(.+)", text):
         return title_from(heading[1]), text[heading.end() :]
-    return title_from(first_line(text)), text
+    return title_from(first_statement(text)), text
 
 
 def title_from(markdown: str) -> str:

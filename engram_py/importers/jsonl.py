@@ -84,9 +84,9 @@ def _restored(text: str, writer: Writer) -> tuple[Memory, bytes]:
         raise EngramError(f"it is not in format {FORMAT}", hint="Upgrade engram.")
     refuse_secrets(text, writer.allowed_secrets)
     given = {name: value for name, value in record.items() if name not in _NOT_FIELDS}
-    draft = draft_from(
-        given | {"id": f"{record['id']:0>14}" if isinstance(record["id"], int) else record["id"]}
-    )
+    if isinstance(given["id"], int):
+        given["id"] = f"{given['id']:0>14}"
+    draft = draft_from(given)
     if draft.personal:  # one repository's file must not speak in all the others
         raise EngramError("it is marked personal", hint="Record it with `engram new --personal`.")
     name = str(record.get("file_path", "")).rpartition("/")[2]

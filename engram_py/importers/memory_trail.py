@@ -4,8 +4,10 @@ import os
 import re
 from datetime import datetime, timedelta
 
+from engram_py.importers.collector import Collector
 from engram_py.importers.comments import take_comments
-from engram_py.importers.foreign import Collector, line, markdown_in, moment, paths_in, status_from
+from engram_py.importers.sources import markdown_in, stem_of
+from engram_py.importers.values import line, moment, paths_in, status_from
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 
@@ -68,12 +70,17 @@ def _read_session(collector: Collector, path: str, text: str, named: re.Match[st
     year, month, day, part = named.groups()
     date = moment(f"{year}-{month}-{day or '01'}")
     # The files give no time of day, so one is made that keeps them in order.
-    minutes = int(part) if part.isdigit() else _LAST_MINUTE if day else 0
+    if part.isdigit():
+        minutes = int(part)
+    elif day:  # a day's recap follows its sessions
+        minutes = _LAST_MINUTE
+    else:
+        minutes = 0
     stated = date and datetime(date.year, date.month, date.day) + timedelta(minutes=minutes)
     handoff = re.search(r"(?ims)^#+ +Handoff\s*$(.*?)(?=^#|\Z)", text)
     next_action = re.sub(r"(?i)^\W*next\W+", "", line(handoff[1])) if handoff else ""
     rows = [row.strip(" |").split("|") for row in text.split("\n") if row.startswith("|")]
-    old_id = os.path.basename(path)[: -len(".md")]
+    old_id = stem_of(path)
     memory = Memory(
         clip(f"{old_id}: {next_action}" if next_action else old_id, 100),
         re.sub(r"\A\s*# .*", "", text),

@@ -7,11 +7,11 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
+from engram_py.importers.collector import Collector
 from engram_py.importers.draft import Link, Origin
-from engram_py.importers.foreign import (
-    Collector,
+from engram_py.importers.sources import files_in, stem_of
+from engram_py.importers.values import (
     body_with,
-    files_in,
     headline,
     items,
     json_object,
@@ -20,7 +20,7 @@ from engram_py.importers.foreign import (
     status_from,
 )
 from engram_py.model.memory import Memory
-from engram_py.store.header import split_frontmatter
+from engram_py.store.header import yaml_values
 
 _CONFIG = "mulch.config.yaml"
 _KINDS = {
@@ -40,7 +40,7 @@ class _Record(NamedTuple):
 
     @property
     def domain(self) -> str:
-        return os.path.splitext(os.path.basename(self.path))[0]
+        return stem_of(self.path)
 
     @property
     def is_archived(self) -> bool:
@@ -66,9 +66,7 @@ def read_store(collector: Collector, folder: str) -> None:
     versions: dict[tuple[str, str], list[_Record]] = defaultdict(list)
 
     def read_settings(_path: str, text: str) -> None:
-        document = text.strip().removeprefix("---")
-        header = split_frontmatter(f"---\n{document}\n---\n")[0]
-        settings.update(header.values if header else {})
+        settings.update(yaml_values(text))
 
     def read(path: str, text: str) -> None:
         for number, row in enumerate(text.split("\n"), 1):
@@ -81,8 +79,8 @@ def read_store(collector: Collector, folder: str) -> None:
                 collector.skip(path, f"line {number} is not a Mulch record", "Mend that line.")
 
     collector.read_each(filter(os.path.lexists, [os.path.join(folder, _CONFIG)]), read_settings)
-    shelves = [os.path.join(folder, name) for name in ("expertise", "archive")]
-    paths = [path for shelf in shelves for path in files_in(shelf, ".jsonl")]
+    folders = [os.path.join(folder, name) for name in ("expertise", "archive")]
+    paths = [path for inner in folders for path in files_in(inner, ".jsonl")]
     collector.read_each(paths, read)
 
     origins, current = {}, {}

@@ -63,10 +63,7 @@ class _Reconciler:
         defaults: list[Note] = []
         for origin, (memory, data) in sorted(ready.items()):
             before = self.imported.get(origin)
-            if before and (before.source_hash, before.private) == (
-                memory.source_hash,
-                memory.private,
-            ):
+            if before and _is_same_import(before, memory):
                 report.unchanged.append(before)
             elif before and (refusal := self._why_kept(before)):
                 self.skipped.append(refusal)
@@ -160,16 +157,7 @@ class _Reconciler:
             elif not before and (broken := self.unreadable.get(f"{natural:014d}")):
                 reason = f"{broken} has its id but cannot be read"
                 self.skipped.append(Skipped(origin.source, reason, "Mend or delete that file."))
-            elif (
-                before
-                and origin.source.startswith(EXTERNAL)
-                and before.kind != "handoff"
-                and not draft.date_may_change
-                and date_of(before.id) != date_of(natural)
-                # A date that an earlier version could not read does not make it another file.
-                and (date_of(before.id) or before.body != draft.memory.body)
-            ):
-                # Every project has an adr/0001-record-architecture-decisions.md.
+            elif before and _is_another_outside_file(before, draft):
                 reason = f"#{before.id} came from an outside file of this name with another date"
                 hint = "Forget that memory, or copy this folder into the repository."
                 self.skipped.append(Skipped(origin.source, reason, hint))
@@ -250,6 +238,22 @@ class _Reconciler:
             return Skipped(before.source, f"{before.file_path}: {error.message}", error.hint)
         reason = f"{before.file_path} was edited after it was imported"
         return Skipped(before.source, reason, "Delete that file to take the original's text.")
+
+
+def _is_same_import(before: Memory, now: Memory) -> bool:
+    return before.source_hash == now.source_hash and before.private == now.private
+
+
+def _is_another_outside_file(before: Memory, draft: Draft) -> bool:
+    """Every project has an adr/0001-record-architecture-decisions.md. Their dates differ."""
+    is_outside = draft.origin.source.startswith(EXTERNAL)
+    if not is_outside or before.kind == "handoff" or draft.date_may_change:
+        return False
+    earlier_date = date_of(before.id)
+    if earlier_date == date_of(_natural_id(draft)):
+        return False
+    # A date that an earlier version could not read does not make it another file.
+    return bool(earlier_date) or before.body != draft.memory.body
 
 
 def _exclusions(memory: Memory) -> list[str]:

@@ -7,6 +7,7 @@ from functools import partial
 from engram_py.git.repository import Repository
 from engram_py.importers import claude_memory, jsonl
 from engram_py.importers.adr.reader import read_records
+from engram_py.importers.collector import Collector, Progress
 from engram_py.importers.copying import Original, memory_files_at, plan_copies
 from engram_py.importers.detection import (
     SYSTEMS,
@@ -16,7 +17,6 @@ from engram_py.importers.detection import (
     stores_at,
 )
 from engram_py.importers.draft import Batch, Skipped
-from engram_py.importers.foreign import Collector, Progress
 from engram_py.importers.formats import IMPORT_FORMATS
 from engram_py.importers.reconcile import Plan, reconcile
 from engram_py.importers.report import ImportReport, Note
@@ -68,7 +68,7 @@ def import_path(
         plan.report.skipped.extend(_passed_over(repository, path, stores))
     elif stores and all(store.path.startswith(path + os.sep) for store in stores):
         plan.report.skipped.extend(_passed_over(repository, path, []))
-    return _with_surprises(plan.report, existing)._replace(dry_run=dry_run)
+    return _with_overruled_noted(plan.report, existing)._replace(dry_run=dry_run)
 
 
 def _stores(repository: Repository, path: str, format: str | None) -> list[Store]:
@@ -97,9 +97,8 @@ def _engram_originals(
         return None
     if os.path.isfile(path) and jsonl.is_export(path) and not stores:
         return jsonl.records_in(path, source_name(repository, path))
-    if not any(store.system.format in _BEFORE_ENGRAM for store in stores) and (
-        files := memory_files_at(repository, path)
-    ):
+    is_outranked = any(store.system.format in _BEFORE_ENGRAM for store in stores)
+    if not is_outranked and (files := memory_files_at(repository, path)):
         return files
     if format:
         raise EngramError(f"{path} is no engram store or export", hint="Leave out `--as`.")
@@ -116,7 +115,7 @@ def _passed_over(repository: Repository, path: str, stores: list[Store]) -> Iter
         yield Skipped(source, "decision records beside a store", hint)
 
 
-def _with_surprises(report: ImportReport, existing: Sequence[Memory]) -> ImportReport:
+def _with_overruled_noted(report: ImportReport, existing: Sequence[Memory]) -> ImportReport:
     """Notes for the records whose stated status a freeze or a change here overrules."""
     written = [*report.added, *report.updated]
     if not written:

@@ -4,7 +4,9 @@ import os
 import re
 
 from engram_py.importers import free_text
-from engram_py.importers.foreign import Collector, body_with, line, markdown_in, moment, stem_of
+from engram_py.importers.collector import Collector
+from engram_py.importers.sources import markdown_in, stem_of
+from engram_py.importers.values import body_with, line, moment
 from engram_py.model.memory import Memory
 from engram_py.store.header import split_frontmatter
 

@@ -1,13 +1,12 @@
 """Finding, naming and reading the originals, never through a symlink."""
 
 import os
-import re
 from collections.abc import Iterator
 
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.memory import MEMORIES_DIR
-from engram_py.store.decoding import decode
+from engram_py.store.decoding import decode, without_paste_marks
 from engram_py.store.folder import read_regular_file
 
 EXTERNAL = "external:"
@@ -36,10 +35,10 @@ def linked_part(repository: Repository, path: str) -> str | None:
     """A symlink at `path`, or above it inside the repository, where a branch can plant one."""
     part = path
     while (parent := os.path.dirname(part)) != part:
-        if os.path.islink(part) and (
-            part == path or repository.relative(os.path.realpath(parent)) is not None
-        ):
-            return part
+        if os.path.islink(part):
+            is_inside = repository.relative(os.path.realpath(parent)) is not None
+            if is_inside or part == path:
+                return part
         part = parent
     return None
 
@@ -76,6 +75,19 @@ def walk(folder: str) -> Iterator[str]:
             yield current
 
 
+def files_in(folder: str, ending: str) -> Iterator[str]:
+    found = walk(folder) if os.path.isdir(folder) else ()
+    return (path for path in found if path.lower().endswith(ending))
+
+
+def markdown_in(folder: str) -> Iterator[str]:
+    return (p for p in files_in(folder, ".md") if os.path.basename(p).lower() != "readme.md")
+
+
+def stem_of(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
+
+
 def read_text(path: str) -> tuple[str, bool]:
     """The text, and whether its encoding had to be guessed."""
     most = _MOST_MEGABYTES * 1024 * 1024
@@ -89,5 +101,4 @@ def read_text(path: str) -> tuple[str, bool]:
     text, guessed = decode(data)
     if "\0" in text:
         raise UnreadableFile("encoding", "the file is not text", hint="Save it as UTF-8.")
-    # Text pasted from a page or a terminal: either would hide a heading from Markdown.
-    return re.sub(r"\x1b\[[\d;]*m", "", text).replace("\xa0", " "), guessed
+    return without_paste_marks(text), guessed

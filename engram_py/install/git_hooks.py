@@ -90,7 +90,8 @@ def _install_in_files(repository: Repository, executable: str) -> HookReport:
                 reasons.append(f"a line added to {script} by hand runs {called}")
             continue
         reason = hook_files.reason_not_to_edit(repository, path)
-        if reason := reason or hook_files.reason_not_to_insert(path):
+        reason = reason or hook_files.reason_not_to_insert(path)
+        if reason:
             reasons.append(reason)
         else:
             edits.append(hook_files.plan_insertion(path, executable, event))

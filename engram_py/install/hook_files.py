@@ -14,6 +14,7 @@ from engram_py.install.marked_block import BrokenBlock, MarkedBlock
 BLOCK = MarkedBlock(b"# >>> engram >>>", b"# <<< engram <<<")
 _NEW_SCRIPT = b"#!/bin/sh\n"
 _CREATED = b"# engram created this file; `engram hook uninstall` removes it."
+# The first line of a script for sh or a shell that is compatible with it.
 _SHELL = re.compile(rb"#! *(\S*/env +(-S +)?|\S*/)(a|ba|da|k|z)?sh( [^\r\n]*)?(\n|\Z)")
 # A script that hands itself to another interpreter must stay valid in both languages.
 _POLYGLOT = re.compile(rb"\bexec\b.*\s\"?\$0\"?\s")

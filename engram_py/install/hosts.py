@@ -12,8 +12,9 @@ from engram_py.hosts.base import Host, Settings
 from engram_py.install.json_parts import JsonHooks, JsonServer
 from engram_py.install.part import Part
 from engram_py.install.project_files import peek, real_name, to_bytes
-from engram_py.install.prose_parts import BLOCK, Plugin, Signpost, Skill
+from engram_py.install.signpost import BLOCK, Signpost
 from engram_py.install.toml_server import TomlServer
+from engram_py.install.whole_files import Plugin, Skill
 from engram_py.model.errors import EngramError
 
 _SHARED_INSTRUCTIONS = "AGENTS.md"

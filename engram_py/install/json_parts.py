@@ -49,7 +49,7 @@ class JsonServer(Part):
         command = dict(json_text.parse(text).paths()).get((self.key, "engram", "command"))
         if command is None or command.value != self.entry["command"]:
             return text
-        return _unless_bare(json_text.without(text, (self.key, "engram")))
+        return _unless_empty(json_text.without(text, (self.key, "engram")))
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ class JsonHooks(Part):
             text = json_text.without(text, path[:3] if group and len(group.items) == 1 else path)
         if ours and self.settings.versioned and json_text.parse(text).value == {"version": 1}:
             # The host needs the version for as long as the file stays, if only for its comments.
-            return text if _unless_bare(json_text.without(text, ("version",))) else ""
-        return _unless_bare(text) if ours else text
+            return text if _unless_empty(json_text.without(text, ("version",))) else ""
+        return _unless_empty(text) if ours else text
 
     def is_old(self, text: str) -> bool:
         return bool(text.strip()) and self._upgraded(text) != text
@@ -92,7 +92,7 @@ class JsonHooks(Part):
                 if (path[1], command) != (hook.event, old_command):
                     continue
                 nodes = dict(json_text.parse(text).paths())
-                if nodes[path[:3]].value == self._holding(hook, {"command": old_command}):
+                if nodes[path[:3]].value == self._entry_with(hook, {"command": old_command}):
                     text = json_text.without(text, path[:3])
                 else:
                     node = nodes[(*path, "command")]
@@ -103,9 +103,9 @@ class JsonHooks(Part):
         commands = {"command": hook_command(self.host, hook)}
         if self.settings.powershell_key:
             commands[self.settings.powershell_key] = plain_command(hook)
-        return self._holding(hook, commands)
+        return self._entry_with(hook, commands)
 
-    def _holding(self, hook: Hook, commands: dict[str, str]) -> dict[str, Any]:
+    def _entry_with(self, hook: Hook, commands: dict[str, str]) -> dict[str, Any]:
         handler: dict[str, Any] = {"type": "command"} if self.settings.typed else {}
         handler |= commands
         handler["timeout"] = _TIMEOUT_SECONDS * self.settings.timeout_units_per_second
@@ -123,5 +123,5 @@ def _commands(text: str) -> list[tuple[tuple[str | int, ...], str]]:
     ]
 
 
-def _unless_bare(text: str) -> str:
+def _unless_empty(text: str) -> str:
     return "" if text.strip() == "{}" else text

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from engram_py.install.part import newline_of
 from engram_py.model.errors import EngramError
 
 _SPACE = " \t\r\n"
+# White space and comments.
 _GAP = re.compile(r"(?:[ \t\r\n\ufeff]+|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
 _REST_OF_LINE_IS_BLANK = re.compile(r"[ \t]*\r?\n")
 _CLOSERS = {"{": "}", "[": "]"}
@@ -111,7 +113,7 @@ def _appended(text: str, parent: Node, key: str | None, value: object) -> str:
     if last and "\n" not in text[parent.start : closer]:
         addition = f" {label}{json.dumps(value)}"
     else:
-        newline = "\r\n" if "\r\n" in text else "\n"
+        newline = newline_of(text)
         unit = _indent_unit(text)
         outer = _indent_at(text, parent.start)
         on_own_line = last and "\n" in text[parent.start : last.start]

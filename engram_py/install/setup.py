@@ -23,7 +23,9 @@ PATH_HINT = "Install it with `pipx install` or `uv tool install`, or add its fol
 def set_up(
     repository: Repository, hosts: Sequence[str], *, dry_run: bool, remove: bool
 ) -> SetupReport:
-    chosen = named_hosts(hosts) or (list(HOSTS) if remove else detected_hosts(repository))
+    chosen = named_hosts(hosts)
+    if not chosen:
+        chosen = list(HOSTS) if remove else detected_hosts(repository)
     wired = wired_hosts(repository)
     originals = Originals(repository)
     warnings: list[str] = []
@@ -54,7 +56,7 @@ def unmet_parts(repository: Repository, host: Wiring) -> Iterator[Part]:
     """Those that are missing or out of date."""
     for part in host.parts(repository):
         text = to_text(contents(repository.path(real_name(repository, part.file))) or b"")
-        with _blaming(part.file):
+        with _errors_naming(part.file):
             is_met = part.added(text) == text
         if not is_met:
             yield part
@@ -72,7 +74,7 @@ def _additions(
     for name, parts in _by_file(repository, wanted).items():
         before = contents(repository.path(name))
         original = text = to_text(before or b"")
-        with _blaming(name):
+        with _errors_naming(name):
             if "\0" in text:
                 raise EngramError("it is not UTF-8 text", hint="Save it as UTF-8, then try again.")
             for part in parts:
@@ -102,7 +104,7 @@ def _removals(
     for name, parts in _by_file(repository, present).items():
         before = contents(repository.path(name))
         text = to_text(before or b"")
-        with _blaming(name):
+        with _errors_naming(name):
             stripped = _stripped(text, [part for part in parts if (name, part.role) not in kept])
         if stripped != text:
             after = originals.restored(name, stripped)
@@ -134,7 +136,7 @@ def _places(repository: Repository, hosts: Sequence[Wiring]) -> set[tuple[str, s
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _errors_naming(name: str) -> Iterator[None]:
     try:
         yield
     except EngramError as error:

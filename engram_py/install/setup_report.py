@@ -14,7 +14,9 @@ class Change(NamedTuple):
 
     @property
     def action(self) -> str:
-        return "create" if self.before is None else "delete" if self.after is None else "update"
+        if self.before is None:
+            return "create"
+        return "delete" if self.after is None else "update"
 
     @property
     def diff(self) -> str:

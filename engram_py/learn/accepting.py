@@ -83,7 +83,7 @@ def _record(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
                 memory = _checked(recorder, index, draft, draft.fields())
                 writer.prepare(memory._replace(id=ANY_ID))
             except EngramError as error:
-                refused.append(Skipped(draft.id, f"{error.message}. {error.hint}".rstrip()))
+                refused.append(Skipped.because_of(error, draft.id))
             else:
                 ready[draft] = memory._replace(source_id=memory.source_id or draft.source_id)
 

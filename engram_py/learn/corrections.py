@@ -6,30 +6,39 @@ from itertools import pairwise
 
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
+from engram_py.store.decoding import without_paste_marks
 
 _TITLE_CHARACTERS, _LONGEST_RULE = 120, 500
 # Past these, a message is a paste or a specification, and only its ends are the person's own.
 _TYPED_LINES, _TYPED_CHARACTERS = 8, 1200
+# Code blocks, a host's tagged text, quotations and indented lines.
 _NOT_TYPED = r"(?ms)^\s*(```|~~~).*?(^\s*\1|\Z)|^<([\w-]+)[^>\n]*>.*?(</\3>|\Z)|^(>| {4}|\t)[^\n]*"
+# A stop within quotation marks, code, a name or "e.g." ends no sentence.
 _SENTENCE = r"""(?:`[^`]*`|"[^"]*"|“[^”]*”|\b(?:e\.g|i\.e|etc|vs)\.|[^.!?]|[.!?](?=\S))+[.!?]*"""
 _OBJECTION = r"(?:no+|nope|wrong|stop|wait|actually|that'?s (?:wrong|not right)|not like that)"
 _FILLER = r"(?:please|pls|also|and|but|so|oh|ok|okay|hey|btw|thanks|just|again|important|note)"
 _INSISTING = r"(?:i told you(?: to)?|i(?: want|'d like) you to|make sure (?:that )?(?:you|to))"
+# The words before a rule, such as "No, please".
 _LEAD_IN = rf"(?i)(?:{_OBJECTION}\s*(?:[,.!:;–—-]+\s*|(?=we |don'?t |use |never ))"
 _LEAD_IN += rf"|(?:{_FILLER}|{_INSISTING})\b[\s,.!:;–—-]+)*"
 _LATER = r"for (?:the future|future \w+|later|next time)"
+# A request to keep what follows, such as "Remember that" or "For next time:".
 _REMEMBER = rf"""(?ix)(?: remember | keep\ in\ mind | bear\ in\ mind | make\ a\ note
     | (?:don'?t|never)\ forget(?=\ that|:) | (?:note\ )?{_LATER.replace(" ", "[ ]")}(?=[,:]) )\b
     (?:\ (?:this|that)(?=\s*[:,.–—-]|\ for\ |$)|\ that\b|\ to\b)?
     (?:\ {_LATER.replace(" ", "[ ]")})? [\s:,.–—-]*"""
-_REMINISCENCE = (
+# "Remember when we..." asks for nothing to be kept.
+_RECOLLECTION = (
     r"(?i)(when|what|how|why|where|who|if|me|(we|i|you)'ve)\b"
     r"|the (time|last|\w+ (we|you|i))\b"
 )
 # "Remember our process" points at a rule, and states none.
 _MENTION = r"(?i)(our|the|my|your)( \S+){1,2}$"
-_HENCEFORTH = r"(?i),? ?\b(from now on|from here on|going forward|^in (the )?future|henceforth)\b,?"
+_FROM_NOW_ON = (
+    r"(?i),? ?\b(from now on|from here on|going forward|^in (the )?future|henceforth)\b,?"
+)
 _HERE = r"(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|team)"
+# "Never push to main", but not "never mind" or "always fails".
 _ABSOLUTE = rf"""(?ix)(?:{_HERE.replace(" ", "[ ]")},?\ )?
     (?:(?:we|you)\ (?:(?:should|must)\ )?)? (?:never|always|(?:don'?t|do\ not)\ ever),?[ ]
     (?!mind|seen|been|heard|thought|knew|had|got|was|saw|said|told|ran|did|the\b|a\b|(?!embed)\w+[^e]ed\b
@@ -38,13 +47,16 @@ _DUTY = r"(?i)(\S+ ){1,5}(must|should) (always|never)\b"
 _GENERAL_FACT = r"(?i)(?!(it|i|you|that|this|they)\b)(\S+ ){1,4}(is|are) (always|never) "
 # A question in form only.
 _REQUEST = r"(?i)^(?:can|could|would|will) you (?:please )?(remember (?:to|that) .*)\?$"
-_OUR_WAY = r"""(?ix)(?:we|this\ (?:repo|repository|project|codebase))\ (?:(?:don'?t|doesn'?t
+# "We use pnpm", "this repo doesn't use mocks".
+_CONVENTION = r"""(?ix)(?:we|this\ (?:repo|repository|project|codebase))\ (?:(?:don'?t|doesn'?t
     |do\ not|does\ not|only|no\ longer)\ (?!need|know|have|want|care|see)\w+
     |(?:use|prefer|keep|put|run|write|store|name|require|deploy)s?)\b"""
 _ORDER = r"(?i)(don'?t|do not|stop \w+ing|avoid|use|prefer|only|run|keep|put|write)\b"
 _OBLIGATION = r"(?i)^(\S+ ){0,5}(always|never|should|must|use|want you to)\b"
+# "Use pnpm" names a tool, and "use the second one" does not.
 _CHOICE = r"(?i)(use|prefer|(don'?t|do not) use|stop using) (?!(the|an?|my|your|option|\w+ \d+)\b)"
 _CONTRAST = r"(?i)\b(not|instead|rather than|never)\b|[,;] use\b"
+# These limit an instruction to the task in hand.
 _ONE_OFF = r"""(?ix)\b(?: for\ now | right\ now
     | this\ (?:time|once|one|pr|task|session|case|change)
     | today | tonight | tomorrow | yesterday | yet | for\ the\ moment | the\ other | that\ one
@@ -52,11 +64,12 @@ _ONE_OFF = r"""(?ix)\b(?: for\ now | right\ now
     | let's\ (?:first|try) | line\ \d+ )\b"""
 # It points at something that only this conversation knows.
 _POINTS = r"(?i)^(\S+ ){1,3}(it|that|this|those|these|them)\b(?! (repo|project|codebase))"
+# How a sentence starts if it explains the one before it.
 _REASON = r"(?i)(it|they|that|this|because|otherwise|use|we|the|our|ci)\b"
 
 
 def rules_in(message: str) -> Iterator[Memory]:
-    typed = re.sub(_NOT_TYPED, "", message.replace("’", "'").replace("\r", ""))
+    typed = re.sub(_NOT_TYPED, "", without_paste_marks(message).replace("’", "'").replace("\r", ""))
     lines = [line.strip() for line in typed.splitlines() if line.strip()]
     is_long = len(lines) > _TYPED_LINES or len(typed) > _TYPED_CHARACTERS
     for line in _own_lines(lines, is_long):
@@ -84,7 +97,7 @@ def _own_lines(lines: list[str], is_long: bool) -> Iterator[str]:
 
 
 def _only_opens(sentence: str) -> bool:
-    rest = re.sub(_HENCEFORTH, "", _after(_REMEMBER, _after(_LEAD_IN, sentence)))
+    rest = re.sub(_FROM_NOW_ON, "", _after(_REMEMBER, _after(_LEAD_IN, sentence)))
     return not rest.strip(" :.")
 
 
@@ -99,7 +112,7 @@ def _rule(sentence: str, only_if_asked: bool = False) -> str:
     said = _after(_LEAD_IN, sentence)
     objects = bool(re.search(rf"(?i)\b{_OBJECTION}\b", sentence.removesuffix(said)))
     kept = _after(_REMEMBER, said)
-    rule = re.sub(_HENCEFORTH, "", kept)
+    rule = re.sub(_FROM_NOW_ON, "", kept)
     is_asked = rule != said
     rule = _after(_LEAD_IN, rule.strip()).strip(" .!,:")
     # Words in quotation marks are somebody else's.
@@ -111,9 +124,9 @@ def _rule(sentence: str, only_if_asked: bool = False) -> str:
     if re.match(_POINTS, rule) and len(rule.split()) < 6:
         return ""
     if kept != said:
-        return "" if re.match(_REMINISCENCE, rule) or re.match(_MENTION, rule) else rule
+        return "" if re.match(_RECOLLECTION, rule) or re.match(_MENTION, rule) else rule
     if is_asked:
-        marker = re.search(_HENCEFORTH, _after(_LEAD_IN, own))
+        marker = re.search(_FROM_NOW_ON, _after(_LEAD_IN, own))
         instructs = re.match(_ORDER, rule) or re.search(_OBLIGATION, rule)
         return rule if marker and (marker.start() == 0 or instructs) else ""
     return rule if not only_if_asked and _lasts(rule, objects) else ""
@@ -128,7 +141,7 @@ def _lasts(rule: str, objects: bool) -> bool:
         return True
     contrasts = bool(re.search(_CONTRAST, rule))
     rule = _after(rf"(?i){_HERE},? ", rule)
-    if re.match(_OUR_WAY, rule):
+    if re.match(_CONVENTION, rule):
         return objects or is_general or contrasts or bool(re.search(r"\bhere\b", rule))
     if re.match(_ORDER, rule) and (is_general or re.search(r"(?i)[,;:] we (use|never)\b", rule)):
         return True

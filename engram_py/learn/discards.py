@@ -50,9 +50,7 @@ class _Edits:
         elif verb == "stash":
             return self._stash(step, rest)
         elif verb == "reset" and step.has("--hard"):
-            back = re.fullmatch(r"(?:HEAD|@)[~^](\d*)", "".join(rest))
-            undone = min(int(back[1] or 1), len(self._commits)) if back else 0
-            return [*(p for _ in range(undone) for p in self._commits.pop()), *self._take()]
+            return [*self._undo_commits("".join(rest)), *self._take()]
         elif verb == "restore" and (step.has("--worktree", "-W") or not step.has("--staged", "-S")):
             return self._take(step, rest)
         elif verb in ("checkout", "switch") and step.has("-f", "--force", "--discard-changes"):
@@ -62,6 +60,14 @@ class _Edits:
         elif verb == "clean" and step.has("-f", "--force"):
             return self._take(step, rest or ["."], only_deleted=True)
         return []
+
+    def _undo_commits(self, target: str) -> list[int]:
+        """The edits of the commits that a reset to, say, `HEAD~2` drops."""
+        back = re.fullmatch(r"(?:HEAD|@)[~^](\d*)", target)
+        if not back:
+            return []
+        count = min(int(back[1] or 1), len(self._commits))
+        return [place for _ in range(count) for place in self._commits.pop()]
 
     def _stash(self, step: Step, operands: list[str]) -> list[int]:
         verb = operands[0] if operands else "push"
@@ -111,11 +117,13 @@ def attempt_in(
     for edit in (history[place] for place in lost):
         earlier = [line for line in added.get(edit.text, []) if line not in edit.removed]
         added[edit.text] = [*earlier, *edit.added]
-    telling = {path: _telling(repository, path, lines) for path, lines in added.items()}
-    paths = sorted(path for path, lines in telling.items() if lines)
+    distinctive = {
+        path: _distinctive_lines(repository, path, lines) for path, lines in added.items()
+    }
+    paths = sorted(path for path, lines in distinctive.items() if lines)
     if not paths:
         return None
-    ranked = sorted((one for path in paths for one in telling[path]), key=lambda one: -one[0])
+    ranked = sorted((one for path in paths for one in distinctive[path]), key=lambda one: -one[0])
     lines = list(dict.fromkeys(line for _, line in ranked))[:_MOST_EXAMPLES]
     files = clip(", ".join(paths), 60)
     story = f"A change to {files} was thrown away with `{clip(command.text, 100)}`."
@@ -130,7 +138,9 @@ def attempt_in(
     )
 
 
-def _telling(repository: Repository, path: str, lines: list[str]) -> list[tuple[int, str]]:
+def _distinctive_lines(
+    repository: Repository, path: str, lines: list[str]
+) -> list[tuple[int, str]]:
     """Each with the number of names that it brought in. A line that is there now was not lost."""
     if is_prose(path) or in_store(path):
         return []

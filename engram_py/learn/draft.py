@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from engram_py.model.errors import EngramError
 from engram_py.model.fields import FIELDS
 from engram_py.model.memory import Memory
 
@@ -55,3 +56,7 @@ class Skipped(NamedTuple):
 
     origin: str
     reason: str
+
+    @classmethod
+    def because_of(cls, error: EngramError, origin: str) -> "Skipped":
+        return cls(origin, f"{error.message}. {error.hint}".rstrip())

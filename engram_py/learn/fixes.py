@@ -10,12 +10,16 @@ from engram_py.guard.facts import programs
 from engram_py.guard.facts.effects import is_dry_run
 from engram_py.guard.facts.step import Step
 from engram_py.guard.facts.steps import steps_of
+from engram_py.learn.error_lines import (
+    is_distinctive,
+    is_usage_error,
+    trigger_pattern,
+    without_shell_prefix,
+)
 from engram_py.learn.history import FAILED, WORKED, Event, since_last_edit
-from engram_py.model.error_messages import quoted_errors
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 
-_MOST_LINES, _LONGEST_ERROR = 400, 200
 # Programs that do one another's job.
 _FAMILIES = [
     programs.words(family)
@@ -39,14 +43,9 @@ _VERBOSITY = r"-[vqsx]+|--(verbose|quiet|silent|no-header|color|no-color|tb|repo
 _EVASIONS = r"""(?x) -[hkt] | sudo | SKIP=.* | HUSKY=0 | -Dskip.* | --?(?:run|deselect|ignore
     |exclude|skip|filter|grep|lf|last-failed|collect-only|list|version|testNamePattern|passWithNoTests
     |exit-zero|force|force-with-lease|no-verify|insecure|fix|write|update-?[sS]napshots?)(?:=.*)?"""
-_REJECTION = r"""(?ix) command\ not\ found | :\ not\ found | not\ recognized | no\ rule\ to\ make
-    | missing\ script | no\ such\ (?:command|option|task) | is\ not\ a\ \w+\ command
-    | (?:unknown|unrecognized|invalid|illegal|unexpected)\ (?:command|option|flag
-    |argument|choice)"""
-_COMPLAINT = r"""(?ix) ^\W*(?:[\w.:\ -]{0,30}\ )?
-    (?:[\w.]*(?:error|exception)|fatal|panic|err!)[:\[\ ]
-    | \b(?:ERR_\w+|cannot|can't|could\ not|couldn't|unable\ to|denied|refused
-    |no\ such|not\ found|no\ module|unsupported|not\ set|(?<!0\ )failed)\b"""
+
+# After `||`, `; true` or `&`, success says nothing of the command itself.
+_HIDES_STATUS = r"\|\||;\s*(true|echo)\b|&\s*$"
 
 
 class _Form(NamedTuple):
@@ -56,25 +55,6 @@ class _Form(NamedTuple):
     main: Step
 
 
-def error_line(output: str) -> str:
-    """The line that best says why a command failed; empty if none complains."""
-    lines = re.sub(r"\x1b\[[0-?]*[@-~]", "", output[-100_000:]).splitlines()[-_MOST_LINES:]
-    lines = [" ".join(line.split()) for line in lines if len(line) <= 2 * _LONGEST_ERROR]
-    lines = [line for line in lines if not re.match(r"(?i)\W*(npm )?(warn|raise |at )", line)]
-    # A line that only points at the one above it says nothing.
-    lines = [line for line in lines if not line.startswith(("^", "~"))]
-    rejections = [line for line in lines if re.search(_REJECTION, line)]
-    complaints = [line for line in lines if re.search(_COMPLAINT, line)]
-    return next(iter(rejections or [*filter(_is_telling, complaints), *complaints]), "")
-
-
-def last_telling_line(output: str) -> str:
-    """For a failure that is worded as no complaint."""
-    lines = [" ".join(line.split()) for line in output[-2000:].splitlines()]
-    own = [line for line in lines if not re.search(r"(?i)exit code|PGID|^(</?\w+>)?$", line)]
-    return next(filter(_is_telling, own[-1:]), "")
-
-
 def only_shows(command: str) -> bool:
     return _form(Event(WORKED, command)) is None
 
@@ -82,21 +62,22 @@ def only_shows(command: str) -> bool:
 def fix_in(history: Sequence[Event], worked: Event) -> tuple[str, Memory] | None:
     """With its key. Of several tries the first counts, since the next agent will start there."""
     good = _form(worked)
-    # These endings hide the command's own status.
-    if not good or re.search(r"\|\||;\s*(true|echo)\b|&\s*$", worked.text):
+    if not good or re.search(_HIDES_STATUS, worked.text):
         return None
     recent = since_last_edit(history)
     for place, failed in enumerate(recent):
-        bad = _form(failed) if failed.kind == FAILED and failed.error else None
-        if not bad or _is_one_off(bad, failed.error) or not _mends(bad, good, failed.error):
+        if failed.kind != FAILED or not failed.error:
+            continue
+        bad = _form(failed)
+        if not bad or _is_one_off(bad, failed.error) or not _is_fix(bad, good, failed.error):
             continue
         later = [_form(event) for event in recent[place:] if event.kind == WORKED]
-        if any(f and (f.words == bad.words or _mends(bad, f, failed.error)) for f in later):
+        if any(f and (f.words == bad.words or _is_fix(bad, f, failed.error)) for f in later):
             continue
-        if _is_telling(failed.error) or re.search(_REJECTION, failed.error):
+        if is_distinctive(failed.error) or is_usage_error(failed.error):
             # One fault is one draft, whichever files the command was given.
             memory = _memory(bad.main, failed, worked)
-            return f"fix {bad.main.program} {_pattern(failed.error)}", memory
+            return f"fix {bad.main.program} {trigger_pattern(failed.error)}", memory
     return None
 
 
@@ -104,10 +85,6 @@ def _is_one_off(bad: _Form, error: str) -> bool:
     """A script that was typed in, or a shell that was not where the agent thought."""
     is_inline = bad.main.has("-c", "-e") and any(" " in word for word in bad.main.arguments)
     return bool(is_inline or bad.main.fed or re.search(r"\bcd\b", error))
-
-
-def _is_telling(line: str) -> bool:
-    return len(line) <= 2 * _LONGEST_ERROR and bool(quoted_errors("", f"Symptom: {line}"))
 
 
 def _form(event: Event) -> _Form | None:
@@ -135,7 +112,7 @@ def _only_shows(step: Step) -> bool:
     return step.program in ("", "cd", "engram", "tee", "sed") or step.program in programs.READERS
 
 
-def _mends(bad: _Form, good: _Form, error: str) -> bool:
+def _is_fix(bad: _Form, good: _Form, error: str) -> bool:
     dropped = [word for word in bad.words if word not in good.words]
     added = [word for word in good.words if word not in bad.words]
     if not (dropped or added) or any(re.fullmatch(_EVASIONS, word) for word in added):
@@ -149,7 +126,7 @@ def _mends(bad: _Form, good: _Form, error: str) -> bool:
     lost = [word for word in before.subcommands if word not in good.words]
     if lost:
         # Another target is another job, unless the first one does not exist.
-        return bool(re.search(_REJECTION, error)) and all(word in error for word in lost)
+        return is_usage_error(error) and all(word in error for word in lost)
     # A further operand only narrows the job, as to the tests that pass.
     narrows = before.program == after.program and set(after.subcommands) - set(bad.words)
     return not narrows or any(word.startswith("-") for word in added)
@@ -158,7 +135,7 @@ def _mends(bad: _Form, good: _Form, error: str) -> bool:
 def _takes_over(before: Step, after: Step) -> bool:
     """Whether another program does the same job."""
     old, new = (set(step.operands) - {"run", "exec"} for step in (before, after))
-    if _are_kin(before.program, after.program):
+    if _are_alternatives(before.program, after.program):
         installs = {"install", "i", "add", "ci", "sync"}
         same_verb = bool(old & installs and new & installs)
         return old <= new or (same_verb and old - installs <= new)
@@ -167,13 +144,13 @@ def _takes_over(before: Step, after: Step) -> bool:
     return is_runner and any(task in job for task in new)
 
 
-def _are_kin(one: str, other: str) -> bool:
+def _are_alternatives(one: str, other: str) -> bool:
     unnumbered = {re.sub(r"[\d.-]+$", "", name) for name in (one, other)}
     return len(unnumbered) == 1 or any({one, other} <= family for family in _FAMILIES)
 
 
 def _is_typo(old: str, new: str) -> bool:
-    if _are_kin(os.path.basename(old), os.path.basename(new)):
+    if _are_alternatives(os.path.basename(old), os.path.basename(new)):
         return False
     changes = [op for op in SequenceMatcher(None, old, new).get_opcodes() if op[0] != "equal"]
     letters = sum(max(i2 - i1, j2 - j1) for _, i1, i2, j1, j2 in changes)
@@ -187,24 +164,13 @@ def _memory(step: Step, failed: Event, worked: Event) -> Memory:
     job = " ".join([step.program, *(word for word in step.subcommands[:2] if word.isalpha())])
     where = f" in {failed.folder}" if failed.folder else ""
     return Memory(
-        f'`{job}` fails{where} with "{clip(_without_shell(failed.error), 80)}"',
+        f'`{job}` fails{where} with "{clip(without_shell_prefix(failed.error), 80)}"',
         f"`{bad}` failed{where} with:\n\n```text\n{failed.error}\n```",
         kind="trap",
-        triggers=(f"output:{_pattern(failed.error)}",),
+        triggers=(f"output:{trigger_pattern(failed.error)}",),
         instead=instead,
     )
 
 
 def _shown(command: str) -> str:
     return " ".join(re.sub(r"\s*(2>&1|\|\s*(head|tail)\b[^|;&]*$)", "", command).split())
-
-
-def _without_shell(error: str) -> str:
-    return re.sub(r"^\S*sh: ?(line )?(\d+: )?|^\(eval\):\d+: |^E ", "", error)
-
-
-def _pattern(error: str) -> str:
-    """Without what differs between runs and machines: the shell's name, paths and numbers."""
-    error = _without_shell(error)[:_LONGEST_ERROR]
-    varying = r"""(?<![\w.@-])(?:[A-Z]:)?[/\\][^\s'":]+|\b\d[\w.]*|[\[\]?*]"""
-    return re.sub(r"\*[\s*]*\*", "*", re.sub(varying, "*", error)).strip("* ")

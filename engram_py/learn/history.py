@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 SAID, FAILED, WORKED, EDITED = "said", "failed", "worked", "edited"
 # A failure is given up on after this many commands.
-_PATIENCE = 6
+_MOST_COMMANDS = 6
 _SIGNS_OF_FAILURE = (
     *("err", "exception", "fatal", "panic", "failed", "not ", "n't", "no ", "unable", "denied"),
     *("refused", "missing", "unknown", "unrecognized", "unsupported", "unexpected", "invalid"),
@@ -29,7 +29,7 @@ def since_last_edit(history: Sequence[Event]) -> list[Event]:
     """The last few commands, oldest first. After an edit, the edit may be what mended one."""
     commands: list[Event] = []
     for event in reversed(history):
-        if event.kind == EDITED or len(commands) == _PATIENCE:
+        if event.kind == EDITED or len(commands) == _MOST_COMMANDS:
             break
         if event.kind != SAID:
             commands.insert(0, event)
@@ -48,10 +48,7 @@ def may_teach(history: Sequence[Event], command: str) -> bool:
         return True
     failed = [event.text for event in since_last_edit(history) if event.kind == FAILED]
     return any(
-        ours == theirs or (len(ours) > 2 < len(theirs) and (ours in theirs or theirs in ours))
-        for text in failed
-        for theirs in _words(text)
-        for ours in words
+        _overlap(ours, theirs) for text in failed for theirs in _words(text) for ours in words
     )
 
 
@@ -61,6 +58,12 @@ def may_hide_a_failure(command: str, failed: bool | None, output: str) -> bool:
         return False
     ending = output[-100_000:].lower()
     return any(sign in ending for sign in _SIGNS_OF_FAILURE)
+
+
+def _overlap(one: str, other: str) -> bool:
+    """As `npm` and `pnpm` do."""
+    shorter, longer = sorted((one, other), key=len)
+    return one == other or (len(shorter) > 2 and shorter in longer)
 
 
 def _words(command: str) -> set[str]:

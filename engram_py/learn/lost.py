@@ -71,8 +71,10 @@ def _is_a_freeze(memory: Memory) -> bool:
 
 def whereabouts(repository: Repository, names: list[str]) -> Whereabouts:
     """Drops the copies of those that a commit has deleted on purpose."""
+    if not names:
+        return Whereabouts({}, [])
     copies, held = Copies(repository), {}
-    for worktree in (repository, *other_worktrees(repository)) if names else ():
+    for worktree in (repository, *other_worktrees(repository)):
         for name, path in _in_worktree(worktree, copies, names):
             held[name] = [path]
         names = [name for name in names if name not in held]

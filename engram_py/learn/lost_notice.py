@@ -29,25 +29,25 @@ def lost_warnings(index: Index, repository: Repository) -> list[str]:
     with suppress(OSError):
         here.update(os.listdir(repository.path(MEMORIES_DIR)))
     before = _load(repository)
-    accounts = {name: before[name] for name in names if name in before and name not in here}
+    last_seen = {name: before[name] for name in names if name in before and name not in here}
     for name in here.intersection(before):
         if before[name].get("lost"):
             # It has come back by other means, so its next loss needs a new draft.
             with suppress(OSError):
                 os.utime(copies.path(name))
-    unknown = [name for name in names if name not in here and not _holds(accounts.get(name))]
+    unknown = [name for name in names if name not in here and not _is_current(last_seen.get(name))]
     warnings = []
     if unknown:
         with suppress(GitFailed):
-            warnings = _account_for(index, repository, unknown, accounts)
-    if accounts != before:
+            warnings = _locate(index, repository, unknown, last_seen)
+    if last_seen != before:
         with suppress(OSError):
-            write_atomically(_path(repository), json.dumps(accounts).encode())
+            write_atomically(_path(repository), json.dumps(last_seen).encode())
     return warnings
 
 
-def _account_for(
-    index: Index, repository: Repository, names: list[str], accounts: dict[str, Any]
+def _locate(
+    index: Index, repository: Repository, names: list[str], last_seen: dict[str, Any]
 ) -> list[str]:
     from engram_py.learn.inbox import Inbox
     from engram_py.learn.known import Known
@@ -55,10 +55,10 @@ def _account_for(
 
     found = whereabouts(repository, names)
     for name, files in found.held.items():
-        accounts[name] = {"stamps": _stamps(files)}
+        last_seen[name] = {"stamps": _stamps(files)}
     # Whatever has a copy and no other place, even if the copy is damaged.
     for name in set(names) - found.held.keys():
-        accounts[name] = {"stamps": _stamps([Copies(repository).path(name)]), "lost": True}
+        last_seen[name] = {"stamps": _stamps([Copies(repository).path(name)]), "lost": True}
     if not found.lost:
         return []
     inbox, known = Inbox(repository), Known(index)
@@ -73,8 +73,8 @@ def _account_for(
     ]
 
 
-def _holds(account: dict[str, Any] | None) -> bool:
-    stamps = (account or {}).get("stamps")
+def _is_current(place: dict[str, Any] | None) -> bool:
+    stamps = (place or {}).get("stamps")
     return isinstance(stamps, dict) and stamps == _stamps(list(stamps))
 
 

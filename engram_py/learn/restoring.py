@@ -37,7 +37,7 @@ def restore(writer: Writer, drafts: Sequence[Draft]) -> Restored:
         try:
             prepared = [_prepared(writer, copy, new_ids) for copy in family]
         except EngramError as error:
-            restored.refused.append(Skipped(draft.id, f"{error.message}. {error.hint}".rstrip()))
+            restored.refused.append(Skipped.because_of(error, draft.id))
             continue
         restored.memories[draft], *changes = (memory for memory, _ in prepared)
         restored.changes.extend(changes)

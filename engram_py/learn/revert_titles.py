@@ -4,12 +4,13 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from engram_py.learn.revert_messages import Revert
+from engram_py.learn.revert_pairs import Revert
 from engram_py.model.rule_places import REVERT_LABEL, UNNAMED_CHANGE
 from engram_py.model.text import clip
 
 _WIDTH, _FEWEST_WORDS = 120, 2
 _VERSION = r"v?\d+(?:\.\d+)+\S*"
+# Releases, and updates of dependencies or translations.
 _ROUTINE = re.compile(
     rf"""\w+\((?:deps|deps-dev|release)\) | (?:\w+(?:\(.*?\))?:\ )?(?:
       bump\b.*(?:version|{_VERSION})
@@ -29,6 +30,7 @@ _VAGUE_TEXT = """
     feat hotfix improve issue made on pr refine tweak
 """
 _VAGUE = frozenset(_VAGUE_TEXT.split())
+# What may stand before the change itself: "Issue #12", "hotfix:", a date, an emoji's name.
 _LABELS = re.compile(
     r"(?i)^(?:(?:\[?(?:issue|ticket|bug) ?#?\d+\]?|hotfix(?=:)|take \d(?=:)|#\d+|\d{8}"
     r"|:[a-z_]+:|roll(?:ed)? ?back|undo)[\s:,-]+)+"
@@ -44,7 +46,7 @@ _TEMPORARY = re.compile(
         |debug|log)""",
     re.I | re.X,
 )
-_SERVED_ITS_TIME = re.compile(
+_NO_LONGER_NEEDED = re.compile(
     r"(?i)\b(?:no longer (?:needed|necessary|required)|not (?:needed|necessary) any ?more"
     r"|(?:was|were) (?:only |just |meant to be |a )*temporary"
     r"|has (?:now|since) been (?:fixed|resolved))\b"
@@ -60,7 +62,7 @@ def why_no_attempt(revert: Revert) -> str | None:
     """By the messages alone."""
     if _ROUTINE.match(revert.change):
         return "it only takes back a version bump or a release"
-    if _TEMPORARY.search(revert.change) or _SERVED_ITS_TIME.search(revert.reason):
+    if _TEMPORARY.search(revert.change) or _NO_LONGER_NEEDED.search(revert.reason):
         return "the change was meant to be temporary"
     if not revert.names_original and _GOES_BACK.search(revert.change):
         return "it says what came back, and not what was tried"

@@ -10,10 +10,10 @@ from engram_py.git import log
 from engram_py.git.command import GitFailed
 from engram_py.git.log import Change, Commit, Patch
 from engram_py.git.repository import Repository
+from engram_py.learn.distinctive_lines import NOISE, Line, best, distinctive, is_noise, stripped
 from engram_py.learn.draft import Draft, Skipped
-from engram_py.learn.revert_messages import Revert, find_reverts
+from engram_py.learn.revert_pairs import Revert, find_reverts
 from engram_py.learn.revert_titles import title_of, why_no_attempt
-from engram_py.learn.telling_lines import NOISE, Line, best, is_noise, stripped, telling
 from engram_py.model.memory import Memory
 from engram_py.model.rule_places import REVERTS_SOURCE
 from engram_py.model.text import clip
@@ -24,7 +24,7 @@ _MOST_ADDED, _MOST_REMOVED, _MOST_PATHS = 5, 2, 10
 _MOST_COMPARED = 4
 # Files of HEAD that are read besides the attempts' own, the most recently changed first.
 _MOST_OTHER_FILES = 300
-# Of a change's most telling lines, how many are looked for in HEAD, and the share that is "back".
+# How many of a change's distinctive lines are looked for in HEAD, and the share that is "back".
 _LOOKED_FOR, _BACK = 12, 0.6
 # For how many years a revert is worth a draft once its files are gone, and if it gives no reason.
 _YEARS_WITHOUT_FILES, _YEARS_WITHOUT_REASON = 2, 5
@@ -61,8 +61,10 @@ def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
             yield Skipped(_origin(revert), why)
         else:
             reverts.append(revert)
+    if not reverts:
+        return
     try:
-        yield from _by_their_patches(repository, commits, reverts) if reverts else ()
+        yield from _by_their_patches(repository, commits, reverts)
     except GitFailed as error:  # such as a partial clone that is offline
         yield Skipped(SOURCE, f"their patches cannot be read: {error.message}")
 
@@ -80,7 +82,9 @@ def _by_their_patches(
         patch = undone[revert.commit.hash]
         attempt = _Attempt(revert, patch, [], [])
         for path, change in patch.items():
-            added, removed = telling(path, change, files.get(f"{revert.commit.hash}:{path}", b""))
+            added, removed = distinctive(
+                path, change, files.get(f"{revert.commit.hash}:{path}", b"")
+            )
             attempt.added.extend(added)
             attempt.removed.extend(removed)
         repeats = (c for c in later[revert.commit.hash] if _repeats(patches.get(c.hash), attempt))
@@ -142,7 +146,7 @@ def _undone(revert: Revert, patches: dict[str, Patch]) -> Patch:
 
 
 def _repeats(later: Patch | None, attempt: _Attempt) -> bool:
-    """Whether it adds most of the attempt's telling lines; or removes them, if it added none."""
+    """Whether it adds most of the distinctive lines; or removes them, if it added none."""
     if not later:
         return False
     sides = (change.added if attempt.added else change.removed for change in later.values())
@@ -217,7 +221,7 @@ def _draft(attempt: _Attempt, head: _Head) -> Draft | Skipped:
     added = best((line for line in attempt.added if not head.anywhere(line)), _MOST_ADDED)
     removed = best(filter(head.in_its_file, attempt.removed), _MOST_REMOVED)
     if not (revert.reason or added or removed):
-        return Skipped(_origin(revert), "it gives no reason, and has no telling lines")
+        return Skipped(_origin(revert), "it gives no reason, and has no distinctive lines")
     paths = [*(line.path for line in (*added, *removed)), *attempt.patch] or revert.commit.paths
     if not revert.reason and all(path.endswith((".md", ".rst", ".adoc")) for path in paths):
         return Skipped(_origin(revert), "it gives no reason, and changes only documents")

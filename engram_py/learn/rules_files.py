@@ -44,7 +44,9 @@ def drafts(repository: Repository, paths: Sequence[str] = ()) -> Iterable[Draft 
         is_known = draft.id in seen or (draft.key in stored and not old)
         (known if is_known else fresh).append(draft)
     # The inbox is bounded, and a rule that can be enforced is worth most.
-    best_first = sorted(_armed(repository, fresh), key=lambda draft: not draft.memory.triggers)
+    best_first = sorted(
+        _with_tested_triggers(repository, fresh), key=lambda draft: not draft.memory.triggers
+    )
     return [*best_first, *known, *(one for one in found if isinstance(one, Skipped))]
 
 
@@ -148,7 +150,7 @@ def _superseding(draft: Draft, old: Entry) -> Draft:
     return draft._replace(key=f"{draft.key} after {old.id}", memory=memory)
 
 
-def _armed(repository: Repository, rules: Sequence[Draft]) -> list[Draft]:
+def _with_tested_triggers(repository: Repository, rules: Sequence[Draft]) -> list[Draft]:
     proposed = [_with_candidates(repository, draft.memory) for draft in rules]
     return [
         draft._replace(memory=draft.memory._replace(triggers=triggers))

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 
 from engram_py.git.repository import Repository, worktree_holding
+from engram_py.git.worktrees import worktree_roots
 from engram_py.hosts import all_hosts
 from engram_py.hosts.base import Host, Used
 from engram_py.learn.draft import Draft, Skipped
@@ -32,7 +32,8 @@ def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
                 history += events
                 yield from found
 
-    roots = _roots(repository)
+    worktrees = map(os.path.realpath, worktree_roots(repository))
+    roots = list(dict.fromkeys([repository.root, *worktrees]))
     ours = [
         (host, path, folder)
         for host in all_hosts()
@@ -43,14 +44,3 @@ def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
         yield Skipped("past sessions", "no agent host has a transcript of this project")
     for transcript in sorted(ours, key=lambda one: os.path.getmtime(one[1]), reverse=True):
         yield from reversed(list(drafts_of(*transcript)))
-
-
-def _roots(repository: Repository) -> list[str]:
-    """Of all the clone's worktrees."""
-    git_dirs = [repository.common_dir] if os.path.basename(repository.common_dir) == ".git" else []
-    with suppress(OSError), os.scandir(os.path.join(repository.common_dir, "worktrees")) as linked:
-        for worktree in linked:
-            with suppress(OSError), open(os.path.join(worktree, "gitdir"), "rb") as file:
-                git_dirs.append(os.path.join(worktree, os.fsdecode(file.read().strip())))
-    others = (os.path.realpath(os.path.dirname(git_dir)) for git_dir in git_dirs)
-    return list(dict.fromkeys([repository.root, *others]))

@@ -39,9 +39,9 @@ def observe(
     repository: Repository, history: Sequence[Event], happened: Said | Used, origin: str
 ) -> Observed:
     if isinstance(happened, Said):
-        events, found = _hear(happened.text)
+        events, found = _from_message(happened.text)
     else:
-        events, found = _watch(repository, history, happened)
+        events, found = _from_tool_call(repository, history, happened)
     drafts = [
         Draft(SOURCE, hashlib.sha256(key.encode(errors="replace")).hexdigest()[:16], origin, memory)
         for key, memory in found
@@ -57,17 +57,17 @@ def may_hold_secret(text: str) -> bool:
 _Found = tuple[list[Event], list[tuple[str, Memory]]]
 
 
-def _hear(message: str) -> _Found:
+def _from_message(message: str) -> _Found:
     from engram_py.learn.corrections import rules_in
 
     message = message.strip()
     if len(message) > _LONGEST_MESSAGE:
         return [], []
     rules = [(" ".join(re.findall(r"\w+", m.title.casefold())), m) for m in rules_in(message)]
-    return [Event(SAID, "" if message.startswith("<") else _keepable(message))], rules
+    return [Event(SAID, "" if message.startswith("<") else _safe_to_keep(message))], rules
 
 
-def _watch(repository: Repository, history: Sequence[Event], used: Used) -> _Found:
+def _from_tool_call(repository: Repository, history: Sequence[Event], used: Used) -> _Found:
     from engram_py.guard.facts.tool_calls import action_of
 
     # The files have changed since, so only the call itself says what an edit was.
@@ -83,7 +83,7 @@ def _watch(repository: Repository, history: Sequence[Event], used: Used) -> _Fou
     folder = repository.relative(_began_in(action.cwd, action.command))
     if folder is None:
         return [], []
-    return _ran(repository, history, used, Event(WORKED, action.command, folder))
+    return _from_command(repository, history, used, Event(WORKED, action.command, folder))
 
 
 def _began_in(cwd: str, command: str) -> str:
@@ -94,8 +94,10 @@ def _began_in(cwd: str, command: str) -> str:
     return cwd
 
 
-def _ran(repository: Repository, history: Sequence[Event], used: Used, ran: Event) -> _Found:
-    from engram_py.learn import fixes
+def _from_command(
+    repository: Repository, history: Sequence[Event], used: Used, ran: Event
+) -> _Found:
+    from engram_py.learn import error_lines, fixes
     from engram_py.learn.discards import attempt_in
 
     def portable(text: str) -> str:
@@ -103,13 +105,13 @@ def _ran(repository: Repository, history: Sequence[Event], used: Used, ran: Even
 
     command = portable(ran.text).removeprefix("cd . && ") if not ran.folder else ran.text
     # Of a commit, it matters only that it was made; its message may be long.
-    command = _keepable(re.sub(r"(?s)(\bgit commit\b).{200,}", r"\1", command))
+    command = _safe_to_keep(re.sub(r"(?s)(\bgit commit\b).{200,}", r"\1", command))
     is_unsure = may_hide_a_failure(command, used.failed, used.output)
-    error = fixes.error_line(used.output) if used.failed or is_unsure else ""
+    error = error_lines.error_line(used.output) if used.failed or is_unsure else ""
     if used.failed or error:
         if fixes.only_shows(command):
             return [Event(FAILED)], []
-        error = _keepable(portable(error or fixes.last_telling_line(used.output)))
+        error = _safe_to_keep(portable(error or error_lines.last_distinctive_line(used.output)))
         return [ran._replace(kind=FAILED, text=command, error=error)], []
     if not may_teach(history, command):
         return [Event(WORKED)], []
@@ -118,7 +120,7 @@ def _ran(repository: Repository, history: Sequence[Event], used: Used, ran: Even
     return [ran], [lesson for lesson in lessons if lesson]
 
 
-def _keepable(text: str) -> str:
+def _safe_to_keep(text: str) -> str:
     return "" if len(text) > _LONGEST_TEXT or may_hold_secret(text) else text
 
 

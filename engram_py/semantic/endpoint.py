@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from engram_py.model.text import clip
 from engram_py.semantic.cancellation import pause, stop_if_cancelled
-from engram_py.semantic.retries import Complaint
+from engram_py.semantic.retries import ErrorReply
 from engram_py.semantic.settings import EmbedderFailed, Settings
 
 # An idle model can take some seconds to load.
@@ -93,22 +93,23 @@ class Endpoint:
             try:
                 return self._vectors(self._post(json.dumps(body).encode(), seconds), len(texts))
             except HTTPError as error:
-                complaint = Complaint.of(error)
+                refusal = ErrorReply.of(error)
             except (OSError, HTTPException, ValueError) as error:
                 raise self._failed(f"did not answer ({getattr(error, 'reason', error)})") from None
-            answered = f"answered {complaint.status}: {complaint.text}"
-            if not pauses or not complaint.may_pass:
+            answered = f"answered {refusal.status}: {refusal.text}"
+            if not pauses or not refusal.is_transient:
                 raise self._failed(
-                    answered, _Refused if complaint.may_blame_input else EmbedderFailed
+                    answered, _Refused if refusal.may_blame_input else EmbedderFailed
                 )
-            usual, asked = pauses.pop(0), complaint.retry_after
+            usual, asked = pauses.pop(0), refusal.retry_after
             if asked and asked > _LONGEST_PAUSE:
                 raise self._failed(f"asks for a wait of {asked:.0f} s, and {answered}")
             pause(usual if asked is None else asked)
 
     def _post(self, body: bytes, seconds: float) -> bytes:
         headers = {"Content-Type": "application/json"}
-        headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        if self._key:
+            headers["Authorization"] = f"Bearer {self._key}"
         deadline, data = time.monotonic() + seconds, b""
         with self._opener.open(
             urllib.request.Request(self._url, body, headers), timeout=seconds

@@ -23,11 +23,11 @@ class LocalModel:
                 hint="Add the `semantic` extra: pipx install --force '.[semantic]'.",
             )
         self._name = model
-        folder = os.path.join(root, os.path.expanduser(model))
         # Only a path can be a folder, so that a branch cannot plant one under a model's name.
         is_path = model.startswith((".", "~")) or os.path.isabs(model)
-        self._weights = self._file(folder if is_path else None, _MODEL_FILES)
-        self._tokenizer_file = self._file(folder if is_path else None, ("tokenizer.json",))
+        folder = os.path.join(root, os.path.expanduser(model)) if is_path else None
+        self._weights = self._file(folder, _MODEL_FILES)
+        self._tokenizer_file = self._file(folder, ("tokenizer.json",))
         stamps = [
             (os.path.realpath(p), os.stat(p).st_mtime_ns)
             for p in (self._weights, self._tokenizer_file)

@@ -6,7 +6,7 @@ import sys
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from operator import mul
+from operator import methodcaller, mul
 from typing import NamedTuple, Protocol
 
 from engram_py.cache import access
@@ -89,7 +89,7 @@ class Meaning:
         with self._vectors() as vectors:
             digests = self._embed_missing(vectors, len(wanted))
             closest = {
-                digest: _likeness(_products(data, wanted))
+                digest: _likeness(_dot_products(data, wanted))
                 for digest, data in vectors.get(digests.values(), len(wanted))
             }
         return {path: closest[digest] for path, digest in digests.items() if digest in closest}
@@ -133,8 +133,7 @@ class Meaning:
         """Text and digest are read together, so that no vector is filed under other content."""
         for start in range(0, len(paths), _FILES_READ_TOGETHER):
             chosen = paths[start : start + _FILES_READ_TOGETHER]
-            read = access.read(self._repository, lambda index, chosen=chosen: index.texts(chosen))  # type: ignore[misc]
-            for digest, title, body in read:
+            for digest, title, body in access.read(self._repository, methodcaller("texts", chosen)):
                 yield digest, [f"{title}. {passage}".strip() for passage in passages(body)]
 
     def _keep(self, vectors: Vectors, pending: dict[str, list[str]]) -> None:
@@ -169,7 +168,7 @@ def _unit(vector: list[float]) -> "array[float]":
     return array("f", [x / length for x in vector])
 
 
-def _products(data: bytes, wanted: "array[float]") -> list[float]:
+def _dot_products(data: bytes, wanted: "array[float]") -> list[float]:
     if numpy := sys.modules.get("numpy"):  # the local model has loaded it already
         matrix = numpy.frombuffer(data, numpy.float32).reshape(-1, len(wanted))
         return list((matrix @ numpy.frombuffer(wanted, numpy.float32)).tolist())

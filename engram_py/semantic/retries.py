@@ -13,18 +13,18 @@ _OUT_OF_CREDIT = ("insufficient_quota", "credit_balance_exhausted", "_limit_exce
 _TOO_LONG = r"too (large|long)|context length"
 
 
-class Complaint(NamedTuple):
+class ErrorReply(NamedTuple):
     status: int
     text: str
     # Seconds, if the server asked for a wait.
     retry_after: float | None
 
     @classmethod
-    def of(cls, error: HTTPError) -> "Complaint":
+    def of(cls, error: HTTPError) -> "ErrorReply":
         return cls(error.code, _text(error), _retry_after(error))
 
     @property
-    def may_pass(self) -> bool:
+    def is_transient(self) -> bool:
         if any(code in self.text for code in _OUT_OF_CREDIT) and "rate_limit" not in self.text:
             return False
         if self.status == 500:

@@ -2,8 +2,11 @@
 
 import codecs
 import json
+import re
 
 from engram_py.model.errors import UnreadableFile
+
+_COLOUR_CODE = r"\x1b\[[\d;]*m"
 
 
 def decode(data: bytes) -> tuple[str, bool]:
@@ -25,6 +28,11 @@ def decode_as(data: bytes, encoding: str) -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text.lstrip("\ufeff").rstrip("\0\x1a")
+
+
+def without_paste_marks(text: str) -> str:
+    """A terminal's colour codes or a page's no-break spaces would hide a heading or a bullet."""
+    return re.sub(_COLOUR_CODE, "", text).replace("\xa0", " ")
 
 
 def unicode_encoding(data: bytes) -> str:

@@ -53,10 +53,10 @@ def _read_field(number: int, key: str, first: str, more: list[str]) -> Iterator[
             value = load_mapping("\n".join([f"field: {first}", *more]), number)["field"]
         except UnreadableFile as error:
             value = _forgiven(first, more) if error.code == SYNTAX else None
-            indented = [KEY_LINE.fullmatch(line.strip()) for line in more]
-            if value is None and not (first and more and all(indented)):
-                raise
             if value is None:
+                indented = [KEY_LINE.fullmatch(line.strip()) for line in more]
+                if not (first and more and all(indented)):
+                    raise
                 # The Crystal engram reads an indented field as one more field.
                 yield from _read_field(number, key, first, [])
                 for line, found in enumerate(filter(None, indented), number + 1):

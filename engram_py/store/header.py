@@ -46,6 +46,13 @@ def split_frontmatter(text: str) -> tuple[Header | None, str]:
     return _read(block, first_line + 1), body
 
 
+def yaml_values(text: str) -> dict[str, Any]:
+    """The fields of a whole YAML file, read as forgivingly as frontmatter is."""
+    document = text.strip().removeprefix("---")
+    header, _ = split_frontmatter(f"---\n{document}\n---\n")
+    return header.values if header else {}
+
+
 def _read(block: str, first_line: int) -> Header:
     header = Header({}, {}, {})
     lines = dict(enumerate(block.split("\n"), first_line))

@@ -9,6 +9,7 @@ from engram_py.model.memory import Memory
 
 SLUG_LENGTH = 60
 _ALWAYS_WRITTEN = ("topics", "supersedes")
+# Values that need no quotes. In a list, a comma would end the item.
 _BARE = re.compile(r"[^\W\d][\w ./()+=-]*(?:[,';?!][\w ./()+=-]*)*")
 _BARE_ITEM = re.compile(r"[^\W\d][\w ./()+=-]*")
 _YAML_WORDS = ("null", "true", "false", "yes", "no", "on", "off", "y", "n")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from engram_py.model.errors import EngramError
@@ -53,6 +54,7 @@ _HARMLESS_NAME = (
     r"|(?:address|addr|contract|mint|token_?id|name|arn|path|fingerprint|checksum)$"
 )
 _WALLET_ADDRESS = r"0x[0-9A-Fa-f]{40}"
+# What stands in for a secret in an example: `$TOKEN`, `<key>`, `xxxxxx`, `password`.
 _PLACEHOLDER = (
     r"(?i)^[$<{%*\[.]|example|xxxxxx|redacted|changeme|placeholder|^your|^(.)\1*$"
     r"|^(?:my|db)?_?(?:pass(?:word|wd)?|pwd?|secret|token|postgres|guest)$"
@@ -136,6 +138,7 @@ def _is_credential(assigned: re.Match[str]) -> bool:
 
 
 def _looks_random(value: str) -> bool:
-    classes = [0 if c.islower() else 1 if c.isupper() else 2 for c in value if c.isalnum()]
-    switches = sum(classes[n] != classes[n - 1] for n in range(1, len(classes)))
+    """It keeps changing between small letters, capitals and digits, as words and hex do not."""
+    classes = [(char.islower(), char.isupper()) for char in value if char.isalnum()]
+    switches = sum(one != following for one, following in pairwise(classes))
     return len(set(classes)) == 3 and switches > len(value) * 0.45

@@ -1,6 +1,5 @@
 """The part of the store that a sparse checkout keeps in git's index and off the disk."""
 
-import io
 import os
 from collections.abc import Iterable
 
@@ -39,22 +38,17 @@ def read_left_out(repository: Repository, path: str, most: int) -> bytes | None:
 
 def read_blobs(repository: Repository, blobs: Iterable[str], most: int) -> dict[str, bytes]:
     """At most `most` bytes of each. Raises if one is missing: no rule may drop out unnoticed."""
-    from engram_py.git.command import GitProcess
+    from engram_py.git.log import contents
 
     wanted = sorted(set(blobs))
-    request = "".join(f"{blob}\n" for blob in wanted).encode()
     try:
-        stream = io.BytesIO(GitProcess(repository, "cat-file", "--batch").output(request))
+        found = contents(repository, wanted)
     except EngramError as error:
         raise _unreadable(error.message) from None
-    contents = {}
     for blob in wanted:
-        size = stream.readline().split()[-1]
-        if not size.isdigit():
+        if blob not in found:
             raise _unreadable(f"this clone lacks the object {blob}")
-        contents[blob] = stream.read(int(size))[:most]
-        stream.readline()
-    return contents
+    return {blob: data[:most] for blob, data in found.items()}
 
 
 def check_out_store(repository: Repository) -> None:

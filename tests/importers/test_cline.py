@@ -72,3 +72,10 @@ def test_a_whole_file_that_was_edited_is_kept_and_not_doubled(repo, importer):
     files = repo.files()
     assert f"#{whole.id}" in importer("memory-bank").skipped[0].reason
     assert repo.files() == files
+
+
+def test_a_date_or_a_status_is_not_taken_for_a_title(repo, importer):
+    repo.write(PATTERNS, "# Patterns\n\n## Queue\n\nDate: 2024-03-05\n\nMail goes through SQS\n")
+    assert [memory.title for memory in importer("memory-bank").added] == [
+        "Queue: Mail goes through SQS"
+    ]

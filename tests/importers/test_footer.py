@@ -1,4 +1,4 @@
-from engram_py.importers.foreign import body_with
+from engram_py.importers.values import body_with
 
 A = 20260101120000
 

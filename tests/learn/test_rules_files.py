@@ -401,3 +401,9 @@ def test_a_step_or_an_option_keeps_its_heading_and_a_remark_its_rule():
     step, option = split_rules(text)
     assert step.title == "Updating dependencies: Run `go mod tidy` in each module"
     assert option.title == "Releases: Always pass `--notes`" and "patch releases" in option.text
+
+
+@pytest.mark.parametrize("line", [f"-\xa0{CENTS}.", f"- {CENTS}.\0", f"- \x1b[1m{CENTS}\x1b[0m.\1"])
+def test_what_pasting_leaves_in_a_rule_changes_nothing(repo, line):
+    repo.write("AGENTS.md", f"# Rules\n\n{line}\n")
+    assert [memory.title for memory in memories(repo)] == [CENTS]

@@ -1,6 +1,7 @@
 import pytest
 
 from engram_py.hosts.base import EDIT, SHELL, Said, ToolCall, Used
+from engram_py.learn.corrections import rules_in
 from engram_py.learn.work import observe
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
@@ -179,3 +180,8 @@ def test_an_attempt_says_what_went_wrong(drafted):
     remark = Said("That serves stale rates, undo it")
     (attempt,) = drafted(CACHE, ("pytest", NO_MODULE), remark, "git restore .")
     assert "No module named 'shopkit'" in attempt.body and remark.text in attempt.body
+
+
+def test_no_break_spaces_hide_no_rule():
+    [rule] = rules_in("Never\xa0commit\xa0to\xa0main directly")
+    assert rule.title == "Never commit to main directly"

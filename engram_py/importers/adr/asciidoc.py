@@ -8,7 +8,9 @@ from engram_py.importers.adr.labels import FIELDS, label_of
 
 _ATTRIBUTE = re.compile(r":(!?[\w -]+!?):(?:\s+(.*))?")
 _BLOCK_OPTIONS = re.compile(r"\[\[.*\]\]|\[[^\[\]]*\]")
+# The line under the title, such as "v1.2, 2024-03-05".
 _REVISION = re.compile(r"v?\d[\w.]*, *(\d.*)|(\d{4}-\d\d-\d\d)")
+# Comments, directives, and the delimiters of blocks.
 _NOT_SHOWN = re.compile(r"//.*|(?:toc|ifn?def|ifeval|endif)::.*|([=*_])\1{3,}|--|\+")
 _INLINE = [
     (re.compile(pattern), replacement)

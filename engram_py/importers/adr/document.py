@@ -10,6 +10,7 @@ from engram_py.importers.vocabulary import composed
 from engram_py.model.fields import tidy_body
 
 _LINE_BREAK = re.compile(r"\n|<br\s*/?>")
+# A title that is struck out whole, apart from its number and a remark after it.
 _STRUCK_OUT = re.compile(r"(?:[^~]{0,12}\d\W{1,4})?~~[^~]+~~\s*(?:[(—–-].*)?")
 _ONLY_AN_ID = re.compile(r"[A-Za-z]{0,4}[ #_-]{0,2}\d+")
 
@@ -98,7 +99,12 @@ def _sections(blocks: list[Block]) -> tuple[list[str], list[str], list[str]]:
                 head.append(block.text)
             if not in_head and not nested:
                 section_level = block.level
-            current = head if in_head else history if label == "changelog" else prose
+            if in_head:
+                current = head
+            elif label == "changelog":
+                current = history
+            else:
+                current = prose
         elif current is head:
             for line in _lines(block):
                 label, value = field_in(line)

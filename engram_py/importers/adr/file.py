@@ -17,6 +17,7 @@ from engram_py.model.errors import UnreadableFile
 from engram_py.store.header import split_frontmatter
 
 _EMBEDDED = re.compile(r"data:[\w/+.-]{1,80};base64,[A-Za-z0-9+/=]{200,}")
+# A template's title, such as "ADR-NNN: {short title}".
 _PLACEHOLDER = re.compile(r"(?:\w+[ -]?[NX\d]+\W+)?(?:\{[^{}]*\}|\[[^\[\]]*\])")
 _LINK_TO_RECORD = re.compile(r"\]\((?!\w+:)[^()#]+\.(?:md|rst|adoc)\)")
 _RULES_FILES = ("agents.md", "claude.md", "gemini.md", "copilot-instructions.md")

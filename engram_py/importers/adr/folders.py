@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from engram_py.importers.adr.names import is_prose, name_of, stands_for_its_folder
 from engram_py.importers.sources import read_text
-from engram_py.store.header import split_frontmatter
+from engram_py.store.header import yaml_values
 
 _METADATA_FILES = ("kep.yaml", "kep.yml", "metadata.yaml", "metadata.yml", "adr.yaml", "adr.yml")
 
@@ -31,12 +31,12 @@ def holds_numbered_records(folder: str) -> bool:
 
 def metadata_beside(path: str) -> Mapping[str, object]:
     """What a file such as kep.yaml says of the record that its folder is for."""
-    for name in _METADATA_FILES if stands_for_its_folder(path) else ():
+    if not stands_for_its_folder(path):
+        return {}
+    for name in _METADATA_FILES:
         beside = os.path.join(os.path.dirname(path), name)
         if os.path.isfile(beside):
-            text = read_text(beside)[0].strip().removeprefix("---")
-            header = split_frontmatter(f"---\n{text}\n---\n")[0]
-            return header.values if header else {}
+            return yaml_values(read_text(beside)[0])
     return {}
 
 

@@ -17,11 +17,13 @@ _MEANINGS = {
 }
 _ENGLISH = {letters(phrase) for meaning in FIELDS for phrase in phrases(meaning, "en")}
 _LONGEST_LABEL = 80
+# `Label: value`, after any bullet, and with any emphasis.
 _LABELLED = re.compile(
     r"[\W_]{0,8}([^\W\d_][^:：\d]{0,40}?)[*_ ]{0,4}[:：](?:[*_]{1,2}(?!\w))?(.*)"
 )
 _DATE_WITHOUT_COLON = re.compile(r"^([*_]{0,2}date[*_]{0,2}) (?=\d)", re.IGNORECASE)
 _BOLD_WITHOUT_COLON = re.compile(r"^\*\*([^*:：]{2,25})\*\*\s+(?![\s:：])")
+# What may stand between two fields on one line.
 _SIDE_BY_SIDE = re.compile(r"(\s[·•|/—–-]\s|[;,.]\s|\s(?=\*\*))")
 
 

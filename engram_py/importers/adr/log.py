@@ -15,13 +15,16 @@ from engram_py.importers.dates import find_date
 from engram_py.importers.vocabulary import means, mentions, pattern
 from engram_py.model.text import clip
 
+# What starts an entry's heading: "ADR-7", "D-12:", "[3]" or "4.".
 _ID = re.compile(
     r"[\W_]{0,3}(?P<id>(?P<prefix>(?i:m?adr|decision)[ #_-]{0,2}|[A-ZА-Я]{1,6}(?:-[A-Z]{1,6})?-?)?"
     r"(?P<number>\d{1,6})[a-z]?)(?![.-]?\d)(?:\]?\s*[.:：)\]—–·|-]|(?(prefix)(?:\s|$)|$))\s*"
 )
+# An item of a list, and the indented lines under it.
 _ITEM = re.compile(r"^[-*] +(.+)((?:\n+[ \t]+.*)*)", re.MULTILINE)
 _LONGEST_TITLE = 120
 _SEPARATORS = " :：—–-·|,"
+# "Option 2" heads a part of a decision.
 _OPTION = re.compile(rf"{pattern('option')} ?(?:\d+|[a-z])(?!\w)", re.IGNORECASE)
 
 

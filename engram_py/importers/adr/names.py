@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from engram_py.importers.dates import WrittenDate, find_date
+from engram_py.importers.sources import stem_of
 from engram_py.importers.vocabulary import composed, means
 
 MARKDOWN = (".md", ".markdown", ".mdx")
@@ -41,16 +42,16 @@ def is_prose(path: str) -> bool:
 
 
 def stands_for_its_folder(path: str) -> bool:
-    return is_prose(path) and _stem(path).lower() in _MAIN_FILES
+    return is_prose(path) and stem_of(path).lower() in _MAIN_FILES
 
 
 def name_of(path: str) -> Name:
     """`source_id` is how a later import knows the record, so its rules must never change."""
     # Some teams give each record a folder, to keep its diagrams beside it.
     folder = _name(os.path.basename(os.path.dirname(path)))
-    if _stem(path).lower() in _INDEXES:
+    if stem_of(path).lower() in _INDEXES:
         return folder
-    name = _name(_stem(path))
+    name = _name(stem_of(path))
     if stands_for_its_folder(path) and folder.is_numbered:
         return folder._replace(source_id=name.source_id)
     return name
@@ -69,28 +70,24 @@ def _name(stem: str) -> Name:
 
 
 def is_named_as_index(path: str) -> bool:
-    stem = _stem(path)
+    stem = stem_of(path)
     # INDICE, 00-index, or a translation such as README.de.
     return means(re.sub(r"^[0_ -]+|[._-][a-z]{2}(?:[-_][A-Z]{2})?$", "", stem), "index")
 
 
 def why_not_a_record(path: str) -> str | None:
-    name, stem = name_of(path), _stem(path).lower()
+    name, stem = name_of(path), stem_of(path).lower()
     if stem in _HOUSEKEEPING:
         return "not a decision record"
     words = re.findall(r"[^\W_]+", composed(name.slug).lower())
-    telling = [word for word in words if not _TEMPLATE_WORDS.fullmatch(word)]
+    own_words = [word for word in words if not _TEMPLATE_WORDS.fullmatch(word)]
     in_templates = os.path.basename(os.path.dirname(path)).lower() in ("template", "templates")
-    is_blank_form = [means(word, "template") for word in telling]
+    is_blank_form = [means(word, "template") for word in own_words]
     # 0004-pick-a-template is a decision, and so is 0007-modelo, which is about a model.
     if name.number or name.written_date:
-        is_template = telling == ["template"]
+        is_template = own_words == ["template"]
     else:
         is_template = in_templates or (any(is_blank_form) and all(is_blank_form))
     if is_template or (name.number == 0 and any(is_blank_form)):
         return "a template"
     return None
-
-
-def _stem(path: str) -> str:
-    return os.path.splitext(os.path.basename(path))[0]

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from engram_py.git.repository import Repository
+from engram_py.importers.adr.collection import Collection
 from engram_py.importers.adr.file import read_file
 from engram_py.importers.adr.names import is_prose, name_of
 from engram_py.importers.adr.record import Record
-from engram_py.importers.adr.shelf import Shelf
 from engram_py.importers.adr.supersession import may_claim
 from engram_py.importers.draft import Batch, Origin, Skipped, origin_of
 from engram_py.importers.sources import linked_part, read_text, source_name, walk
@@ -43,12 +43,12 @@ def read_records(
         # Splitting it now would double its text, or lose what was added to its memory since.
         return imported.get(Origin(source_name(repository, file), name_of(file).source_id))
 
-    shelf = Shelf(repository, lambda file: whole or imported_whole(file) is not None)
+    collection = Collection(repository, lambda file: whole or imported_whole(file) is not None)
     records: list[Record] = []
     skipped, notes = [], []
     for done, file in enumerate(found, 1):
         if is_prose(file) or os.path.islink(file) or os.path.isdir(file):
-            read = shelf.read(file)
+            read = collection.read(file)
             if isinstance(read, Skipped):
                 skipped.append(read)
             else:
@@ -62,15 +62,15 @@ def read_records(
             progress(done, len(found))
 
     # A record outside the selection may be the only one to state its link with one inside.
-    folders = {record.shelf for record in records}
-    witnesses = {r.origin: r for folder in sorted(folders) for r in shelf.records_in(folder)}
+    folders = {record.series_folder for record in records}
+    consulted = {r.origin: r for folder in sorted(folders) for r in collection.records_in(folder)}
     for original in _imported_with_supersession(repository, existing):
-        witnesses |= {record.origin: record for record in shelf.records_of(original)}
-    witnesses |= {record.origin: record for record in records}
-    links = [link for record in witnesses.values() for link in shelf.links(record)]
+        consulted |= {record.origin: record for record in collection.records_of(original)}
+    consulted |= {record.origin: record for record in records}
+    links = [link for record in consulted.values() for link in collection.links(record)]
     logs = {r.memory.source for r in records if r.name != name_of(r.path)}
-    removed = [origin for origin in imported if origin.source in logs and origin not in witnesses]
-    return Batch([shelf.draft(record) for record in records], links, skipped, removed, notes)
+    removed = [origin for origin in imported if origin.source in logs and origin not in consulted]
+    return Batch([collection.draft(record) for record in records], links, skipped, removed, notes)
 
 
 def _is_log(record: Record) -> bool:
@@ -85,9 +85,10 @@ def _imported_with_supersession(repository: Repository, existing: Sequence[Memor
     paths = []
     for source in dict.fromkeys(memory.source for memory in existing):
         inside = repository.relative(source) if is_prose(source) else None
-        if inside and not linked_part(
-            repository, path := os.path.normpath(repository.path(inside))
-        ):
+        if not inside:
+            continue
+        path = os.path.normpath(repository.path(inside))
+        if not linked_part(repository, path):
             with suppress(UnreadableFile):
                 if may_claim(read_text(path)[0]):
                     paths.append(path)

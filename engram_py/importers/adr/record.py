@@ -15,6 +15,7 @@ from engram_py.importers.draft import Origin
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip, inert
 
+# What numbers a title: "ADR-7: ", "7. ", or a bare "7 ".
 _NUMBERING = re.compile(
     r"(?:\[?(?:m?adr|rfc|pep|kep)[ #_-]{0,2}\d{1,6}(?:\s?：|\]?[.:)]?\s)"
     r"|\d{1,4}(?:[.:)]|(?= [-–—] ))\s"
@@ -40,7 +41,7 @@ class Record(NamedTuple):
         return Origin(self.memory.source, self.memory.source_id)
 
     @property
-    def shelf(self) -> str:
+    def series_folder(self) -> str:
         """The folder in which its fellow records are, or their folders."""
         folder = os.path.dirname(self.path)
         has_own_folder = stands_for_its_folder(self.path) and self.name.is_numbered
@@ -81,20 +82,23 @@ def _status_line(path: str, title: str, document: Document, notes: list[str]) ->
     if statuses.status_from(plain(line)) in statuses.DEAD:
         return line
     # A record is often retired without a change to its status.
-    folder = os.path.basename(os.path.dirname(path))
-    retired_folder = statuses.bare_status(folder) in statuses.DEAD or folder.lower() == "archive"
     for place, mark in (
         ("its title", statuses.marked_status(title)),
         ("a notice at its top", statuses.announced_status(document.head)),
-        (
-            "its folder's name",
-            re.sub("(?i)^archive$", "archived", folder) if retired_folder else "",
-        ),
+        ("its folder's name", _status_of_folder(path)),
     ):
         if mark:
             notes.append(f"its status is taken from {place}")
             return mark
     return line
+
+
+def _status_of_folder(path: str) -> str:
+    """Empty unless the folder's name retires the records in it."""
+    folder = os.path.basename(os.path.dirname(path))
+    if folder.lower() == "archive":
+        return "archived"
+    return folder if statuses.bare_status(folder) in statuses.DEAD else ""
 
 
 def _without_number(title: str, name: Name) -> str:
@@ -112,10 +116,9 @@ def _status(line: str, notes: list[str]) -> str:
     status = statuses.status_from(in_english(own_words))
     # adr-tools leaves only its links under Status once a record is superseded.
     names_a_link = in_english(stated).lower().lstrip("; ").startswith(("supersedes", "amends"))
-    if stated and (
-        (status is None and not names_a_link)
-        or (status == "active" and statuses.is_partial(stated))
-    ):
+    is_unknown = status is None and not names_a_link
+    is_partly_replaced = status == "active" and statuses.is_partial(stated)
+    if stated and (is_unknown or is_partly_replaced):
         notes.append(f'the status "{clip(stated, 60)}" is taken as active')
     return status if status and status != "active" else ""
 
@@ -144,9 +147,8 @@ def _implied_date(document: Document, stated: str, notes: list[str]) -> WrittenD
         notes.append("its date is the earliest in its changelog")
         return min(logged, key=lambda written: str(written.day_first or written.month_first))
     # The day on which a record was retired is not the day of its decision.
-    if statuses.status_from(stated) not in ("deprecated", "superseded") and (
-        day := find_date(stated)
-    ):
+    is_retired = statuses.status_from(stated) in ("deprecated", "superseded")
+    if not is_retired and (day := find_date(stated)):
         notes.append("its date is the one beside its status")
         return day
     return None

@@ -10,9 +10,11 @@ from engram_py.importers.vocabulary import mentions, pattern
 _STATUSES = ("proposed", "rejected", "deprecated", "superseded", "active")
 _STATUS = re.compile("|".join(f"(?P<{name}>{pattern(name)})" for name in _STATUSES), re.IGNORECASE)
 DEAD = ("rejected", "deprecated", "superseded")
+# Where a title may hold a status: in brackets at either end, before a colon or after a dash.
 _MARK = re.compile(
     r"^[(\[【]([^)\]】]+)[)\]】]|[(\[（]([^()\[\]]+)[)\]）]$|^([^:]+):|\s[—–-]\s([^—–]+)$"
 )
+# What leads up to the status in a notice, such as "Warning: this ADR is now".
 _BANNER = re.compile(
     r"(?:\W*(?:note|warning|important|caution)\b)?\W*"
     r"(?:this (?:adr|decision|record|document|proposal|rfc) (?:is|was|has been) (?:now )?)?",
@@ -23,6 +25,7 @@ _LEAD = "[xX] 0123456789-:*_()"
 _OBJECT = re.compile(r" (?:the|an?|all|our|its)\b", re.IGNORECASE)
 _WHEN = re.compile(r"(?: in| on)?[ (]+\d")
 _ISO_DATE = r"\d{4}-\d\d-\d\d"
+# What stands before a status that came later.
 _THEN = re.compile(r"(?:[,;.(>→，、（—–]|\b(?:then|later|now|and|but))\s*$", re.IGNORECASE)
 
 

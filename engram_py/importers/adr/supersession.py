@@ -17,6 +17,7 @@ _THIS = r"\bthis (?:adr|decision|record|document)(?: is| was| has been)?(?: now)
 # In the head any clause counts. Elsewhere the subject could be anything, so it must be this.
 _IN_HEAD = re.compile(rf"(?:(?:^|[:;,.(]|\band\b)[\W_]{{0,8}}|{_THIS}){_VERB}", re.IGNORECASE)
 _IN_PROSE = re.compile(rf"(?:^[\W_]{{0,8}}|{_THIS}){_VERB}", re.IGNORECASE)
+# The ways to name another record, the most exact first.
 _REFERENCE = re.compile(
     r"\[(?P<text>[^\[\]]*)\]\(<?(?P<target>[^()<>]*)>?\)"
     r"|(?P<file>[\w./+-]+\.(?:md|rst|adoc))\b"
@@ -27,10 +28,12 @@ _REFERENCE = re.compile(
     r"|[\[#]?(?P<number>\d{1,6})(?![\d/]|[.-]\d| (?!and\b)\w)\]?",
     re.IGNORECASE,
 )
+# What may stand between the verb and a name, or between two names.
 _BETWEEN = re.compile(
     r"(?:[\s:：,、&*_`\"']|\bl['’]|\b(?:and|by|the|decision|record|el|la|o|a|das|den|die)\b)*",
     re.IGNORECASE,
 )
+# As in "superseded on 3 May 2024 by".
 _DATED_BY = re.compile(r"\s(?:on|in) [\w ,/-]{4,20} by\b", re.IGNORECASE)
 _NAMED = r"(?:\[[^\[\]]*\]\([^()]*\)|(?<![a-z\d-])(?:[a-z]{1,6}[ #_-]?)?\d{1,6})"
 _BEFORE_A_NAME = (
@@ -54,6 +57,7 @@ _SCOPE = re.compile(
     r"|with (?:respect|regard) to|as far as|insofar|except|for (?!.*\b(?:reasons?|good|all)\b))\b)",
     re.IGNORECASE,
 )
+# Values of a "Superseded by" field that name no record.
 _NOBODY = (
     "keine",
     "aucun",

@@ -5,7 +5,8 @@ import re
 
 from engram_py.importers.breadcrumbs.records import TYPES, read_record
 from engram_py.importers.breadcrumbs.shared_files import read_blocks, read_handoff
-from engram_py.importers.foreign import Collector, markdown_in
+from engram_py.importers.collector import Collector
+from engram_py.importers.sources import markdown_in
 
 _DERIVED = ("generated", "index")
 

@@ -5,16 +5,17 @@ import os
 import re
 from typing import Any
 
+from engram_py.importers.collector import Collector
 from engram_py.importers.comments import take_comments
-from engram_py.importers.foreign import (
-    Collector,
+from engram_py.importers.sources import stem_of
+from engram_py.importers.values import (
     body_with,
-    items,
     known,
     line,
     moment,
     paths_in,
     status_from,
+    topics_from,
 )
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import Memory
@@ -52,8 +53,8 @@ def read_record(collector: Collector, path: str, text: str, *, local: bool) -> N
         raise UnreadableFile("frontmatter", "it has no frontmatter", hint="")
     fields = header.values
     old_type = line(fields.get("type")) or TYPES.get(os.path.basename(os.path.dirname(path)), "")
-    kind = _KINDS.get(old_type) or (old_type in TYPES.values() and old_type) or "decision"
-    old_id = line(fields.get("id")) or os.path.basename(path)[: -len(".md")]
+    kind = _KINDS.get(old_type, old_type) if old_type in TYPES.values() else "decision"
+    old_id = line(fields.get("id")) or stem_of(path)
     status, notes = status_from(line(fields.get("status")))
     evidence, unplaced = _evidence(fields.get("evidence"))
     body, changes = take_comments(body, r"\s*status:")
@@ -70,9 +71,7 @@ def read_record(collector: Collector, path: str, text: str, *, local: bool) -> N
         body_with(body, reasons, leftover | {"evidence": unplaced}),
         kind=kind,
         status=status,
-        topics=tuple(
-            dict.fromkeys(items(fields.get("tags")) + items(old_type) * (old_type != kind))
-        ),
+        topics=topics_from(fields.get("tags"), old_type, kind),
         confidence=_CONFIDENCE.get(line(fields.get("confidence")), ""),
         paths=tuple(dict.fromkeys(paths_in(labelled.get("area / files", "")) + cited)),
         retry_unless=line(labelled.get("do not retry unless")),
@@ -97,9 +96,8 @@ def _evidence(listed: object) -> tuple[tuple[str, ...], list[Any]]:
     """What fits our types, and what does not."""
     fitting, unplaced = [], []
     for item in listed if isinstance(listed, list) else ():
-        kind, ref = (
-            line(item.get(key)) if isinstance(item, dict) else "" for key in ("type", "ref")
-        )
+        fields = item if isinstance(item, dict) else {}
+        kind, ref = line(fields.get("type")), line(fields.get("ref"))
         kind = _EVIDENCE.get(kind, kind)
         if ref and kind in ("file", "command", "commit", "url"):
             fitting.append(f"{kind}:{ref}")

@@ -1,23 +1,26 @@
 """The files without frontmatter: handoffs, and the older stores' blocks of traps and questions."""
 
-import os
 import re
 
+from engram_py.importers.collector import Collector
 from engram_py.importers.comments import take_comments
-from engram_py.importers.foreign import Collector, line, moment, paths_in, status_from
+from engram_py.importers.sources import stem_of
+from engram_py.importers.values import line, moment, paths_in, status_from
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 
 # What the templates leave under a heading that nobody has filled in.
 _PLACEHOLDER = r"(?m)^[^\S\n]*(?:_\(.*\)_|_[^_\n]*_|<[^>\n]*>|\(none[^\n]*\))\s*$"
+# "- **Status:** ", with or without the bold type.
+_LABELLED_BULLET = r"^[-*] +\**([^:\n]{1,30}?)\**:\**[ \t]*"
 
 
 def read_blocks(collector: Collector, path: str, text: str) -> None:
     for heading, body in _parts(text).items():
-        bullets = re.findall(r"(?ms)^[-*] +\**([^:\n]{1,30}?)\**:\**[ \t]*(.*?)(?=^\S|\Z)", body)
+        bullets = re.findall(rf"(?ms){_LABELLED_BULLET}(.*?)(?=^\S|\Z)", body)
         fields = {label.lower(): line(value) for label, value in bullets}
         status, notes = status_from((fields.get("status", "").split() or [""])[0])
-        labelled = re.sub(r"(?m)^[-*] +\**([^:\n]{1,30}?)\**:\**[ \t]*", r"\n**\1:** ", body)
+        labelled = re.sub(f"(?m){_LABELLED_BULLET}", r"\n**\1:** ", body)
         name, _, title = heading.partition(":")
         if name.startswith("trap_"):
             memory = Memory(
@@ -60,9 +63,7 @@ def read_handoff(collector: Collector, path: str, text: str, current: str) -> No
         branch=branch if re.fullmatch(r"[\w./+-]+", branch) else "",
         commit=commit if commit.isalnum() else "",
     )
-    collector.add(
-        path, os.path.basename(path)[: -len(".md")], memory, moment(about.get("Last updated"))
-    )
+    collector.add(path, stem_of(path), memory, moment(about.get("Last updated")))
 
 
 def _parts(text: str) -> dict[str, str]:

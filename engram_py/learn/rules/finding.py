@@ -13,7 +13,7 @@ from engram_py.model import limits
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.paths import is_glob, lookup_keys
 from engram_py.model.rule_places import PLACES, Place, imported_paths, place_of
-from engram_py.store.decoding import decode
+from engram_py.store.decoding import decode, without_paste_marks
 from engram_py.store.folder import read_regular_file
 from engram_py.store.header import split_frontmatter
 
@@ -39,7 +39,7 @@ class RulesFile(NamedTuple):
     is_for_people: bool
 
 
-class _Lead(NamedTuple):
+class _Candidate(NamedTuple):
     path: str
     place: Place
     folder: str
@@ -48,25 +48,25 @@ class _Lead(NamedTuple):
 
 def rules_files(repository: Repository, paths: Sequence[str] = ()) -> Iterator[RulesFile | Skipped]:
     """All of them, or those at or under `paths`. A file that is reached twice is read once."""
-    leads = _leads(repository, paths)
+    candidates = _candidates(repository, paths)
     read: set[tuple[str, str]] = set()
-    for lead in leads:
-        real = _real_path(repository, lead.path)
+    for candidate in candidates:
+        real = _real_path(repository, candidate.path)
         if real is None:
-            yield Skipped(lead.path, "it leads outside the repository")
-        elif (real, lead.folder) not in read and (real, "") not in read:
-            read.add((real, lead.folder))
+            yield Skipped(candidate.path, "it leads outside the repository")
+        elif (real, candidate.folder) not in read and (real, "") not in read:
+            read.add((real, candidate.folder))
             try:
-                file = _read(repository, lead, real)
+                file = _read(repository, candidate, real)
             except EngramError as error:
-                yield Skipped(lead.path, f"{error.message}. {error.hint}".rstrip())
+                yield Skipped.because_of(error, candidate.path)
                 continue
             if file:
                 yield file
-                leads += _imports(repository, lead, file)
+                candidates += _imports(repository, candidate, file)
 
 
-def _leads(repository: Repository, paths: Sequence[str]) -> list[_Lead]:
+def _candidates(repository: Repository, paths: Sequence[str]) -> list[_Candidate]:
     files = [path for path in tree_files(repository) if not _FOREIGN.search(path)]
     # Git is usually told to ignore private rules, so they are looked for by name.
     folders = {key for path in files for key in lookup_keys(path)[:-1]} | {""}
@@ -79,21 +79,24 @@ def _leads(repository: Repository, paths: Sequence[str]) -> list[_Lead]:
         files = [path for path in files if chosen.intersection(lookup_keys(path))]
     any_place = re.compile(rf"(?:^|/)(?:{'|'.join(place.pattern for place in PLACES)})$")
     found = [f for f in files if any_place.search(f) and os.path.isfile(repository.path(f))]
-    leads = [_Lead(path, *(place_of(path) or (_NAMED_BY_USER, ""))) for path in {*found, *named}]
+    candidates = [
+        _Candidate(path, *(place_of(path) or (_NAMED_BY_USER, ""))) for path in {*found, *named}
+    ]
     order = [_NAMED_BY_USER, *PLACES]
-    return sorted(leads, key=lambda one: (order.index(one.place), one.path.count("/"), one.path))
+    return sorted(
+        candidates, key=lambda one: (order.index(one.place), one.path.count("/"), one.path)
+    )
 
 
 def _in_linked_folders(repository: Repository, files: Sequence[str]) -> list[str]:
     """Git lists a link such as `.claude/rules`, and not what is in it."""
     hidden = [path for path in files if path.startswith(".") or "/." in path]
-    return [
-        f"{link}/{path.removeprefix(real + '/')}"
-        for link in hidden
-        if os.path.isdir(repository.path(link)) and (real := _real_path(repository, link))
-        for path in files
-        if path.startswith(real + "/")
-    ]
+    found = []
+    for link in hidden:
+        if os.path.isdir(repository.path(link)) and (real := _real_path(repository, link)):
+            inside = (path for path in files if path.startswith(f"{real}/"))
+            found += [link + path.removeprefix(real) for path in inside]
+    return found
 
 
 def _real_path(repository: Repository, path: str) -> str | None:
@@ -103,27 +106,27 @@ def _real_path(repository: Repository, path: str) -> str | None:
     return None if real.split("/")[0] in ("..", ".git") else real
 
 
-def _read(repository: Repository, lead: _Lead, real: str) -> RulesFile | None:
+def _read(repository: Repository, candidate: _Candidate, real: str) -> RulesFile | None:
     """None if its header switches it off."""
     data = read_regular_file(repository.path(real), limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
         raise UnreadableFile("limit", "it is over the limit of 1 MB", hint="Split it.")
-    text, _ = decode(data)
+    text = without_paste_marks(decode(data)[0]).replace("\0", "")
     # Without a field, the dashes at the top are only a line across the page.
     has_header = re.match(r"\s*---\s*\n(?:\s*#.*\n)*\s*[\w-]+:", text)
     header, body = split_frontmatter(text) if has_header else (None, text)
     values = header.values if header else {}
-    if values.get("paths") == [] and "cline" in lead.place.hosts:
+    if values.get("paths") == [] and "cline" in candidate.place.hosts:
         return None
     padding = "\n" * (text.count("\n") - body.count("\n"))
-    is_for_people = lead.place != _NAMED_BY_USER and not lead.place.hosts
-    scope = _scope(lead, values)
+    is_for_people = candidate.place != _NAMED_BY_USER and not candidate.place.hosts
+    scope = _scope(candidate, values)
     # A link that a host loads says more than the name of what it leads to.
-    path = lead.path if lead.place.hosts else real
-    return RulesFile(path, padding + body, scope, lead.place.private, is_for_people)
+    path = candidate.path if candidate.place.hosts else real
+    return RulesFile(path, padding + body, scope, candidate.place.private, is_for_people)
 
 
-def _scope(lead: _Lead, header: dict[str, object]) -> tuple[str, ...]:
+def _scope(candidate: _Candidate, header: dict[str, object]) -> tuple[str, ...]:
     is_always = (
         str(header.get("alwaysapply")).lower() == "true"
         or header.get("trigger") == "always_on"
@@ -132,12 +135,12 @@ def _scope(lead: _Lead, header: dict[str, object]) -> tuple[str, ...]:
     globs = [glob for key in _GLOB_KEYS for glob in _globs(header.get(key) or [])]
     if is_always or not globs or any(glob in _EVERYTHING for glob in globs):
         globs = [] if is_always else [glob for glob in globs if glob.startswith("!")]
-        whole = [f"{lead.folder}/"] if lead.folder else []
-        return (*whole, *(_from_root(lead, glob) for glob in globs))
-    if lead.place.anchors_globs and not lead.folder:
+        whole = [f"{candidate.folder}/"] if candidate.folder else []
+        return (*whole, *(_from_root(candidate, glob) for glob in globs))
+    if candidate.place.anchors_globs and not candidate.folder:
         # Here a glob with no slash matches at any depth, so the depths are taken out again.
         globs += [f"!*/**/{glob}" for glob in globs if _is_only_top(glob, globs)]
-    return tuple(dict.fromkeys(_from_root(lead, glob) for glob in globs))
+    return tuple(dict.fromkeys(_from_root(candidate, glob) for glob in globs))
 
 
 def _is_only_top(glob: str, globs: Sequence[str]) -> bool:
@@ -156,24 +159,24 @@ def _globs(value: object) -> list[str]:
     return [glob for glob in globs if glob and ".." not in glob.split("/")]
 
 
-def _from_root(lead: _Lead, glob: str) -> str:
+def _from_root(candidate: _Candidate, glob: str) -> str:
     if glob.startswith("!"):
-        return "!" + _from_root(lead, glob[1:])
+        return "!" + _from_root(candidate, glob[1:])
     is_any_depth = "/" not in glob and is_glob(glob)
     glob = glob.removeprefix("./").lstrip("/")
-    if not lead.folder or glob.startswith(f"{lead.folder}/"):
+    if not candidate.folder or glob.startswith(f"{candidate.folder}/"):
         return glob
-    depth = "**/" if is_any_depth and not lead.place.anchors_globs else ""
-    return f"{lead.folder}/{depth}{glob}"
+    depth = "**/" if is_any_depth and not candidate.place.anchors_globs else ""
+    return f"{candidate.folder}/{depth}{glob}"
 
 
-def _imports(repository: Repository, lead: _Lead, file: RulesFile) -> list[_Lead]:
-    if lead.hops == _MOST_IMPORT_HOPS or file.is_for_people:
+def _imports(repository: Repository, candidate: _Candidate, file: RulesFile) -> list[_Candidate]:
+    if candidate.hops == _MOST_IMPORT_HOPS or file.is_for_people:
         return []
-    folder = posixpath.dirname(lead.path)
+    folder = posixpath.dirname(candidate.path)
     paths = [posixpath.normpath(posixpath.join(folder, p)) for p in imported_paths(file.text)]
     return [
-        lead._replace(path=path, hops=lead.hops + 1)
+        candidate._replace(path=path, hops=candidate.hops + 1)
         for path in paths
         if path.endswith(_MARKDOWN)
         and not _FOREIGN.search(path)

@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from engram_py.learn.rules import subjects, wording
+from engram_py.learn.rules.markdown import first_line, inline, parse, sections
 from engram_py.learn.rules.titles import (
     CONDITION,
     NEGATIVE,
@@ -19,6 +19,7 @@ from engram_py.learn.rules.titles import (
 )
 from engram_py.learn.rules.wording import instructs, is_binding, length, plain, sentences
 
+# engram's own signpost, comments, and lines that hold only an HTML tag.
 _UNSEEN = re.compile(
     r"(?s)<!-- engram:begin -->.*?<!-- engram:end -->|(?<!`)<!--.*?-->|(?m:^</?[\w-]+>$)"
 )
@@ -31,14 +32,17 @@ _STEPS = re.compile(
     r"(?i)\b(?:steps?|how to|workflow|process|set(?:ting)? ?up|started|adding|creating|releasing"
     r"|in order|^to)\b"
 )
-_SEQUEL = re.compile(
+# The start of a paragraph that goes on from the one before it.
+_CONTINUATION = re.compile(
     r"(?:(?:This|That|It) (?:is|means|\w+s)|These|They|Therefore|Otherwise|In th(?:is|at) case)\b"
 )
 _REMARK = re.compile(r"(?:This|That) (?:is|[a-z]+[^s ]s) (?!must|should)")
 _ANNOUNCES = re.compile(r"(?i)\b(?:following|these|particular|here are|chances?|likelihood)\b")
+# A heading such as "Adding a model".
 _TASK = re.compile(r"(?i)[a-z]{3,}ing (?!rules|guidelines|conventions|standards|style)\w")
 _RULES = re.compile(r"(?i)\b(?:rules|conventions|guidelines|constraints|style|gotchas|decisions)\b")
 _WALKTHROUGH = re.compile(r"(?i)\b(?:steps?\b|set(?:ting)? ?up|getting started|install\w*|cloning)")
+# "You can..." offers a choice, and is no rule.
 _OFFER = re.compile(r"(?i)\byou(?:'ll|'d| will| can| may| might| want| find| wish| would)\b")
 _POINTS_AWAY = re.compile(
     r"(?i)\b(?:the (?:above|below)|(?:steps|instructions|guidelines|rules|example) (?:above|below)"
@@ -46,11 +50,12 @@ _POINTS_AWAY = re.compile(
 )
 # "This installs:" and "The pipeline runs:" lead in to an account of something.
 _DESCRIBES = re.compile(r"(?:This|That|The|Each|It|All|There|What|How)\b")
-_ACCOUNT = re.compile(
+_DESCRIPTIVE_LABEL = re.compile(
     r"(?i)(?:purpose|expected \w+|output|features|benefits|error|symptoms?)(?::|$)"
 )
 # "Tables: rendered with a border" is a line of a legend.
 _LEGEND = re.compile(r"[^:]{1,40}: (?:[a-z]+ )?[a-z]+ed\b.*|[^:`]{1,30}: [A-Za-z]+ [a-z]+")
+_FOLLOW_THESE = re.compile(r"(?i),? (?:please )?(?:follow|use) (?:this|these|the following) \w+$")
 _REMEDY = re.compile(r"(?i)(?:solution|fix|workaround)s?:?$")
 _FEWEST_WORDS, _MOST_LABEL_WORDS, _MOST_TITLE_LINES = 3, 4, 2
 
@@ -72,9 +77,8 @@ class _Block(NamedTuple):
 
 def split_rules(text: str, *, is_for_people: bool = False) -> list[Rule]:
     seen = _UNSEEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
-    tree = Node(MarkdownIt("commonmark").enable("table").parse(seen))
     rules: list[Rule] = []
-    for headings, nodes in _sections(tree):
+    for headings, nodes in sections(parse(seen)):
         if any(wording.BOILERPLATE_HEADING.fullmatch(one.rstrip("?!")) for one in headings):
             continue
         if not (is_for_people and subjects.is_other_section(headings[1:] or headings)):
@@ -105,20 +109,6 @@ def _is_worth_keeping(rule: Rule, is_for_people: bool) -> bool:
     return not (_POINTS_AWAY.search(said) and len(sentences(said)) == 1 and "\n\n" not in rule.text)
 
 
-def _sections(tree: Node) -> Iterator[tuple[list[str], list[Node]]]:
-    headings: dict[str, str] = {}
-    nodes: list[Node] = []
-    for node in tree.children:
-        if node.type == "heading":
-            yield list(headings.values()), nodes
-            headings = {tag: said for tag, said in headings.items() if tag < node.tag}
-            headings[node.tag] = re.sub(r"^[\d.]+\s+", "", plain(_inline(node))).rstrip(":.")
-            nodes = []
-        else:
-            nodes += node.children if node.type == "blockquote" else [node]
-    yield list(headings.values()), nodes
-
-
 class _Section:
     def __init__(self, lines: list[str], headings: list[str], is_for_people: bool) -> None:
         self._lines = lines
@@ -126,7 +116,9 @@ class _Section:
         self._is_for_people = is_for_people
         # The first of several headings is the file's own title.
         above = headings[1:] or headings
-        self._is_tour = any(map(wording.TOUR_HEADING.search, above)) and not _RULES.search(heading)
+        self._is_overview = any(map(wording.OVERVIEW_HEADING.search, above)) and not _RULES.search(
+            heading
+        )
         self._is_walkthrough = is_for_people and any(map(_WALKTHROUGH.search, above))
         # Such a heading is part of what each rule under it says.
         governs = wording.FORBIDDING_HEADING.fullmatch(heading) or CONDITION.match(heading)
@@ -141,11 +133,11 @@ class _Section:
             elif node.type == "table":
                 yield from self._table(node)
             elif node.type == "paragraph":
-                if waiting and waiting[0].type in _LISTS and _leads_in(_inline(node)):
+                if waiting and waiting[0].type in _LISTS and _leads_in(inline(node)):
                     yield from self._led_list(node, waiting.pop(0))
                 else:
-                    text = " ".join(map(_inline, [node, *_take_sequels(waiting)]))
-                    yield from self._paragraph(_first_line(node), text, _take_examples(waiting))
+                    text = " ".join(map(inline, [node, *_take_continuations(waiting)]))
+                    yield from self._paragraph(first_line(node), text, _take_examples(waiting))
 
     def _paragraph(self, line: int, text: str, examples: Sequence[Node]) -> Iterator[Rule]:
         blocks = _statements(line, text)
@@ -158,14 +150,14 @@ class _Section:
                 yield self._rule(block, self._lead if CONDITION.match(self._lead) else "")
 
     def _led_list(self, paragraph: Node, items: Node) -> Iterator[Rule]:
-        *before, lead = sentences(plain(_inline(paragraph))) or [""]
-        line, earlier = _first_line(paragraph), " ".join(before)
+        *before, lead = sentences(plain(inline(paragraph))) or [""]
+        line, earlier = first_line(paragraph), " ".join(before)
         if _REMEDY.match(lead):
             remedy = f"{self._heading}:\n\n{self._source(items)}"
             yield from self._whole_list(_Block(line, f"{self._heading}:", remedy), items)
             return
         if self._is_one_rule(lead, items):
-            text = f"{_inline(paragraph)}\n\n{self._source(items)}"
+            text = f"{inline(paragraph)}\n\n{self._source(items)}"
             yield from self._whole_list(_Block(line, f"{earlier} {lead}".strip(), text), items)
             return
         if self._is_rule(earlier):
@@ -180,12 +172,12 @@ class _Section:
             return False
         if items.type == "ordered_list" and (_STEPS.search(lead) or CONDITION.match(lead)):
             return True
-        orders = sum(instructs(plain(_inline(item))) for item in items.children)
+        orders = sum(instructs(plain(inline(item))) for item in items.children)
         return instructs(lead) and 2 * orders < len(items.children)
 
     def _whole_list(self, block: _Block, items: Node) -> Iterator[Rule]:
-        named = [plain(_inline(item)) for item in items.children]
-        if all(re.fullmatch(r"\[.*\)", _inline(item)) for item in items.children):
+        named = [plain(inline(item)) for item in items.children]
+        if all(re.fullmatch(r"\[.*\)", inline(item)) for item in items.children):
             return
         if self._is_rule(" ".join([block.opening, *(f"{name}." for name in named)])):
             firsts = "; ".join(sentences(name)[0].rstrip(".;:,") for name in named if name)
@@ -193,30 +185,30 @@ class _Section:
 
     def _list(self, items: Node, lead: str) -> Iterator[Rule]:
         is_in_order = items.type == "ordered_list"
-        if is_in_order and self._is_for_people and self._is_ritual(items):
+        if is_in_order and self._is_for_people and self._is_contribution_routine(items):
             return
         if not lead and is_in_order and _STEPS.search(self._heading):
-            steps = _Block(_first_line(items), f"{self._heading}:", self._source(items))
+            steps = _Block(first_line(items), f"{self._heading}:", self._source(items))
             yield from self._whole_list(steps, items)
             return
         # A step means little without its task.
         if not lead and is_in_order and _TASK.match(self._heading):
             lead = self._heading
         for item in items.children:
-            opening, said = _inline(item), plain(_inline(item))
+            opening, said = inline(item), plain(inline(item))
             below = [child for child in item.children if child.type in _LISTS]
             if below and _is_label(said) and not wording.is_listing(opening):
                 for sublist in below:
                     yield from self._list(sublist, said.rstrip(":"))
             elif self._is_listed_rule(opening, lead):
                 text = re.sub(r"^\s*(?:[-*+]|\d+[.)])\s*", "", self._source(item))
-                block = _Block(_first_line(item), opening, text)
+                block = _Block(first_line(item), opening, text)
                 if (lead and CONDITION.match(lead)) or not self._shows_how(block):
                     yield self._rule(block, lead)
 
-    def _is_ritual(self, steps: Node) -> bool:
+    def _is_contribution_routine(self, steps: Node) -> bool:
         """Fork, branch, push, open a pull request: with no step that binds."""
-        said = [plain(_inline(step)) for step in steps.children]
+        said = [plain(inline(step)) for step in steps.children]
         return any(map(subjects.is_about_joining_in, said)) and not any(map(is_binding, said))
 
     def _shows_how(self, block: _Block) -> bool:
@@ -226,13 +218,13 @@ class _Section:
         return self._is_for_people and bool(is_how_to) and not is_binding(said)
 
     def _table(self, table: Node) -> Iterator[Rule]:
-        """A row counts if it binds. Most tables are tours."""
+        """A row counts if it binds. Most tables only describe."""
         head, *rows = [row for part in table.children for row in part.children]
         for row in rows:
-            cells = zip(map(_inline, head.children), map(_inline, row.children), strict=True)
+            cells = zip(map(inline, head.children), map(inline, row.children), strict=True)
             said = "; ".join(f"{name}: {cell}" for name, cell in cells if cell)
-            if is_binding(plain(said)) and not self._is_tour:
-                yield self._rule(_Block(_first_line(row), said, said), "")
+            if is_binding(plain(said)) and not self._is_overview:
+                yield self._rule(_Block(first_line(row), said, said), "")
 
     def _is_listed_rule(self, opening: str, lead: str) -> bool:
         said = plain(opening)
@@ -246,26 +238,26 @@ class _Section:
             return False
         if _describes(lead):
             return is_binding(said)
-        if self._is_for_people or self._is_tour or wording.TOUR_HEADING.search(lead):
+        if self._is_for_people or self._is_overview or wording.OVERVIEW_HEADING.search(lead):
             return self._is_rule(said)
         # In a file for agents, a plain statement in a list is there to be heeded.
-        if _ACCOUNT.match(said):
+        if _DESCRIPTIVE_LABEL.match(said):
             return is_binding(said)
         if _LEGEND.fullmatch(said) and not _RULES.search(f"{self._heading} {lead}"):
             return instructs(said)
         return instructs(said) or (length(said) > _FEWEST_WORDS and not wording.is_fragment(said))
 
     def _is_rule(self, said: str) -> bool:
-        if length(said) < _FEWEST_WORDS or (_ACCOUNT.match(said) and not is_binding(said)):
+        if length(said) < _FEWEST_WORDS or (
+            _DESCRIPTIVE_LABEL.match(said) and not is_binding(said)
+        ):
             return False
         if self._is_for_people:
             said = " ".join(one for one in sentences(said) if not _OFFER.search(one))
         return is_binding(said) if self._is_walkthrough else instructs(said)
 
     def _rule(self, block: _Block, lead: str) -> Rule:
-        lead = re.sub(
-            r"(?i),? (?:please )?(?:follow|use) (?:this|these|the following) \w+$", "", lead
-        )
+        lead = _FOLLOW_THESE.sub("", lead)
         only_announces = REFERS_BACK.match(lead) or _ANNOUNCES.search(lead)
         if only_announces and not (OPEN_ENDED.search(lead) or NEGATIVE.search(lead)):
             lead = ""
@@ -290,17 +282,6 @@ def _completed(block: _Block) -> str:
     return f"{said} {'; '.join(plain(item).rstrip('.;,') for item in items)}"
 
 
-def _inline(node: Node) -> str:
-    """The Markdown of its first paragraph."""
-    while node.children and node.type != "inline":
-        node = node.children[0]
-    return node.content if node.type == "inline" else ""
-
-
-def _first_line(node: Node) -> int:
-    return node.map[0] + 1 if node.map else 0
-
-
 def _leads_in(paragraph: str) -> bool:
     said = plain(paragraph)
     is_short = length(said) <= _MOST_LABEL_WORDS and not said.endswith((".", "\u3002"))
@@ -314,7 +295,7 @@ def _stands_for_items(lead: str) -> bool:
 
 def _describes(lead: str) -> bool:
     is_about_rules = instructs(lead) or _RULES.search(lead) or _ANNOUNCES.search(lead)
-    return bool(_DESCRIBES.match(lead) or _ACCOUNT.match(lead)) and not is_about_rules
+    return bool(_DESCRIBES.match(lead) or _DESCRIPTIVE_LABEL.match(lead)) and not is_about_rules
 
 
 def _is_label(said: str) -> bool:
@@ -323,12 +304,12 @@ def _is_label(said: str) -> bool:
     return length(said) <= _MOST_LABEL_WORDS and not instructs(said)
 
 
-def _take_sequels(waiting: list[Node]) -> list[Node]:
+def _take_continuations(waiting: list[Node]) -> list[Node]:
     """The paragraphs that go on about the same thing, and make no sense without it."""
     taken = []
     while waiting and waiting[0].type == "paragraph":
-        said = plain(_inline(waiting[0]))
-        if not _SEQUEL.match(said) or said.endswith(":"):
+        said = plain(inline(waiting[0]))
+        if not _CONTINUATION.match(said) or said.endswith(":"):
             break
         taken.append(waiting.pop(0))
     return taken
@@ -338,10 +319,9 @@ def _take_examples(waiting: list[Node]) -> list[Node]:
     """The code that follows a paragraph, with labels such as "Bad:"."""
     taken = []
     while waiting:
-        is_label = waiting[0].type == "paragraph" and _EXAMPLE_LABEL.match(
-            plain(_inline(waiting[0]))
-        )
-        if waiting[0].type not in _CODE and not is_label:
+        node = waiting[0]
+        is_label = node.type == "paragraph" and _EXAMPLE_LABEL.match(plain(inline(node)))
+        if node.type not in _CODE and not is_label:
             break
         taken.append(waiting.pop(0))
     return taken

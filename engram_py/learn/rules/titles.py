@@ -17,7 +17,8 @@ REFERS_BACK = re.compile(
     r"(?i)^(?:\w+ )?(?:it|its|this|that|these|those|they|them|such|both|so|otherwise|then)\b"
     r"|^(?:in short|the (?:two|former|latter))\b"
 )
-_SAYS_NOTHING = re.compile(
+# "General rules" or "AGENTS.md" adds nothing to a title.
+_GENERIC_HEADING = re.compile(
     r"(?i)(?:(?:some|a few|general|important|key|core|project|other|critical|additional|common"
     r"|basic|development|cod(?:e|ing)|style|best) )*"
     r"(?:rules?|guidelines|conventions|notes?|instructions|principles|general|important|tips"
@@ -27,17 +28,18 @@ _SAYS_NOTHING = re.compile(
 NEGATIVE = re.compile(r"(?i)\b(?:never|not|avoid|forbidden|banned|prohibited)\b|n't\b")
 _STANDS_FOR_ITEMS = re.compile(r"(?i)\b(?:following|these|if|when|unless)\b")
 _SETS_SCOPE = re.compile(r"(?i)(?:when|before|after|if|while|for|in|on|to)\b")
-_PAUSE = re.compile(
+# Where a long title may be cut.
+_CLAUSE_BREAK = re.compile(
     r" [\u2013\u2014-]+ |\u2014|[;:.] |,? (?:because|since|so that|to (?:avoid|ensure|prevent)) "
     r"|, (?:which|so|as|and|such as|including|e\.g\.|i\.e\.|rather than|not) "
 )
 _ANNOUNCES = re.compile(r"(?i)\b(?:like (?:this|so)|as follows|the following|as|means)$")
 # These stand for something that was named earlier.
-_LEANS = re.compile(
+_NEEDS_CONTEXT = re.compile(
     r"(?i)\b(?:here|there|both|these|those|this (?:directory|folder|file))\b(?! (?:is|are)\b)"
     r"|^(?:\S+ ){1,3}them\b"
 )
-_MID_STORY = re.compile(
+_LACKS_SUBJECT = re.compile(
     r"(?:The |[a-z]+ )[^`]*$|(?:Fix|Solution|Workaround|(?:\w+ )?[Cc]auses?|Avoid):"
     r"|But |In addition"
 )
@@ -70,12 +72,12 @@ def _in_context(statement: str, lead: str, heading: str) -> str:
     scope, comma, order = lead.partition(", ")
     if stands_alone and comma and _SETS_SCOPE.match(scope) and instructs(order):
         lead = scope if _only_introduces(order, _LABEL_WORDS) else lead
-    if _SAYS_NOTHING.fullmatch(lead) or (stands_alone and _only_introduces(lead)):
+    if _GENERIC_HEADING.fullmatch(lead) or (stands_alone and _only_introduces(lead)):
         lead = ""
     title = joined(lead, statement)
-    is_mid_story = REFERS_BACK.match(title) or _MID_STORY.match(title)
-    is_loose = not lead and (_LEANS.search(title) or not stands_alone)
-    if (is_mid_story or is_loose) and heading and not _SAYS_NOTHING.fullmatch(heading):
+    lacks_subject = REFERS_BACK.match(title) or _LACKS_SUBJECT.match(title)
+    is_loose = not lead and (_NEEDS_CONTEXT.search(title) or not stands_alone)
+    if (lacks_subject or is_loose) and heading and not _GENERIC_HEADING.fullmatch(heading):
         title = title if title.startswith(heading) else f"{heading}: {title}"
     return title[:1].upper() + title[1:] if lead else title
 
@@ -101,7 +103,7 @@ def _only_introduces(lead: str, label_words: int = _FEW_WORDS) -> bool:
 
 def joined(lead: str, text: str) -> str:
     """A rule with the words that lead in to it."""
-    if not lead or _SAYS_NOTHING.fullmatch(lead):
+    if not lead or _GENERIC_HEADING.fullmatch(lead):
         return text
     forbids = wording.FORBIDDING_HEADING.fullmatch(lead) or re.search(r"(?i)(not|never|n't)$", lead)
     if forbids and re.match(r"(?i)(?:never|do not|don't|avoid|no)\b", wording.plain(text)):
@@ -116,15 +118,15 @@ def _statements(said: str) -> list[str]:
     """The first sentence that instructs: with those beside it that it needs, and then alone."""
     parts = sentences(said) or [""]
     first = next((n for n, part in enumerate(parts) if instructs(part)), 0)
-    leans_back = first and (REFERS_BACK.match(parts[first]) or _LEANS.search(parts[first]))
-    start = first - 1 if leans_back else first
+    refers_back = first and (REFERS_BACK.match(parts[first]) or _NEEDS_CONTEXT.search(parts[first]))
+    start = first - 1 if refers_back else first
     # A short opening names the subject.
     if first == 1 and length(parts[0]) <= 2 * _FEW_WORDS and not wording.is_aside(parts[0]):
         start = 0
     end = first + 1
     if length(" ".join(parts[start:end])) <= _LABEL_WORDS and not is_binding(parts[first]):
         end += 1
-    starts = [start] if leans_back else [start, first]
+    starts = [start] if refers_back else [start, first]
     return [" ".join(parts[begin:end]).rstrip(".:;,\u3002") for begin in starts]
 
 
@@ -136,7 +138,7 @@ def _shortenings(title: str, statement: str) -> list[str]:
         statement = _without_asides(statement)
     clauses = [
         statement[: pause.start()]
-        for pause in _PAUSE.finditer(masked(statement))
+        for pause in _CLAUSE_BREAK.finditer(masked(statement))
         if _keeps_point(statement, pause)
     ]
     return [title, *(context + one for one in (statement, *reversed(clauses), statement))]

@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from engram_py.learn.rules.wording import FOREIGN_NEVER, instructs, masked, plain, sentences
 from engram_py.record.suggestions import triggers_for
 
+# One code span, or a list of them. `masked` has turned each into a run of backticks.
 _SPANS = r"(?P<spans>`+(?:(?:,? (?:or|and|nor) |, ?| ?/ ?)`+)*)"
+# The words that forbid what follows.
 _BAN = (
     r"(?:(?:^|[,:;(\u2014-] ?|\b(?:we|you|so|and|but|please) )"
     r"(?:never|don'?ts?|do not|avoid|no|not|forbidden|banned|prohibited|anti-?patterns?)"
@@ -24,6 +26,7 @@ _USING = (
     r"|verwenden?|utilise[rz]|us(?:es|ar|are)|использу\w+|使用"
 )
 _EDITING = r"(?:(?:hand-)?edit(?:ing)?|modify(?:ing)?|touch|change)(?: files (?:in|under))?"
+# What may stand between a ban and its code without narrowing it.
 _FILLER = (
     r"(?: (?:ever|do|following|of|these|the|an?|any|new|raw|bare|plain|direct|directly|manually"
     r"|deprecated|legacy|old|global|built-?in|native|standard|inline|ad-hoc"
@@ -110,7 +113,8 @@ def _in_sentence(sentence: str) -> Iterator[str]:
             continue
         for code in map(str.strip, _code(sentence, ban)):
             if parts.get("edit"):
-                yield from [f"edit:{code}"] if re.fullmatch(_PATH, code) else []
+                if re.fullmatch(_PATH, code):
+                    yield f"edit:{code}"
             elif _SHORTEST <= len(code) <= _LONGEST:
                 yield from _for_code(code, (parts.get("verb") or "").lower())
 

@@ -38,10 +38,12 @@ _VERBS = (
     "return reuse review round run scope separate set sign skip sort specify split squash start "
     "stop store target test throw treat try update use validate verify work wrap write"
 )
+# A verb in the imperative, perhaps after a label or a condition.
 _ORDER = re.compile(
     r"(?i)(?:[^:.]{1,40}: |(?:when|if|before|after|for|in|to|while|on)\b[^.]{1,120}?, )?"
     rf"(?:please |also |then )?(?:{_VERBS.replace(' ', '|')}) (?!(?:is|are|of|has)\b)"
 )
+# Greetings, thanks, and what a file says of itself.
 _COURTESY = _any_of(
     r"welcome|thanks?(?! to)|we(?:'d| would)? (?:love|appreciate)|we(?:'re| are) (?:glad|happy)"
     r"|feel free|hesitate|be afraid|worry|good luck|code of conduct|licen[sc]ed under|discord"
@@ -67,6 +69,10 @@ _BOLD_SENTENCE = re.compile(r"^(\*\*[^*]+ [^*]*[\w\0)]\*\*) (?=(?:Th(?:is|e|ese)
 _BEFORE_A_LABEL = re.compile(r"(?<=[\w)`]) *\n\s*(?=(?:Examples?|Reason|Note|Why|Good|Bad):)")
 _SPAN = r"(`+)(?!`).+?(?<!`)\1(?!`)"
 _LINK = r"!?\[((?:[^\[\]]|\[[^\]]*\])*)\](?:\([^)]*\)|\[[^\]]*\])"
+_CHECKBOX_OR_ALERT = re.compile(r"^\[(?:[ xX]|![A-Z]+)\]")
+_EMPHASIS = re.compile(r"(?<![\w*/])(\*{1,3}|_{1,2})(?=[^\s*])(.+?)(?<=\S)\1(?![\w*])")
+_LEADING_SYMBOLS = re.compile(r"^[^\w\0\"'(@./#$<-]+")
+# "**Ledger** - the book of entries"
 _GLOSSARY = re.compile(r"\*\*[^* ]+(?: [^* ]+)?\*\* [-\u2013\u2014] (?:[\w-]+ ?){1,5}$")
 # "db - Database operations", "feat: A new feature"
 _DEFINITION = re.compile(r"\(?`?[a-z:][\w.:-]*`?\)?(?: [-\u2013\u2014] |: )[A-Z]")
@@ -77,7 +83,8 @@ BOILERPLATE_HEADING = re.compile(
     r"|.* a star"
     r"|(?:useful |related |external )?(?:links|resources)|see also|further reading|questions"
 )
-TOUR_HEADING = _any_of(
+# Its section describes the project, and seldom gives rules.
+OVERVIEW_HEADING = _any_of(
     r"(?<!test )(?<!code )structure|layout|overview|map|architecture"
     r"|(?:key|important) (?:files|\w+ies)"
     r"|directories|introduction|about|where to look|entry points?|references?|struktur|estructura",
@@ -92,19 +99,24 @@ FORBIDDING_HEADING = re.compile(
 
 def plain(markdown: str) -> str:
     """One line, without emphasis, link targets or leading symbols. Code spans stay."""
-    text = " ".join(_BEFORE_A_LABEL.sub(". ", markdown).split())
+    # While the markup is taken out, \0 stands for a code span, and \1 for one in a link's target.
+    text = re.sub("[\0\1]", "", markdown)
+    text = " ".join(_BEFORE_A_LABEL.sub(". ", text).split())
     spans = [span[0] for span in re.finditer(_SPAN, text)]
     text = re.sub(_SPAN, "\0", text)
-    text = re.sub(r"^\[(?:[ xX]|![A-Z]+)\]", "", text)
-    text = re.sub(
-        _LINK, lambda link: link[1] + "\1" * (link[0].count("\0") - link[1].count("\0")), text
-    )
+    text = _CHECKBOX_OR_ALERT.sub("", text)
+    text = re.sub(_LINK, _link_text, text)
     text = _BOLD_SENTENCE.sub(r"\1. ", text)
-    text = re.sub(r"(?<![\w*/])(\*{1,3}|_{1,2})(?=[^\s*])(.+?)(?<=\S)\1(?![\w*])", r"\2", text)
+    text = _EMPHASIS.sub(r"\2", text)
     text = re.sub(r"\\([^\w\s])", r"\1", text).replace("\u2019", "'")
-    text = re.sub(r"^[^\w\0\"'(@./#$<-]+", "", text)
+    text = _LEADING_SYMBOLS.sub("", text)
     remaining = iter(spans)
     return re.sub("[\0\1]", lambda mark: next(remaining) * (mark[0] == "\0"), text).strip()
+
+
+def _link_text(link: re.Match[str]) -> str:
+    spans_in_target = link[0].count("\0") - link[1].count("\0")
+    return link[1] + "\1" * spans_in_target
 
 
 def masked(text: str) -> str:
@@ -148,9 +160,8 @@ def is_fragment(text: str) -> bool:
     lacks_subject = _NO_SUBJECT.match(said) and not _FINITE_VERB.search(said)
     words = re.findall(r"[^\W\d]+", re.sub(r"^[^:.]{1,40}[:.] |\(.*?\)", "", said))
     describes_file = re.match(r"`[\w.-]*/[^` ]*` [a-z]+s ", text)
-    return bool(lacks_subject or describes_file) or (
-        "`" in said and len(words) < said.count("` ") + said.count("`,")
-    )
+    is_mostly_code = len(words) < said.count("` ") + said.count("`,")
+    return bool(lacks_subject or describes_file or is_mostly_code)
 
 
 def is_listing(markdown: str) -> bool:

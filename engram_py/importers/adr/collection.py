@@ -21,12 +21,13 @@ from engram_py.importers.draft import Draft, Link, Skipped
 from engram_py.importers.sources import linked_part, source_name
 from engram_py.model.text import clip
 
+# The number in a reference such as "ADR-7", "7. Use kites" or "0007-use-kites".
 _NUMBER = re.compile(
     r"(?:(?:[a-z]+-)*(?:m?adr|rfc|pep|kep|decision)[ #_-]{0,2})?(\d{1,6})(?:$|[.:]\s|-[^\W\d])"
 )
 
 
-class Shelf:
+class Collection:
     def __init__(self, repository: Repository, keeps_whole: Callable[[str], bool]) -> None:
         self._repository = repository
         self._keeps_whole = keeps_whole
@@ -113,7 +114,7 @@ class Shelf:
             return written.certain
         if named and named.has_day and named.certain in (written.day_first, written.month_first):
             return named.certain
-        neighbours = self.records_in(record.shelf)
+        neighbours = self.records_in(record.series_folder)
         day_first = puts_day_first(n.written_date for n in neighbours if n.written_date)
         if day_first is not None:
             return written.day_first if day_first else written.month_first
@@ -127,7 +128,7 @@ class Shelf:
         return named.certain if named else None
 
     def _referred_to(self, record: Record, reference: Reference) -> Record | None:
-        neighbours = self.records_in(record.shelf)
+        neighbours = self.records_in(record.series_folder)
         same_log = [other for other in self.records_of(record.path) if other is not record]
         if ":" in reference.path:
             # A URL may be any project's, so only an exact file name will do.

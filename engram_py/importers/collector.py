@@ -1,28 +1,19 @@
-"""What the readers of other memory systems share."""
+"""Gathering the records of another memory system's store into one batch."""
 
-import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from datetime import date, datetime
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 
 from engram_py.git.repository import Repository
 from engram_py.importers.draft import Batch, Draft, Link, LinkField, Origin, Skipped, origin_of
-from engram_py.importers.sources import EXTERNAL, linked_part, read_text, source_name, walk
+from engram_py.importers.sources import EXTERNAL, linked_part, read_text, source_name
+from engram_py.importers.values import items, line
 from engram_py.model.errors import EngramError, UnreadableFile
-from engram_py.model.fields import coerce, tidy_body
+from engram_py.model.fields import tidy_body
 from engram_py.model.memory import Memory
-from engram_py.model.prose import IMPORT_FOOTER
-from engram_py.model.text import clip, inert
 
 Progress = Callable[[int, int], None] | None
-_TITLE_CHARACTERS = 140
-_STATUSES = {
-    **dict.fromkeys(("answered", "closed", "done", "completed"), "resolved"),
-    **dict.fromkeys(("invalidated", "quarantined"), "stale"),
-}
 
 
 class Collector:
@@ -156,94 +147,3 @@ def _without_home(memory: Memory) -> Memory:
         instead=home.sub("~", memory.instead),
         next=home.sub("~", memory.next),
     )
-
-
-def files_in(folder: str, ending: str) -> Iterator[str]:
-    found = walk(folder) if os.path.isdir(folder) else ()
-    return (path for path in found if path.lower().endswith(ending))
-
-
-def markdown_in(folder: str) -> Iterator[str]:
-    return (p for p in files_in(folder, ".md") if os.path.basename(p).lower() != "readme.md")
-
-
-def stem_of(path: str) -> str:
-    return os.path.splitext(os.path.basename(path))[0]
-
-
-def json_object(text: str) -> dict[str, Any]:
-    """Empty if the text is anything else. Numbers stay as they were written."""
-    with suppress(ValueError, RecursionError):
-        parsed = json.loads(text.encode(), parse_int=str, parse_float=str)
-        return parsed if isinstance(parsed, dict) else {}
-    return {}
-
-
-def headline(text: str) -> str:
-    """A title for a text that has none: all of a short one, else its first sentence."""
-    title = line(text)
-    if len(title) > _TITLE_CHARACTERS:
-        title = re.split(r"(?<=[^\s.]{2}[.!?]) (?=[A-Z])", title, maxsplit=1)[0]
-    return inert(clip(title, _TITLE_CHARACTERS))
-
-
-def line(value: object) -> str:
-    return " ".join(value.split()) if isinstance(value, str) and value not in ("null", "~") else ""
-
-
-def items(value: object) -> tuple[str, ...]:
-    return tuple(filter(None, map(line, value if isinstance(value, list | tuple) else [value])))
-
-
-def moment(value: object) -> date | None:
-    text = line(value)
-    with suppress(ValueError):
-        return (
-            date.fromisoformat(text)
-            if len(text) == len("YYYY-MM-DD")
-            else datetime.fromisoformat(text)
-        )
-    return None
-
-
-def known(field: str, value: object) -> str:
-    """The value as our field holds it; empty if it has no place there."""
-    with suppress(EngramError):
-        return str(coerce(field, line(value))) if line(value) else ""
-    return ""
-
-
-def status_from(stated: str) -> tuple[str, list[str]]:
-    """Our status, and a note if it had to be assumed."""
-    status = _STATUSES.get(stated.lower()) or known("status", stated)
-    notes = [f"the status {stated!r} is unknown, and is taken as active"] * bool(
-        stated and not status
-    )
-    return "" if status == "active" else status, notes
-
-
-def paths_in(text: str) -> tuple[str, ...]:
-    """The words that name a file or a folder."""
-    words = (word.strip("`'\"()").rstrip(".") for word in re.split(r"[\s,;]+", text))
-    named = (w for w in words if re.fullmatch(r"[\w.*-]+(?:/[\w.*-]*)+|[\w-]{2,}\.[a-z]{1,5}", w))
-    return tuple(dict.fromkeys(path for path in named if ".." not in path))
-
-
-def body_with(body: str, labelled: Mapping[str, str], leftover: Mapping[str, Any]) -> str:
-    """The body, then reasons under labels, then every field that has no place of its own."""
-    kept = [f"{key}: {text}" for key, value in leftover.items() if (text := _flat(value))]
-    parts = [
-        body.strip("\n"),
-        *(f"**{label}:** {text}" for label, text in labelled.items() if text),
-    ]
-    if kept:
-        parts.append(IMPORT_FOOTER + "; ".join(kept))
-    return "\n\n".join(filter(None, parts))
-
-
-def _flat(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, dict):
-        return ", ".join(f"{key} {text}" for key, inner in value.items() if (text := _flat(inner)))
-    return ", ".join(filter(None, map(_flat, value))) if isinstance(value, list) else line(value)

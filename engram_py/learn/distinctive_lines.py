@@ -24,7 +24,9 @@ NOISE = (
 )
 _NOISE = re.compile("|".join(map(translate, NOISE)))
 _GENERATED = re.compile(rb"do not edit|@generated|auto-?generated", re.I)
+# Tests and docs.
 _SIDE_FILE = re.compile(r"(?:^|[/_.])(?:tests?|specs?|docs?)[/_.]|Tests?\.|\.(?:md|rst|adoc)$")
+# An import in the common languages, or one name of a list of them.
 _IMPORT = re.compile(
     r"""(?:import|package|using|use|require|extern\ crate|\#\s*include)\b[\ ("'<]
     | from\ \S+\ import\b | .*\bfrom\ ["'][^"']+["'];?$ | .*=\ require\(
@@ -43,7 +45,7 @@ _MOST_LINES_OF_A_FILE = 400
 
 
 class Line(NamedTuple):
-    """Sorts with the least telling first."""
+    """Sorts with the least distinctive first."""
 
     score: float
     path: str
@@ -70,7 +72,7 @@ def stripped(lines: Iterable[bytes]) -> list[bytes]:
     return [line.strip() for line in lines]
 
 
-def telling(path: str, change: Change, without: bytes) -> tuple[list[Line], list[Line]]:
+def distinctive(path: str, change: Change, without: bytes) -> tuple[list[Line], list[Line]]:
     """The added and the removed lines that are particular to a change.
 
     `without` is the file without the change.
