@@ -6,7 +6,7 @@ import pytest
 from engram_py.agent_hooks.main import run
 from engram_py.learn import inbox
 from engram_py.store.hook_log import failures
-from tests.learn.test_work import NO_MODULE, TOKEN
+from tests.support.work import NO_MODULE, TOKEN
 
 EDIT = {"file_path": "app.py", "old_string": "rate = 1", "new_string": "rate = memoize(fetch)"}
 

@@ -6,7 +6,7 @@ import pytest
 
 from engram_py.learn import sessions
 from engram_py.learn.draft import Draft
-from tests.learn.test_work import NO_MODULE
+from tests.support.work import NO_MODULE
 
 SAID = "No, we use pnpm here"
 OLD, NEW = "rate = 1", "rate = memoize(fetch)"

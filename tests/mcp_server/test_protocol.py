@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from tests.semantic.conftest import endpoint  # noqa: F401
-from tests.semantic.test_endpoint import configure
+from tests.support.embedding import configure
 
 
 @pytest.mark.parametrize(("mode", "not_found"), [("legacy", -32002), ("auto", -32602)])

@@ -6,6 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from tests.support.embedding import A, B, configure
+
 CONCEPTS = (("car", "vehicle"), ("dog", "hound"), ("tea", "drink"))
 
 
@@ -61,3 +63,12 @@ def endpoint():
     server.released.set()
     server.shutdown()
     server.server_close()
+
+
+@pytest.fixture
+def store(repo, endpoint):
+    configure(repo, endpoint)
+    repo.memory(A, "Lease a car", "It is cheaper.")
+    repo.memory(B, "No dog in the office")
+    repo.commit()
+    return repo

@@ -9,7 +9,7 @@ from engram_py.model.passages import passages
 from engram_py.semantic import endpoint as client
 from engram_py.semantic.local import LocalModel
 from engram_py.semantic.settings import DEFAULT_MODEL, DEFAULT_REVISION
-from tests.semantic.test_endpoint import A, B, configure, embedded, error
+from tests.support.embedding import A, B, configure, embedded, error
 
 
 @pytest.fixture
