@@ -1,4 +1,4 @@
-"""audit, and the walk through what it cannot mend by itself."""
+"""`engram audit`."""
 
 from typing import TYPE_CHECKING
 

@@ -22,6 +22,9 @@ _FAULTS = "engram.faults"
 _WORTH_COUNTING = 50
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+revision_option = click.option(
+    "--ref", "revision", metavar="REV", help="Read another branch or commit."
+)
 
 
 class Location(NamedTuple):

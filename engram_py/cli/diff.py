@@ -35,16 +35,22 @@ def diff(revisions: str, layout: str, as_json: bool) -> None:
 
     BASE is the default branch unless given, and HEAD the working tree.
     """
-    base, *head = re.split(r"\.{2,3}", revisions, maxsplit=1)
-    found = open_project().diff(base or None, (head[0] or "HEAD") if head else None)
+    found = open_project().diff(*_ends(revisions))
     if as_json or layout == "json":
         emit_json(found.to_json())
     elif layout == "markdown":
-        say(
-            "\n\n".join(["### Memory", *(_blocks(found, "**{}**\n", _escaped, _MOST_IN_A_COMMENT))])
-        )
+        blocks = _blocks(found, "**{}**\n", _escaped, _MOST_IN_A_COMMENT)
+        say("\n\n".join(["### Memory", *blocks]))
     else:
         say("\n\n".join(_blocks(found, "{}", str, None)))
+
+
+def _ends(revisions: str) -> tuple[str | None, str | None]:
+    """The base and the head. As in git, `BASE...` ends at HEAD."""
+    base, *head = re.split(r"\.{2,3}", revisions, maxsplit=1)
+    if not head:
+        return base or None, None
+    return base or None, head[0] or "HEAD"
 
 
 def _blocks(
@@ -54,24 +60,22 @@ def _blocks(
     sections |= {title: list(map(_line, getattr(found, name))) for name, title in _HEADINGS.items()}
     for title, lines in sections.items():
         shown = [f"- {quote(line)}" for line in lines[:most]]
-        more = [f"- and {len(lines) - len(shown)} more"] * (len(lines) > len(shown))
+        if len(lines) > len(shown):
+            shown.append(f"- and {len(lines) - len(shown)} more")
         if lines:
-            yield "\n".join([heading.format(title), *shown, *more])
+            yield "\n".join([heading.format(title), *shown])
     if not any(sections.values()):
         yield _NOTHING
 
 
 def _line(noted: Noted) -> str:
     entry = noted.entry
-    moved = (
-        [f"{noted.was} -> {entry.standing.status}"]
-        if noted.change in ("status", "superseded")
-        else []
-    )
-    labels = ", ".join([f"#{entry.id}", entry.kind, *(moved or entry.labels)])
-    return clip(
-        f"{clip(entry.title, 120)} ({labels}){': ' * bool(noted.reason)}{noted.reason}", 420
-    )
+    states = entry.labels
+    if noted.change in ("status", "superseded"):
+        states = [f"{noted.was} -> {entry.standing.status}"]
+    labels = ", ".join([f"#{entry.id}", entry.kind, *states])
+    reason = f": {noted.reason}" if noted.reason else ""
+    return clip(f"{clip(entry.title, 120)} ({labels}){reason}", 420)
 
 
 def _escaped(text: str) -> str:

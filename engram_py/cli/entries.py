@@ -16,9 +16,10 @@ NONE_YET = "No memories here. Record one with `engram new TITLE`."
 def headline(entry: Entry) -> str:
     labels = headline_labels(entry)
     topics = f"  [{', '.join(entry.topics)}]" if entry.topics else ""
-    return f"{styled(f'#{entry.id}', fg='yellow')}  {styled(entry.title, bold=True)}" + styled(
-        f"{topics}  ({', '.join(labels)})", dim=True
-    )
+    name = styled(f"#{entry.id}", fg="yellow")
+    title = styled(entry.title, bold=True)
+    details = styled(f"{topics}  ({', '.join(labels)})", dim=True)
+    return f"{name}  {title}{details}"
 
 
 def print_entries(
@@ -32,9 +33,7 @@ def print_entries(
     revision: str | None = None,
 ) -> None:
     if as_json:
-        emit_json(
-            [e.as_result() | ({"explain": dict(e.explanation)} if explain else {}) for e in entries]
-        )
+        emit_json([_as_json(entry, explain) for entry in entries])
     elif not entries:
         say(empty)
     elif sys.stdout.isatty():
@@ -44,6 +43,13 @@ def print_entries(
             click.echo(headline(entry))
             for text, _ in _beneath(entry, snippets, explain):
                 say(f"    {text}")
+
+
+def _as_json(entry: Entry, explain: bool) -> dict[str, object]:
+    result = entry.as_result()
+    if explain:
+        result["explain"] = dict(entry.explanation)
+    return result
 
 
 def _beneath(

@@ -17,14 +17,16 @@ def git_hook(event: tuple[str, ...]) -> None:
     with suppress(Exception):
         project = open_project()
         report = project.sync(embed=False)
-        if event[:1] == ("post-checkout",):
-            if event[1:] and (notice := project.switch_notice(*event[1:3])):
+        name, *arguments = event or ("",)
+        if name == "post-checkout":
+            if arguments and (notice := project.switch_notice(*arguments[:2])):
                 say(notice)
-        else:
-            for problem in report.problems[:_MOST_PROBLEMS]:
-                say(f"engram: {problem.brief}")
-            if event[:1] == ("post-merge",) or event[:2] == ("post-rewrite", "rebase"):
-                _say_contradictions(project)
+            return
+        for problem in report.problems[:_MOST_PROBLEMS]:
+            say(f"engram: {problem.brief}")
+        is_rebase = name == "post-rewrite" and arguments[:1] == ["rebase"]
+        if name == "post-merge" or is_rebase:
+            _say_contradictions(project)
 
 
 def _say_contradictions(project: Project) -> None:

@@ -17,6 +17,7 @@ from engram_py.cli.common import (
 from engram_py.importers.formats import IMPORT_FORMATS
 from engram_py.importers.report import ImportReport
 from engram_py.model.errors import EngramError
+from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 from engram_py.project import Project
 from engram_py.record.fetching import Fetched
@@ -88,10 +89,7 @@ def _describe(report: ImportReport) -> None:
     add, update = ("would add", "would update") if report.dry_run else ("added", "updated")
     for verb, memories in ((add, report.added), (update, report.updated)):
         for memory in memories:
-            status = f" [{memory.status}]" if memory.status else ""
-            status += " [expired]" * ("" < memory.expires < date.today().isoformat())
-            status += " [private]" * memory.private
-            say(f"{verb} #{memory.id} {clip(memory.title, 80)}{status}")
+            say(f"{verb} #{memory.id} {clip(memory.title, 80)}{_labels(memory)}")
     for skipped in report.skipped:
         advice = f". {skipped.hint}" if skipped.hint else ""
         say(f"skipped {skipped.source}: {skipped.reason}{advice}")
@@ -102,3 +100,12 @@ def _describe(report: ImportReport) -> None:
         f"{len(report.unchanged)} unchanged, {len(report.skipped)} skipped."
     )
     say(f"Dry run, nothing written: {counts}" if report.dry_run else counts)
+
+
+def _labels(memory: Memory) -> str:
+    labels = [memory.status] if memory.status else []
+    if memory.expires and memory.expires < date.today().isoformat():
+        labels.append("expired")
+    if memory.private:
+        labels.append("private")
+    return "".join(f" [{label}]" for label in labels)

@@ -80,8 +80,10 @@ class _LazyGroup(click.Group):
             from difflib import get_close_matches
 
             meant = _MEANT.get(args[0])
-            close = [meant] if meant else get_close_matches(args[0], _COMMANDS, 1)
-            hint = f"Did you mean `engram {close[0]}`?" if close else "`engram --help` lists them."
+            close = get_close_matches(args[0], _COMMANDS, 1)
+            hint = "`engram --help` lists them."
+            if meant or close:
+                hint = f"Did you mean `engram {meant or close[0]}`?"
             raise EngramError(f"there is no command {args[0]!r}", hint=hint)
         return super().resolve_command(ctx, args)
 

@@ -27,8 +27,9 @@ def report_recorded(recorded: Recorded, as_json: bool) -> None:
 def print_recorded(written: Sequence[Recorded]) -> None:
     for recorded in written:
         say(recorded.file_path)
-        for entry in recorded.replaced if recorded.entry.kind not in RECURRING else ():
-            aside("note", f'it replaces #{entry.id} "{entry.title}".')
+        if recorded.entry.kind not in RECURRING:
+            for entry in recorded.replaced:
+                aside("note", f'it replaces #{entry.id} "{entry.title}".')
         for entry in recorded.similar:
             kept = "Both are kept; `engram forget` drops one."
             warn(f'similar to #{entry.id} "{entry.title}". {kept}')

@@ -18,7 +18,10 @@ def schema(kind: str | None, as_template: bool, as_json: bool) -> None:
     kind = kind and coerce("kind", kind)
     if as_template:
         text = f"---\nkind: {kind or 'decision'}\ntitle:\n---\n\n{template(kind or 'decision')}"
-        emit_json({"template": text + "\n"}) if as_json else say(text)
+        if as_json:
+            emit_json({"template": text + "\n"})
+        else:
+            say(text)
     elif as_json:
         emit_json(json_schema(kind))
     else:

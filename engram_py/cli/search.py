@@ -1,18 +1,14 @@
 """`engram search`, and the filters that `list` and `recent` share with it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 
-from engram_py.cli.common import json_option, pass_project, warn, warn_at_end
+from engram_py.cli.common import json_option, pass_project, revision_option, warn, warn_at_end
 from engram_py.cli.entries import print_entries
-from engram_py.model.entry import CORRECTED_TO
+from engram_py.model.entry import CORRECTED_TO, Entry
 from engram_py.project import Project
-
-revision_option = click.option(
-    "--ref", "revision", metavar="REV", help="Read another branch or commit."
-)
 
 
 def filter_options(limit: int | None) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -65,10 +61,8 @@ def search(
     """Find memories on this branch. QUERY can be any text; "quoted words" must all appear."""
     found = project.search(" ".join(query), **filters)
     warn_at_end(found.warnings)
-    for correction in dict.fromkeys(
-        n for e in found for n, _ in e.explanation if CORRECTED_TO in n
-    ):
-        warn(f"no memory has {correction.partition(CORRECTED_TO)[0]!r}; trying a near spelling.")
+    for word in _misspelt(found):
+        warn(f"no memory has {word!r}; trying a near spelling.")
     print_entries(
         project,
         found,
@@ -78,3 +72,8 @@ def search(
         explain=explain,
         revision=filters["revision"],
     )
+
+
+def _misspelt(found: Sequence[Entry]) -> list[str]:
+    parts = dict.fromkeys(name for entry in found for name, _ in entry.explanation)
+    return [part.partition(CORRECTED_TO)[0] for part in parts if CORRECTED_TO in part]

@@ -5,9 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, pass_project, styled, warn_at_end
+from engram_py.cli.common import (
+    emit_json,
+    json_option,
+    pass_project,
+    revision_option,
+    styled,
+    warn_at_end,
+)
 from engram_py.cli.entries import headline
-from engram_py.cli.search import revision_option
 from engram_py.model.entry import Entry
 from engram_py.model.fields import stated_fields
 from engram_py.model.text import inert

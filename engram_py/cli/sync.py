@@ -20,8 +20,14 @@ def sync(verbose: bool, quiet: bool, rebuild: bool, as_json: bool) -> None:
         emit_json(report.to_json())
     elif not quiet:
         say(str(report))
-        for sign, ids in zip("+-~", report[:3], strict=True) if verbose else ():
-            for memory_id in ids:
-                say(f"  {sign} {memory_id}")
+        if verbose:
+            _list_ids("+", report.applied)
+            _list_ids("-", report.rolled_back)
+            _list_ids("~", report.updated)
     warn_of(report.problems)
     finish(0 if report.ok else 1)
+
+
+def _list_ids(sign: str, ids: tuple[int, ...]) -> None:
+    for memory_id in ids:
+        say(f"  {sign} {memory_id}")

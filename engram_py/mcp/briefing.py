@@ -23,12 +23,13 @@ def within_budget(briefing: Briefing, tokens: int, data: dict[str, Any]) -> dict
     least_first = sorted(records, reverse=True)
     leading = sorted(records)[: tokens // _TOKENS_FOR_A_RECORD]
     others = [rank for rank in least_first if rank not in leading]
-    savings = [
-        *((rank, form) for form in (_LINE, _TITLE) for rank in others),
-        *((rank, _TITLE) for rank in reversed(leading[1:])),
-        *((rank, _NOTHING) for rank in others),
-        *((rank, form) for form in (_TITLE, _NOTHING) for rank in reversed(leading)),
-    ]
+    # Each step gives one memory a shorter form.
+    savings = [(rank, _LINE) for rank in others]
+    savings += [(rank, _TITLE) for rank in others]
+    savings += [(rank, _TITLE) for rank in reversed(leading[1:])]
+    savings += [(rank, _NOTHING) for rank in others]
+    savings += [(rank, _TITLE) for rank in reversed(leading)]
+    savings += [(rank, _NOTHING) for rank in reversed(leading)]
 
     def after(steps: int) -> dict[str, Any]:
         forms = dict.fromkeys(records, _RECORD) | dict(savings[:steps])

@@ -22,8 +22,9 @@ def item_lines(entry: Entry, gist: str) -> Iterator[str]:
         yield f"  Instead: {clip(entry.memory.instead, 300)}"
     if condition := entry.memory.retry_unless:
         # Half a condition could mean the opposite of the whole.
-        whole = len(condition) <= 300
-        yield f"  Do not retry unless {condition if whole else 'its condition holds: get_memory'}"
+        if len(condition) > 300:
+            condition = "its condition holds: get_memory"
+        yield f"  Do not retry unless {condition}"
     if entry.retry_due:
         yield f"  {clip(entry.retry_notice, 300)}"
 

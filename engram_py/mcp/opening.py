@@ -114,8 +114,10 @@ class _Opening:
         result = self._listing(method)
         if method == "server/discover":
             result = self._introduction() | {"supportedVersions": [_STATELESS_VERSION]}
+        if result is None:
+            return None
         envelope = {"resultType": "complete", "cacheScope": "private", "ttlMs": 0}
-        return result and result | envelope | {"_meta": {f"{_META}serverInfo": _SERVER}}
+        return result | envelope | {"_meta": {f"{_META}serverInfo": _SERVER}}
 
     def _introduction(self) -> Json:
         instructions = offer.instructions(read_only=self._read_only)

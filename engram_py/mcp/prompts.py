@@ -76,7 +76,8 @@ _REQUESTS_TO_WRITE = {"capture": [_CAPTURE], "inbox": [_DRAFTS, _OLDER_MEMORIES]
 
 
 def list_prompts(*, read_only: bool) -> dict[str, Any]:
-    return {"prompts": [p for p in _PROMPTS if not (read_only and p["name"] in _REQUESTS_TO_WRITE)]}
+    withheld = _REQUESTS_TO_WRITE if read_only else ()
+    return {"prompts": [prompt for prompt in _PROMPTS if prompt["name"] not in withheld]}
 
 
 def get_prompt(

@@ -12,9 +12,10 @@ DATA_BYTES = 26_000
 PAGE_BYTES = 16_000
 CUT = "(Cut to fit. Ask for less, or read one memory with get_memory.)"
 # The widest string and the longest list, tried in turn.
-_SHAPES = (
+_LIMITS = (
     (DATA_BYTES, DATA_BYTES),
-    *((1000, count) for count in (100, 50)),
+    (1000, 100),
+    (1000, 50),
     *((300, count) for count in (50, 40, 30, 20, 10, 5)),
     (150, 2),
     (60, 1),
@@ -52,11 +53,11 @@ def fit_lines(lines: Iterable[str], room: int = TEXT_BYTES) -> list[str]:
 
 def fit_data(data: dict[str, Any]) -> dict[str, Any]:
     """With the same keys, and `truncated` if any string or list was shortened."""
-    for shape in _SHAPES:
-        fitted: dict[str, Any] = _shortened(data, *shape)
+    for limits in _LIMITS:
+        fitted: dict[str, Any] = _shortened(data, *limits)
         if json_bytes(fitted) <= DATA_BYTES:
             break
-    return fitted if shape == _SHAPES[0] else fitted | {"truncated": True}
+    return fitted if limits == _LIMITS[0] else fitted | {"truncated": True}
 
 
 def _shortened(value: Any, width: int, count: int, *, whole: bool = False) -> Any:

@@ -34,6 +34,8 @@ _LIST_OR_CREATE_PROJECTS = _LIST_PROJECTS._replace(
 
 
 def offered_tools(*, read_only: bool) -> dict[str, Tool]:
-    writing = (*WRITING_TOOLS, INBOX, EDIT_RULES, _LIST_OR_CREATE_PROJECTS)
-    more = (_LIST_PROJECTS,) if read_only else writing
-    return {tool.name: tool for tool in (*READING_TOOLS, *more)}
+    if read_only:
+        tools = [*READING_TOOLS, _LIST_PROJECTS]
+    else:
+        tools = [*READING_TOOLS, *WRITING_TOOLS, INBOX, EDIT_RULES, _LIST_OR_CREATE_PROJECTS]
+    return {tool.name: tool for tool in tools}

@@ -23,7 +23,8 @@ class Citation(NamedTuple):
         return f"{self.path}:{lines}" if self.first else self.path
 
     def __str__(self) -> str:
-        return f"file:{self.place}" + f"@{self.fingerprint}" * bool(self.fingerprint)
+        suffix = f"@{self.fingerprint}" if self.fingerprint else ""
+        return f"file:{self.place}{suffix}"
 
     def taken_from(self, lines: Sequence[str]) -> "Citation | None":
         """With the fingerprint of these lines; None if there are too few."""

@@ -15,8 +15,10 @@ def named(memory: Memory) -> str:
 
 
 def _all_named(memories: Sequence[Memory]) -> str:
-    more = len(memories) - _MOST_NAMED
-    return " and ".join([*map(named, memories[:_MOST_NAMED]), *([f"{more} more"] * (more > 0))])
+    names = [named(memory) for memory in memories[:_MOST_NAMED]]
+    if len(memories) > _MOST_NAMED:
+        names.append(f"{len(memories) - _MOST_NAMED} more")
+    return " and ".join(names)
 
 
 def _about(

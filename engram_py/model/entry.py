@@ -53,7 +53,8 @@ class Cited(NamedTuple):
 
     @property
     def place(self) -> str:
-        return self.evidence.removeprefix("file:").rpartition("@")[0] or self.evidence[5:]
+        place = self.evidence.removeprefix("file:")
+        return place.rpartition("@")[0] or place
 
     def __str__(self) -> str:
         told = {"gone": "is gone", "changed": "has changed", "moved": f"has moved to {self.now}"}
@@ -130,24 +131,28 @@ class Entry(NamedTuple):
         """Where it is kept, unless that is the shared folder."""
         if self.memory.personal:
             return ["personal"]
-        return ["private"] * self.memory.private
+        return ["private"] if self.memory.private else []
 
     @property
     def labels(self) -> list[str]:
         """What a reader must know before relying on it."""
-        labels = [self.status.replace("_", " ")] if self.status != "active" else []
-        labels += [self.memory.outcome.replace("_", " ")] if self.memory.outcome else []
+        labels = []
+        if self.status != "active":
+            labels.append(self.status.replace("_", " "))
+        if self.memory.outcome:
+            labels.append(self.memory.outcome.replace("_", " "))
         if self.memory.confidence in ("tentative", "unverified"):
             labels.append(self.memory.confidence)
-        labels += [one_line(str(c), 100) for c in self.citations if c.state in ("changed", "gone")][
-            :2
-        ]
+        drifted = [cited for cited in self.citations if cited.state in ("changed", "gone")]
+        labels += [one_line(str(cited), 100) for cited in drifted[:2]]
         if self.retry_due:
             labels.append("retry due")
         if self.branches:
             more = f" and {len(self.branches) - 2} more" if self.branches[2:] else ""
             labels.append(f"on {', '.join(self.branches[:2])}{more}")
-        return labels + ["in conflict"] * self.in_conflict + self.store_labels
+        if self.in_conflict:
+            labels.append("in conflict")
+        return labels + self.store_labels
 
     def summary(self) -> dict[str, Any]:
         day = date_of(self.id)

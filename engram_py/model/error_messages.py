@@ -17,7 +17,7 @@ _QUOTATION = r"""(?mx) ``(.{4,400}?)`` | `([^`]{1,400})` | "([^"]{1,400})" | [�
 _OPENINGS = (*"`\"'“„«「‘>", "    ")
 _SYMPTOM = r"""(?imx) ^[-*\#\ \t]* (?:symptoms?|error(?:\ message)?) (?:\**:|\**$) \**\s*
     ( .+ (?: \n(?![-*\#]|[\w\ ]{1,20}:) .+ )* )"""
-# Where the telling of a symptom may end and the message begin, or the other way round.
+# Where the description of a symptom may end and the message begin, or the other way round.
 _CLAUSE_END = r"""(?ix) [.;,:]\s | [()] | \s(?:with|says?|prints?|reports?|shows?|throws?|raises?
     |logs|gets?|when|whenever|after|during|while|because|if|unless|on|in|from|and|but)\s"""
 # Words just before a quotation that say that a program printed it.
@@ -51,7 +51,7 @@ _NUMBER = r"""(?x) (?P<kept> (?i:\b(?:status|code|errno|error|http|signal))\W{1,
     | \b\w*\d\w*\d\w*\b | (?<=_)\d+\b"""
 # What a tool or a log puts before each line, even within one wrapped message.
 _GUTTER = r"\n[ \t]*(?:e {2,}|npm (?:err!|error)|remote:|[\w.-]+ +\| |#\d+ [\d.]+ |[│┃|>]+)[ \t]*"
-# Failures of every day are told in these words alone.
+# Words of routine failures. A message that has no others identifies nothing.
 _ORDINARY = frozenset(
     """error errors err exception fatal panic warning fail fails failed failure failures failing
     passed test tests suite suites total build make makefile run running script command commands
@@ -91,18 +91,18 @@ class Message(NamedTuple):
         return [word for run in self.runs for word in run]
 
     @property
-    def telling_words(self) -> list[str]:
+    def distinctive_words(self) -> list[str]:
         long_enough = (word for word in self.words if len(word) > 2)
         return [word for word in long_enough if word not in _ORDINARY and word not in STOP_WORDS]
 
     @property
     def clue(self) -> str:
         """The word by which the cache finds it."""
-        return max(self.telling_words, key=len)
+        return max(self.distinctive_words, key=len)
 
 
 def quoted_errors(title: str, body: str) -> list[Message]:
-    """Only those that tell one failure from the failures of every day."""
+    """Only those that are distinctive enough to identify one failure."""
     found: dict[str, Message] = {}
     for text in _printed(f"{title}\n\n{body[:_MOST_READ]}"):
         # Another program may pass on the same error behind a prefix of its own.
@@ -122,7 +122,7 @@ def without_gutters(lower_case: str) -> str:
 
 
 def _printed(text: str) -> Iterator[str]:
-    """The quotations that read as a program's complaint, and not as code, a command or a name."""
+    """The quotations that read as a program's error, and not as code, a command or a name."""
     for before, quotation in _quotations(text):
         quotation = clip(quotation, _LONGEST_MESSAGE)
         if " " not in quotation and quotation.isascii():
@@ -130,7 +130,9 @@ def _printed(text: str) -> Iterator[str]:
         elif re.search(_SOURCE_CODE, quotation) and not re.match(_LABELLED, quotation):
             is_error = False
         else:
-            is_error = _complains(quotation) or (_is_introduced(before) and _is_prose(quotation))
+            is_error = _mentions_failure(quotation) or (
+                _is_introduced(before) and _is_prose(quotation)
+            )
         if is_error:
             yield quotation
     yield from _symptoms(text)
@@ -141,10 +143,10 @@ def _symptoms(text: str) -> Iterator[str]:
     if not any(label in text.lower() for label in ("symptom", "error")):
         return
     for symptom in re.findall(_SYMPTOM, text):
-        told = clip(re.sub(r"```[^`]*|`[^`]*`", ". ", symptom), _LONGEST_MESSAGE)
-        yield from re.findall(_ERROR_NAME, told)
-        for clause in (told, *re.split(_CLAUSE_END, told)):
-            if len(clause.split()) > (2 if _complains(clause) else 4):
+        described = clip(re.sub(r"```[^`]*|`[^`]*`", ". ", symptom), _LONGEST_MESSAGE)
+        yield from re.findall(_ERROR_NAME, described)
+        for clause in (described, *re.split(_CLAUSE_END, described)):
+            if len(clause.split()) > (2 if _mentions_failure(clause) else 4):
                 yield clause
 
 
@@ -167,7 +169,7 @@ def _lead_up(found: re.Match[str]) -> str:
     return found.string[max(0, found.start() - _LEAD_UP) : found.start()]
 
 
-def _complains(text: str) -> bool:
+def _mentions_failure(text: str) -> bool:
     # A file or an option may be named after errors.
     prose = re.sub(r"(?<!\S)\S*(?:[/\\]\S*|\.[a-z]{1,4}\b)|\b[a-z]+(?:[-_][a-z]+)+", "", text)
     return bool(re.search(_FAILURE, prose) or re.search(_ERROR_NAME, prose))
@@ -181,7 +183,7 @@ def _names_an_error(word: str, before: str) -> bool:
     if "/" in word or not re.search(_ERROR_NAME, word):
         return False
     # A title or a paragraph that opens with an error's name is about that error.
-    is_about_failure = not before.strip() or _is_introduced(before) or _complains(before)
+    is_about_failure = not before.strip() or _is_introduced(before) or _mentions_failure(before)
     return is_about_failure or "symptom" in before.lower() or bool(re.match(_SYSTEM_ERROR, word))
 
 
@@ -200,7 +202,7 @@ def _message(text: str) -> Message | None:
         fixed = without_gutters(re.sub(_PLACEHOLDER, "*", fixed).lower())
         message = Message([run for part in fixed.split("*") if (run := _words_in(part))])
         is_name = re.search(_ERROR_NAME, wording) or not wording.isascii()
-        if message.telling_words and (len(message.words) > 1 or is_name):
+        if message.distinctive_words and (len(message.words) > 1 or is_name):
             return message
     return None
 
@@ -210,4 +212,4 @@ def _words_in(text: str) -> list[str]:
 
 
 def _stands_alone(ending: Message) -> bool:
-    return len(ending.words) > 2 and len(ending.telling_words) > 1
+    return len(ending.words) > 2 and len(ending.distinctive_words) > 1

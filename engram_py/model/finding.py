@@ -21,7 +21,8 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file_path, self.line) if part)
-        return f"{place + ': ' if place else ''}{self.message}. {self.hint}"
+        text = f"{self.message}. {self.hint}"
+        return f"{place}: {text}" if place else text
 
     @property
     def brief(self) -> str:

@@ -30,7 +30,8 @@ def components(edges: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:
                     parent = walk[-1][0]
                     lowest[parent] = min(lowest[parent], lowest[node])
                     continue
-                component, open_nodes[depth:] = open_nodes[depth:], []
+                component = open_nodes[depth:]
+                del open_nodes[depth:]
                 for member in component:
                     del lowest[member]
                 yield component

@@ -23,7 +23,7 @@ _LONGEST_INLINED = 80
 # Code, which stays as it is; bold; a link.
 _MARKUP = r"(`[^`]*`)|(?<![\w/])\*\*([^\s*/][^*]*)(?<!\s)\*\*(?!\w)|\[([^][]*)\]\([^()]*\)"
 # Labels that hold the point of a memory, best first.
-_TELLING = (
+_REASON_LABELS = (
     "why not",
     "result",
     "symptom",
@@ -73,7 +73,8 @@ def sections(body: str) -> dict[str, str]:
         if label is not None:
             lines = found.setdefault(label.strip(" :*").lower(), [])
         lines.append(line)
-    return {label: text for label, held in found.items() if (text := "\n".join(held).strip())}
+    texts = {label: "\n".join(held).strip() for label, held in found.items()}
+    return {label: text for label, text in texts.items() if text}
 
 
 def gist(body: str, width: int) -> str:
@@ -81,7 +82,7 @@ def gist(body: str, width: int) -> str:
     labelled = sections(body)
     ranked = [
         text
-        for wanted in _TELLING
+        for wanted in _REASON_LABELS
         for label, text in labelled.items()
         if label == wanted or (wanted and label.startswith(wanted + " it"))
     ]
@@ -100,8 +101,8 @@ def remedy(body: str) -> str:
     for label, text in labelled.items():
         if any(word.startswith(_REMEDIES) for word in label.split()):
             return f"{label.capitalize()}: {clip(_prose(text, inline_code=True), _REMEDY_WIDTH)}"
-    told = [text for label, text in labelled.items() if not label.startswith(_BOOKKEEPING)]
-    text = _prose(labelled.get("decision") or labelled.get("rule") or "\n".join(told))
+    passages = [text for label, text in labelled.items() if not label.startswith(_BOOKKEEPING)]
+    text = _prose(labelled.get("decision") or labelled.get("rule") or "\n".join(passages))
     sentences = re.split(r"(?<=[.!?]) ", text)
     advice = rf"(?i)^(?:to |the )?(?:{'|'.join(_REMEDIES)}|use|run|set|pass|add)\b"
     start = next((n for n, sentence in enumerate(sentences) if re.match(advice, sentence)), -1)
@@ -119,7 +120,8 @@ def _prose(text: str, *, inline_code: bool = False) -> str:
                 kept.append(f"`{'; '.join(block)}`" if is_short or inline_code else "(code)")
             block = [] if block is None else None
         elif block is not None:
-            block += [line] if line else []
+            if line:
+                block.append(line)
         elif not line.startswith(("|", "<", "![", "---", "===")):
             line = line[2:] if line.startswith(("- ", "* ", "> ")) else line
             label, colon, _ = line.lstrip("*_").lower().partition(":")

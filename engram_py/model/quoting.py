@@ -16,7 +16,8 @@ OPENING = (
 )
 CLOSING = "[end of engram memory]"
 _CONDITION_WIDTH, _OPENING_WIDTH = 300, 300
-_MOSTLY = 0.6
+# The share of words that a title and the opening of its body must have in common.
+_REPEATS = 0.6
 
 
 def data_block(lines: Iterable[str]) -> str:
@@ -52,7 +53,8 @@ def fact(entry: Entry, width: int = 160, more: Sequence[str] = ()) -> str:
         parts.append(f"Do not retry unless {memory.retry_unless}")
     elif memory.retry_when and not entry.retry_due:
         conditions = " and ".join(memory.retry_when)
-        parts.append(f"Retry when {conditions}" if len(conditions) <= _CONDITION_WIDTH else "")
+        if len(conditions) <= _CONDITION_WIDTH:
+            parts.append(f"Retry when {conditions}")
     parts.append(clip(entry.retry_notice, _CONDITION_WIDTH))
     return " ".join(sentence(part) for part in parts if part)
 
@@ -67,7 +69,7 @@ def _after_title(memory: Memory) -> str:
     for end in range(1, len(said) + 1):
         # A title may add a heading, and leave out a lead-in or an aside.
         shared = sum(word in title for word in said[:end])
-        if said[:end][-2:] == title[-2:] and shared >= _MOSTLY * max(end, len(title)):
+        if said[:end][-2:] == title[-2:] and shared >= _REPEATS * max(end, len(title)):
             rest = memory.body[words[end - 1].end() :]
             return re.sub(r"^\S*[\s\u2013\u2014-]*", "", rest)
     return memory.body

@@ -4,7 +4,7 @@ docs/file-format.md states the rules. Files are keyed by path here, since ids ca
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -57,13 +57,13 @@ class _Said(NamedTuple):
     reason: str = ""
 
 
-def _together(voices: list[_Said]) -> _Said:
+def _together(statements: list[_Said]) -> _Said:
     return _Said(
-        frozenset().union(*(said.statuses for said in voices)),
-        frozenset().union(*(said.releases for said in voices)),
-        next((said.evidence for said in reversed(voices) if said.evidence), ()),
-        max((said.expiry for said in voices), default=(0, "")),
-        next((said.reason for said in reversed(voices) if said.reason), ""),
+        frozenset().union(*(said.statuses for said in statements)),
+        frozenset().union(*(said.releases for said in statements)),
+        next((said.evidence for said in reversed(statements) if said.evidence), ()),
+        max((said.expiry for said in statements), default=(0, "")),
+        next((said.reason for said in reversed(statements) if said.reason), ""),
     )
 
 
@@ -99,7 +99,8 @@ class _Rules:
 
     def _only(self, memory: Memory, ids: Iterable[int]) -> list[Memory]:
         """What the ids name beyond doubt."""
-        return [same[0] for id_ in sorted(ids) if len(same := self._named(memory, id_)) == 1]
+        candidates = (self._named(memory, id_) for id_ in sorted(ids))
+        return [same[0] for same in candidates if len(same) == 1]
 
     def _report_bad_references(self) -> None:
         for memory in self.files.values():
@@ -194,11 +195,7 @@ class _Rules:
         for path, older in replaces.items():
             memory = self.files[path]
             frozen: list[tuple[int, frozenset[Memory]]] = [
-                (other_id, frozenset())
-                for other_id in (*memory.supersedes, *memory.conflicts_with)
-                if memory.kind != "handoff"
-                and len(same := self._named(memory, other_id)) > 1
-                and any(map(self._is_frozen, same))
+                (other_id, frozenset()) for other_id in self._ambiguous_frozen_ids(memory)
             ]
             for other in older:
                 if self._is_frozen(self.files[other]):
@@ -213,6 +210,15 @@ class _Rules:
             self._update(path, status="needs_review", opposes=opposes)
             held = [self.by_id[frozen_id][0] for frozen_id in opposes]
             self.findings.append(disagreements.parked(self.files[path], held))
+
+    def _ambiguous_frozen_ids(self, memory: Memory) -> Iterator[int]:
+        """The ids that it goes against which several files use, one of them frozen."""
+        if memory.kind == "handoff":
+            return
+        for other_id in (*memory.supersedes, *memory.conflicts_with):
+            same = self._named(memory, other_id)
+            if len(same) > 1 and any(map(self._is_frozen, same)):
+                yield other_id
 
     def _supersede(self, replaces: dict[str, list[str]]) -> dict[str, set[str]]:
         """Returns, for each file, the live tips that it leads to (itself, if it is one)."""
@@ -242,16 +248,14 @@ class _Rules:
             for other in self._only(self.files[path], self.files[path].conflicts_with)
             if other.file_path in tips.get(other.file_path, ())
         }
-        truces = [
+        kept_together = [
             [tips.get(kept.file_path, set()) for kept in self._only(change, change.keeps)]
             for change in self.files.values()
             if change.kind == "change" and change.keeps
         ]
         reported: list[frozenset[str]] = []
         for group in sorted(contested.keys() | declared, key=lambda g: (-len(g), sorted(g))):
-            if any(group <= larger for larger in reported) or all(
-                any(_kept_apart(pair, sides) for sides in truces) for pair in combinations(group, 2)
-            ):
+            if any(group <= larger for larger in reported) or _may_coexist(group, kept_together):
                 continue
             rivals = sorted((self.files[path] for path in group), key=lambda m: (m.id, m.file_path))
             if _same_finding(rivals):
@@ -285,6 +289,12 @@ def _same_finding(rivals: list[Memory]) -> bool:
     """Two branches that checked the same thing and found the same do not disagree."""
     found = {(memory.kind, memory.title.casefold(), memory.outcome) for memory in rivals}
     return len(found) == 1 and rivals[0].kind == "verification"
+
+
+def _may_coexist(tips: frozenset[str], kept_together: list[list[set[str]]]) -> bool:
+    """Whether, for each pair, some change said to keep both."""
+    pairs = combinations(tips, 2)
+    return all(any(_kept_apart(pair, sides) for sides in kept_together) for pair in pairs)
 
 
 def _kept_apart(pair: tuple[str, str], sides: list[set[str]]) -> bool:

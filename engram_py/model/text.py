@@ -40,7 +40,9 @@ def cost(text: str) -> int:
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:
-    return f"{count} {singular if count == 1 else plural or singular + 's'}"
+    if count == 1:
+        return f"1 {singular}"
+    return f"{count} {plural or singular + 's'}"
 
 
 def capitalized(text: str) -> str:
