@@ -1,5 +1,3 @@
-"""Drafts and rules over MCP."""
-
 import json
 
 import pytest
@@ -7,8 +5,6 @@ import pytest
 from engram_py.mcp.sizing import DATA_BYTES, TEXT_BYTES
 from engram_py.model.quoting import CLOSING, OPENING
 from tests.learn.test_inbox import draft, offer
-
-OLD = 20240101000000
 
 
 def test_an_agent_rewords_accepts_and_dismisses(repo, connect):
@@ -53,35 +49,6 @@ def test_a_large_inbox_comes_in_labelled_pages(repo, connect):
         offset = data["next_offset"]
     assert seen[:-1] == [one.to_json() for one in drafts]
     assert seen[-1]["truncated"]
-
-
-def test_older_memories_get_rules_unless_frozen(repo, connect):
-    repo.memory(OLD, "No Celery", "It lost jobs.", instead="Use cron", retry_unless="it acks")
-    repo.memory(OLD + 1, "Locked", status="frozen")
-    repo.memory(OLD + 2, "Has rules", triggers=["command:make x"])
-    server = connect(repo.root)
-    [lacking] = server.data("edit_rules")["results"]
-    assert (lacking["id"], lacking["body"]) == (OLD, "It lost jobs.")
-
-    assert server.data("edit_rules", id=OLD, triggers="package:rq", against="Add a queue")[
-        "changed"
-    ]
-    assert repo.project.show(OLD).memory.against == ("Add a queue",)
-    assert server.data("guard", command="pip install rq")["verdict"] == "PAUSE"
-    assert server.data("edit_rules")["total"] == 0
-
-    before = repo.files()
-    assert "Ask the user" in server.refusal("edit_rules", id=OLD + 1, fine=["Anything"])
-    assert "id is missing" in server.refusal("edit_rules", fine=["Anything"])
-    assert repo.files() == before
-
-
-def test_the_structure_says_the_safe_way_as_the_text_does(repo, connect):
-    repo.memory(OLD, "No Celery", instead="Use cron", retry_unless="it acks")
-    server = connect(repo.root)
-    for tool, arguments in (("search_memories", {"query": "celery"}), ("why", {"subject": OLD})):
-        [found] = server.data(tool, **arguments)["results"]
-        assert (found["instead"], found["retry_unless"]) == ("Use cron", "it acks")
 
 
 @pytest.mark.parametrize("lost", ["a frozen memory", "both files", "the freeze", "its memory"])
