@@ -48,7 +48,7 @@ _MANY = 10
 
 def related(index: Index, repository: Repository, config: Config, text: str) -> list[Match]:
     """Best first. A question counts here, where guard would pass it."""
-    said = essentials(text)
+    said = essentials(_unquoted(text))
     if len(said) == 1 and reads_as_command(said[0]):
         facts = facts_of(Action(command=said[0]), repository)
         found = [*rule_matches(index, facts), *guessed_matches(index, facts)]
@@ -64,6 +64,12 @@ def related(index: Index, repository: Repository, config: Config, text: str) -> 
         if match.verdict:
             first.setdefault(match.entry.id, match)
     return list(first.values())
+
+
+def _unquoted(text: str) -> str:
+    """Without the quotation marks that a shell or a paste may leave around a whole prompt."""
+    inside = re.fullmatch(r'\s*["“](.*)["”]\s*', text, re.DOTALL)
+    return inside[1] if inside else text
 
 
 def _by_words(index: Index, config: Config, said: Sequence[str]) -> list[Match]:

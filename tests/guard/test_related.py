@@ -26,6 +26,12 @@ def recalled(repo):
     return lambda text: [list(STORE)[m.entry.id - A] for m in repo.project.related(text)]
 
 
+@pytest.mark.parametrize("prompt", ['"npm run nuke"', "“npm run nuke”\n"])
+def test_a_command_in_quotation_marks_fires_its_trigger(repo, prompt):
+    repo.memory(A, "Jobs were lost", kind="attempt", triggers=["command:npm run nuke"])
+    assert [match.entry.id for match in repo.project.related(prompt)] == [A]
+
+
 @pytest.mark.parametrize(
     ("prompt", "name"),
     [
@@ -36,6 +42,8 @@ def recalled(repo):
         ("sort invoice PDFs nightly", "invoices"),
         ("Kannst du Prawn durch etwas Schnelleres ersetzen?", "invoices"),
         ("add zephyr", "models"),
+        ('"Why do we use Prawn?"', "invoices"),
+        ('"make test"', "tests"),
         ("Peut-on supprimer des factures déjà numérotées ?", "french"),
         ("把会话缓存换成内存", "chinese"),
         pytest.param(
