@@ -1,6 +1,5 @@
 """The lines of the working tree that would fire a trigger, if they were added today."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from engram_py.backtest.results import MatchingLine
@@ -27,8 +26,7 @@ def clues(memory: Memory) -> dict[str, str]:
     for written in memory.triggers:
         trigger = Trigger.parse(written)
         if trigger.type == "code":
-            without_variables = re.sub(r"\$+[A-Z_0-9]*", " ", trigger.pattern)
-            found[written] = Trigger("text", without_variables).clue
+            found[written] = trigger.clue
         elif trigger.type == "package":
             found[written] = package_clue(trigger.pattern)
         elif trigger.type in _LINE_TYPES:

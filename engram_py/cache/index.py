@@ -219,12 +219,20 @@ class Index:
                     and +type glob 'trigger:*' and type != 'trigger:output'))"""
         return map(Anchor._make, self._execute(sql, **values))
 
-    def with_triggers(self, types: Iterable[str], text: str) -> list[int]:
-        """Rows that have a trigger of one of these types whose clue stands in `text`."""
-        sql = """select distinct row from anchors
-            where type in (select 'trigger:' || value from json_each(:types))
-            and (key = '' or instr(:text, key))"""
-        return [row for (row,) in self._all(sql, types=json.dumps(list(types)), text=text)]
+    def has_trigger(self, type_: str) -> bool:
+        sql = "select 1 from anchors where type = :type limit 1"
+        return bool(self._all(sql, type=f"trigger:{type_}"))
+
+    def with_triggers(self, types: Iterable[str], text: str) -> list[Anchor]:
+        """The triggers of these types all of whose clues stand in `text`."""
+        anchor_types = [f"trigger:{type_}" for type_ in types]
+        # One string, since a row for each trigger would cost more than the search.
+        sql = """select coalesce(group_concat(key, ','), '') from anchors
+            where type in (select value from json_each(:types))"""
+        [(keys,)] = self._all(sql, types=json.dumps(anchor_types))
+        present = {clue for clue in set(keys.replace(",", " ").split()) if clue in text}
+        held = [key for key in set(keys.split(",")) if present.issuperset(key.split())]
+        return self.anchors(anchor_types, held) if held else []
 
     def anchors_within(self, types: Sequence[str], folder: str) -> list[Anchor]:
         sql = """select row, type, key, value from anchors

@@ -107,7 +107,7 @@ def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
         if path.startswith("!"):
             yield "left-out", "", path[1:]
     for trigger in map(Trigger.parse, memory.triggers):
-        yield f"trigger:{trigger.type}", trigger.clue, trigger.pattern
+        yield f"trigger:{trigger.type}", " ".join(trigger.clues), trigger.pattern
     for message in quoted_errors(memory.title, memory.body) if memory.kind != "change" else ():
         yield "error", message.clue, str(message)
     for cited in memory.evidence:

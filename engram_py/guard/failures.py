@@ -44,8 +44,9 @@ def _match(entry: Entry, strength: float, basis: str, reason: str) -> Match:
 
 
 def _triggered(index: Index, output: "_Output") -> Iterator[tuple[float, int, str, str]]:
-    for row, _, clue, pattern in index.anchors(["trigger:output"]):
-        if pattern and output.may_hold(clue) and output.fits(pattern):
+    for row, _, clues, pattern in index.anchors(["trigger:output"]):
+        longest = max(clues.split(), key=len, default="")
+        if pattern and output.may_hold(longest) and output.fits(pattern):
             reason = f"it fires the trigger output:{pattern}"
             yield _BY_TRIGGER + len(pattern), row, "rule", reason
 
@@ -95,6 +96,8 @@ class _Output:
         return " ".join(set(re.split(r"[\d ]+", " ".join(self.words))))
 
     def may_hold(self, clue: str) -> bool:
+        if clue.isalpha():  # most are, and splitting each would cost more than the search
+            return clue in self._vocabulary
         return all(part in self._vocabulary for part in re.split(r"\d+", clue))
 
     def fits(self, glob: str) -> bool:

@@ -83,7 +83,7 @@ def check_memories(damage: str | None, repository: Repository) -> Iterator[Obser
 def check_code_rules(damage: str | None, repository: Repository) -> Iterator[Observation]:
     if damage or sqlite_shortfall() or is_available():
         return
-    if read(repository, lambda index: index.with_triggers(["code"], "")):
+    if read(repository, lambda index: index.has_trigger("code")):
         message = "ast-grep is not installed, so code: triggers are not checked"
         yield Observation(WARNING, message, INSTALL_HINT)
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from engram_py.model.paths import composed
+from engram_py.model.paths import bare_path, composed
 
 EDIT_TYPES = ("package", "text", "edit", "removes", "needs", "code")
 # `output:` recalls a memory after a command has failed, so guard never fires it.
@@ -11,6 +11,8 @@ TRIGGER_TYPES = ("command", *EDIT_TYPES, "output")
 # These read a file's lines, and so apply only within the memory's paths.
 SCOPED_TYPES = ("text", "removes", "needs", "code")
 NEEDS = "=>"
+# In a `code:` pattern.
+CODE_VARIABLE = r"\$+[A-Z_0-9]*"
 PROPOSAL, COMMAND, ADDED, REMOVED = "proposal", "command", "added", "removed"
 _EXAMPLE_FORMS = {"$ ": COMMAND, "+ ": ADDED, "- ": REMOVED}
 
@@ -31,18 +33,25 @@ class Trigger(NamedTuple):
         return f"{self.type}:{self.pattern}"
 
     @property
-    def clue(self) -> str:
-        """Letters that an action must hold to fire it, by which the cache finds it. May be ''."""
-        if self.type in ("edit", "code"):
-            return ""
-        pattern = composed(self.pattern).lower()
+    def clues(self) -> list[str]:
+        """Runs of lower-case letters and digits, all of which an action must hold to fire it."""
+        pattern = composed(self.pattern)
         if self.type == "needs":
             pattern = pattern.partition(NEEDS)[0]
-        if "[" in pattern:
+        elif self.type == "code":
+            pattern = re.sub(CODE_VARIABLE, " ", pattern)
+        elif self.type == "edit":
+            pattern = re.sub(r"[\[{].*[\]}]", " ", bare_path(pattern))
+        if "[" in pattern and self.type != "code":
             pattern = re.sub(r"\[.*\]", " ", pattern)
-        runs: list[str] = re.findall(r"[^\W_]+", pattern) or [""]
+        runs: list[str] = re.findall(r"[^\W_]+", pattern.lower())
         # A package's later parts may be its version, which is ignored.
-        return runs[0] if self.type == "package" else max(runs, key=len)
+        return runs[:1] if self.type == "package" else runs
+
+    @property
+    def clue(self) -> str:
+        """The longest of them. May be ''."""
+        return max(self.clues, key=len, default="")
 
 
 class Example(NamedTuple):

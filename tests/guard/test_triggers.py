@@ -33,6 +33,8 @@ def fires(project, action):
 
 
 FIRING = [
+    ("edit:src/*.{js,ts}", adding("src/a.ts", "x")),
+    ("edit:./db/schema_v[12].sql", adding("db/schema_v2.sql", "x")),
     ("package:redis", Action("Switch the queue to Redis and update the docs")),
     ("package:redis", Action("Add Redis")),
     ("package:redis", Action("Add tests and Redis")),
@@ -217,6 +219,12 @@ def with_additions(draw, action):
             st.permutations([*map(longer, action.edits), *draw(st.lists(FILES, max_size=2))])
         ),
     )
+
+
+def test_deleting_a_folder_fires_the_triggers_on_its_files(repo):
+    repo.memory(A, "Rule", triggers=["edit:vendor/lib/core.c"])
+    assert fires(repo.project, edited(Edit("vendor", deletes=True)))
+    assert not fires(repo.project, edited(Edit("build", deletes=True)))
 
 
 def test_no_innocent_addition_stops_a_trigger(repo):

@@ -7,6 +7,8 @@ from functools import lru_cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple
 
+from engram_py.model.triggers import CODE_VARIABLE
+
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
@@ -51,7 +53,6 @@ _OPENINGS = {
     "html": r"<",
     "yaml": r"""(- +)?[\w$."'/-]+(:\s|:?$)""",
 }
-_VARIABLE = r"\$+[A-Z_0-9]*"
 
 
 class CodeMatch(NamedTuple):
@@ -74,7 +75,7 @@ def language_of(path: str) -> str | None:
 
 def may_match(pattern: str, path: str, text: str) -> bool:
     """Spares importing ast-grep and parsing: a match holds each of the pattern's own words."""
-    words = re.findall(r"\w+", re.sub(_VARIABLE, " ", pattern))
+    words = re.findall(r"\w+", re.sub(CODE_VARIABLE, " ", pattern))
     return bool(language_of(path)) and all(word in text for word in words)
 
 

@@ -1,5 +1,6 @@
 """A memory's explicit rules, against an action or against the edits of commits."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from engram_py.cache.index import Index
@@ -11,7 +12,7 @@ from engram_py.guard.rules.watch import Firing as Firing
 from engram_py.guard.rules.watch import Watch
 from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
-from engram_py.model.paths import in_scope
+from engram_py.model.paths import covers, in_scope
 from engram_py.model.triggers import EDIT_TYPES, Trigger
 
 UNGUARDED_KINDS = ("idea", "change")
@@ -53,26 +54,37 @@ def with_edit_triggers(index: Index) -> list[Entry]:
 
 def unchecked(index: Index, facts: Facts) -> list[Entry]:
     """Memories with a `code:` trigger that applies here, when ast-grep is not installed."""
-    rows = index.with_triggers(["code"], "") if facts.edits else []
-    if not rows:
+    if not facts.edits or not index.has_trigger("code"):
         return []
     from engram_py.guard.rules.structure import is_available, language_of
 
-    if is_available():
-        return []
     paths = [edit.path for edit in facts.edits if edit.added and language_of(edit.path)]
-    return [e for e in _rules_at(index, rows) if any(in_scope(e.memory.paths, p) for p in paths)]
+    if not paths or is_available():
+        return []
+    entries = _rules_at(index, [anchor.row for anchor in index.anchors(["trigger:code"])])
+    return [entry for entry in entries if any(in_scope(entry.memory.paths, p) for p in paths)]
 
 
 def _suspects(index: Index, facts: Facts) -> list[Entry]:
-    """Memories with a trigger whose clue stands somewhere in the action."""
+    """Memories with a trigger whose clues all stand somewhere in the action."""
     texts = [spelling for step in facts.steps for spelling in (*step.spellings, step.message)]
     texts += [package.name for package in facts.packages]
     texts += [proposal.brought_in for proposal in facts.proposals]
-    texts += [side for edit in facts.edits for side in edit.sides]
+    for edit in facts.edits:
+        texts += [edit.path, edit.old_path, *edit.sides]
     types = ["command", *(EDIT_TYPES if facts.edits else ("package", "text"))]
-    words = set(folded(" ".join(texts)).split())
-    return _rules_at(index, index.with_triggers(types, " ".join(words)))
+    # Each trigger searches this text, so nothing stands in it twice.
+    tokens = " ".join(set(folded(" ".join(texts)).split()))
+    runs = " ".join(set(re.findall(r"[^\W_]+", tokens)))
+    anchors = index.with_triggers(types, runs)
+    # Deleting a folder fires the triggers on files within it, whose names the action lacks.
+    gone = [edit.path for edit in facts.edits if edit.deletes]
+    gone += [edit.old_path for edit in facts.edits if edit.old_path]
+    for anchor in index.anchors(["trigger:edit"]) if gone else ():
+        file = anchor.value
+        if any(covers(path, file) or covers(path.lower(), file.lower()) for path in gone):
+            anchors.append(anchor)
+    return _rules_at(index, [anchor.row for anchor in anchors])
 
 
 def _rules_at(index: Index, rows: list[int]) -> list[Entry]:
