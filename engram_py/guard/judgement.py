@@ -1,15 +1,13 @@
 """What guard returns. Its advice is composed here, and never lifted from a memory."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from engram_py.guard.rules.risk import Risk
+from engram_py.model.confidence import Confidence
 from engram_py.model.entry import Entry
 from engram_py.model.finding import Finding
 from engram_py.model.verdict import Verdict
-
-if TYPE_CHECKING:
-    from engram_py.model.confidence import Confidence
 
 
 class Match(NamedTuple):
@@ -44,7 +42,7 @@ class Judgement(NamedTuple):
     history: Sequence[Match] = ()
     risks: Sequence[Risk] = ()
     warnings: Sequence[str] = ()
-    confidence: "Confidence | None" = None
+    confidence: Confidence | None = None
     # Memories that merely concern the files, the most specific first. They give no verdict.
     notes: Sequence[Entry] = ()
     # Those of the warnings that say that a rule could not be checked.

@@ -6,7 +6,6 @@ from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
 from engram_py.guard.evidence.vocabulary import split_words
 from engram_py.guard.evidence.weighing import Guess, guesses
-from engram_py.guard.facts import code
 from engram_py.guard.facts.action import Action
 from engram_py.guard.facts.effects import only_looks
 from engram_py.guard.facts.gather import Facts, facts_of
@@ -36,9 +35,8 @@ def judge(index: Index, repository: Repository, config: Config, action: Action) 
     # Allowing a command silences guesses and risks, and never a memory's own rule.
     doubted = facts._replace(steps=[s for s in facts.steps if not _is_allowed(s, config)])
     found = [*guessed_matches(index, doubted), *rule_matches(index, facts)]
-    best = {m.entry.file_path: m for m in sorted(found, key=lambda m: (m.verdict, m.strength))}
     retries = Retries(repository)
-    eased = [_eased(match, retries) for match in best.values()]
+    eased = [_eased(match, retries) for match in _strongest_for_each_memory(found)]
     ranked = sorted(eased, key=lambda m: (-m.verdict, -m.strength, -m.entry.id, m.entry.file_path))
     matches = [match for match in ranked if match.verdict][:_MOST_MATCHES]
     history = [match for match in ranked if not match.verdict][:_MOST_HISTORY]
@@ -49,9 +47,20 @@ def judge(index: Index, repository: Repository, config: Config, action: Action) 
     if freezes.unfreezes(facts):
         risks.insert(0, irreversible("frozen", "it lifts a freeze, which is a person's decision"))
     risks.sort(key=lambda risk: (not risk.stop, not risk.pause))
-    notes, unchecked = _notes(index, facts, matches), _unchecked(index, facts)
-    notes = list(map(retries.checked, notes))
-    return Judgement(matches, history, risks[:_MOST_RISKS], unchecked, None, notes, unchecked)
+    unchecked = _unchecked(index, facts)
+    return Judgement(
+        matches=matches,
+        history=history,
+        risks=risks[:_MOST_RISKS],
+        warnings=unchecked,
+        notes=[retries.checked(entry) for entry in _notes(index, facts, matches)],
+        unchecked=unchecked,
+    )
+
+
+def _strongest_for_each_memory(found: list[Match]) -> list[Match]:
+    weakest_first = sorted(found, key=lambda match: (match.verdict, match.strength))
+    return list({match.entry.file_path: match for match in weakest_first}.values())
 
 
 def rule_matches(index: Index, facts: Facts) -> Iterator[Match]:
@@ -143,6 +152,8 @@ def _subject_words(facts: Facts) -> list[str]:
     texts = [proposal.text for proposal in facts.proposals]
     texts += [step.spellings[0] for step in facts.steps if not only_looks(step)]
     for edit in facts.edits:
+        from engram_py.guard.facts import code
+
         if not code.is_test(edit.path) and not code.is_prose(edit.path):
             texts += [edit.path, *code.code_lines((edit.added or "")[:_MOST_READ])]
     return split_words(" ".join(texts)[:_MOST_READ])

@@ -23,15 +23,25 @@ _CONSIDERED = Filter(kinds=(*_WARNING_KINDS, "verification"), include_hidden=Tru
 
 
 def candidates(index: Index, intents: Sequence[Intent]) -> list[Entry]:
+    rows = {*_by_path(index, intents), *_by_words(index, intents)}
+    return list(index.at(rows).values()) if rows else []
+
+
+def _by_path(index: Index, intents: Sequence[Intent]) -> list[int]:
     keys = {key for intent in intents for path in intent.paths for key in lookup_keys(path)}
-    placed = [anchor.row for anchor in index.anchors(["path"], keys)] if keys else []
-    rows = set(index.rows(_CONSIDERED._replace(rows=placed), _MOST_BY_PATH) if placed else ())
+    if not keys:
+        return []
+    placed = [anchor.row for anchor in index.anchors(["path"], keys)]
+    return index.rows(_CONSIDERED._replace(rows=placed), _MOST_BY_PATH) if placed else []
+
+
+def _by_words(index: Index, intents: Sequence[Intent]) -> list[int]:
     terms = dict.fromkeys(term for intent in intents for term in _terms(intent) if term.strip())
     phrases = ['"{}"'.format(term.replace('"', " ")) for term in islice(terms, _MOST_TERMS)]
-    if phrases:
-        most = max(_MOST_BY_WORDS[intent.form] for intent in intents) + min(len(intents), 10)
-        rows.update(index.best_matches(" OR ".join(phrases), _COLUMN_WEIGHTS, _CONSIDERED, most))
-    return list(index.at(rows).values()) if rows else []
+    if not phrases:
+        return []
+    most = max(_MOST_BY_WORDS[intent.form] for intent in intents) + min(len(intents), 10)
+    return index.best_matches(" OR ".join(phrases), _COLUMN_WEIGHTS, _CONSIDERED, most)
 
 
 def _terms(intent: Intent) -> Iterator[str]:

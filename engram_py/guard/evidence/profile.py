@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -46,28 +47,70 @@ class Profile(NamedTuple):
     bans: list[set[str]]
 
 
+@lru_cache(maxsize=256)
 def profile_of(entry: Entry) -> Profile:
+    """Worked out for each candidate of a query: doing it for all at sync would slow a rebuild.
+
+    A server or a backtest meets the same memories again, so it is shared and must not be changed.
+    """
+    memory = entry.memory
+    profile = Profile(
+        entry,
+        spans=_spans_of(entry),
+        literals=[],
+        names={},
+        words={},
+        pairs={},
+        title=set(telling_stems(memory.title)),
+        bans=[],
+    )
+    # The most forbidding side comes last, and so overwrites the others.
+    for span in sorted(profile.spans, key=lambda span: -span.side):
+        # An address shares its words with every other.
+        words = [word for word in span.text.split() if "://" not in word]
+        text = " ".join(words)
+        # Most of any prose is plain lower-case words, which are neither code nor names.
+        is_plain = _is_plain(text.replace(" ", "").replace(",", ""))
+        unqualified = words if is_plain else map(_unqualified, words)
+        stems = list(map(stem, split_words(" ".join(unqualified))))
+        profile.words.update(dict.fromkeys(stems, span.side))
+        profile.pairs.update(dict.fromkeys(pairwise(stems), span.side))
+        if not is_plain:
+            profile.names.update(dict.fromkeys(_names(text, memory.title), span.side))
+            profile.literals.extend(_literals(span._replace(text=text)))
+        if span.side == BANNED:
+            profile.bans.extend(_bans(text))
+    return profile._replace(literals=_telling_literals(profile.literals))
+
+
+def _spans_of(entry: Entry) -> list[Span]:
     memory = entry.memory
     found = [span for span in spans(memory, entry.status) if span.text.strip()]
     found += [Span(topic, SUBJECT) for topic in memory.topics]
     if memory.kind == "attempt":
-        found += [Span(f"`{c[8:]}`", SUSPECT) for c in memory.evidence if c[:8] == "command:"]
-    profile = Profile(entry, found, [], {}, {}, {}, set(telling_stems(memory.title)), [])
-    for span in sorted(found, key=lambda span: -span.side):
-        # An address shares its words with every other.
-        text = " ".join(word for word in span.text.split() if "://" not in word)
-        stems = [stem(word) for word in split_words(" ".join(map(_unqualified, text.split())))]
-        profile.words.update(dict.fromkeys(stems, span.side))
-        profile.pairs.update(dict.fromkeys(pairwise(stems), span.side))
-        profile.names.update(dict.fromkeys(_names(text, memory.title), span.side))
-        profile.literals.extend(_literals(span._replace(text=text)))
-        if span.side == BANNED:
-            items = text.replace(" or ", ",").replace(" and ", ",").split(",")
-            profile.bans.extend(filter(None, (set(telling_stems(item)) for item in items)))
-    # What both sides quote, such as the class whose method is banned, tells them apart by nothing.
-    prescribed = {literal.pieces for literal in profile.literals if literal.side == PRESCRIBED}
-    kept = [x for x in profile.literals if x.side == PRESCRIBED or x.pieces not in prescribed]
-    return profile._replace(literals=kept)
+        for cited in memory.evidence:
+            if cited.startswith("command:"):
+                found.append(Span(f"`{cited.removeprefix('command:')}`", SUSPECT))
+    return found
+
+
+def _is_plain(word: str) -> bool:
+    return word.isalpha() and word.islower()
+
+
+def _bans(text: str) -> list[set[str]]:
+    items = text.replace(" or ", ",").replace(" and ", ",").split(",")
+    return [set(stems) for item in items if (stems := telling_stems(item))]
+
+
+def _telling_literals(literals: list[Literal]) -> list[Literal]:
+    """What both sides quote, such as the class whose method is banned, counts for neither."""
+    prescribed = {literal.pieces for literal in literals if literal.side == PRESCRIBED}
+    return [
+        literal
+        for literal in literals
+        if literal.side == PRESCRIBED or literal.pieces not in prescribed
+    ]
 
 
 def _literals(span: Span) -> Iterator[Literal]:
@@ -76,16 +119,22 @@ def _literals(span: Span) -> Iterator[Literal]:
         if quoted:
             yield from _literal(part, span.side, span.in_title)
         words = re.findall(r"[\w.@-]+", part) if quoted else part.split()
-        for before, word in pairwise(["use", *map(_bare, words)]):
-            if looks_like_code(word) and not (quoted and word == part):
-                # A name within quoted code, or an option of some command, says less than the whole.
-                is_part = quoted or (word[0] == "-" and before not in _BEFORE_A_LONE_OPTION)
-                side = max(span.side, SUSPECT) if is_part else span.side
-                yield from _literal(word, side, span.in_title)
+        for before, written in pairwise(["use", *words]):
+            if _is_plain(written):
+                continue
+            word = _bare(written)
+            if not looks_like_code(word) or (quoted and word == part):
+                continue
+            # A name within quoted code, or an option of some command, says less than the whole.
+            is_option = word[0] == "-" and _bare(before) not in _BEFORE_A_LONE_OPTION
+            side = max(span.side, SUSPECT) if quoted or is_option else span.side
+            yield from _literal(word, side, span.in_title)
 
 
 def _unqualified(word: str) -> str:
     """`java.util.Optional` and `gpt-4o` match whole, and never by what other names share."""
+    if word.isalpha():
+        return word
     if "-" in word.lstrip("`-") and any(map(str.isdigit, word)) and word.lstrip("`")[0].isalpha():
         return ""
     *qualifiers, last = word.rstrip(".").split(".")
@@ -106,6 +155,8 @@ def _literal(written: str, side: int, in_title: bool) -> Iterator[Literal]:
 def _names(text: str, title: str) -> Iterator[str]:
     """Products, packages and acronyms: quoted, or capitalised where a sentence does not start."""
     for place, token in enumerate(text.replace("/", " ").split()):
+        if _is_plain(token):
+            continue
         word = token.strip(_AROUND_A_WORD + "()`").removesuffix("'s")
         is_marked = token.startswith("`") or not word[1:].islower()
         is_capitalised = word[:1].isupper() and (place or word in title)

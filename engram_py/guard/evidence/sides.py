@@ -41,7 +41,9 @@ _VERDICTS = (
     *("banned", "forbidden", "out", "deprecated", "not allowed", "not wanted", "prohibited"),
     *("ruled out", "rejected", "turned down", "off limits", "disallowed", "discouraged"),
 )
-_COPULAS = (" is ", " are ", " was ", " were ")
+_VERDICT_CUES = tuple(
+    f" {verb} {verdict} " for verb in ("is", "are", "was", "were") for verdict in _VERDICTS
+)
 # In "X for Y", X is the thing and Y is only its setting.
 _SETTINGS = (
     *(" for ", " in ", " on ", " inside ", " from ", " as ", " when ", " unless ", " if "),
@@ -112,7 +114,7 @@ def _by_cues(clause: str, usual: int, negated: int) -> Iterator[Span]:
         yield from _banned(clause[cue[1] :])
     elif order := next((order for order in _ORDERS if lowered.startswith(order)), ""):
         yield from _banned(clause[len(order) :])
-    elif cue := _first(lowered, tuple(c + f"{v} " for c in _COPULAS for v in _VERDICTS)):
+    elif cue := _first(lowered, _VERDICT_CUES):
         yield from _banned(clause[: cue[0]])
         yield Span(clause[cue[1] :], MENTIONED)
     elif cue := _first(lowered, _BANS) or _first(lowered, _NEGATIONS):
@@ -145,7 +147,12 @@ def _banned(text: str) -> Iterator[Span]:
 
 
 def _first(text: str, cues: tuple[str, ...]) -> tuple[int, int] | None:
-    return min(((at, at + len(cue)) for cue in cues if (at := text.find(cue)) >= 0), default=None)
+    """Where the earliest cue starts and ends."""
+    found = [(text.index(cue), cue) for cue in cues if cue in text]
+    if not found:
+        return None
+    start, cue = min(found)
+    return start, start + len(cue)
 
 
 def _outside_code(text: str) -> str:
@@ -156,7 +163,8 @@ def _outside_code(text: str) -> str:
 
 def _clauses(text: str) -> Iterator[str]:
     for paragraph in text.replace("\n- ", "\n\n").replace("\n* ", "\n\n").split("\n\n"):
-        paragraph, start = " ".join(paragraph.replace("```", "`").replace("**", "").split()), 0
+        paragraph = " ".join(paragraph.replace("```", "`").replace("**", "").split())
+        start = 0
         for end in re.finditer(r"(?<! )[.!?;:] |(?<! )\.$|$", _outside_code(paragraph)):
             if clause := paragraph[start : end.start()].removeprefix("- "):
                 yield clause

@@ -83,8 +83,10 @@ def split_words(text: str) -> list[str]:
         found += bigrams(run)
         text = text.replace(run, " ")
     for word in _WORD.findall(text):
-        parts = [] if word.islower() or word.istitle() else camel_parts(word)
-        found += [part.lower() for part in parts] or [word.lower()]
+        if word.islower() or word.istitle():
+            found.append(word.lower())
+        else:
+            found += [part.lower() for part in camel_parts(word) or [word]]
     return [word for word in found if len(word) > 1 and word not in STOP_WORDS]
 
 

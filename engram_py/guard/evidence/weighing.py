@@ -59,12 +59,15 @@ def guesses(index: Index, facts: Facts) -> list[Guess]:
 
 
 def meetings(index: Index, intents: Sequence[Intent]) -> Iterator[tuple[Intent, Profile]]:
-    for entry in candidates(index, intents) if intents else ():
-        applying = (intent for intent in intents if places.applies(intent, entry))
-        doubted = (examples.less_what_is_fine(intent, entry.memory) for intent in applying)
-        if left := list(filter(None, doubted)):
-            profile = profile_of(entry)
-            yield from ((intent, profile) for intent in left)
+    """Each part of the action, with each memory that it may go against."""
+    if not intents:
+        return
+    for entry in candidates(index, intents):
+        for intent in intents:
+            if not places.applies(intent, entry):
+                continue
+            if doubted := examples.less_what_is_fine(intent, entry.memory):
+                yield doubted, profile_of(entry)
 
 
 def evidence(intent: Intent, profile: Profile, rarity: Rarity) -> dict[str, Evidence]:
