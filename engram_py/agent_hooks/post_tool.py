@@ -28,11 +28,13 @@ def on_post_tool(call: Call) -> Reply:
         call.name_action(key)
     if kind not in ("", READ) and not host.was_cut_short():
         failure = host.failure()
-        failed = bool(failure) if host.reports_exit_status or not failure else None
+        failed: bool | None = bool(failure)
+        if failure and not host.reports_exit_status:
+            failed = None  # it is only output, which may or may not tell of a failure
         draft_from(call, Used(tool, call.cwd, failed, failure or host.output()))
     command = str(arguments.get("command", ""))
-    output = call.host.failure() if kind in SHELLS else ""
-    if output and not call.host.reports_exit_status:
+    output = host.failure() if kind in SHELLS else ""
+    if output and not host.reports_exit_status:
         output = _without_what_was_viewed(command, output)
     return call.tell(_explanation(call, command, output) if output else "")
 
@@ -47,13 +49,13 @@ def _without_what_was_viewed(command: str, output: str) -> str:
 
 
 def _explanation(call: Call, command: str, output: str) -> str:
-    from engram_py.model.quoting import data_block
-
     told = call.session.values("explained", since="briefed")
     matches = call.project.explain_failure(command, output)[:_MOST_MEMORIES]
     fresh = [match for match in matches if match.entry.memory.file_path not in told]
     if not fresh:
         return ""
+    from engram_py.model.quoting import data_block
+
     call.session.note("explained", *(match.entry.memory.file_path for match in fresh))
     call.usage.count(RECALLED, (match.entry for match in fresh))
     return f"engram: this failure has been seen before.\n{data_block(f'- {m}' for m in fresh)}"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from engram_py.agent_hooks import deliveries
 from engram_py.agent_hooks.call import MOST_CHARACTERS, Call
 from engram_py.agent_hooks.notes import notes_on, unopened
 from engram_py.agent_hooks.session import key_of
@@ -57,37 +58,66 @@ def _before_acting(call: Call, tool: ToolCall) -> Reply:
     if judgement.verdict == Verdict.ASK_HUMAN:
         _count_question(call, project, action, judgement, key)
         return _needs_a_person(call, judgement, action)
-    paused = call.session.values("paused")
-    if causes := [cause for cause, paused_key in paused if paused_key == key]:
+    causes = _causes_overridden(call, key)
+    if causes:
+        deliveries.note_retry(call, key)
         call.name_action(key)
-        overridden = [m for m in judgement.matches if m.entry.memory.file_path in causes]
+        overridden = [match for match in judgement.matches if _file_of(match) in causes]
         _keep_remedies(call, project, action, overridden)
     pausing = [
         match
         for match in judgement.matches
-        if match.verdict == Verdict.PAUSE and [match.entry.memory.file_path, key] not in paused
+        if match.verdict == Verdict.PAUSE and _file_of(match) not in causes
     ]
-    risks = [] if [_RISK, key] in paused else judgement.pauses
+    risks = [] if _RISK in causes else judgement.pauses
+    # A briefing changes what counts as told, so it comes first.
     briefing = "" if pausing or risks else _briefing_after_compaction(call)
     told = call.session.values("told", since="briefed")
-    unread = [m for m in judgement.matches if m.entry.memory.file_path not in told or m in pausing]
-    call.session.note("told", *(match.entry.memory.file_path for match in unread))
+    unread = [m for m in judgement.matches if m in pausing or _file_of(m) not in told]
+    call.session.note("told", *map(_file_of, unread))
     asides = [*_unchecked(call, judgement), _notes(call, project, action, judgement)]
-    if not pausing and not risks:
-        call.usage.count(WARNED, (match.entry for match in unread))
-        reminders = [match._replace(verdict=Verdict.READ_FIRST) for match in unread]
-        text = _warning(judgement._replace(risks=()), reminders) if unread else ""
-        reply = call.tell(text, *asides, briefing=briefing)
-        return reply or (call.host.notice(text) if text else {})
-    causes = [*(match.entry.memory.file_path for match in pausing), *([_RISK] if risks else [])]
+    news = judgement._replace(matches=unread, risks=risks)
+    if pausing or risks:
+        return _pause(call, key, news, pausing, asides)
+    return _inform(call, news, asides, briefing)
+
+
+def _file_of(match: Match) -> str:
+    return match.entry.memory.file_path
+
+
+def _causes_overridden(call: Call, key: str) -> list[str]:
+    """What has paused this action before, if the agent is now trying it again."""
+    if deliveries.is_second_delivery(call, key):
+        return []
+    return [cause for cause, paused_key in call.session.values("paused") if paused_key == key]
+
+
+def _inform(call: Call, news: Judgement, asides: Sequence[str], briefing: str) -> Reply:
+    if not news.matches:
+        return call.tell(*asides, briefing=briefing)
+    call.usage.count(WARNED, (match.entry for match in news.matches))
+    text = _warning(news, [match._replace(verdict=Verdict.READ_FIRST) for match in news.matches])
+    return call.tell(text, *asides, briefing=briefing) or call.host.notice(text)
+
+
+def _pause(
+    call: Call, key: str, news: Judgement, pausing: Sequence[Match], asides: Sequence[str]
+) -> Reply:
+    causes = list(map(_file_of, pausing))
+    if news.risks:
+        causes.append(_RISK)
+    # Noted first, so that a hook which sees the pause also sees when it was made.
+    if not deliveries.is_second_delivery(call, key):
+        deliveries.note_stop(call, key)
     remembered = call.session.note("paused", *([cause, key] for cause in causes))
-    warning = _warning(judgement._replace(risks=risks), unread, _RETRY if remembered else "")
+    warning = _warning(news, news.matches, _RETRY if remembered else "")
     text = "\n\n".join(filter(None, [warning, *asides]))[:MOST_CHARACTERS]
     # A refusal that cannot be remembered would be repeated for ever.
     if not remembered:
-        call.usage.count(WARNED, (match.entry for match in unread))
+        call.usage.count(WARNED, (match.entry for match in news.matches))
         return call.tell(text)
-    _count_pause(call, key, pausing, unread)
+    _count_pause(call, key, pausing, news.matches)
     call.usage.count_tokens(text)
     return call.host.deny(text)
 
@@ -102,9 +132,12 @@ def _count_question(
     call: Call, project: Project, action: Action, judgement: Judgement, key: str
 ) -> None:
     """The first time that an action needs a person is a pause, and any other is a repeat."""
+    if deliveries.is_second_delivery(call, key):
+        return
     if key in dict(call.session.values("questioned")).values():
         call.name_action(key)
         return
+    deliveries.note_stop(call, key)
     call.session.note("questioned", [key_of(repr(tool_call(call.host))), key])
     asking = [match for match in judgement.matches if match.verdict == Verdict.ASK_HUMAN]
     _count_pause(call, key, asking, judgement.matches)

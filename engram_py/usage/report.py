@@ -113,6 +113,9 @@ class _Totals:
         self.tokens += int(record.get("tokens", 0))
         if "hook_ms" in record:
             self.hook_ms.append(float(record["hook_ms"]))
+        # A memory pauses an action once, so this is one call that came to two hooks.
+        if record.get(PAUSED) and record[PAUSED] == self._heeded.get(record.get("action", "")):
+            return
         for how in (BRIEFED, RECALLED, WARNED, PAUSED):
             self.uses.update((name, how) for name in set(record.get(how, ())))
         if action := record.get("action"):

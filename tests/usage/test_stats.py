@@ -66,6 +66,13 @@ def test_only_the_same_agent_in_the_same_session_overrides_a_pause(repo):
     assert repo.json("stats")["overridden"] == []
 
 
+def test_two_hooks_that_pause_one_call_count_once(repo):
+    no_left_pad(repo)
+    hook(repo, "pre-tool", tool_input=INSTALL)
+    log_file(repo).write_text(log_file(repo).read_text() * 2)
+    assert counts(repo, A) == {"paused": 1, "heeded": 1}
+
+
 def test_an_overridden_trigger_is_dropped(repo):
     no_left_pad(repo)
     for _ in range(2):
