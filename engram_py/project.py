@@ -38,7 +38,8 @@ if TYPE_CHECKING:
     from engram_py.record.editing import Editable
     from engram_py.record.fetching import Fetched
     from engram_py.record.forgetting import Forgotten
-    from engram_py.record.recorder import Recorded, Recorder
+    from engram_py.record.recorded import Recorded
+    from engram_py.record.recorder import Recorder
     from engram_py.record.renumbering import Renumbered
     from engram_py.review.diff import Diff
     from engram_py.review.fixes.run import Fixed
@@ -458,7 +459,7 @@ class Project:
         agent: str = "",
     ) -> Changed:
         """Without a status, `evidence` or `expires` re-confirms the memory."""
-        from engram_py.record.changes import Marking, mark
+        from engram_py.record.marking import Marking, mark
 
         marking = Marking(status, reason, unfreeze, evidence, expires or "")
         return mark(self._recorder(commit, agent), ref, marking)
@@ -467,7 +468,7 @@ class Project:
         self, refs: Sequence[str | int], status: str = "", *, commit: bool = False, **marking: Any
     ) -> builtins.list[Changed]:
         """As `mark`, for all of them or none."""
-        from engram_py.record.changes import Marking, mark_all
+        from engram_py.record.marking import Marking, mark_all
 
         recorder = self._recorder(commit, marking.pop("agent", ""))
         given = {name: value for name, value in marking.items() if value}
@@ -487,7 +488,7 @@ class Project:
         agent: str = "",
     ) -> Changed:
         """`how` is accept, reject, close or keep-both."""
-        from engram_py.record.changes import resolve
+        from engram_py.record.resolving import resolve
 
         return resolve(self._recorder(commit, agent), ref, how, reason, unfreeze)
 
@@ -502,7 +503,7 @@ class Project:
         agent: str = "",
     ) -> builtins.list[Changed]:
         """As `resolve`, for all of them or none."""
-        from engram_py.record.changes import resolve_all
+        from engram_py.record.resolving import resolve_all
 
         return resolve_all(self._recorder(commit, agent), refs, how, reason, unfreeze)
 
@@ -541,7 +542,7 @@ class Project:
 
         Returns warnings; None if nothing changes.
         """
-        from engram_py.record.editing import with_fields
+        from engram_py.record.field_editing import with_fields
 
         lists = {"triggers": triggers, "paths": paths, "against": against, "fine": fine}
         given: dict[str, object] = {**lists, "retry_when": retry_when}

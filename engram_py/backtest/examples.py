@@ -42,7 +42,9 @@ def failed_examples(
     for example in memory.against:
         if example not in fired and (reason := _why_unfired(repository, memory, example)):
             failed.append(FailedExample("against", example, reason))
-        elif not (can_warn if example in fired else warning(example)):
+            continue
+        is_warned_of = can_warn if example in fired else warning(example) is not None
+        if not is_warned_of:
             failed.append(FailedExample("against", example, "guard does not warn of it"))
     fired = dict(fine_examples_fired(repository, memory))
     for example in memory.fine:
@@ -61,10 +63,12 @@ def fine_examples_fired(repository: Repository, memory: Memory) -> list[tuple[st
 def _fired(
     repository: Repository, memory: Memory, examples: Sequence[str]
 ) -> list[tuple[str, str]]:
+    if not memory.triggers:
+        return []
     paths = _stand_ins(repository, memory, examples)
     fired = [
         (example, firing.trigger)
-        for example in (examples if memory.triggers else ())
+        for example in examples
         for action in _actions(example, paths)
         for firing in firings(memory, facts_of(action, repository))
         # The file only stood in, so a rule about editing it says nothing of the line.

@@ -62,10 +62,9 @@ def changed_paths(repository: Repository, most: int) -> list[list[str]]:
     commits = "".join(f"{commit.hash}\n" for commit in recent_commits(repository, most))
     if not commits:
         return []
-    listed = GitProcess(repository, "log", "--no-walk", "--stdin", *options).output(
-        commits.encode()
-    )
-    return [names.strip().split("\n") for names in listed.decode(errors="replace").split("\0")[1:]]
+    log = GitProcess(repository, "log", "--no-walk", "--stdin", *options)
+    listed = log.output(commits.encode()).decode(errors="replace")
+    return [names.strip().split("\n") for names in listed.split("\0")[1:]]
 
 
 def _sizes(repository: Repository, blobs: set[str]) -> dict[str, int]:
@@ -89,7 +88,8 @@ def _stopped_by(
     edits = edits_between(objects, commit.parent or None, commit.hash)
     watches = watched(memories, (e for e in edits if not in_store(e.path)), objects.repository)
     for memory in memories:
-        if fired := [f for watch in watches if watch.memory is memory for f in watch.firings()]:
+        own = [watch for watch in watches if watch.memory is memory]
+        if fired := [firing for watch in own for firing in watch.firings()]:
             triggers = list(dict.fromkeys(firing.trigger for firing in fired))
             path, text = fired[0].path, one_line(fired[0].line, _LINE_WIDTH)
             yield memory, StoppedCommit(commit.hash, commit.subject, triggers, path, text)

@@ -83,7 +83,7 @@ def _in_tree(
     unread = len(paths)
     for path in _until(deadline, paths, _LEAST_FILES):
         unread -= 1
-        for rule in _suspects(repository, path, sought):
+        for rule in _may_fire(repository, path, sought):
             memory, trigger = rule
             alone = memory._replace(triggers=(trigger,))
             count = len(list(matching_lines(repository, [alone], [path])))
@@ -102,14 +102,14 @@ def _words_needed(trigger: str, clue: str) -> list[bytes]:
     return sorted((word.encode() for word in words if word.isascii()), key=len, reverse=True)
 
 
-def _suspects(repository: Repository, path: str, sought: dict[Rule, list[bytes]]) -> list[Rule]:
+def _may_fire(repository: Repository, path: str, sought: dict[Rule, list[bytes]]) -> list[Rule]:
     """Those whose words the file holds. Looking at bytes is much quicker than decoding them."""
     # Many rules share their paths.
     covering = {paths for paths in {memory.paths for memory, _ in sought} if in_scope(paths, path)}
     applying = [
-        (rule, words)
-        for rule, words in sought.items()
-        if rule[0].paths in covering or rule[1].startswith("package:")
+        ((memory, trigger), words)
+        for (memory, trigger), words in sought.items()
+        if memory.paths in covering or trigger.startswith("package:")
     ]
     if not applying:
         return []

@@ -15,7 +15,7 @@ from engram_py.cli.recorded import body_text, report_recorded
 from engram_py.model.fields import GIVEN_FIELDS, draft_from
 from engram_py.model.prose import TEMPLATES, template
 from engram_py.project import Project
-from engram_py.record.recorder import Recorded
+from engram_py.record.recorded import Recorded
 
 
 @click.command()

@@ -9,7 +9,7 @@ from engram_py.cli.common import (
     say,
     warn,
 )
-from engram_py.record.recorder import Recorded, hints
+from engram_py.record.recorded import Recorded, hints
 from engram_py.record.succession import RECURRING
 
 

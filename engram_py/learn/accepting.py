@@ -12,7 +12,8 @@ from engram_py.learn.known import Known
 from engram_py.learn.restoring import restore
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.record.recorder import Recorded, Recorder
+from engram_py.record.recorded import Recorded
+from engram_py.record.recorder import Recorder
 from engram_py.store.writer import Writer, writing
 
 # A source sets these. Nobody may give them for a new memory.

@@ -13,8 +13,8 @@ from engram_py.model.fields import GIVEN_FIELDS
 from engram_py.model.finding import Finding
 from engram_py.model.memory import KINDS, STATUSES
 from engram_py.model.text import counted
-from engram_py.record.changes import RESOLUTIONS
-from engram_py.record.recorder import Recorded, hints
+from engram_py.record.recorded import Recorded, hints
+from engram_py.record.resolving import RESOLUTIONS
 
 _MOST_FILES_NAMED = 10
 _COMMIT = {"commit": Parameter("boolean", "Commit just this")}

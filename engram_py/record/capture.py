@@ -7,7 +7,8 @@ from engram_py.cache.index import Index
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.record.recorder import Recorded, Recorder
+from engram_py.record.recorded import Recorded
+from engram_py.record.recorder import Recorder
 from engram_py.record.similar import similar_to
 from engram_py.record.succession import RECURRING, following_on
 from engram_py.store.writer import Writer
@@ -80,23 +81,23 @@ def _reconcile(
         except EngramError as error:
             message = f"item {number}: {error.message}; nothing was written"
             raise EngramError(message, hint=error.hint) from None
-        namesakes = index.at(rows_by_title.get(draft.title.casefold(), ())).values()
+        same_title = index.at(rows_by_title.get(draft.title.casefold(), ())).values()
         # A fault can come back and work can be taken up again, so those may be said anew.
-        current = [e for e in namesakes if e.kind not in RECURRING or e.status == "active"]
-        known = {_substance(e.memory): (e.id, e.status) for e in reversed(current)} | in_batch
-        same = known.get(_substance(draft))
+        current = [e for e in same_title if e.kind not in RECURRING or e.status == "active"]
+        known = {_content(e.memory): (e.id, e.status) for e in reversed(current)} | in_batch
+        same = known.get(_content(draft))
         if same and same[0] not in replaced:
             outcome.duplicates.append(Duplicate(draft.title, *same))
             continue
         if draft.kind in RECURRING:
             replaced.update(draft.supersedes)
-        in_batch[_substance(draft)] = memory_id, draft.status or "active"
+        in_batch[_content(draft)] = memory_id, draft.status or "active"
         outcome.fresh.append(draft)
         outcome.similar.append(similar_to(index, draft))
     return outcome
 
 
-def _substance(memory: Memory) -> Memory:
+def _content(memory: Memory) -> Memory:
     """Without what differs each time that the same thing is recorded."""
     return memory._replace(
         title=memory.title.casefold(),

@@ -1,25 +1,21 @@
-"""Changing a memory's status by adding a file. Each change is tried on paper first."""
+"""Changing a memory's status by adding a file. Each change is simulated before it is written."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
-from engram_py.contradictions.search import involving
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.fields import coerce, tidy_body
+from engram_py.model.fields import tidy_body
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 from engram_py.recall.lineage import family, standing_among
 from engram_py.recall.refs import find_all, find_one
-from engram_py.record.citing import renewed
-from engram_py.record.drafts import anchored
-from engram_py.record.recorder import Recorded, Recorder
+from engram_py.record.recorded import Recorded
+from engram_py.record.recorder import Recorder
 
-RESOLUTIONS = ("accept", "reject", "close", "keep-both")
-_NEED_NO_REASON = ("", "active", "frozen", "proposed")
 # Later than any real id, as the change will be.
-_PAPER_ID = 99_999_999_000_000
+_SIMULATED_ID = 99_999_999_000_000
 
 
 class Changed(NamedTuple):
@@ -47,16 +43,6 @@ class Changed(NamedTuple):
 Plan = Callable[[Index, Entry], tuple[list[Memory], list[str]]]
 
 
-class Marking(NamedTuple):
-    """Without a status, fresh evidence or a new expiry date re-confirms the memory."""
-
-    status: str = ""
-    reason: str = ""
-    unfreeze: bool = False
-    evidence: Sequence[str] = ()
-    expires: str = ""
-
-
 def change_to(target: Entry, status: str, reason: str, *, unfreeze: bool = False) -> Memory:
     activated = "Unfrozen" if target.status == "frozen" else "In force"
     verb = {"": "Re-confirmed", "active": activated}.get(status, status.capitalize())
@@ -73,99 +59,14 @@ def change_to(target: Entry, status: str, reason: str, *, unfreeze: bool = False
     )
 
 
-def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
-    return mark_all(recorder, [ref], marking)[0]
-
-
-def mark_all(recorder: Recorder, refs: Sequence[str | int], marking: Marking) -> list[Changed]:
-    return _carry_out(recorder, refs, _marking(recorder, marking))
-
-
-def _marking(recorder: Recorder, marking: Marking) -> Plan:
-    status = coerce("status", marking.status)
-    if marking.unfreeze and not status:
-        raise EngramError(
-            "--unfreeze needs a status",
-            hint="Run `engram mark REF active --unfreeze --reason WHY`.",
-        )
-    if status not in _NEED_NO_REASON or marking.unfreeze:
-        _require_reason(marking.reason)
-
-    def plan(index: Index, target: Entry) -> tuple[list[Memory], list[str]]:
-        warnings: list[str] = []
-        reconfirms = not marking.evidence and status in ("", "active") and not marking.expires
-        if not status and reconfirms and not target.cites_files:
-            hint = "Give a status, --evidence or --expires."
-            raise EngramError(f"there is nothing to change in #{target.id}", hint=hint)
-        if target.standing.superseded_by and target.status == "superseded":
-            raise _no_effect(target)
-        if status == "frozen" and target.status == "rejected" and target.kind != "rejection":
-            raise EngramError(
-                f"#{target.id} was rejected, and freezing it would put it back in force",
-                hint="Freeze what was chosen, or record a `--kind rejection` and freeze that.",
-            )
-        if status == "frozen" and target.status in ("deprecated", "stale"):
-            raise EngramError(
-                f"#{target.id} is {target.status}, and freezing it would put it back in force",
-                hint=f"If that is meant, run `engram mark {target.id} active` first.",
-            )
-        _require_unfreeze(target, status, marking.unfreeze)
-        change = change_to(target, status, marking.reason, unfreeze=marking.unfreeze)
-        change = change._replace(
-            evidence=coerce("evidence", marking.evidence),
-            expires=marking.expires and coerce("expires", marking.expires),
-        )
-        change = anchored(recorder.repository, recorder.start, change)
-        if reconfirms and target.cites_files and status in ("", target.status):
-            evidence, warnings = renewed(recorder.repository, target)
-            change = change._replace(evidence=evidence)
-        after = on_paper(index, [change])[target.file_path]
-        if _visible(after) == _visible(target):
-            raise _no_effect(target)
-        if target.status == "frozen" and (heir := after.standing.superseded_by):
-            warnings = [
-                f"#{heir} was parked against it, and now replaces it. "
-                f"If that was not meant, run `engram resolve {heir} --reject --reason WHY`."
-            ]
-        return [change], warnings
-
-    return plan
-
-
-def resolve(recorder: Recorder, ref: str | int, how: str, reason: str, unfreeze: bool) -> Changed:
-    return resolve_all(recorder, [ref], how, reason, unfreeze)[0]
-
-
-def resolve_all(
-    recorder: Recorder, refs: Sequence[str | int], how: str, reason: str, unfreeze: bool
-) -> list[Changed]:
-    if how not in RESOLUTIONS:
-        raise EngramError(
-            f"{how!r} is no resolution", hint=f"Use one of: {', '.join(RESOLUTIONS)}."
-        )
-    _require_reason(reason)
-
-    def plan(index: Index, target: Entry) -> tuple[list[Memory], list[str]]:
-        if how == "accept":
-            return _accepting(index, target, reason, unfreeze), []
-        if how == "keep-both":
-            return _keeping(index, target, reason), []
-        parked = target.status == "needs_review"
-        status = "rejected" if how == "reject" or parked else "resolved"
-        return _marking(recorder, Marking(status, reason, unfreeze and not parked))(index, target)
-
-    return _carry_out(recorder, refs, plan)
-
-
-def on_paper(index: Index, changes: Sequence[Memory]) -> dict[str, Entry]:
+def simulate(index: Index, changes: Sequence[Memory]) -> dict[str, Entry]:
     """The memories that these changes bear on, by path, as they would stand afterwards."""
-    drafts = [c._replace(id=_PAPER_ID + n, file_path=str(n)) for n, c in enumerate(changes)]
-    return standing_among(
-        index, [e.memory for e in family(index, (c.target for c in changes))] + drafts
-    )
+    drafts = [c._replace(id=_SIMULATED_ID + n, file_path=str(n)) for n, c in enumerate(changes)]
+    related = family(index, (change.target for change in changes))
+    return standing_among(index, [entry.memory for entry in related] + drafts)
 
 
-def _carry_out(recorder: Recorder, refs: Sequence[str | int], plan: Plan) -> list[Changed]:
+def carry_out(recorder: Recorder, refs: Sequence[str | int], plan: Plan) -> list[Changed]:
     """All are planned before any is written, so one refusal leaves every memory as it was."""
     named = recorder.read(lambda index: find_all(index, refs))
     plans: list[tuple[Entry, list[Memory], list[str]]] = []
@@ -185,9 +86,8 @@ def _carry_out(recorder: Recorder, refs: Sequence[str | int], plan: Plan) -> lis
         for target, changes, warnings in plans:
             first, *others = (written[_subject(change)] for change in changes)
             now = find_one(index, target.id, personal=target.memory.personal)
-            done.append(
-                Changed(now, [first._replace(warnings=[*first.warnings, *warnings]), *others])
-            )
+            first = first._replace(warnings=[*first.warnings, *warnings])
+            done.append(Changed(now, [first, *others]))
         return done
 
     return recorder.read(results)
@@ -223,64 +123,14 @@ def _one_for_each(changes: Sequence[Memory]) -> list[Memory]:
     return list(kept.values())
 
 
-def _accepting(index: Index, target: Entry, reason: str, unfreeze: bool) -> list[Memory]:
-    changes = []
-    undecided = target.status in ("needs_review", "proposed", "disputed")
-    if undecided or target.standing.changes_disagree:
-        status = "frozen" if target.status == "frozen" else "active"
-        _require_unfreeze(target, status, unfreeze)
-        changes.append(change_to(target, status, reason, unfreeze=unfreeze and status == "active"))
-    # Rejecting a rival can bring back the one that it replaced, which is then a rival too.
-    while True:
-        now = on_paper(index, changes or [change_to(target, "", "")])
-        done = {change.target for change in changes}
-        rivals = [e for e in now.values() if e.id in now[target.file_path].standing.rivals]
-        rivals = [e for e in rivals if e.id not in done and e.store_labels == target.store_labels]
-        if not rivals:
-            break
-        for rival in rivals:
-            _require_unfreeze(rival, "rejected", unfreeze)
-            changes.append(change_to(rival, "rejected", reason, unfreeze=unfreeze))
-    if changes and changes[0].target != target.id:
-        # Said outright, so that the opposite choice on another branch is seen to disagree.
-        changes.insert(0, change_to(target, target.standing.status, reason))
-    if not changes:
-        raise EngramError(
-            f"#{target.id} is {target.status}, and has no rival to reject",
-            hint="`engram validate` lists what needs resolving.",
-        )
-    return changes
-
-
-def _keeping(index: Index, target: Entry, reason: str) -> list[Memory]:
-    groups = [target.standing.rivals] if target.standing.rivals else []
-    # A change for each, since one that named them all would settle their quarrels too.
-    for found in involving(index, [target]):
-        other = found.other_than(target.memory).memory
-        if other.personal == target.memory.personal and other.private <= target.memory.private:
-            groups.append((other.id,))
-    if not groups:
-        raise EngramError(
-            f"#{target.id} has no rival",
-            hint="`engram validate` and `engram audit` list what needs resolving.",
-        )
-    title = clip(f"Kept beside its rivals: {target.title}", 120)
-    change = change_to(target, "", reason)._replace(title=title)
-    return [change._replace(keeps=tuple(sorted({target.id, *group}))) for group in groups]
-
-
-def _visible(entry: Entry) -> tuple[object, ...]:
-    return entry.status, entry.evidence, entry.expires, entry.standing.changes_disagree
-
-
-def _require_reason(reason: str) -> None:
+def require_reason(reason: str) -> None:
     if not reason.strip():
         raise EngramError(
             "this change needs a reason", hint='Add --reason "why", for whoever finds it later.'
         )
 
 
-def _require_unfreeze(target: Entry, status: str, unfreeze: bool) -> None:
+def require_unfreeze(target: Entry, status: str, unfreeze: bool) -> None:
     if not unfreeze and target.status == "frozen" and status not in ("", "frozen"):
         raise frozen_error(target)
     if not unfreeze and target.status == "needs_review" and status == "active":
@@ -295,17 +145,4 @@ def frozen_error(target: Entry) -> EngramError:
     return EngramError(
         f'#{target.id} "{clip(target.title, 60)}" is frozen',
         hint="Overriding it is a person's decision. If it has been made, add --unfreeze.",
-    )
-
-
-def _no_effect(target: Entry) -> EngramError:
-    hint = {
-        "needs_review": "Use `engram resolve` with --reject, or with --accept --unfreeze.",
-        "expired": "Renew it with --expires DATE.",
-    }.get(target.status)
-    if target.status == "superseded" and target.standing.superseded_by:
-        hint = f"Change its successor, {target.standing.superseded_by}, instead."
-    return EngramError(
-        f"that would change nothing: #{target.id} is {target.status.replace('_', ' ')}",
-        hint=hint or f"`engram why {target.id}` shows how it came to be so.",
     )

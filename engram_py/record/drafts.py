@@ -1,24 +1,13 @@
 """Checking and completing what someone asked to record."""
 
-import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 from engram_py.cache.index import Index
-from engram_py.git.objects import commit_of
-from engram_py.git.repository import Repository
-from engram_py.git.state import is_hash
-from engram_py.model.conditions import Condition
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import FIELDS, coerce, draft_from
 from engram_py.model.memory import Memory
-from engram_py.model.paths import fixed_part
-from engram_py.model.shapes import EVIDENCE_TYPES
-from engram_py.model.text import clip
 from engram_py.recall.refs import find_one
-from engram_py.record.citing import fingerprinted
-from engram_py.record.rule_syntax import tidy_triggers
 from engram_py.store.config import Config
 
 _REFERENCES = tuple(name for name, field in FIELDS.items() if field.shape == "ids")
@@ -65,7 +54,7 @@ def make_draft(
         draft = _as_personal(draft)
     for other in cited:
         _check_reference(draft, other)
-        if draft.kind == "handoff" != other.kind and other.id in draft.supersedes:
+        if draft.kind == "handoff" and other.kind != "handoff" and other.id in draft.supersedes:
             hint = "Record the replacement as a memory of its own."
             raise EngramError("a handoff supersedes only handoffs", hint=hint)
     return draft
@@ -111,81 +100,6 @@ def _check_reference(draft: Memory, other: Memory) -> None:
     check_may_cite(draft, other)
     if other.kind == "change":
         raise EngramError(f"#{other.id} is a change", hint=f"Name its target, {other.target}.")
-
-
-def typed_evidence(evidence: tuple[str, ...]) -> tuple[str, ...]:
-    tidied = []
-    for cited in evidence:
-        kind, _, value = cited.partition(":")
-        if kind in ("http", "https"):
-            kind, value = "url", cited
-        if kind.lower() not in EVIDENCE_TYPES or not value.strip():
-            raise EngramError(
-                f"the evidence {clip(cited, 16)!r} has no type, or nothing after it",
-                hint=f"Start it with one of: {', '.join(f'{t}:' for t in EVIDENCE_TYPES)}",
-            )
-        tidied.append(f"{kind.lower()}:{value.strip()}")
-    return tuple(tidied)
-
-
-def _stored_path(repository: Repository, start: str, path: str) -> str:
-    if path == "!":
-        raise EngramError("the path ! leaves nothing out", hint="Write it like !tests/**.")
-    if path.startswith("!"):
-        return f"!{_stored_path(repository, start, path[1:].lstrip())}"
-    inside = repository.as_typed(path, start)
-    if inside is None:
-        raise EngramError(
-            f"{clip(path, 80)} is outside the repository", hint="Give a path from its root."
-        )
-    return (inside or ".") + "/" * (path.endswith("/") and bool(inside))
-
-
-def anchored(repository: Repository, start: str, draft: Memory) -> Memory:
-    """With every path from the root, and every citation fingerprinted."""
-    evidence = typed_evidence(draft.evidence)
-    if draft.personal and any(cited.startswith(("file:", "commit:")) for cited in evidence):
-        raise EngramError(
-            "a personal memory is read in every repository, so it cannot cite a file or a commit",
-            hint="Give command: or url: evidence, or use --private.",
-        )
-    return draft._replace(
-        paths=tuple(_stored_path(repository, start, path) for path in draft.paths),
-        triggers=tuple(
-            _from_root(repository, start, rule) for rule in tidy_triggers(draft.triggers)
-        ),
-        evidence=tuple(_pinned(repository, start, cited) for cited in evidence),
-        retry_when=tuple(
-            dict.fromkeys(stored_condition(repository, start, c) for c in draft.retry_when)
-        ),
-    )
-
-
-def stored_condition(repository: Repository, start: str, written: str) -> str:
-    condition = Condition.parse(written)
-    if condition.type != "package":
-        condition = condition._replace(subject=_stored_path(repository, start, condition.subject))
-    return str(condition)
-
-
-def _from_root(repository: Repository, start: str, trigger: str) -> str:
-    kind, _, glob = trigger.partition(":")
-    fixed = fixed_part(glob)
-    if kind != "edit" or not fixed or not glob.startswith(fixed):
-        return trigger
-    return f"edit:{_stored_path(repository, start, fixed)}{glob.removeprefix(fixed)}"
-
-
-def _pinned(repository: Repository, start: str, evidence: str) -> str:
-    kind, _, value = evidence.partition(":")
-    if kind == "file":
-        value = re.sub(r"#L(\d+)(?:(-)L?(\d+))?$", r":\1\2\3", value)  # as a code host writes it
-        return fingerprinted(repository, f"file:{_stored_path(repository, start, value)}")
-    if kind == "commit" and not is_hash(value):
-        # A name such as HEAD will mean another commit tomorrow.
-        with suppress(EngramError):
-            return f"commit:{commit_of(repository, value)[:12]}"
-    return evidence
 
 
 def check_evidence(config: Config, draft: Memory) -> None:

@@ -12,7 +12,8 @@ from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 from engram_py.record.changes import change_to
-from engram_py.record.recorder import Recorded, Recorder
+from engram_py.record.recorded import Recorded
+from engram_py.record.recorder import Recorder
 from engram_py.record.succession import live_handoffs
 from engram_py.store.secrets import find_secrets, refuse_secrets
 from engram_py.store.writer import Writer
@@ -94,6 +95,6 @@ def _action(text: str) -> str:
     percent = stated.removesuffix("%")
     if done and percent.isdecimal() and len(percent) <= 3 and int(percent) <= 100:
         return f"{done} ({band_of(int(percent)).lower()}, {percent}%)"
-    return (
-        f"{done} ({stated.lower()})" if done and stated.upper() in BANDS else " ".join(text.split())
-    )
+    if done and stated.upper() in BANDS:
+        return f"{done} ({stated.lower()})"
+    return " ".join(text.split())

@@ -5,7 +5,6 @@ from difflib import SequenceMatcher
 
 from engram_py.model.fields import FIELDS
 from engram_py.model.memory import Memory
-from engram_py.record.editing import with_field
 from engram_py.store.decoding import decode, encoding_of
 from engram_py.store.header import split_frontmatter
 from engram_py.store.parse import parse_file
@@ -37,8 +36,8 @@ def _with_items_swapped(text: str, name: str, old: object, new: object) -> str:
     header = split_frontmatter(text)[0]
     if not (header and name in header.lines and isinstance(old, tuple) and isinstance(new, tuple)):
         return text
-    position = sum(map(len, text.split("\n")[: header.lines[name] - 1])) + header.lines[name] - 1
-    position = text.index(":", position)
+    lines_before = text.split("\n")[: header.lines[name] - 1]
+    position = text.index(":", sum(len(line) + 1 for line in lines_before))
     for was, now in zip(map(str, old), map(str, new), strict=False):
         if (position := text.find(was, position)) < 0:
             break
@@ -53,7 +52,7 @@ def _saved_like(data: bytes, text: str) -> bytes:
     if encoding in ("utf-16", "utf-32"):
         encoding += "-le" if data.startswith(b"\xff\xfe") else "-be"
     original = data.decode(encoding)
-    mark = "\ufeff" * original.startswith("\ufeff")
+    mark = "\ufeff" if original.startswith("\ufeff") else ""
     lines = _LINE.findall(original.removeprefix(mark))
     ending = "\r\n" if lines[0].endswith("\r\n") else "\n"
     old, new = _LINE.findall(decode(data)[0]), _LINE.findall(text)
@@ -64,3 +63,16 @@ def _saved_like(data: bytes, text: str) -> bytes:
         else:
             kept += [line.replace("\n", ending) for line in new[new_start:new_end]]
     return (mark + "".join(kept)).encode(encoding, "replace")
+
+
+def with_field(text: str, name: str, line: str) -> str:
+    """`line` replaces the field and its continuation lines, or is added. Empty removes it."""
+    header, body = split_frontmatter(text)
+    if not header:
+        return f"---\n{line}---\n\n{text}"
+    *lines, closing = text[: len(text) - len(body)].removesuffix("\n").split("\n")
+    start = end = header.lines.get(name, len(lines) + 1) - 1
+    while end < len(lines) and (end == start or lines[end][:1] in (" ", "\t", "-")):
+        end += 1
+    lines[start:end] = [line.removesuffix("\n")] if line else []
+    return "\n".join([*lines, closing, body])

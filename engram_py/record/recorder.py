@@ -1,80 +1,32 @@
 """The path that every new file takes: checked, numbered, written, and committed if asked."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from engram_py.cache import access
 from engram_py.cache.index import Index
 from engram_py.cache.schema import sqlite_shortfall
-from engram_py.contradictions.reports import brought_by
 from engram_py.git.commit import commit_only, plain_subject
 from engram_py.git.repository import Repository
 from engram_py.git.state import uncommitted_files
-from engram_py.model.entry import Entry, Standing, status_on
+from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.finding import Finding
-from engram_py.model.ids import utc_today
 from engram_py.model.memory import MEMORIES_DIR, Memory
-from engram_py.record.advice import advice, request_for_rules
+from engram_py.record.anchoring import anchored
+from engram_py.record.assessing import assess
 from engram_py.record.citing import unreadable_citations
-from engram_py.record.drafts import anchored, check_evidence, make_draft
+from engram_py.record.drafts import check_evidence, make_draft
 from engram_py.record.provenance import provenance
+from engram_py.record.recorded import Recorded
 from engram_py.record.rule_syntax import check_rules
 from engram_py.record.similar import similar_to
 from engram_py.record.succession import following_on
-from engram_py.record.trial import Trial, try_new
 from engram_py.store.config import load_config
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import Writer, writing
 
 T = TypeVar("T")
-_MOST_HINTS = 3
-
-
-class Recorded(NamedTuple):
-    entry: Entry
-    similar: Sequence[Entry] = ()
-    # Conflicts and parking that it is part of, or why it could not be committed.
-    warnings: Sequence[str] = ()
-    committed: bool = False
-    replaced: Sequence[Entry] = ()
-    # Those that passed a backtest.
-    suggested_triggers: Sequence[str] = ()
-
-    @property
-    def id(self) -> int:
-        return self.entry.id
-
-    @property
-    def file_path(self) -> str:
-        return self.entry.file_path
-
-    @property
-    def hint(self) -> str | None:
-        """Asks for triggers and examples, if it has none and could use them."""
-        return request_for_rules(self.entry, self.suggested_triggers)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "file_path": self.file_path,
-            "similar": [entry.summary() for entry in self.similar],
-            "suggested_triggers": list(self.suggested_triggers),
-            "hint": self.hint,
-            "status": self.entry.status,
-            "committed": self.committed,
-            "warnings": list(self.warnings),
-        }
-
-
-def hints(written: Sequence[Recorded]) -> list[str]:
-    """A large batch is not asked once for each memory."""
-    asked = [one.hint for one in written if one.hint]
-    if more := len(asked[_MOST_HINTS:]):
-        return [*asked[:_MOST_HINTS], f"and likewise for {more} more."]
-    return asked
 
 
 class Recorder:
@@ -96,8 +48,8 @@ class Recorder:
         draft, similar = self.check(given)
         [recorded] = self.save(lambda writer: self.numbered(writer, [draft]), draft.personal)
         if draft.personal and self._commit_asked:
-            unheeded = "saved but not committed: a personal memory never enters git"
-            recorded = recorded._replace(warnings=[*recorded.warnings, unheeded])
+            warning = "saved but not committed: a personal memory never enters git"
+            recorded = recorded._replace(warnings=[*recorded.warnings, warning])
         return recorded._replace(similar=similar)
 
     def check(self, given: Mapping[str, Any]) -> tuple[Memory, list[Entry]]:
@@ -160,24 +112,25 @@ class Recorder:
         """Commit new files if asked, and assess them. Call it after leaving the writers' lock."""
         shared = [memory for memory in written if not memory.private]
         subject = shared[0].title if len(shared) == 1 else f"record {len(shared)} memories"
-        committed, failure = self.commit([memory.file_path for memory in shared], subject)
-        failure += unreadable_citations(self.repository, [e for m in written for e in m.evidence])
-        failure += [finding.brief for finding in self.config.findings]
-        failure += self._left_behind(shared) if committed else []
+        committed, warnings = self.commit([memory.file_path for memory in shared], subject)
+        warnings += unreadable_citations(self.repository, [e for m in written for e in m.evidence])
+        warnings += [finding.brief for finding in self.config.findings]
+        if committed:
+            warnings += self._left_behind(shared)
         return [
             one._replace(
-                warnings=[*one.warnings, *failure],
+                warnings=[*one.warnings, *warnings],
                 committed=committed and not one.entry.memory.private,
             )
-            for one in self._assessed(written, backtest)
+            for one in assess(self.repository, written, backtest=backtest)
         ]
 
     def _left_behind(self, committed: Sequence[Memory]) -> list[str]:
         cited = {f"{MEMORIES_DIR}/{id_}" for memory in committed for id_ in memory.cited_ids}
-        loose = uncommitted_files(self.repository) if cited else ()
+        uncommitted = uncommitted_files(self.repository) if cited else ()
         return [
             f"it refers to {path}, which is not committed. Commit that too."
-            for path in loose
+            for path in uncommitted
             if path.partition("_")[0] in cited
         ]
 
@@ -197,39 +150,3 @@ class Recorder:
         except EngramError as error:
             return False, [f"saved but not committed: {error.message}"]
         return True, []
-
-    def _assessed(self, written: list[Memory], backtest: bool) -> list[Recorded]:
-        # By id, and whether it is personal: those may share an id with the repository's.
-        known: dict[tuple[int, bool], Entry] = {}
-        for memory in written:
-            standing = Standing(memory.status or "active")
-            status = status_on(utc_today(), memory, standing)
-            known[memory.id, memory.personal] = Entry(memory, standing, status)
-        findings: list[Finding] = []
-        if linked := [other for memory in written for other in memory.links]:
-            with suppress(EngramError):
-                ids = [*(memory.id for memory in written), *linked]
-                now, findings = self.read(lambda index: (index.with_ids(ids), index.findings()))
-                known |= {(entry.id, entry.memory.personal): entry for entry in now}
-        if any(memory.kind != "handoff" for memory in written):
-            with suppress(EngramError):
-                paths = [memory.file_path for memory in written]
-                findings += self.read(lambda index: brought_by(index, paths))
-        assessed = []
-        trials = try_new(self.repository, written) if backtest else [Trial([], [])] * len(written)
-        for memory, trial in zip(written, trials, strict=True):
-            entry = known[memory.id, memory.personal]
-            disputes = [f.brief for f in findings if {entry.id, entry.memory.target} & set(f.ids)]
-            named = [(id_, memory.personal) for id_ in memory.supersedes]
-            replaced = [known[key] for key in named if key in known]
-            warnings = [*disputes, *advice(self.repository, entry, replaced), *trial.warnings]
-            hidden = [older for older in replaced if older.status == "superseded"]
-            assessed.append(
-                Recorded(
-                    entry,
-                    warnings=warnings,
-                    replaced=hidden,
-                    suggested_triggers=trial.suggested_triggers,
-                )
-            )
-        return assessed

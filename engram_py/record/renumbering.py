@@ -49,7 +49,9 @@ class _Move(NamedTuple):
     @property
     def new_path(self) -> str:
         parent, _, name = self.old_path.rpartition("/")
-        slug = name[0 if self.old_id is None else DIGITS : -len(".md")].strip("_- ")
+        if self.old_id is not None:
+            name = name[DIGITS:]
+        slug = name[: -len(".md")].strip("_- ")
         return f"{parent}/{self.new_id:014d}_{slug or 'memory'}.md"
 
 

@@ -42,9 +42,8 @@ def candidates(memory: Memory) -> list[str]:
         return []
     safe = set(_safe_code(memory))
     avoided = [code for code in _forbidden_code(memory) if code not in safe]
-    triggers = [
-        t for code in avoided if _SHORTEST <= len(code) <= _LONGEST for t in triggers_for(code)
-    ]
+    usable = [code for code in avoided if _SHORTEST <= len(code) <= _LONGEST]
+    triggers = [trigger for code in usable for trigger in triggers_for(code)]
     return list(dict.fromkeys(triggers))[:_MOST_CANDIDATES]
 
 

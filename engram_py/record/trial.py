@@ -35,14 +35,18 @@ def try_new(repository: Repository, memories: Sequence[Memory]) -> list[Trial]:
         if memory.triggers:
             trials.append(Trial([*fine_warnings[memory], *_reach_warnings(memory, reach)], []))
         else:
-            armed = proposed[memory]
-            passing = [trigger for trigger in armed.triggers if _passes(reach[armed, trigger])]
+            with_triggers = proposed[memory]
+            passing = [
+                trigger
+                for trigger in with_triggers.triggers
+                if _passes(reach[with_triggers, trigger])
+            ]
             trials.append(Trial([], passing[:_MOST_SUGGESTED]))
     return trials
 
 
 def try_edited(repository: Repository, before: Memory, after: Memory) -> list[str]:
-    """Warnings. A trigger that stays as it was has had its say about the tree."""
+    """Warnings. A trigger that stays as it was is not tried on the tree again."""
     start = time.monotonic()
     known = before.triggers if before.paths == after.paths else ()
     fresh = after._replace(triggers=tuple(t for t in after.triggers if t not in known))
@@ -56,12 +60,16 @@ def try_edited(repository: Repository, before: Memory, after: Memory) -> list[st
 
 def passing_triggers(repository: Repository, memories: Sequence[Memory]) -> list[tuple[str, ...]]:
     """For each memory, the triggers that pass. It has no time limit, so the answer never varies."""
-    armed = [_without_too_wide(repository, memory) for memory in memories]
-    reach = reaches(repository, [], [memory for memory in armed if memory.triggers], math.inf)
-    busy = _often_edited(repository, {trigger for memory in armed for trigger in memory.triggers})
+    with_triggers = [_without_too_wide(repository, memory) for memory in memories]
+    reach = reaches(
+        repository, [], [memory for memory in with_triggers if memory.triggers], math.inf
+    )
+    often_edited = _often_edited(
+        repository, {trigger for memory in with_triggers for trigger in memory.triggers}
+    )
     return [
-        tuple(t for t in memory.triggers if _passes(reach[memory, t]) and t not in busy)
-        for memory in armed
+        tuple(t for t in memory.triggers if _passes(reach[memory, t]) and t not in often_edited)
+        for memory in with_triggers
     ]
 
 
@@ -88,8 +96,8 @@ def _with_candidates(repository: Repository, memory: Memory) -> Memory:
     found = candidates(memory)
     if not found:
         return memory
-    armed = memory._replace(triggers=tuple(found), fine=(*memory.fine, *remedies(memory)))
-    return memory._replace(triggers=_without_too_wide(repository, armed).triggers)
+    with_triggers = memory._replace(triggers=tuple(found), fine=(*memory.fine, *remedies(memory)))
+    return memory._replace(triggers=_without_too_wide(repository, with_triggers).triggers)
 
 
 def _passes(reach: Reach) -> bool:

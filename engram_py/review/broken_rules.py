@@ -1,14 +1,13 @@
 """The triggers that a change fires, and the memories that it only resembles."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 
 from engram_py.cache.index import Index
 from engram_py.git.changes import FileChange
 from engram_py.git.objects import Objects
 from engram_py.guard.facts.action import Action
-from engram_py.guard.facts.commits import edits_of, is_small, pieces
+from engram_py.guard.facts.commits import edits_of, is_small
 from engram_py.guard.facts.gather import facts_of, in_store
 from engram_py.guard.rules.structure import INSTALL_HINT, is_available
 from engram_py.guard.rules.triggers import Firing, watched, with_edit_triggers
@@ -22,6 +21,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.quoting import cite, fact
 from engram_py.model.text import clip
 from engram_py.model.triggers import Trigger
+from engram_py.review.line_numbers import with_line_numbers
 from engram_py.review.span import Span
 
 UNFREEZE = (
@@ -51,12 +51,12 @@ def broken_rules(index: Index, objects: Objects, span: Span, excused: set[int]) 
     found: list[tuple[Finding, Firing]] = []
     for watch, fired in zip(watches, firings, strict=True):
         entry = entries[watch.memory.file_path]
-        binds = entry.status == "frozen" and entry.id not in excused
-        found += _unchecked(entry, watch, binds)
-        found += [(_fired(entry, firing, binds), firing) for firing in fired[:_MOST_FIRINGS]]
+        is_enforced = entry.status == "frozen" and entry.id not in excused
+        found += _unchecked(entry, watch, is_enforced)
+        found += [(_fired(entry, firing, is_enforced), firing) for firing in fired[:_MOST_FIRINGS]]
     if not span.whole_files:
         found += _related(index, objects, code, {finding.ids[0] for finding, _ in found})
-    return list(_with_line_numbers(objects, code, found))
+    return list(with_line_numbers(objects, code, found))
 
 
 def _with_content_triggers(memory: Memory) -> Memory:
@@ -77,25 +77,26 @@ def _in_both(firings: list[Firing], again: Watch) -> list[Firing]:
     return [firing for firing in firings if firing in others]
 
 
-def _unchecked(entry: Entry, watch: Watch, binds: bool) -> Iterator[tuple[Finding, Firing]]:
+def _unchecked(entry: Entry, watch: Watch, is_enforced: bool) -> Iterator[tuple[Finding, Firing]]:
     """A frozen rule that could not be checked must not pass for one that holds."""
     if watch.trigger.type == "code" and not is_available():
         path, why, hint = entry.file_path, "ast-grep is not installed", INSTALL_HINT
     elif watch.doubt:
-        path, why = watch.doubt[0], "in {} {}".format(*watch.doubt)
+        path, trouble = watch.doubt
+        why = f"in {path} {trouble}"
         hint = f"If the rule is not meant for that file, add `!{path}` to its paths."
     else:
         return
     message = f"`{clip(watch.written, 80)}` of {named(entry.memory)} was not checked: {why}"
-    if binds:
+    if is_enforced:
         raise EnvironmentProblem(message, hint=hint)
     yield Finding("unchecked", WARNING, message, hint, path, 1, (entry.id,)), Firing("")
 
 
-def _fired(entry: Entry, firing: Firing, binds: bool) -> Finding:
-    message = f"this fires `{clip(firing.trigger, 80)}`: {_told(entry)}"
+def _fired(entry: Entry, firing: Firing, is_enforced: bool) -> Finding:
+    message = f"this fires `{clip(firing.trigger, 80)}`: {_described(entry)}"
     code, severity, hint = "trigger", WARNING, "Take another way, or say what changed."
-    if binds:
+    if is_enforced:
         code, severity, hint = "frozen-trigger", ERROR, UNFREEZE.format(entry.id)
     elif entry.status == "frozen":
         hint = "This change unfreezes it."
@@ -116,45 +117,12 @@ def _related(
     ]
     best: dict[int, Finding] = {}
     for match, path in sorted(matches, key=lambda pair: (-pair[0].verdict, -pair[0].strength)):
-        message = f"{match.reason}, so this may bear on it: {_told(match.entry)}"
+        message = f"{match.reason}, so this may bear on it: {_described(match.entry)}"
         ids = (match.entry.id,)
         found = Finding("related", WARNING, message, "Check that it fits.", path, 1, ids)
         best.setdefault(match.entry.id, found)
     return [(found, Firing("")) for found in best.values()][:_MOST_RELATED]
 
 
-def _told(entry: Entry) -> str:
+def _described(entry: Entry) -> str:
     return f"{fact(entry)} {cite(entry, [entry.kind, *entry.labels])}"
-
-
-def _with_line_numbers(
-    objects: Objects, code: list[FileChange], found: list[tuple[Finding, Firing]]
-) -> Iterator[Finding]:
-    """The changed line that holds what fired, or else its clue, or else the first changed line."""
-    files = {file.path: file for file in code}
-    by_file = defaultdict(list)
-    for finding, firing in found:
-        by_file[finding.file_path].append((finding, firing))
-    for path, located in by_file.items():
-        wanted = [(f.line.strip().lower(), Trigger.parse(f.trigger).clue, "") for _, f in located]
-        sought = {text for texts in wanted for text in texts}
-        numbers = _first_holding(objects, files[path], sought) if path in files else {}
-        for (finding, _), texts in zip(located, wanted, strict=True):
-            yield finding._replace(line=next((numbers[t] for t in texts if t in numbers), 1))
-
-
-def _first_holding(objects: Objects, file: FileChange, sought: set[str]) -> dict[str, int]:
-    """A line has changed if it did not follow the same line before, which tells copies apart."""
-    before = "".join(pieces(objects, file.old_blob)) if is_small(objects, file) else ""
-    known = set(pairwise(["", *before.lower().split("\n")])) if before else set()
-    numbers: dict[str, int] = {}
-    start = 1
-    for piece in map(str.lower, pieces(objects, file.new_blob)):
-        if present := [text for text in sought - numbers.keys() if text in piece]:
-            pairs = enumerate(pairwise(["", *piece.split("\n")]), start)
-            changed = [(number, pair[1]) for number, pair in pairs if pair not in known]
-            for text in present:
-                if number := next((n for n, line in changed if text in line), 0):
-                    numbers[text] = number
-        start += piece.count("\n")
-    return numbers

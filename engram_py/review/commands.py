@@ -4,8 +4,11 @@ import json
 import shlex
 from collections.abc import Sequence
 
+from engram_py.model.entry import Entry
 from engram_py.model.fields import RULE_FIELDS, coerce
 from engram_py.model.memory import Memory
+
+RUN_FIX = "Run `engram audit --fix`."
 
 
 def edit_command(before: Memory, after: Memory) -> str:
@@ -30,3 +33,9 @@ def while_unfrozen(memory_id: int, command: str, reason: str) -> list[str]:
 def _one_value(paths: Sequence[str]) -> str:
     joined = ",".join(paths)
     return joined if coerce("paths", joined) == tuple(paths) else json.dumps(list(paths))
+
+
+def quoted_edit(entry: Entry, command: str) -> str:
+    """For a hint, with the commands around it that a frozen memory needs."""
+    commands = while_unfrozen(entry.id, command, "WHY") if entry.status == "frozen" else [command]
+    return f"`{' && '.join(commands)}`"

@@ -13,7 +13,8 @@ from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.ids import moment_of
 from engram_py.model.memory import Memory
 from engram_py.recall.resume.written import STAMP_OPENING, stamp_line
-from engram_py.record.drafts import check_evidence, typed_evidence
+from engram_py.record.anchoring import typed_evidence
+from engram_py.record.drafts import check_evidence
 from engram_py.record.rule_syntax import rule_errors
 from engram_py.review.locating import Locator, field_line
 from engram_py.review.report import Report

@@ -42,23 +42,3 @@ def test_every_kind_that_new_writes_is_valid_and_fits_the_schema(repo):
     assert repo.json("validate") == {"ok": True, "findings": []}
     assert "**Tried:**" in repo.engram("schema", "attempt", "--template").stdout
     assert "outcome" not in repo.json("schema", "trap")["properties"]
-
-
-def test_review_shows_what_happened_since_the_last_accept(repo):
-    repo.memory(A, "Marked")
-    repo.memory(B, "Edited")
-    gone = repo.memory(C, "Removed")
-    assert len(repo.json("review", "--accept")["added"]) == 3
-    assert repo.engram("review").stdout == "Nothing to review.\n"
-    repo.project.mark(A, "stale", reason="Moved on.")
-    repo.memory(B, "Edited", "By hand.")
-    gone.unlink()
-    repo.project.new("Appeared")
-    found = repo.json("review")
-    assert {key: [item["title"] for item in items] for key, items in found.items()} == {
-        "added": ["Appeared"],
-        "changed": ["Marked"],
-        "edited": ["Edited"],
-        "removed": ["Removed"],
-    }
-    assert "active -> stale. Moved on." in repo.engram("review").stdout

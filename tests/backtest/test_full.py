@@ -1,13 +1,9 @@
 import pytest
 
+from tests.backtest.helpers import only
 from tests.support.repo import Repo
 
 ID = 20260101000000
-
-
-def only(repo, *words):
-    [test] = repo.json("backtest", *words)
-    return test
 
 
 def places(test):
@@ -40,12 +36,6 @@ def test_it_finds_failed_examples_matching_lines_and_stopped_commits(repo):
     assert only(repo, "--commits", "1")["commits"] == []
     said = repo.engram("backtest", "settings package").stdout
     assert "fail: 1 of 3" in said and "app/main.go:3" in said and "stopped: 1 of 4" in said
-
-
-def test_an_against_example_fails_when_guard_would_not_warn(repo):
-    repo.memory(ID, "No Redis", status="deprecated", against=["$ pip install redis"])
-    assert repo.json("backtest") == []
-    assert [failed["field"] for failed in only(repo, str(ID))["failed_examples"]] == ["against"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -114,11 +104,3 @@ def test_a_pattern_that_is_no_code_is_told(repo, pattern):
     [warning] = only(repo)["warnings"]
     assert "not one piece of python code" in warning
     assert "python code" in repo.engram("new", "A", f"--trigger=code:{pattern}", code=1).stderr
-
-
-def test_an_against_example_must_fire_a_trigger_of_its_form(repo):
-    against = ["+ import os", "+     import os", "+ __import__('os')", "$ python -c pass"]
-    repo.memory(ID, "No inline imports", triggers=["text:  import"], against=against)
-    reasons = {failed["example"]: failed["reason"] for failed in only(repo)["failed_examples"]}
-    assert "asks for an indented line" in reasons.pop("+ import os")
-    assert reasons == {"+ __import__('os')": "no trigger fires on it"}

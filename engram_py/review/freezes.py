@@ -1,0 +1,75 @@
+"""What a change does to frozen memories themselves."""
+
+from collections.abc import Iterable, Iterator
+
+from engram_py.cache.index import Filter, Index
+from engram_py.git.changes import FileChange
+from engram_py.model.disagreements import named
+from engram_py.model.entry import Entry
+from engram_py.model.finding import ERROR, WARNING, Finding
+from engram_py.model.memory import Memory
+from engram_py.model.paths import concerns
+from engram_py.model.text import clip
+from engram_py.recall.lineage import family
+from engram_py.review.broken_rules import UNFREEZE
+from engram_py.review.span import Span
+
+
+def changed_freezes(
+    before: dict[str, Entry], after: dict[str, Entry], lifted: dict[str, str]
+) -> Iterator[Finding]:
+    renumbered = {_apart_from_its_id(e) for path, e in after.items() if path not in before}
+    for path, entry in before.items():
+        now, name = after.get(path), named(entry.memory)
+        if not now and _apart_from_its_id(entry) in renumbered:
+            continue
+        if path in lifted:
+            message = f"this change unfreezes {name}: {lifted[path] or 'no reason given'}"
+            yield _about(entry, "unfreeze", WARNING, message, "Make sure that it was agreed.")
+        elif not now or now.memory != entry.memory:
+            verb = "rewrites" if now else "removes, or lifts the freeze of,"
+            hint = f"Restore its files. {UNFREEZE.format(entry.id)}"
+            yield _about(entry, "frozen-changed", ERROR, f"this change {verb} frozen {name}", hint)
+
+
+def _apart_from_its_id(entry: Entry) -> Memory:
+    return entry.memory._replace(id=0, file_path="")
+
+
+def moves_out_of_reach(frozen: Iterable[Entry], code: list[FileChange]) -> Iterator[Finding]:
+    """A rule that names paths stops applying to a file that moves out of them."""
+    renamed = [change for change in code if change.old_path != change.path]
+    for entry in frozen:
+        guarded = [t.removeprefix("edit:") for t in entry.memory.triggers if t.startswith("edit:")]
+        globs = [*entry.memory.paths, *guarded]
+        for change in renamed:
+            was, now = (concerns(globs, p) for p in (change.old_path, change.path))
+            if was and not now:
+                message = f"{change.old_path} moves out of reach of frozen {named(entry.memory)}"
+                hint = f"Give the rule the new path. {UNFREEZE.format(entry.id)}"
+                yield Finding("frozen-path", WARNING, message, hint, change.path, 1, (entry.id,))
+                break
+
+
+def frozen_by_path(index: Index) -> dict[str, Entry]:
+    return {entry.file_path: entry for entry in index.entries(Filter(statuses=["frozen"]))}
+
+
+def lifted_freezes(index: Index, span: Span, frozen: dict[str, Entry]) -> dict[str, str]:
+    """The frozen files for which the change records an unfreeze, each with the reason."""
+    added = index.at(index.rows_of_files(span.written.keys() - span.base.keys())).values()
+    unfreezes = [e.memory for e in added if e.kind == "change" and e.memory.unfreeze]
+    now = {entry.file_path: entry for entry in index.with_ids(e.id for e in frozen.values())}
+    lifted = {}
+    for path, entry in frozen.items():
+        for change in unfreezes:
+            superseded = now[path].status == "superseded"
+            relatives = family(index, [entry.id]) if superseded else []
+            releases_successor = any(relative.id == change.target for relative in relatives)
+            if change.target == entry.id or releases_successor:
+                lifted[path] = clip(change.body, 200).rstrip(".")
+    return lifted
+
+
+def _about(entry: Entry, code: str, severity: str, message: str, hint: str) -> Finding:
+    return Finding(code, severity, message, hint, entry.file_path, 1, (entry.id,))

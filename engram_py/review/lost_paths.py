@@ -1,0 +1,55 @@
+"""Findings for paths and `edit:` triggers whose files have moved or gone."""
+
+from collections.abc import Iterator
+
+from engram_py.model.disagreements import named
+from engram_py.model.entry import Entry
+from engram_py.model.finding import WARNING, Finding
+from engram_py.model.paths import bare_path
+from engram_py.review.commands import RUN_FIX, edit_command, quoted_edit
+from engram_py.review.following import Follower, Move, Place, moved
+from engram_py.review.locating import Locator
+
+_MOST_NAMED = 6
+
+
+def path_findings(at: Locator, entry: Entry, follower: Follower) -> Iterator[Finding]:
+    # What was tried and dropped, or handed off long ago, may rightly name files that are gone.
+    expected = entry.kind not in ("handoff", "attempt", "rejection", "idea")
+    for place in follower.lost_places(entry.memory):
+        state, now = place.fate
+        message = f"{named(entry.memory)} concerns {place.prefix}{bare_path(place.pattern)}"
+        if state == "renamed":
+            message += f", which was renamed to {', '.join(map(bare_path, now))}"
+            hint = RUN_FIX
+            if entry.status == "frozen":
+                hint = (
+                    "`engram audit --fix` prints the commands, once nothing is parked against it."
+                )
+            yield at.finding(place.field, "path-renamed", WARNING, message, hint)
+        elif state == "scattered" and (expected or entry.memory.guard_triggers):
+            more = f" and {len(now) - _MOST_NAMED} more" if now[_MOST_NAMED:] else ""
+            message += f", which is now spread over {', '.join(now[:_MOST_NAMED])}{more}"
+            yield at.finding(place.field, "path-split", WARNING, message, _new_place(entry, place))
+        elif expected and not place.prefix:
+            message += ", which does not exist"
+            yield at.finding("paths", "path-missing", WARNING, message, _new_place(entry, place))
+
+
+def _new_place(entry: Entry, place: Place) -> str:
+    memory, now = entry.memory, place.fate.now
+    choose = f"engram edit {entry.id} --paths A,B"
+    if place.field == "triggers":
+        choose = edit_command(
+            memory, moved(memory, [Move("triggers", place.written, ("edit:PATH",))])
+        )
+    hint = f"Say where it applies with {quoted_edit(entry, choose)}"
+    if 0 < len(now) <= _MOST_NAMED:
+        to_all = Move(place.field, place.written, tuple(place.prefix + path for path in now))
+        follow = edit_command(memory, moved(memory, [to_all]))
+        hint = (
+            f"Follow every file with {quoted_edit(entry, follow)}, "
+            f"or choose with {quoted_edit(entry, choose)}"
+        )
+    unfreeze = " --unfreeze" if entry.status == "frozen" else ""
+    return f"{hint}. If it no longer holds: `engram mark {entry.id} stale{unfreeze} --reason WHY`."
