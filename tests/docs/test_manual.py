@@ -102,7 +102,7 @@ def test_the_readme_leads_to_every_page():
 
 
 def test_the_readmes_rates_are_those_of_the_benchmarks():
-    figures = PAGES["README.md"].partition("**Guard**")[2].partition("## Limits")[0]
+    figures = PAGES["README.md"].partition("**Guard**")[2].partition("## Manual")[0]
     rate = r"\d+(?:\.\d)?%|\b0\.\d\d"
     quoted = set(re.findall(rate, figures))
     assert quoted and quoted <= set(re.findall(rate, PAGES["docs/benchmarks.md"]))
