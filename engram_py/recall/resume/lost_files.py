@@ -37,7 +37,7 @@ def lost_file_warnings(index: Index, repository: Repository, commit: str | None)
 
 
 def _rules_by_absent_place(index: Index, repository: Repository) -> dict[str, set[int]]:
-    rows = defaultdict(set)
+    rows: defaultdict[str, set[int]] = defaultdict(set)
     for anchor in index.rule_places():
         place = anchor.key if anchor.type == "path" else fixed_part(anchor.value)
         if "\0" in place or os.path.lexists(repository.path(place)):
