@@ -368,24 +368,15 @@ class Project:
 
     def inbox(self, names: Sequence[str] | None = None) -> builtins.list[Draft]:
         """The drafts that wait in this clone: those with these ids, or all."""
-        from engram_py.learn.inbox import Inbox
+        from engram_py.answers import inbox
 
-        inbox = Inbox(self.repository)
-        if names is not None:
-            return inbox.named(names)
-        from engram_py.learn.rules_files import no_longer_written
-
-        waiting = inbox.drafts()
-        outdated = no_longer_written(self.repository, waiting)
-        return [draft for draft in waiting if draft not in outdated]
+        return inbox.waiting(self.repository, names)
 
     def draft_warnings(self, drafts: Sequence[Draft]) -> WarnedDict[str, builtins.list[str]]:
         """By each draft's id, the frozen memories that it goes against, in words."""
-        from engram_py.contradictions.reports import frozen_against
+        from engram_py.answers import inbox
 
-        reader = self._reader()
-        clashes = reader.read(lambda index: frozen_against(index, [d.memory for d in drafts]))
-        return reader.warned(WarnedDict(zip((d.id for d in drafts), clashes, strict=True)))
+        return inbox.against_frozen(self._reader(), drafts)
 
     def reword_draft(self, name: str, **fields: Any) -> Draft:
         """Each field that is given replaces the draft's."""
@@ -402,11 +393,9 @@ class Project:
 
     def dismiss_drafts(self, names: Sequence[str] | None) -> builtins.list[Draft]:
         """They are never drafted again. None stands for the whole inbox."""
-        from engram_py.learn.inbox import Inbox
+        from engram_py.answers import inbox
 
-        drafts = self.inbox(names)
-        Inbox(self.repository).settle(drafts)
-        return drafts
+        return inbox.dismiss(self.repository, names)
 
     def import_path(
         self,

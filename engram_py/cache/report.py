@@ -21,6 +21,11 @@ class SyncReport(NamedTuple):
         return cls(*index.delta, index.count(), index.findings())
 
     @property
+    def warnings(self) -> list[Finding]:
+        """The problems, under the name that other results give them."""
+        return self.problems
+
+    @property
     def ok(self) -> bool:
         return not any(p.severity == ERROR and p.code not in _DISPUTES for p in self.problems)
 

@@ -27,6 +27,10 @@ class Captured(NamedTuple):
     written: list[Recorded]
     duplicates: list[Duplicate]
 
+    @property
+    def warnings(self) -> list[str]:
+        return list(dict.fromkeys(text for one in self.written for text in one.warnings))
+
     def to_json(self) -> dict[str, Any]:
         return {
             "written": [r.to_json() | {"title": r.entry.title} for r in self.written],

@@ -52,12 +52,25 @@ def test_every_read_gives_its_warnings_with_its_result(project):
     calls = {"search": ["redis"], "show": [ID], "why": [ID], "changes_to": [ID], "notes": [["a"]]}
     calls |= {"related": ["redis"], "explain_failure": ["make", "error"], "draft_warnings": [[]]}
     plain = "list recent log status progress export validate audit overview review stats"
-    calls |= dict.fromkeys([*plain.split(), "lacking_rules", "contradictions"], ())
+    calls |= dict.fromkeys([*plain.split(), "sync", "lacking_rules", "contradictions"], ())
     for name, arguments in calls.items():
         assert files(getattr(project, name)(*arguments).warnings) == [BROKEN], name
     for result in project.guard("use redis"), project.resume():
         assert files(result.faults) == [BROKEN]
         assert "broken.md" in " ".join(result.warnings)
+
+
+def test_a_batch_has_the_warnings_of_its_memories(project):
+    captured = project.capture([{"title": "Old news", "expires": "2020-01-01"}, {"title": "New"}])
+    assert captured.warnings == ["it expired on 2020-01-01, so it is hidden already."]
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [("search redis", 0), ("list", 0), ("guard redis", 0), ("stats", 0), ("show nothing", 1)],
+)
+def test_a_command_prints_each_warning_once(repo, project, words, code):
+    assert repo.engram(*words.split(), code=code).stderr.count("broken.md") == 1
 
 
 def test_results_are_still_plain_lists_and_tuples(project):
