@@ -120,8 +120,13 @@ class Index:
     def rows(self, only: Filter = VISIBLE, limit: int | None = None) -> list[int]:
         """Newest first."""
         where, values = self._where(only)
-        sql = f"select row from entries where {where} order by {_NEWEST_FIRST} limit :limit"
-        return [row for (row,) in self._all(sql, **values, limit=-1 if limit is None else limit)]
+        if limit is None:
+            # The plus makes SQLite filter and then sort, which beats walking the index of ids.
+            order = f"+{_NEWEST_FIRST}"
+        else:
+            order = f"{_NEWEST_FIRST} limit :limit"
+        sql = f"select row from entries where {where} order by {order}"
+        return [row for (row,) in self._all(sql, **values, limit=limit)]
 
     def entries(self, only: Filter = VISIBLE, limit: int | None = None) -> list[Entry]:
         """Newest first."""

@@ -55,7 +55,8 @@ def create(connection: sqlite3.Connection) -> None:
     )
     entries.create_index(["id"])
     entries.create_index(["file_path"])
-    entries.create_index(["kind", "status", "expires", "private", "id"])
+    # All that the usual filters and their order need, so that they never read the table.
+    entries.create_index(["kind", "status", "expires", "private", "id", "file_path"])
     # No triggers: they make FTS5 flush after every row. cache/rows.py keeps the index in step.
     texts = db.create_table(
         "texts", {"row": int, "fields": str} | dict.fromkeys(TEXT_COLUMNS, str), pk="row"

@@ -20,6 +20,11 @@ _STATUS = (
     *("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z"),
     *("--untracked-files=all", "--ignore-submodules=dirty"),
 )
+# Lists the refs that could be the default branch.
+_DEFAULT_CANDIDATES = (
+    *("for-each-ref", "--format=%(refname) %(symref) %(upstream:remotename)", "refs/heads"),
+    *(f"refs/remotes/*/{name}" for name in ("HEAD", *_USUAL_DEFAULTS)),
+)
 # Without a bound, a folder of build output could fill every answer.
 _MOST_PATHS = 5000
 
@@ -44,21 +49,23 @@ def start_work_state(repository: Repository) -> Callable[[], WorkState]:
     branch = current_branch(repository)
     try:
         status = GitProcess(repository, *_STATUS)
+        candidates = GitProcess(repository, *_DEFAULT_CANDIDATES)
     except EnvironmentProblem:
         return lambda: WorkState(branch)
 
     @cache
     def finish() -> WorkState:
         try:
-            return _work_state(repository, branch, status)
+            return _work_state(repository, branch, status, _read_refs(candidates.answer()))
         except EnvironmentProblem:
             return WorkState(branch)
 
     return finish
 
 
-def _work_state(repository: Repository, branch: str | None, status: GitProcess) -> WorkState:
-    refs = _default_candidates(repository)
+def _work_state(
+    repository: Repository, branch: str | None, status: GitProcess, refs: dict[str, "_Ref"]
+) -> WorkState:
     unpushed = None
     if any(ref.startswith("refs/remotes/") for ref in refs):
         log = ("log", "--format=", "--name-only", "-z", "--diff-filter=AM", "--no-renames")
@@ -97,7 +104,7 @@ def code_files(paths: Sequence[str]) -> list[str]:
 
 def default_refs(repository: Repository) -> list[str]:
     """The default branch, local and remote, where each exists."""
-    return _default_refs(_default_candidates(repository))
+    return _default_refs(_read_refs(ask_git(repository, *_DEFAULT_CANDIDATES)))
 
 
 def fork_point(repository: Repository, bases: Sequence[str], head: str = "HEAD") -> str | None:
@@ -144,12 +151,8 @@ class _Ref(NamedTuple):
     remote: str
 
 
-def _default_candidates(repository: Repository) -> dict[str, _Ref]:
-    """The refs that could be the default branch."""
-    remote = [f"refs/remotes/*/{name}" for name in ("HEAD", *_USUAL_DEFAULTS)]
-    layout = "--format=%(refname) %(symref) %(upstream:remotename)"
-    listed = ask_git(repository, "for-each-ref", layout, "refs/heads", *remote) or ""
-    rows = [line.split(" ", 2) for line in listed.split("\n") if line]
+def _read_refs(output: str | None) -> dict[str, _Ref]:
+    rows = [line.split(" ", 2) for line in (output or "").split("\n") if line]
     return {name: _Ref(target, tracked) for name, target, tracked in rows}
 
 
