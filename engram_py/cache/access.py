@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from engram_py.cache import rows, schema
 from engram_py.cache.index import Index
-from engram_py.cache.source import Delta, Source, as_blob
+from engram_py.cache.source import Delta, Source, as_blob, path_of
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError
 from engram_py.store.folder import UNSETTLED, Folder
@@ -119,7 +119,7 @@ def _answer(connection: sqlite3.Connection, source: Source, ask: Callable[[Index
         return ask(Index(connection, Delta()))
     from engram_py.cache import sync
 
-    del listing
+    del listing  # the sync takes its own under the lock, and a large one is worth freeing
     connection.execute("rollback")
     connection.execute("pragma synchronous = normal")
     connection.execute("begin immediate")
@@ -144,5 +144,5 @@ def _is_fresh(connection: sqlite3.Connection, source: Source, listing: list[str]
         return True
     from engram_py.cache import sync
 
-    unsettled = [line[:-2] for line in listing if line[-1] == UNSETTLED]
+    unsettled = [path_of(line) for line in listing if line[-1] == UNSETTLED]
     return sync.contents_match(connection, source, unsettled)

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from engram_py.cache import rows
-from engram_py.cache.index import Filter, Index
+from engram_py.cache.index import EVERYTHING, Index
 from engram_py.git.branches import Branch, branch_tips, elsewhere
 from engram_py.git.objects import reading
 from engram_py.git.repository import Repository
@@ -24,10 +24,8 @@ def attempts_on_branches(repository: Repository) -> list[tuple[Entry, str]]:
         remember(repository, _FILE, stored, {}, tips)
     attempts = []
     for title, body, fields, standing_text, branches, commit in stored:
-        memory, standing = (
-            rows.memory_from(title, body, fields),
-            rows.standing_from(standing_text, ""),
-        )
+        memory = rows.memory_from(title, body, fields)
+        standing = rows.standing_from(standing_text, "")
         status = status_on(utc_today(), memory, standing)
         attempts.append((Entry(memory, standing, status, branches=tuple(branches)), commit))
     return attempts
@@ -48,7 +46,7 @@ def _read_branches(repository: Repository) -> list[Any]:
 def _attempts(index: Index, homes: dict[str, list[Branch]]) -> list[Any]:
     from engram_py.model.status import assess
 
-    entries = index.entries(Filter(include_hidden=True, include_changes=True))
+    entries = index.entries(EVERYTHING)
     # Whatever changes or supersedes a file that we lack came after it, so we lack that too.
     linking = [entry.memory for entry in entries if entry.memory.links]
     stored = []

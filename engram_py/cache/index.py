@@ -120,11 +120,8 @@ class Index:
     def rows(self, only: Filter = VISIBLE, limit: int | None = None) -> list[int]:
         """Newest first."""
         where, values = self._where(only)
-        if limit is None:
-            # The plus makes SQLite filter and then sort, which beats walking the index of ids.
-            order = f"+{_NEWEST_FIRST}"
-        else:
-            order = f"{_NEWEST_FIRST} limit :limit"
+        # The plus makes SQLite filter and then sort, which beats walking the whole index of ids.
+        order = f"+{_NEWEST_FIRST}" if limit is None else f"{_NEWEST_FIRST} limit :limit"
         sql = f"select row from entries where {where} order by {order}"
         return [row for (row,) in self._all(sql, **values, limit=limit)]
 

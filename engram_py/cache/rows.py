@@ -18,37 +18,11 @@ _BEFORE_ANSWER = "\n"
 
 
 def insert(connection: sqlite3.Connection, memories: list[Memory]) -> None:
-    from engram_py.model.fields import SEARCHED_FIELDS
-    from engram_py.model.prose import without_import_footer
-    from engram_py.model.terms import derived_terms
-
     (last,) = connection.execute("select coalesce(max(row), 0) from entries").fetchone()
-    entries, texts = [], []
-    anchors: list[tuple[int, str, str, str]] = []
-    for row, m in enumerate(memories, last + 1):
-        topics = "\n".join(m.topics).lower()
-        status = m.status or "active"
-        narrow = (row, m.id, m.kind, status, m.expires, m.private, len(m.body), m.file_path)
-        entries.append((*narrow, f"\n{topics}\n", m.source_id.lower(), m.outcome, m.personal))
-        # An imported file's name often says what its heading does not.
-        origin = "" if is_learned_rule(m) else m.source.rpartition("/")[2].removesuffix(".md")
-        commands = [cited[8:] for cited in m.evidence if cited.startswith("command:")]
-        fields = " ".join(
-            (
-                *m.places,
-                *_texts(m, SEARCHED_FIELDS),
-                "" if is_learned_rule(m) else m.source_id,
-                origin,
-                *commands,
-            )
-        )
-        # Every imported record has the same words in its footer, so that is kept unindexed.
-        body = without_import_footer(m.body)
-        stored = fields_text(m, footer=m.body[len(body) :])
-        terms = f"{fields} {derived_terms(f'{m.title} {topics} {fields} {body}')}"
-        terms += f" {ECHO}" if m.kind in ("change", "handoff") else ""
-        texts.append((row, stored, m.title, topics, body, terms))
-        anchors += [(row, *anchor) for anchor in _anchors(m)]
+    numbered = list(enumerate(memories, last + 1))
+    entries = [(row, *_entry_columns(memory)) for row, memory in numbered]
+    texts = [(row, *_text_columns(memory)) for row, memory in numbered]
+    anchors = [(row, *anchor) for row, memory in numbered for anchor in _anchors(memory)]
     connection.executemany("insert into entries values (?,?,?,?,?,?,?,?,?,?,?,?,null)", entries)
     connection.executemany("insert into texts values (?,?,?,?,?,?)", texts)
     connection.executemany("insert into anchors values (?,?,?,?)", anchors)
@@ -62,6 +36,47 @@ def _texts(memory: Memory, names: Iterable[str]) -> Iterator[str]:
     for name in names:
         value = getattr(memory, name)
         yield from value if isinstance(value, tuple) else [value]
+
+
+def _entry_columns(memory: Memory) -> tuple[object, ...]:
+    topics = "\n".join(memory.topics).lower()
+    return (
+        memory.id,
+        memory.kind,
+        memory.status or "active",
+        memory.expires,
+        memory.private,
+        len(memory.body),
+        memory.file_path,
+        f"\n{topics}\n",
+        memory.source_id.lower(),
+        memory.outcome,
+        memory.personal,
+    )
+
+
+def _text_columns(memory: Memory) -> tuple[str, ...]:
+    """The stored fields, then the columns that are searched."""
+    from engram_py.model.fields import SEARCHED_FIELDS
+    from engram_py.model.prose import without_import_footer
+    from engram_py.model.terms import derived_terms
+
+    searched = [*memory.places, *_texts(memory, SEARCHED_FIELDS)]
+    if not is_learned_rule(memory):
+        # An imported file's name often says what its heading does not.
+        searched += [memory.source_id, memory.source.rpartition("/")[2].removesuffix(".md")]
+    commands = [cited for cited in memory.evidence if cited.startswith("command:")]
+    searched += [command.removeprefix("command:") for command in commands]
+    fields = " ".join(searched)
+    topics = "\n".join(memory.topics).lower()
+    # Every imported record has the same words in its footer, so that is kept unindexed.
+    body = without_import_footer(memory.body)
+    derived = derived_terms(f"{memory.title} {topics} {fields} {body}")
+    terms = f"{fields} {derived}"
+    if memory.kind in ("change", "handoff"):
+        terms += f" {ECHO}"
+    stored = fields_text(memory, footer=memory.body[len(body) :])
+    return stored, memory.title, topics, body, terms
 
 
 def delete(connection: sqlite3.Connection, rows: list[int]) -> None:
@@ -108,11 +123,13 @@ def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
             yield "left-out", "", path[1:]
     for trigger in map(Trigger.parse, memory.triggers):
         yield f"trigger:{trigger.type}", " ".join(trigger.clues), trigger.pattern
-    for message in quoted_errors(memory.title, memory.body) if memory.kind != "change" else ():
-        yield "error", message.clue, str(message)
+    if memory.kind != "change":
+        for message in quoted_errors(memory.title, memory.body):
+            yield "error", message.clue, str(message)
     for cited in memory.evidence:
         if cited.startswith("file:"):
-            yield "cited", fixed_part(cited[5:]), cited[5:]
+            place = cited.removeprefix("file:")
+            yield "cited", fixed_part(place), place
 
 
 def _tuples(values: list[Any]) -> list[Any]:

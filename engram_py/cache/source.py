@@ -21,3 +21,11 @@ class Delta(NamedTuple):
 def as_blob(listing: list[str]) -> bytes:
     """Stored whole, so that a fresh cache is recognised by one comparison."""
     return "\0".join(listing).encode(errors="surrogatepass")
+
+
+def from_blob(blob: bytes) -> list[str]:
+    return blob.decode(errors="surrogatepass").split("\0")
+
+
+def path_of(line: str) -> str:
+    return line.rpartition("|")[0]

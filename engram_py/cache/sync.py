@@ -1,4 +1,4 @@
-"""The set-diff between the files and the cache."""
+"""Bringing the cache up to date: only the files that differ from it are read and parsed."""
 
 import hashlib
 import json
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from engram_py.cache import rows
-from engram_py.cache.source import Delta, Source, as_blob
+from engram_py.cache.source import Delta, Source, as_blob, from_blob, path_of
 from engram_py.model.entry import answer_to
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import Memory
@@ -18,13 +18,11 @@ from engram_py.store.folder import UNSETTLED
 _BATCH = 2000
 
 
-def differing(stored: bytes | None, listing: list[str]) -> tuple[list[str], list[str]]:
+def _differing(stored: bytes | None, listing: list[str]) -> tuple[list[str], list[str]]:
     """The paths that may have changed, and those that are gone."""
-    before = set(stored.decode(errors="surrogatepass").split("\0")) if stored else set()
-    doubtful = [
-        line.rpartition("|")[0] for line in listing if line not in before or line[-1] == UNSETTLED
-    ]
-    gone = {line.rpartition("|")[0] for line in before.difference(listing)}
+    before = set(from_blob(stored)) if stored else set()
+    doubtful = [path_of(line) for line in listing if line not in before or line[-1] == UNSETTLED]
+    gone = {path_of(line) for line in before.difference(listing)}
     return doubtful, sorted(gone.difference(doubtful))
 
 
@@ -35,7 +33,8 @@ def contents_match(connection: sqlite3.Connection, source: Source, paths: list[s
 def apply(connection: sqlite3.Connection, source: Source) -> Delta:
     """Bring the cache level with the source. Call inside a write transaction."""
     listing = source.listing()
-    doubtful, gone = differing(rows.get_meta(connection, "listing"), listing)
+    doubtful, gone = _differing(rows.get_meta(connection, "listing"), listing)
+    # The ids of the memories that were taken out and put in, by path.
     before: dict[str, int] = {}
     after: dict[str, int] = {}
     reassess = _remove(connection, gone, before)
@@ -46,11 +45,11 @@ def apply(connection: sqlite3.Connection, source: Source) -> Delta:
         vanished |= {path for path, _, content in batch if content is None}
         memories = _add(connection, batch)
         after |= {memory.file_path: memory.id for memory in memories}
-        reassess = reassess or _involved(connection, memories)
+        reassess = reassess or _affect_others(connection, memories)
     if reassess:
         _reassess(connection)
     if vanished:
-        listing = [line for line in listing if line.rpartition("|")[0] not in vanished]
+        listing = [line for line in listing if path_of(line) not in vanished]
     rows.set_meta(connection, "listing", as_blob(listing))
     rows.set_meta(connection, "synced_at", time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
     return Delta(
@@ -112,7 +111,8 @@ def _add(connection: sqlite3.Connection, batch: Iterable[_Change]) -> list[Memor
         name = _storable(path)
         if isinstance(content, bytes):
             memory, findings = parse_file(name, content)
-            memories += [memory] if memory else []
+            if memory:
+                memories.append(memory)
         elif content:
             findings = [unreadable(name, content)]
         else:
@@ -123,15 +123,17 @@ def _add(connection: sqlite3.Connection, batch: Iterable[_Change]) -> list[Memor
     return memories
 
 
-def _involved(connection: sqlite3.Connection, memories: list[Memory]) -> bool:
+def _affect_others(connection: sqlite3.Connection, memories: list[Memory]) -> bool:
+    """Whether any of them links, is linked to or shares an id."""
+    if any(memory.links for memory in memories):
+        return True
     query = """
         select 1 from json_each(?) as new
         where exists (select 1 from anchors where type = 'link' and key = cast(new.value as text))
            or (select count(*) from entries where id = new.value) > 1
     """
-    return any(memory.links for memory in memories) or bool(
-        connection.execute(query, (json.dumps([memory.id for memory in memories]),)).fetchall()
-    )
+    ids = json.dumps([memory.id for memory in memories])
+    return bool(connection.execute(query, (ids,)).fetchall())
 
 
 def _reassess(connection: sqlite3.Connection) -> None:

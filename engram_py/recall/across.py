@@ -29,26 +29,32 @@ def across_branches(
     here = working_snapshot(objects, uncommitted_files(repository), private=True)
     others = elsewhere(objects, here)
 
+    def on_its_branch(index: Index, hit: Entry) -> Entry:
+        if homes := others.homes.get(hit.file_path):
+            files = objects.memories_at(homes[0].commit)
+            names = tuple(branch.name for branch in homes)
+        else:
+            files = here
+            names = () if hit.memory.personal else (current_branch(repository) or "HEAD",)
+        related = [entry.memory for entry in family(index, [hit.id]) if entry.file_path in files]
+        there = standing_among(index, related)[hit.file_path]
+        return hit._replace(standing=there.standing, status=there.status, branches=names)
+
     def ask(index: Index) -> list[Entry]:
         only = make_filter(index)
         found: list[Entry] = []
         for hit in find(index, only._replace(statuses=(), include_hidden=True), limit + _SPARE):
-            homes = others.homes.get(hit.file_path)
-            held = objects.memories_at(homes[0].commit) if homes else here
-            related = [e.memory for e in family(index, [hit.id]) if e.file_path in held]
-            at_home = standing_among(index, related)[hit.file_path]
-            visible = only.include_hidden or at_home.status not in HIDDEN_STATUSES
-            if at_home.status in only.statuses if only.statuses else visible:
-                names = [b.name for b in homes] if homes else [current_branch(repository) or "HEAD"]
-                found.append(
-                    hit._replace(
-                        standing=at_home.standing,
-                        status=at_home.status,
-                        branches=() if hit.memory.personal else tuple(names),
-                    )
-                )
+            entry = on_its_branch(index, hit)
+            if _has_wanted_status(entry, only):
+                found.append(entry)
             if len(found) == limit:
                 break
         return found
 
     return read_snapshot(objects, here | others.files, ask, "branches")
+
+
+def _has_wanted_status(entry: Entry, only: Filter) -> bool:
+    if only.statuses:
+        return entry.status in only.statuses
+    return only.include_hidden or entry.status not in HIDDEN_STATUSES

@@ -36,7 +36,9 @@ def cited_lines(repository: Repository, path: str) -> list[str] | None:
 
 
 def _inside(repository: Repository, path: str) -> str | None:
-    inside = "\0" not in path and repository.relative(os.path.realpath(repository.path(path)))
+    if "\0" in path:
+        return None
+    inside = repository.relative(os.path.realpath(repository.path(path)))
     return inside if inside and ".git" not in inside.lower().split("/") else None
 
 
@@ -62,10 +64,11 @@ def _compared(repository: Repository, citation: Citation, path: str) -> Cited | 
         return None
     there = citation._replace(path=path)
     found = there.found_in(lines)
-    if not found and not citation.fingerprint:
-        return Cited(str(citation), "gone")  # it names lines that the file does not have
-    state = "changed" if not found else "intact" if found == citation else "moved"
-    return Cited(str(citation), state, (found or there).place)
+    if found:
+        return Cited(str(citation), "intact" if found == citation else "moved", found.place)
+    if citation.fingerprint:
+        return Cited(str(citation), "changed", there.place)
+    return Cited(str(citation), "gone")  # it names lines that the file does not have
 
 
 def _followed(whereabouts: "Whereabouts", citation: Citation, memory_file: str) -> Cited:

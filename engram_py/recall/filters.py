@@ -11,6 +11,7 @@ from engram_py.model.paths import bare_path, covers, is_left_out, lookup_keys
 from engram_py.recall.ages import span_of
 
 _PATH_ANCHORS = ("path", "cited")
+_STATUS_SYNONYMS = {"accepted": "active", "open": "active"}
 
 
 def make_filter(
@@ -30,19 +31,14 @@ def make_filter(
 ) -> Filter:
     """`kind`, `status` and `outcome` may list several, with commas."""
     kinds = _kinds(kind)
-    wanted = _choices("status", status, (*EFFECTIVE_STATUSES, "accepted", *OUTCOMES))
-    # `open` is an outcome among verifications, and another word for active elsewhere.
-    outcomes = [w for w in wanted if w in OUTCOMES and (w != "open" or kinds == ["verification"])]
-    outcomes += _choices("outcome", outcome, OUTCOMES)
+    statuses, outcomes = _statuses_and_outcomes(status, outcome, kinds)
     # `until` takes in its last day, and `older_than` does not.
     ends = [span_of(until)[1]] if until else []
     ends += [span_of(older_than)[0]] if older_than else []
     only = Filter(
         kinds=kinds,
-        statuses=[
-            "active" if w in ("accepted", "open") else w for w in wanted if w not in outcomes
-        ],
-        outcomes=outcomes or (["", *UNSETTLED_OUTCOMES] if wanted == ["open"] else []),
+        statuses=statuses,
+        outcomes=outcomes,
         include_hidden=include_hidden,
         topic=topic or "",
         rows=None if file is None else rows_about(index, [bare_path(file)], within=True),
@@ -58,6 +54,20 @@ def make_filter(
         if _is_named(entry.memory.author, author) and _is_named(entry.memory.agent, agent)
     ]
     return only._replace(rows=rows)
+
+
+def _statuses_and_outcomes(
+    status: str | None, outcome: str | None, kinds: list[str]
+) -> tuple[list[str], list[str]]:
+    """A verification's outcome may be given as a status too."""
+    wanted = _choices("status", status, (*EFFECTIVE_STATUSES, "accepted", *OUTCOMES))
+    # `open` is an outcome among verifications, and another word for active elsewhere.
+    outcomes = [w for w in wanted if w in OUTCOMES and (w != "open" or kinds == ["verification"])]
+    outcomes += _choices("outcome", outcome, OUTCOMES)
+    statuses = [_STATUS_SYNONYMS.get(word, word) for word in wanted if word not in outcomes]
+    if wanted == ["open"] and not outcomes:
+        outcomes = ["", *UNSETTLED_OUTCOMES]
+    return statuses, outcomes
 
 
 def _kinds(given: str | None) -> list[str]:
@@ -88,13 +98,12 @@ def rows_about(index: Index, paths: Sequence[str], *, within: bool = False) -> l
         if covers(anchor.value, path) and not is_left_out(left_out.get(anchor.row, ()), path)
     }
     if rows:  # a change that cites a file speaks for its target
-        targets = [
-            e.memory.target
-            for e in index.entries(Filter(["change"], include_hidden=True, rows=list(rows)))
-        ]
+        changes = index.entries(Filter(["change"], include_hidden=True, rows=list(rows)))
+        targets = [change.memory.target for change in changes]
         rows.update(index.rows_of_files(entry.file_path for entry in index.with_ids(targets)))
-    for path in paths if within else ():
-        rows.update(anchor.row for anchor in index.anchors_within(_PATH_ANCHORS, path))
+    if within:
+        for path in paths:
+            rows.update(anchor.row for anchor in index.anchors_within(_PATH_ANCHORS, path))
     return sorted(rows)
 
 

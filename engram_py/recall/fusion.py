@@ -32,21 +32,28 @@ def fuse(
         passage = passages(entry.memory.body)[: likenesses[entry.file_path].passage + 1][-1]
         entries[entry.file_path] = entry._replace(passage=one_line(passage, SNIPPET_WIDTH))
     if method == "rrf":
-        words = {e.file_path: 1 / (_RRF_K + n) for n, e in enumerate(by_words, 1)}
-        meaning = {path: 1 / (_RRF_K + n) for n, path in enumerate(closest, 1)}
+        words = _reciprocal_ranks([entry.file_path for entry in by_words])
+        meaning = _reciprocal_ranks(closest)
     else:
         words = {entry.file_path: entry.score / (by_words[0].score or -1) for entry in by_words}
-        cosines = [likenesses[path].cosine for path in closest] or [0]
-        low, high = min(cosines[-1], _UNRELATED), max(cosines[0], 2 * _UNRELATED)
-        meaning = {
-            path: _MEANING_WEIGHT * (likenesses[path].cosine - low) / (high - low)
-            for path in closest
-        }
+        meaning = _scaled({path: likenesses[path].cosine for path in closest})
     fused = []
     for path, entry in entries.items():
         parts = (("keywords", words.get(path, 0)), ("meaning", meaning.get(path, 0)))
         explanation = tuple((name, round(part, 4)) for name, part in parts)
-        fused.append(
-            entry._replace(score=round(-sum(p for _, p in parts), 6), explanation=explanation)
-        )
+        score = round(-sum(part for _, part in parts), 6)
+        fused.append(entry._replace(score=score, explanation=explanation))
     return sorted(fused, key=lambda entry: (entry.score, -entry.id, entry.file_path))[:limit]
+
+
+def _reciprocal_ranks(best_first: list[str]) -> dict[str, float]:
+    return {path: 1 / (_RRF_K + rank) for rank, path in enumerate(best_first, 1)}
+
+
+def _scaled(cosines: dict[str, float]) -> dict[str, float]:
+    """The range is never narrow, so that the best of poor matches does not get full marks."""
+    low = min([*cosines.values(), _UNRELATED])
+    high = max([*cosines.values(), 2 * _UNRELATED])
+    return {
+        path: _MEANING_WEIGHT * (cosine - low) / (high - low) for path, cosine in cosines.items()
+    }

@@ -29,5 +29,9 @@ def family_of(index: Index, entry: Entry) -> list[Entry]:
 def standing_among(index: Index, memories: list[Memory]) -> dict[str, Entry]:
     """By path, as they would stand if these were all the files."""
     standings = assess(memories).standings
-    pairs = ((memory, standings[memory.file_path]) for memory in memories)
-    return {m.file_path: Entry(m, s, status_on(index.today, m, s)) for m, s in pairs}
+    entries = {}
+    for memory in memories:
+        standing = standings[memory.file_path]
+        status = status_on(index.today, memory, standing)
+        entries[memory.file_path] = Entry(memory, standing, status)
+    return entries

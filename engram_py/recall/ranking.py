@@ -24,6 +24,8 @@ _LENGTH_EFFECT = 0.75
 PASSAGE_CHARACTERS = 700
 PASSAGE_WEIGHT = 1.0
 _MOST_MATCHES_PER_TERM = 400
+# Characters that a snippet shows before its first match: usually, and to reach the body's start.
+_LEAD, _LONGEST_LEAD = 30, 40
 # The newest memory gains this share of its score; the gain halves with each half year of age.
 _RECENCY_GAIN = 0.03
 _HALF_LIFE_DAYS = 180
@@ -63,17 +65,15 @@ def rank(
         parts, headline = {}, {}
         for number, found in counts[row].items():
             weighted = [count * weight for count, weight in zip(found, COLUMN_WEIGHTS, strict=True)]
-            headline[number] = weighted[0] + weighted[1]
-            parts[terms[number][0].label] = worth[number] * _saturated(
-                headline[number] + sum(weighted[_BODY:]) / stretch
-            )
+            headline[number] = sum(weighted[:_BODY])
+            frequency = headline[number] + sum(weighted[_BODY:]) / stretch
+            parts[terms[number][0].label] = worth[number] * _saturated(frequency)
         passage, _ = _best_window(in_body, worth, PASSAGE_CHARACTERS, headline)
         parts["best passage"] = passage * PASSAGE_WEIGHT
         parts["recency"] = sum(parts.values()) * (recency(entry.id, newest) - 1)
         explanation = tuple((name, round(part, 3)) for name, part in parts.items())
-        ranked.append(
-            (entry._replace(score=round(-sum(parts.values()), 6), explanation=explanation), in_body)
-        )
+        score = round(-sum(parts.values()), 6)
+        ranked.append((entry._replace(score=score, explanation=explanation), in_body))
     ranked.sort(key=lambda pair: (pair[0].score, -pair[0].id, pair[0].file_path))
     return [
         _with_passage(entry, in_body, derived[entry.file_path], worth)
@@ -153,10 +153,8 @@ def _with_passage(
         spans = merged((match.start, match.end) for match in matches)
     if not matches or answer_to(entry.memory, entry.standing):
         return entry
-    _, start = _best_window(matches, worth, SNIPPET_WIDTH - 40, {})
-    # Begin a little before the first match, at the start of a word.
-    lead = max(0, start - 30)
-    start = 0 if start <= 40 else body.find(" ", lead, start) + 1 or lead
+    _, start = _best_window(matches, worth, SNIPPET_WIDTH - _LONGEST_LEAD, {})
+    start = _snippet_start(body, start)
     end = start + SNIPPET_WIDTH
     pieces, position = [], start
     for first, last in spans:
@@ -164,6 +162,18 @@ def _with_passage(
             pieces += [body[position:first], body[first:last]]
             position = last
     marked = MARK.join([*pieces, body[position:end]])
-    marked = "..." * bool(start) + " ".join(marked.split()) + "..." * (end < len(body))
+    marked = " ".join(marked.split())
+    if start:
+        marked = f"...{marked}"
+    if end < len(body):
+        marked = f"{marked}..."
     highlights = tuple((match.start, match.end) for match in _positions(marked, 0))
     return entry._replace(passage=marked.replace(MARK, ""), highlights=highlights)
+
+
+def _snippet_start(body: str, first_match: int) -> int:
+    """A little before the match, at the start of a word if there is one."""
+    if first_match <= _LONGEST_LEAD:
+        return 0
+    space = body.find(" ", first_match - _LEAD, first_match)
+    return space + 1 if space >= 0 else first_match - _LEAD

@@ -36,8 +36,7 @@ def find_one(
     """
     # A pull request comment puts a zero-width space in each id, to keep it from being a link.
     text = str(ref).replace("\u200b", "").strip()
-    readings = _candidates(index, text) if text.lstrip("#") else iter(())
-    found, is_sure = next(((e, sure) for e, sure in readings if e), ([], False))
+    found, is_sure = _surest_reading(index, text)
     if to_read and len({entry.id for entry in found}) == 1:
         personal = False
     found = [entry for entry in found if entry.memory.personal == personal] or found
@@ -45,11 +44,22 @@ def find_one(
         return found[0]
     if not found:
         _refuse_unreadable(index, text)
-        raise UnknownRef(
-            f"no memory on this branch matches {clip(text, 60)!r}",
-            hint="`engram search WORDS` or `engram list --all` shows the ids."
-            + " `show --ref BRANCH` reads another branch." * is_id(text.lstrip("#")),
-        )
+        hint = "`engram search WORDS` or `engram list --all` shows the ids."
+        if is_id(text.lstrip("#")):
+            hint += " `show --ref BRANCH` reads another branch."
+        raise UnknownRef(f"no memory on this branch matches {clip(text, 60)!r}", hint=hint)
+    raise _ambiguous(text, found)
+
+
+def _surest_reading(index: Index, text: str) -> tuple[list[Entry], bool]:
+    if text.lstrip("#"):
+        for entries, is_sure in _candidates(index, text):
+            if entries:
+                return entries, is_sure
+    return [], False
+
+
+def _ambiguous(text: str, found: list[Entry]) -> AmbiguousRef:
     ids = {entry.id for entry in found}
     duplicated = len(ids) < len(found)
     found.sort(key=lambda entry: entry.status in HIDDEN_STATUSES)
@@ -58,7 +68,7 @@ def find_one(
         for e in found[:_MOST_LISTED]
     )
     doubt = f"{len(found)} memories" if found[1:] else "only part of a word"
-    raise AmbiguousRef(
+    return AmbiguousRef(
         f"{clip(text, 60)!r} matches {doubt}",
         hint=f"Name one by its {'file' if duplicated else 'id'}:{listed}",
         ids=ids,
@@ -130,6 +140,8 @@ def _record_number(text: str) -> str:
 
 
 def _refuse_unreadable(index: Index, text: str) -> None:
-    for finding in index.findings() if is_id(text) else ():
+    if not is_id(text):
+        return
+    for finding in index.findings():
         if f"/{text}_" in (finding.file_path or ""):
             raise EngramError(f"{finding.file_path}: {finding.message}", hint=finding.hint)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _CANDIDATES = 40
 SHORTEST_CORRECTED = 4
+_LONGEST_CORRECTED = 40
 MOST_CORRECTED = 6
 
 
@@ -27,16 +28,15 @@ def search(
     likenesses: "Mapping[str, Likeness] | None" = None,
 ) -> list[Entry]:
     """A query without words lists the newest memories."""
-    terms = _mended(index, parse_query(query, config.synonyms if config else ()))
-    if terms is None:
+    asked = parse_query(query, config.synonyms if config else ())
+    if not asked:
         return index.entries(only, limit)
+    terms = _matching_terms(index, asked)
     expression = " OR ".join(term.expression for term, _ in terms)
     only = _with_phrases(index, query, only)
-    rows = (
-        index.best_matches(expression, COLUMN_WEIGHTS, only, max(limit, _CANDIDATES))
-        if terms
-        else []
-    )
+    rows = []
+    if terms:
+        rows = index.best_matches(expression, COLUMN_WEIGHTS, only, max(limit, _CANDIDATES))
     if not likenesses or not config:
         return rank(index, terms, rows, limit)
     from engram_py.recall.fusion import fuse
@@ -50,30 +50,33 @@ def _with_phrases(index: Index, query: str, only: Filter) -> Filter:
     if not required:
         return only
     holding = set(index.matching_rows(required))
-    return only._replace(rows=sorted(holding if only.rows is None else holding & set(only.rows)))
+    if only.rows is not None:
+        holding.intersection_update(only.rows)
+    return only._replace(rows=sorted(holding))
 
 
-def _mended(index: Index, terms: list[Term]) -> list[tuple[Term, int]] | None:
-    """The terms that match, each with how many memories; None if there were no terms."""
+def _matching_terms(index: Index, terms: list[Term]) -> list[tuple[Term, int]]:
+    """The terms that match, and corrections of misspelt ones, each with how many memories."""
     holders = {term.label: index.match_count(term.expression) for term in terms}
-    mended = [(term, holders[term.label]) for term in terms if holders[term.label]]
+    matching = [(term, holders[term.label]) for term in terms if holders[term.label]]
     # Alone, a short word is more likely absent than misspelt.
-    shortest = SHORTEST_CORRECTED + (0 if mended else 2)
-    unmatched = [
-        label
-        for label in holders
-        if holders.get(f"{label}*") == 0
-        and label[0].isalpha()
-        and label[-1].isalpha()
-        and shortest <= len(label) <= 40
-        and not any(map(holders.get, without_prefixes(label)))
-    ]
-    for word in unmatched[:MOST_CORRECTED]:
+    shortest = SHORTEST_CORRECTED if matching else SHORTEST_CORRECTED + 2
+    misspelt = [word for word in holders if len(word) >= shortest and _is_unknown(word, holders)]
+    for word in misspelt[:MOST_CORRECTED]:
         from engram_py.recall.spelling import correction
 
         if stem := correction(index, word):
+            expression = quoted(stem)
             # A stem is not always its own stem, so it is looked up as a prefix if need be.
-            exact = index.match_count(quoted(stem))
-            term = Term(f"{word}{CORRECTED_TO}{stem}", quoted(stem) + "*" * (not exact))
-            mended.append((term, exact or index.match_count(term.expression)))
-    return mended if terms else None
+            if not index.match_count(expression):
+                expression += "*"
+            term = Term(f"{word}{CORRECTED_TO}{stem}", expression)
+            matching.append((term, index.match_count(expression)))
+    return matching
+
+
+def _is_unknown(word: str, holders: Mapping[str, int]) -> bool:
+    """Whether it looks like a word, and no memory holds it in any form."""
+    if not (word[0].isalpha() and word[-1].isalpha()) or len(word) > _LONGEST_CORRECTED:
+        return False
+    return holders.get(f"{word}*") == 0 and not any(map(holders.get, without_prefixes(word)))

@@ -3,24 +3,32 @@
 from engram_py.cache.index import Index
 from engram_py.cache.schema import stem_of
 
+_LONG_WORD = 9
+
 
 def correction(index: Index, word: str) -> str | None:
-    """The stem nearest to the word's: one slip away, or two in a long word."""
+    """The stem nearest to the word's: one typo away, or two in a long word."""
     typed = stem_of(word)
-    allowed = 2 if len(typed) >= 9 else 1
-    near = [
-        (slips, -holders, stem)
-        for stem, holders in index.stems_starting(typed[0])
-        if abs(len(stem) - len(typed)) <= allowed + 1
-        and len(set(stem).symmetric_difference(typed)) <= 2 * allowed + 1
-        # A slip in the ending keeps the stemmer from taking it off.
-        and (slips := min(_slips(stem, typed), _slips(stem, word), _slips(stem + "e", word)))
-        <= allowed
-    ]
+    allowed = 2 if len(typed) >= _LONG_WORD else 1
+    near = []
+    for stem, holders in index.stems_starting(typed[0]):
+        if not _could_be_near(stem, typed, allowed):
+            continue
+        # A typo in the ending keeps the stemmer from taking it off.
+        distance = min(_distance(stem, typed), _distance(stem, word), _distance(stem + "e", word))
+        if distance <= allowed:
+            near.append((distance, -holders, stem))
     return min(near)[2] if near else None
 
 
-def _slips(first: str, second: str) -> int:
+def _could_be_near(stem: str, typed: str, allowed: int) -> bool:
+    """A quick test, which spares most stems the edit distance."""
+    if abs(len(stem) - len(typed)) > allowed + 1:
+        return False
+    return len(set(stem).symmetric_difference(typed)) <= 2 * allowed + 1
+
+
+def _distance(first: str, second: str) -> int:
     """Letters added, dropped, changed or swapped (optimal string alignment)."""
     earlier: list[int] = []
     previous = list(range(len(second) + 1))

@@ -37,16 +37,21 @@ def save_stop(repository: Repository, since: Progress | None) -> int:
     from engram_py.store.atomic import write_atomically
 
     work = work_state(repository)
-    commits = (since and commits_since(repository, since.commit, made_after=since.time)) or 0
-    if since and commits:
-        own = commits_made_here(repository, since.commit, since.time)
-        commits = commits if own is None else min(commits, own)
+    commits = _own_commits(repository, since) if since else 0
     files = code_files(work.uncommitted)
     state = [id_at(datetime.now(UTC)), work.branch, work.commit, commits, len(files), files[:3]]
     with suppress(OSError):
         if repository.is_git:
             write_atomically(repository.worktree_state(_FILE), json.dumps(state).encode())
     return commits
+
+
+def _own_commits(repository: Repository, since: Progress) -> int:
+    commits = commits_since(repository, since.commit, made_after=since.time)
+    if not commits:
+        return 0
+    made_here = commits_made_here(repository, since.commit, since.time)
+    return commits if made_here is None else min(commits, made_here)
 
 
 def stop_warnings(index: Index, repository: Repository, work: WorkState) -> list[str]:
@@ -62,9 +67,10 @@ def stop_warnings(index: Index, repository: Repository, work: WorkState) -> list
     )
     if branch != work.branch or handed_off or not (commits or count):
         return []
-    done = [f"{counted(commits, 'new commit')}"] if commits else []
-    done += (
-        [f"{counted(count, 'uncommitted file')} ({clip(', '.join(files), 120)})"] if count else []
-    )
+    done = []
+    if commits:
+        done.append(counted(commits, "new commit"))
+    if count:
+        done.append(f"{counted(count, 'uncommitted file')} ({clip(', '.join(files), 120)})")
     when = age(stopped, utc_today())
     return [f"The last session stopped {when} with {' and '.join(done)}, and left no handoff."]

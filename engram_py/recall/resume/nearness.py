@@ -25,7 +25,8 @@ def nearness(index: Index, root: str, path: str) -> dict[int, int]:
         scores += [(anchor.row, 1) for anchor in inside]
     scores += [(anchor.row, 2 + depth) for anchor in index.anchors_within(_ANCHORS, path)]
     for anchor in _over(index, path, is_folder):
-        scores.append((anchor.row, 2 + len(anchor.key.split("/")) * bool(anchor.key)))
+        named_depth = anchor.key.count("/") + 1 if anchor.key else 0
+        scores.append((anchor.row, 2 + named_depth))
     left_out = {a.row for a in index.anchors(["left-out"]) if is_left_out([f"!{a.value}"], path)}
     return {row: score for row, score in sorted(scores) if row not in left_out}
 
