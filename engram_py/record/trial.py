@@ -3,16 +3,17 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from engram_py.backtest.examples import fine_examples_fired
-from engram_py.backtest.history import changed_paths
-from engram_py.backtest.quick import Reach, Rule, reaches
 from engram_py.git.repository import Repository
 from engram_py.model.memory import Memory
 from engram_py.model.paths import covers
 from engram_py.model.text import clip, counted
 from engram_py.record.suggestions import candidates, remedies
+
+# The backtest brings guard with it, so it is imported only once there is a trigger to try.
+if TYPE_CHECKING:
+    from engram_py.backtest.quick import Reach, Rule
 
 _MOST_SUGGESTED = 3
 # In commits. Names are cheap to read, so this looks further back than a test of lines can.
@@ -29,6 +30,10 @@ def try_new(repository: Repository, memories: Sequence[Memory]) -> list[Trial]:
     start = time.monotonic()
     fine_warnings = {m: list(_fine_warnings(repository, m)) for m in memories if m.triggers}
     proposed = {m: _with_candidates(repository, m) for m in memories if not m.triggers}
+    if not any(memory.triggers for memory in (*memories, *proposed.values())):
+        return [Trial([], []) for _ in memories]
+    from engram_py.backtest.quick import reaches
+
     reach = reaches(repository, list(fine_warnings), list(proposed.values()), start)
     trials = []
     for memory in memories:
@@ -47,6 +52,8 @@ def try_new(repository: Repository, memories: Sequence[Memory]) -> list[Trial]:
 
 def try_edited(repository: Repository, before: Memory, after: Memory) -> list[str]:
     """Warnings. A trigger that stays as it was is not tried on the tree again."""
+    from engram_py.backtest.quick import reaches
+
     start = time.monotonic()
     known = before.triggers if before.paths == after.paths else ()
     fresh = after._replace(triggers=tuple(t for t in after.triggers if t not in known))
@@ -60,6 +67,8 @@ def try_edited(repository: Repository, before: Memory, after: Memory) -> list[st
 
 def passing_triggers(repository: Repository, memories: Sequence[Memory]) -> list[tuple[str, ...]]:
     """For each memory, the triggers that pass. It has no time limit, so the answer never varies."""
+    from engram_py.backtest.quick import reaches
+
     with_triggers = [_without_too_wide(repository, memory) for memory in memories]
     reach = reaches(
         repository, [], [memory for memory in with_triggers if memory.triggers], math.inf
@@ -75,6 +84,8 @@ def passing_triggers(repository: Repository, memories: Sequence[Memory]) -> list
 
 def _often_edited(repository: Repository, triggers: set[str]) -> set[str]:
     """The `edit:` triggers on files that commits do change, as they do a generated one."""
+    from engram_py.backtest.history import changed_paths
+
     globs = {t: t.removeprefix("edit:") for t in triggers if t.startswith("edit:")}
     commits = changed_paths(repository, _LONG_HISTORY) if globs else []
     return {
@@ -87,6 +98,8 @@ def _often_edited(repository: Repository, triggers: set[str]) -> set[str]:
 def _without_too_wide(repository: Repository, memory: Memory) -> Memory:
     if not memory.triggers:
         return memory
+    from engram_py.backtest.examples import fine_examples_fired
+
     too_wide = {trigger for _, trigger in fine_examples_fired(repository, memory)}
     return memory._replace(triggers=tuple(t for t in memory.triggers if t not in too_wide))
 
@@ -100,11 +113,13 @@ def _with_candidates(repository: Repository, memory: Memory) -> Memory:
     return memory._replace(triggers=_without_too_wide(repository, with_triggers).triggers)
 
 
-def _passes(reach: Reach) -> bool:
+def _passes(reach: "Reach") -> bool:
     return reach.is_whole and not reach.fills_tree and not reach.fills_history
 
 
 def _fine_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
+    from engram_py.backtest.examples import fine_examples_fired
+
     for example, trigger in fine_examples_fired(repository, memory):
         yield (
             f'the fine example "{clip(example, 60)}" fires {trigger}, and no example quiets a '
@@ -112,7 +127,7 @@ def _fine_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
         )
 
 
-def _reach_warnings(memory: Memory, found: dict[Rule, Reach]) -> Iterator[str]:
+def _reach_warnings(memory: Memory, found: "dict[Rule, Reach]") -> Iterator[str]:
     for trigger in memory.triggers:
         reach = found[memory, trigger]
         facts = []
