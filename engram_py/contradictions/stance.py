@@ -36,6 +36,13 @@ _EXCEPTION = re.compile(
 )
 _ORDER = re.compile(r"(?i)^(?:never|do not|don't|avoid)\b|\b(?:must|should) (?:not|never)\b")
 _NEGATION = re.compile(r"(?i)\b(?:not|never|no|avoid\w*)\b|n't\b")
+# "If it cannot be bundled" and "files that are not tracked" forbid nothing.
+_DESCRIPTION = re.compile(
+    r"(?i)^(?:if|because|since|when|why)\b[^,]*\b(?:not|cannot|no|rather than)\b"
+    r"|\b(?:that|which|who) (?:\w+ )?(?:not|cannot|never)\b"
+)
+# A title says this many words at most for each word of what it refuses.
+_WORDS_PER_REFUSED = 4
 _RULE_LABELS = ("", "decision", "decision outcome", "rule", "safe approach", "instead")
 
 
@@ -84,7 +91,13 @@ class Stance:
             return list(_rejected_option(memory.title, set()))
         if memory.kind == "trap" and not _ORDER.search(memory.title):
             return []  # its title describes a fault in something that is still in use
-        found = [refusal for clause in _clauses(memory.title) for refusal in _rule(clause)]
+        found = [
+            refusal
+            for clause in _clauses(memory.title)
+            if not _DESCRIPTION.search(clause)
+            for refusal in _rule(clause)
+            if _is_much_of(memory.title, refusal)
+        ]
         if _NEGATION.search(memory.body[:MOST_READ]):
             found += [ban for clause in self._rule_clauses for ban in _ordered_in_body(clause)]
         options = sections(memory.body).get("rejected", "") if "ejected" in memory.body else ""
@@ -128,6 +141,7 @@ def takes_a_side(entry: Entry) -> bool:
 
 
 def _clauses(text: str) -> list[str]:
+    text = re.sub(r"(?i)\b(?:forbidden|banned|never|avoid): ", "never ", text)
     return [clause for clause in re.split(r"[.;:!?] |\n\s*[-*\n]", text) if clause.strip()]
 
 
@@ -154,6 +168,12 @@ def _rule(clause: str) -> Iterator[Refusal]:
         part += phrases_of(span.text)
     if thing:
         yield Refusal(thing[0], thing[1:] + setting, words_in(choice), is_rule=True)
+
+
+def _is_much_of(title: str, refusal: Refusal) -> bool:
+    """A passing "no" in a long title is not what the memory is about."""
+    refused = words_in([refusal.thing, *refusal.setting]) | refusal.choice
+    return len(refused) * _WORDS_PER_REFUSED >= len(words_in(phrases_of(title)))
 
 
 def _ordered_in_body(clause: str) -> list[Refusal]:

@@ -48,6 +48,10 @@ def _breaks_rule(asker: Stance, rule: Refusal) -> bool:
     wanted = asker.wanted_words
     if wanted.isdisjoint(rule.thing.words):
         return False
+    # Any long title may hold one ordinary word.
+    is_one_word = len(rule.thing.words) == 1 and not rule.setting
+    if is_one_word and len(wanted) > _SHORT_TITLE and rule.thing.words[0] not in asker.name_words:
+        return False
     said = wanted | words_in(phrases_of(" ".join(asker.statements)))
     subject = words_in(phrase for phrase in rule.setting if not phrase.preposition)
     return said.issuperset([*rule.thing.words, *subject]) and all(

@@ -43,6 +43,12 @@ AGREED = [
     (memory("Run git push --force-with-lease"), NO_PUSH),
     (memory("Should tests use WAL mode?", "question"), memory("Tests must not use WAL mode")),
     (memory("Containers run as non-root"), memory("Do not run containers as root")),
+    (memory("Bundle dependencies"), memory("If a dependency cannot be bundled: pin it")),
+    (
+        memory("Fill in the issue number, tick the template boxes, ask a reviewer"),
+        memory("No issue needed"),
+    ),
+    (memory("Forbidden: `uv pip install`"), memory("Only use uv, never pip")),
     (memory("Chose Vite over Webpack"), memory("Webpack", "rejection")),
     (memory("Use pnpm", status="stale"), memory("Never use pnpm")),
 ]
