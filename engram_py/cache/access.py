@@ -112,6 +112,7 @@ def _has_schema(connection: sqlite3.Connection) -> bool:
 
 
 def _answer(connection: sqlite3.Connection, source: Source, ask: Callable[[Index], T]) -> T:
+    version = _data_version(connection)
     listing = source.listing()
     # One read transaction from the check to the answer, so that no sync comes between.
     connection.execute("begin")
@@ -119,13 +120,15 @@ def _answer(connection: sqlite3.Connection, source: Source, ask: Callable[[Index
         return ask(Index(connection, Delta()))
     from engram_py.cache import sync
 
-    del listing  # the sync takes its own under the lock, and a large one is worth freeing
     connection.execute("rollback")
     connection.execute("pragma synchronous = normal")
     connection.execute("begin immediate")
+    # Another process has synced meanwhile, perhaps to files that are newer than our listing.
+    if _data_version(connection) != version:
+        listing = source.listing()
     if not _has_schema(connection):
         schema.create(connection)
-    delta = sync.apply(connection, source)
+    delta = sync.apply(connection, source, listing)
     # Answered before the lock is given up, since the next process may sync to another commit.
     try:
         answer = ask(Index(connection, delta))
@@ -134,6 +137,12 @@ def _answer(connection: sqlite3.Connection, source: Source, ask: Callable[[Index
         raise
     connection.execute("commit")
     return answer
+
+
+def _data_version(connection: sqlite3.Connection) -> int:
+    """Changes when another connection commits."""
+    [(version,)] = connection.execute("pragma data_version").fetchall()
+    return int(version)
 
 
 def _is_fresh(connection: sqlite3.Connection, source: Source, listing: list[str]) -> bool:

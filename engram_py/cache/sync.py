@@ -30,9 +30,8 @@ def contents_match(connection: sqlite3.Connection, source: Source, paths: list[s
     return next(_changed(connection, source, paths), None) is None
 
 
-def apply(connection: sqlite3.Connection, source: Source) -> Delta:
-    """Bring the cache level with the source. Call inside a write transaction."""
-    listing = source.listing()
+def apply(connection: sqlite3.Connection, source: Source, listing: list[str]) -> Delta:
+    """Bring the cache level with the source's listing. Call inside a write transaction."""
     doubtful, gone = _differing(rows.get_meta(connection, "listing"), listing)
     # The ids of the memories that were taken out and put in, by path.
     before: dict[str, int] = {}

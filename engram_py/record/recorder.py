@@ -21,7 +21,7 @@ from engram_py.record.provenance import provenance
 from engram_py.record.recorded import Recorded
 from engram_py.record.rule_syntax import check_rules
 from engram_py.record.similar import similar_to
-from engram_py.record.succession import following_on
+from engram_py.record.succession import following_on, may_follow_on
 from engram_py.store.config import load_config
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import Writer, writing
@@ -80,7 +80,7 @@ class Recorder:
         """Ready to write: signed, with ids, and following on from the files as they are now."""
         ids = writer.issue_ids(len(drafts))
         signed = [self.signed(d)._replace(id=id_) for d, id_ in zip(drafts, ids, strict=True)]
-        if sqlite_shortfall():
+        if not any(map(may_follow_on, signed)) or sqlite_shortfall():
             return signed
         return self.read(lambda index: [following_on(index, memory) for memory in signed])
 

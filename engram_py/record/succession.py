@@ -17,6 +17,11 @@ def live_handoffs(index: Index, branch: str) -> list[Entry]:
     return [entry for entry in live if entry.memory.branch == branch]
 
 
+def may_follow_on(draft: Memory) -> bool:
+    """False where `following_on` would change nothing, which spares a read of the store."""
+    return draft.kind in RECURRING or bool(draft.links or draft.written_after)
+
+
 def following_on(index: Index, draft: Memory, batch: Sequence[Memory] = ()) -> Memory:
     """With `supersedes` and `written_after` filled in. `batch` is about to be written before it."""
     if draft.kind in RECURRING:
