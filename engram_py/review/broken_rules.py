@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from engram_py.cache.index import Index
-from engram_py.git.changes import FileChange
+from engram_py.git.changes import FileChange, changes
 from engram_py.git.objects import Objects
 from engram_py.guard.facts.action import Action
 from engram_py.guard.facts.commits import edits_of, is_small
@@ -47,6 +47,12 @@ def broken_rules(index: Index, objects: Objects, span: Span, excused: set[int]) 
         edits = edits_of(objects, _outside_the_store(span.second_view))
         again = watched(memories, edits, objects.repository)
         firings = list(map(_in_both, firings, again))
+    elif moved := _moved_on_the_base(objects, span, code):
+        merged = _firings_once_moved(memories, objects, code, moved)
+        firings = [
+            [*own, *(firing for firing in more if firing not in own)]
+            for own, more in zip(firings, merged, strict=True)
+        ]
 
     found: list[tuple[Finding, Firing]] = []
     for watch, fired in zip(watches, firings, strict=True):
@@ -67,6 +73,28 @@ def _with_content_triggers(memory: Memory) -> Memory:
 
 def _outside_the_store(files: list[FileChange]) -> list[FileChange]:
     return [file for file in files if not (in_store(file.path) and in_store(file.old_path))]
+
+
+def _moved_on_the_base(objects: Objects, span: Span, code: list[FileChange]) -> dict[str, str]:
+    """New names by old, of the changed files that the base has renamed since the fork."""
+    if not span.base_commit or span.base_commit == span.fork_commit:
+        return {}
+    changed = {file.path for file in code if file.path == file.old_path}
+    on_base = changes(objects.repository, span.fork_commit, span.base_commit)
+    return {f.old_path: f.path for f in on_base if f.status == "R" and f.old_path in changed}
+
+
+def _firings_once_moved(
+    memories: list[Memory], objects: Objects, code: list[FileChange], moved: dict[str, str]
+) -> Iterator[list[Firing]]:
+    """A merge carries the change to the file's new name, which is the one in the base's rules."""
+    merged = [
+        file._replace(path=new, old_path=new) if (new := moved.get(file.path)) else file
+        for file in code
+    ]
+    on_branch = {new: old for old, new in moved.items()}
+    for watch in watched(memories, edits_of(objects, merged), objects.repository):
+        yield [f._replace(path=on_branch[f.path]) for f in watch.firings() if f.path in on_branch]
 
 
 def _in_both(firings: list[Firing], again: Watch) -> list[Firing]:

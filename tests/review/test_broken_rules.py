@@ -149,3 +149,18 @@ def test_without_ast_grep_check_guard_and_doctor_say_what_to_install(repo, monke
     repo.commit()
     with pytest.raises(EnvironmentProblem, match="ast-grep"):
         repo.project.check(base="main")
+
+
+@pytest.mark.parametrize("rule_names", ["old.py", "new.py"])
+@pytest.mark.parametrize("trigger", ["text:os.getenv(", "edit:{}"])
+def test_a_file_that_the_base_has_renamed_stays_under_its_rule(repo, trigger, rule_names):
+    before, after = {"old.py": "x = 1\n"}, {"old.py": "x = 1\ny = os.getenv('Y')\n"}
+    changed(repo, trigger.format("old.py"), before, after, paths=["old.py"]).commit()
+    repo.git("switch", "-q", "main")
+    repo.git("mv", "old.py", "new.py")
+    triggers = [trigger.format(rule_names)]
+    repo.memory(A, "Rule", status="frozen", triggers=triggers, paths=[rule_names])
+    repo.commit()
+    repo.git("switch", "-q", "work")
+    (finding,) = repo.project.check(base="main").findings
+    assert (finding.code, finding.file_path, finding.line) == ("frozen-trigger", "old.py", 2)
