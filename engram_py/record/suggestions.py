@@ -53,6 +53,12 @@ def remedies(memory: Memory) -> list[str]:
     return [f"{sign} {text}" for text in texts if text for sign in "$+"]
 
 
+def safe_commands(memory: Memory) -> list[str]:
+    """The safe way's code, as command examples. A shell would run the code spans of its prose."""
+    whole = "" if "`" in memory.instead else memory.instead
+    return [f"$ {text}" for text in (*_safe_code(memory), whole) if text]
+
+
 def _forbidden_code(memory: Memory) -> Iterator[str]:
     labelled = sections(memory.body)
     if memory.kind in ("attempt", "rejection"):

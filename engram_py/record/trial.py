@@ -1,6 +1,7 @@
 """Testing rules as they are written, and the triggers that might be suggested."""
 
 import math
+import shlex
 import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,7 +10,7 @@ from engram_py.git.repository import Repository
 from engram_py.model.memory import Memory
 from engram_py.model.paths import covers
 from engram_py.model.text import clip, counted
-from engram_py.record.suggestions import candidates, remedies
+from engram_py.record.suggestions import candidates, remedies, safe_commands
 
 # The backtest brings guard with it, so it is imported only once there is a trigger to try.
 if TYPE_CHECKING:
@@ -28,7 +29,11 @@ class Trial(NamedTuple):
 def try_new(repository: Repository, memories: Sequence[Memory]) -> list[Trial]:
     """A memory without triggers is tried with those that its text suggests."""
     start = time.monotonic()
-    fine_warnings = {m: list(_fine_warnings(repository, m)) for m in memories if m.triggers}
+    fine_warnings = {
+        m: [*_fine_warnings(repository, m), *_safe_way_warnings(repository, m)]
+        for m in memories
+        if m.triggers
+    }
     proposed = {m: _with_candidates(repository, m) for m in memories if not m.triggers}
     if not any(memory.triggers for memory in (*memories, *proposed.values())):
         return [Trial([], []) for _ in memories]
@@ -60,6 +65,8 @@ def try_edited(repository: Repository, before: Memory, after: Memory) -> list[st
     warnings: list[str] = []
     if fresh.triggers or after.fine != before.fine:
         warnings += _fine_warnings(repository, after)
+    if fresh.triggers or after.instead != before.instead:
+        warnings += _safe_way_warnings(repository, after)
     if fresh.triggers:
         warnings += _reach_warnings(fresh, reaches(repository, [fresh], [], start))
     return warnings
@@ -124,6 +131,20 @@ def _fine_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
         yield (
             f'the fine example "{clip(example, 60)}" fires {trigger}, and no example quiets a '
             f"trigger. Replace it: `engram edit {memory.id} --drop RULE --trigger NARROWER`."
+        )
+
+
+def _safe_way_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
+    """Only commands are tried: as a line of code, "use X, not Y" would fire a rule against Y."""
+    from engram_py.backtest.examples import fine_examples_fired
+
+    commands = tuple(t for t in memory.triggers if t.startswith("command:"))
+    safe_ways = memory._replace(triggers=commands, fine=tuple(safe_commands(memory)))
+    for trigger in dict.fromkeys(t for _, t in fine_examples_fired(repository, safe_ways)):
+        yield (
+            f"{trigger} fires on the safe way too, so guard would stop that. Narrow it, or tell "
+            f"the two apart by examples: `engram edit {memory.id} --drop {shlex.quote(trigger)} "
+            "--against '$ COMMAND' --fine '$ SAFE COMMAND'`."
         )
 
 

@@ -28,3 +28,14 @@ def test_a_trigger_that_matches_much_of_history_is_told_with_the_count(repo):
         repo.write("api/routes.py", f"version = {number}\n")
         repo.commit()
     assert "would have stopped 4 of 4 recent commits" in warnings(repo, "--trigger=edit:api/**")
+
+
+def test_a_command_trigger_that_would_stop_the_safe_way_is_pointed_out(repo):
+    def told(instead):
+        rule = ["--kind", "attempt", "--trigger", "command:cargo update", "--instead", instead]
+        return repo.engram("new", "Updating every crate", "--body", instead, *rule).stderr
+
+    warning = "command:cargo update fires on the safe way too"
+    assert told("cargo update -p CRATE").count(warning) == 1
+    assert told("Run `cargo update -p CRATE` for one crate").count(warning) == 1
+    assert warning not in told("Leave it to the bot, and never run `cargo update`")
