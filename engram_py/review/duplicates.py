@@ -10,7 +10,9 @@ from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.fields import RULE_FIELDS
 from engram_py.model.finding import WARNING, Finding
+from engram_py.model.memory import Memory
 from engram_py.model.prose import sections
+from engram_py.model.rule_places import is_learned_revert
 from engram_py.record.similar import key_words
 from engram_py.review.commands import edit_command
 from engram_py.review.folding import folded
@@ -39,12 +41,20 @@ def near_duplicates(entries: Sequence[Entry]) -> Iterator[Finding]:
         if alike and not linked and older.kind == newer.kind and second not in reported:
             if contradiction_between(Stance(older), Stance(newer)):
                 continue  # a "not" is all that parts them
+            if _are_different_reverts(older.memory, newer.memory):
+                continue
             reported.add(second)
             message = f"{named(newer.memory)} says much the same as {named(older.memory)}"
             hint = _keep_one(older, newer)
             yield Finding(
                 "near-duplicate", WARNING, message, hint, newer.file_path, 1, (older.id, newer.id)
             )
+
+
+def _are_different_reverts(one: Memory, other: Memory) -> bool:
+    """Most of their words are the form that `learn` fills in, so their lines tell them apart."""
+    are_reverts = is_learned_revert(one) and is_learned_revert(other)
+    return are_reverts and set(one.against) != set(other.against)
 
 
 def _keep_one(older: Entry, newer: Entry) -> str:
