@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engram_py.git import log
 from engram_py.git.command import GitFailed
+from engram_py.git.file_history import Whereabouts
 from engram_py.git.log import Change, Commit, Patch
 from engram_py.git.repository import Repository
 from engram_py.learn.distinctive_lines import NOISE, Line, best, distinctive, is_noise, stripped
@@ -92,7 +93,7 @@ def _by_their_patches(
             yield _landed_again(revert, again)
         else:
             attempts.append(attempt)
-    head = _Head(repository, commits, attempts)
+    head, whereabouts = _Head(repository, commits, attempts), Whereabouts(repository)
     for attempt in attempts:
         revert = attempt.revert
         gone = [not head.path_now(p) for p in attempt.patch if f"{revert.commit.hash}:{p}" in files]
@@ -104,7 +105,7 @@ def _by_their_patches(
         elif years > _YEARS_WITHOUT_REASON and not revert.reason:
             yield Skipped(_origin(revert), f"it gives no reason, and is {years} years old")
         else:
-            yield _draft(attempt, head)
+            yield _draft(attempt, head, whereabouts)
 
 
 def _later_on_the_same_files(
@@ -216,7 +217,7 @@ class _Head:
         return _most([not self.in_its_file(line) for line in attempt.looked_for])
 
 
-def _draft(attempt: _Attempt, head: _Head) -> Draft | Skipped:
+def _draft(attempt: _Attempt, head: _Head, whereabouts: Whereabouts) -> Draft | Skipped:
     revert = attempt.revert
     added = best((line for line in attempt.added if not head.anywhere(line)), _MOST_ADDED)
     removed = best(filter(head.in_its_file, attempt.removed), _MOST_REMOVED)
@@ -227,11 +228,13 @@ def _draft(attempt: _Attempt, head: _Head) -> Draft | Skipped:
         return Skipped(_origin(revert), "it gives no reason, and changes only documents")
     hashes = [name[:12] for name in (*revert.original_hashes, revert.commit.hash)]
     reason = clip(revert.reason, _REASON_WIDTH) or "The revert gives no reason."
+    kept = list(dict.fromkeys(paths))[:_MOST_PATHS]
+    paths_now = (head.path_now(path) or whereabouts.renamed_to(path) or path for path in kept)
     memory = Memory(
         title=title_of(revert, paths),
         body=f"{reason}\n\nReverted on {revert.commit.date}.",
         kind="attempt",
-        paths=tuple(dict.fromkeys(head.path_now(path) or path for path in paths))[:_MOST_PATHS],
+        paths=tuple(dict.fromkeys(paths_now)),
         against=(*(f"+ {line.code}" for line in added), *(f"- {line.code}" for line in removed)),
         evidence=tuple(f"commit:{name}" for name in dict.fromkeys(hashes)),
     )

@@ -235,3 +235,11 @@ def test_a_proposal_that_restates_it_warns(repo, subject, restatements, other_wo
     assert repo.project.accept_drafts(None).written
     warned = [text for text in (*restatements, *other_work) if repo.project.guard(text).matches]
     assert warned == restatements
+
+
+def test_a_file_that_was_renamed_since_is_given_its_present_name(repo, original):
+    revert(repo, f'Revert "{SUBJECT}"\n\nThis reverts commit {original}.\n\n{REASON}')
+    repo.git("mv", "shop/prices.py", "shop/tariffs.py")
+    repo.commit("Rename")
+    (draft,) = found(repo)
+    assert draft.memory.paths == ("shop/tariffs.py",)
