@@ -54,3 +54,9 @@ def test_a_fine_example_quiets_a_guess_and_never_a_trigger(repo, action, fine):
 def test_a_fine_line_does_not_excuse_the_rest_of_an_edit(repo):
     repo.memory(A, "Never use os.getenv", kind="constraint", fine=["+ settings.load(ctx)"])
     assert repo.project.guard(edit="settings.load(ctx)\nos.getenv('A')", files=["a.py"]).matches
+
+
+def test_the_reason_says_when_it_is_the_removed_line_that_matches(repo):
+    repo.memory(A, "One door for settings", against=AGAINST)
+    (match,) = repo.project.guard(removed="settings.Validate(cfg)", files=["a.go"]).matches
+    assert match.reason == "what it removes is like the example settings.Validate(cfg)"

@@ -72,7 +72,8 @@ def _by_line(
         bad, example = _closest(line, form, against)
         good, _ = _closest(line, form, fine)
         if bad > good:
-            reason = f"it is like the example {example}"
+            subject = "what it removes" if form == REMOVED else "it"
+            reason = f"{subject} is like the example {example}"
             yield Evidence("spelt like an example", (bad - good) * bad, reason, "example")
             if bad >= _SAME and set(split_words(example)) <= set(split_words(line)):
                 yield Evidence(OUTRIGHT, reason=reason, basis="example")
