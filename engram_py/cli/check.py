@@ -3,8 +3,9 @@
 import click
 
 from engram_py.cli.annotations import annotation
-from engram_py.cli.common import finish, json_option, open_project, say
+from engram_py.cli.common import aside, finish, json_option, open_project, say
 from engram_py.cli.reports import print_report
+from engram_py.git.changes import is_anything_staged
 
 
 @click.command()
@@ -36,12 +37,17 @@ def check(
     if pre_commit and base is not None:
         raise click.UsageError("give --pre-commit or --base, not both")
     if files and not pre_commit:
-        raise click.UsageError("give FILES only with --pre-commit")
+        raise click.UsageError(
+            "to check a branch, give --base REV; FILES go only with --pre-commit"
+        )
     if pre_commit:
         checked, report = open_project().check_for_pre_commit(files)
     else:
         checked = "What is staged" if base is None else f"What is committed since {base}"
-        report = open_project().check(base=base)
+        project = open_project()
+        report = project.check(base=base)
+        if base is None and not as_json and not is_anything_staged(project.repository):
+            aside("hint", "Nothing is staged. To check a branch's commits, give --base REV.")
     if layout == "github" and not as_json:
         for finding in report.findings:
             say(annotation(finding))

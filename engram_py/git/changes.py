@@ -2,7 +2,13 @@
 
 from typing import NamedTuple
 
-from engram_py.git.command import GitFailed, UnreadableContent, run_git, split_records
+from engram_py.git.command import (
+    GitFailed,
+    UnreadableContent,
+    full_head_commit,
+    run_git,
+    split_records,
+)
 from engram_py.git.repository import Repository
 
 INDEX, WORKING_TREE = "index", "working tree"
@@ -50,6 +56,10 @@ def changes(repository: Repository, base: str | None, head: str) -> list[FileCha
         blobs = _blob(old_mode, old), _blob(new_mode, new)
         found.append(FileChange(path, old_path, status[0], *blobs))
     return found
+
+
+def is_anything_staged(repository: Repository) -> bool:
+    return bool(changes(repository, full_head_commit(repository), INDEX))
 
 
 def _blob(mode: str, oid: str) -> str:

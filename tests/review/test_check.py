@@ -147,3 +147,12 @@ def test_a_clean_merge_of_what_both_sides_committed_passes(branch):
     branch.write("api/a.py", "one\n2\n4\nfive\n")
     branch.git("add", "-A")
     assert not branch.project.check().ok
+
+
+def test_someone_who_means_to_check_a_branch_is_shown_how(branch):
+    branch.write("a.py", "x = 1\n")
+    branch.git("add", "-A")
+    assert not branch.engram("check").stderr
+    branch.commit()
+    assert "Nothing is staged. To check a branch" in branch.engram("check").stderr
+    assert "to check a branch, give --base" in branch.engram("check", "main", code=1).stderr
