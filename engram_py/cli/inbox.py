@@ -188,7 +188,7 @@ def _show(draft: Draft) -> None:
     click.echo(_headline(draft))
     for label, text in draft.stated_fields():
         click.echo(f"{styled(label + ':', dim=True)} {styled(text)}")
-    if draft.memory.body:
+    if " ".join(draft.memory.body.split()).rstrip(".") not in draft.memory.title:
         say(f"\n{draft.memory.body}\n")
 
 

@@ -87,3 +87,10 @@ def test_giving_up_on_an_edit_keeps_the_text_and_the_draft(repo, tmp_path):
     code, screen = on_terminal(repo, "inbox", typed="e\nn\n", env=env)
     assert code == 1 and repo.project.inbox() == [waiting]
     assert "much typing" in Path(re.search(r"text is in (\S+)\.", screen)[1]).read_text()
+
+
+def test_a_body_is_shown_only_if_it_adds_to_the_title(repo):
+    repeats = draft("Billing: Money is whole cents", body="Money is\nwhole cents.")
+    offer(repo, repeats, draft("Dates are UTC", body="Servers span time zones."))
+    _, screen = on_terminal(repo, "inbox", typed="s\ns\n")
+    assert screen.count("whole cents") == 1 and "Servers span time zones." in screen
