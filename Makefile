@@ -44,8 +44,9 @@ lint: $(VENV)/.dev
 
 install: $(VENV)/.installed
 
+# Making a venv again with another Python would leave it half one and half the other.
 $(VENV)/.installed: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install -q -e .
 	touch $@
 
