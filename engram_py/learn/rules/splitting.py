@@ -28,6 +28,8 @@ _CODE = ("fence", "code_block")
 _EXAMPLE_LABEL = re.compile(
     r"(?i)(?:(?:for )?examples?|e\.g\.|good|bad|wrong|right|(?:in)?correct|instead|reason|why)\b"
 )
+# A paragraph such as "Format: `TYPE: SUBJECT`", which does the job of a code block.
+_ONLY_CODE = re.compile(r"(?:[^`:]{1,30}: )?`[^`]+`\.?")
 _STEPS = re.compile(
     r"(?i)\b(?:steps?|how to|workflow|process|set(?:ting)? ?up|started|adding|creating|releasing"
     r"|in order|^to)\b"
@@ -137,6 +139,8 @@ class _Section:
                     yield from self._led_list(node, waiting.pop(0))
                 else:
                     text = " ".join(map(inline, [node, *_take_continuations(waiting)]))
+                    if plain(text).endswith(":") and waiting and _is_only_code(waiting[0]):
+                        text += f" {inline(waiting.pop(0))}"
                     yield from self._paragraph(first_line(node), text, _take_examples(waiting))
 
     def _paragraph(self, line: int, text: str, examples: Sequence[Node]) -> Iterator[Rule]:
@@ -313,6 +317,10 @@ def _take_continuations(waiting: list[Node]) -> list[Node]:
             break
         taken.append(waiting.pop(0))
     return taken
+
+
+def _is_only_code(node: Node) -> bool:
+    return node.type == "paragraph" and bool(_ONLY_CODE.fullmatch(plain(inline(node))))
 
 
 def _take_examples(waiting: list[Node]) -> list[Node]:

@@ -1,3 +1,5 @@
+import pytest
+
 from engram_py.learn.rules.splitting import split_rules
 from tests.support.rules_files import CENTS, titles
 
@@ -78,3 +80,9 @@ def test_a_step_or_an_option_keeps_its_heading_and_a_remark_its_rule():
     step, option = split_rules(text)
     assert step.title == "Updating dependencies: Run `go mod tidy` in each module"
     assert option.title == "Releases: Always pass `--notes`" and "patch releases" in option.text
+
+
+@pytest.mark.parametrize("shape", ["`TEAM/TOPIC`", "**Pattern:** `TEAM/TOPIC`"])
+def test_a_rule_that_ends_in_a_colon_is_completed_by_a_line_of_code(shape):
+    (rule,) = split_rules(f"Branch names MUST have this form:\n\n{shape}\n")
+    assert rule.title.startswith("Branch names MUST") and "`TEAM/TOPIC`" in rule.text
