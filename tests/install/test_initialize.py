@@ -17,6 +17,12 @@ def test_init_adds_only_what_is_missing(repo):
     assert (repo.root / CONFIG).read_text() == "stale_days: 3\n"
 
 
+def test_init_says_how_many_memories_there_are(repo):
+    assert "engram is ready, with no memories yet.\n" in repo.engram("init").stdout
+    repo.engram("new", "Use UTC", "--body", "Local time broke exports.")
+    assert "engram is ready, with 1 active memory.\n" in repo.engram("init").stdout
+
+
 def test_the_stubs_examples_are_valid_settings(repo):
     repo.engram("init")
     examples = re.findall(r"^# ([a-z_]+:.*|  .*)$", (repo.root / CONFIG).read_text(), re.MULTILINE)
