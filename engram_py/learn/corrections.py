@@ -56,6 +56,17 @@ _OBLIGATION = r"(?i)^(\S+ ){0,5}(always|never|should|must|use|want you to)\b"
 # "Use pnpm" names a tool, and "use the second one" does not.
 _CHOICE = r"(?i)(use|prefer|(don'?t|do not) use|stop using) (?!(the|an?|my|your|option|\w+ \d+)\b)"
 _CONTRAST = r"(?i)\b(not|instead|rather than|never)\b|[,;] use\b"
+# A ban outlasts the task if it speaks of a way of working, or of what a file is for good.
+_STANDING_BAN = r"""(?ix)(?:don'?t|do\ not)\ (?!worry|bother|know|think|care|mind|see|need|have)
+    .*(?: \b(?:generated|vendored|read-only|by\ hand|hard-?code|mock)\b
+    | [,;]\ (?:always|never|this\ (?:repo|project)\ uses)\b )"""
+# "Use pnpm instead of npm" sets one name against another.
+_SWAP = r"(?i)(use|prefer) \D\S*,? (instead of|rather than|not|over) \D\S*( here)?$"
+# "The API returns cents, not dollars", or "run tests with tox, not pytest"; not "I meant that".
+_CORRECTED_FACT = r"""(?ix)(?: (?!(?:it|i|you|that|this|they)\b)(?:\S+\ ){1,4}
+    (?:returns?|uses?|expects?|takes?|requires?|lives?|runs?|goes|go|belongs?)
+    | (?:you|we)\ (?:should|must)\ use | (?:run|build|install|deploy)\ .*\bwith )
+    \ .+(?:,\ not|\ instead\ of)\ """
 # These limit an instruction to the task in hand.
 _ONE_OFF = r"""(?ix)\b(?: for\ now | right\ now
     | this\ (?:time|once|one|pr|task|session|case|change)
@@ -109,6 +120,7 @@ def _after(pattern: str, text: str) -> str:
 def _rule(sentence: str, only_if_asked: bool = False) -> str:
     """Without the words that lead up to it; empty if the sentence states none."""
     sentence = re.sub(_REQUEST, r"\1", sentence)
+    sentence = re.sub(r"(?i)\bI(?:'ve)? told you not to\b", "No, don't", sentence)
     said = _after(_LEAD_IN, sentence)
     objects = bool(re.search(rf"(?i)\b{_OBJECTION}\b", sentence.removesuffix(said)))
     kept = _after(_REMEMBER, said)
@@ -133,7 +145,9 @@ def _rule(sentence: str, only_if_asked: bool = False) -> str:
 
 
 def _lasts(rule: str, objects: bool) -> bool:
-    if re.match(_ABSOLUTE, rule) or re.match(_DUTY, rule):
+    if re.match(_ABSOLUTE, rule) or re.match(_DUTY, rule) or re.match(_STANDING_BAN, rule):
+        return True
+    if re.match(_SWAP, rule) or (objects and re.match(_CORRECTED_FACT, rule)):
         return True
     is_general = bool(re.search(rf"(?i)\b({_HERE}|ever|any ?more)\b", rule))
     # In a correction, a statement that is made general needs no other mark.
