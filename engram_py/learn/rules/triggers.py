@@ -23,6 +23,7 @@ _BAN = (
 _USING = (
     r"us(?:e|ing)(?: of)?|run(?:ning)?|call(?:ing)?|add(?:ing)?|import(?:ing)?|install(?:ing)?"
     r"|introduce|write|leave|commit|pass|throw|raise|execute|invoke|depend on|rely on"
+    r"|(?:commit|push) with"
     r"|verwenden?|utilise[rz]|us(?:es|ar|are)|использу\w+|使用"
 )
 _EDITING = r"(?:(?:hand-)?edit(?:ing)?|modify(?:ing)?|touch|change)(?: files (?:in|under))?"
@@ -33,7 +34,10 @@ _FILLER = (
     r"|package|library|module|command|function|flag))*"
 )
 # After the code, these make the ban one of a use, and not of the code.
+# An agent has neither leave nor another machine, so those conditions always hold for it.
 _CONDITIONS = (
+    r"(?!without (?:\w+ )?(?:asking|approval|permission)"
+    r"|from (?:a|your) (?:\w+ )?(?:laptop|machine))"
     r"(?:without|before|after|between|until|while|when|if|just|only|as|inside|within|with|from"
     r"|alone|twice|where|to|that|prefix|suffix|keywords?|on (?!main|master))\b"
 )
@@ -128,6 +132,8 @@ def _for_code(code: str, verb: str) -> list[str]:
         return [f"text:{use}" for use in _TYPES[code]]
     if re.fullmatch(r"--[\w-]+", code):
         return [f"command:* {code}"]
+    if re.fullmatch(_PATH, code) and verb.startswith(("run", "execute")):
+        return [f"command:{code}"]
     if re.fullmatch(r"[\w.]+\.\*", code):
         return [f"text:{code}("]
     if re.fullmatch(r"\.?\w+(?:\.\w+)+", code) and verb.startswith(("us", "call")):
