@@ -243,3 +243,26 @@ def test_a_file_that_was_renamed_since_is_given_its_present_name(repo, original)
     repo.commit("Rename")
     (draft,) = found(repo)
     assert draft.memory.paths == ("shop/tariffs.py",)
+
+
+@pytest.mark.parametrize(
+    ("manifest", "before", "after", "install"),
+    [
+        ("Cargo.toml", "[dependencies]\n", '[dependencies]\nmimalloc = "0.1"\n', "cargo add"),
+        ("requirements.txt", "flask\n", "flask\nmimalloc==0.1\n", "pip install"),
+        ("package.json", "{\n}\n", '{"dependencies": {\n"mimalloc": "^0.1"\n}}\n', "npm i"),
+    ],
+)
+def test_it_pauses_only_a_command_that_adds_its_package(repo, manifest, before, after, install):
+    repo.write(manifest, before)
+    change(repo, BEFORE, "Start")
+    repo.write(manifest, after)
+    change(repo, AFTER.replace("redis_cache", "kdl"), "Speed up kdl with mimalloc")
+    repo.write(manifest, before)
+    revert(repo, 'Revert "Speed up kdl with mimalloc"\n\nIt crashed kdl on musl.')
+    repo.project.learn()
+    assert repo.project.accept_drafts(None).written
+    guard = repo.project.guard
+    assert guard(command=f"{install} mimalloc").verdict.name == "PAUSE"
+    others = ["cargo update -p kdl", f"{install} kdl", "make mimalloc", "kdl get_or_load region"]
+    assert [command for command in others if guard(command=command).matches] == []

@@ -30,10 +30,10 @@ def examples(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evide
 
 
 def resembles_a_line(intent: Intent, memory: Memory) -> bool:
-    """Whether an edit adds or removes a line that is half like one of the `against` examples."""
+    """Whether a command, or a line that an edit adds or removes, is half like an example."""
     against, _ = _parsed(memory)
     removed = intent.edit.removed.split("\n")[:_MOST_REMOVED] if intent.edit else []
-    sides = ((ADDED, intent.lines), (REMOVED, removed))
+    sides = ((_FORMS[intent.form], _spellings(intent)), (REMOVED, removed))
     return any(
         _closest(line, form, against)[0] >= _HALF_LIKE for form, lines in sides for line in lines
     )

@@ -1,7 +1,7 @@
-"""Evidence that a proposal is a reverted change again.
+"""Evidence that a proposal or a command is a reverted change again.
 
 A revert's title is a commit's subject, which mostly names a part of the project. Sharing some of
-its words is ordinary work there, so only a restatement counts.
+its words is ordinary work there, so only a restatement counts, or adding the same package.
 """
 
 import re
@@ -11,9 +11,10 @@ from engram_py.guard.evidence.intent import Intent
 from engram_py.guard.evidence.profile import Profile
 from engram_py.guard.evidence.rarity import Rarity
 from engram_py.guard.evidence.source import EXCUSED, OUTRIGHT, Evidence
-from engram_py.guard.evidence.vocabulary import split_words, stem, telling_stems
+from engram_py.guard.evidence.vocabulary import name_key, split_words, stem, telling_stems
+from engram_py.model.memory import Memory
 from engram_py.model.rule_places import REVERT_LABEL, UNNAMED_CHANGE
-from engram_py.model.triggers import PROPOSAL
+from engram_py.model.triggers import ADDED, PROPOSAL, Example
 
 _COMMIT_TYPE = r"^\w+(?:\([^)]*\))?!?: "
 _FEWEST_WORDS, _MOST_OF_SUBJECT = 2, 0.75
@@ -38,6 +39,26 @@ def restated_subject(intent: Intent, profile: Profile, rarity: Rarity) -> Iterat
         yield Evidence(EXCUSED)
     elif not (undone or is_tests_or_docs) and shared.intersection(telling_stems(subject)):
         yield Evidence(OUTRIGHT, reason="it restates the change that was reverted")
+
+
+def reverted_package(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
+    reverted = _packages_of(profile.entry.memory) if intent.packages else set()
+    for package in intent.packages:
+        if name_key(package) in reverted:
+            reason = f"it adds {package}, as the reverted change did"
+            yield Evidence(OUTRIGHT, reason=reason, basis="example")
+
+
+def _packages_of(memory: Memory) -> set[str]:
+    """Those that the change put in a manifest. If no example shows one, its title names it."""
+    from engram_py.guard.facts.packages import declarations, is_manifest
+
+    manifests = [path for path in memory.paths if is_manifest(path.lower())]
+    added = [one.text for one in map(Example.parse, memory.against) if one.form == ADDED]
+    names = [one.name for path in manifests for line in added for one in declarations(path, line)]
+    if manifests and not names:
+        names = re.findall(r"@?\w[\w./-]*\w", memory.title.partition(": ")[2])
+    return {name_key(name.lower()) for name in names}
 
 
 def _stems(text: str) -> set[str]:

@@ -78,6 +78,9 @@ def evidence(intent: Intent, profile: Profile, rarity: Rarity) -> dict[str, Evid
     # A revert's title names the subject of its files, so all later work there shares its words.
     if intent.edit and memory.against and is_learned_revert(memory):
         sources = _SOURCES_FOR_A_PATCH if examples.resembles_a_line(intent, memory) else []
+    elif intent.step and is_learned_revert(memory):
+        is_like_one = examples.resembles_a_line(intent, memory)
+        sources = [examples.examples] if is_like_one else [reverts.reverted_package]
     found = [each for source in sources for each in source(intent, profile, rarity)]
     if is_read:
         found = [each for each in found if each.kind in (OUTRIGHT, EXCUSED)]

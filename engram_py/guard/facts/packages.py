@@ -53,7 +53,7 @@ class Declaration(NamedTuple):
 def packages_added(edit: Edit) -> list[str]:
     """A manifest's entry counts when its version changes too."""
     before, after = edit.sides
-    if not _is_manifest(edit.path.lower()) and "\\\n" not in after:
+    if not is_manifest(edit.path.lower()) and "\\\n" not in after:
         before, after = edit.removed, edit.added or ""  # each line speaks for itself
     old, new = declarations(edit.path, before), declarations(edit.path, after)
     added = uncancelled(new, old, lambda found: squeezed(found.source))
@@ -65,12 +65,12 @@ def declarations(path: str, text: str, clue: str = "") -> list[Declaration]:
     path = path.lower()
     lines = [line for line in text.replace("\\\n", " ").split("\n") if clue in line.lower()]
     found = [*_imported(path, lines), *_installed(lines)]
-    if _is_manifest(path):
+    if is_manifest(path):
         found += _listed(path, text)
     return [Declaration(name.lower(), source[:500].strip(" \t,")) for name, source in found]
 
 
-def _is_manifest(path: str) -> bool:
+def is_manifest(path: str) -> bool:
     is_requirements = "requirements" in path and path.endswith((".txt", ".in"))
     return is_requirements or path.endswith(_MANIFESTS)
 
