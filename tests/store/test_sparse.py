@@ -56,7 +56,9 @@ def test_a_new_memory_can_be_added_like_any_file(sparse, others):
     assert secret.exists()
     sparse.commit()
     assert sparse.git("show", "--name-status", "--format=").split()[::2] == ["A"]
-    assert sparse.run("git", "sparse-checkout", "reapply").stderr.count("pattern") == 0
+    # A newer git's advice about the ignored file speaks of patterns too.
+    reapply = ("-c", "advice.sparseIndexExpanded=false", "sparse-checkout", "reapply")
+    assert "pattern" not in sparse.run("git", *reapply).stderr
     assert len(sparse.files()) == 3
     assert not (sparse.root / "web/a.js").exists()
 
