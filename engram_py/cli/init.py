@@ -40,7 +40,7 @@ def init(no_hooks: bool, no_git: bool, as_json: bool) -> None:
         )
     else:
         held = counted(synced.active, "active memory", "active memories")
-        say(f"engram is ready, with {held if synced.active else 'no memories yet'}.")
+        say(f"engram is ready, with {held}.")
         for system, path in importable:
             say(f"Found {system}; `engram import {path}` brings them in.")
         _say_what_is_next(*learnable)

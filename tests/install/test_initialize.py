@@ -18,7 +18,7 @@ def test_init_adds_only_what_is_missing(repo):
 
 
 def test_init_says_how_many_memories_there_are(repo):
-    assert "engram is ready, with no memories yet.\n" in repo.engram("init").stdout
+    assert "engram is ready, with 0 active memories.\n" in repo.engram("init").stdout
     repo.engram("new", "Use UTC", "--body", "Local time broke exports.")
     assert "engram is ready, with 1 active memory.\n" in repo.engram("init").stdout
 
