@@ -20,6 +20,8 @@ from engram_py.review.folding import folded
 _ALIKE = 0.75
 _PROBES = 4
 _LARGEST_BUCKET = 30
+_MOST_COMMAND_CHARACTERS = 700
+_BY_HAND = "give one the rules of both with `engram edit` and mark the other superseded"
 
 
 def near_duplicates(entries: Sequence[Entry]) -> Iterator[Finding]:
@@ -58,7 +60,11 @@ def _are_different_reverts(one: Memory, other: Memory) -> bool:
 
 
 def _keep_one(older: Entry, newer: Entry) -> str:
-    ways = filter(None, (_keeping(older, newer), _keeping(newer, older)))
+    ways = [way for way in (_keeping(older, newer), _keeping(newer, older)) if way]
+    # A command that was cut short would lose rules, so a long one is left out whole.
+    if sum(map(len, ways)) > _MOST_COMMAND_CHARACTERS:
+        shortest = min(ways, key=len)
+        ways = [shortest if len(shortest) <= _MOST_COMMAND_CHARACTERS else _BY_HAND]
     offered = "".join(f"{way}, or " for way in ways)
     hint = f"{offered}record one that supersedes both."
     return hint[0].upper() + hint[1:]

@@ -64,3 +64,13 @@ def test_learned_reverts_are_told_apart_by_their_lines(repo, line, found):
         fields = {"kind": "attempt", "against": [example], "source_id": f"reverts-{id}"}
         repo.memory(id, f"Tried and reverted: {verb} the parser's old fallback", body, **fields)
     assert codes(repo) == found
+
+
+@pytest.mark.parametrize(("older_rules", "commands"), [(1, 1), (20, 0)])
+def test_a_near_duplicate_with_many_rules_has_a_short_hint(repo, older_rules, commands):
+    for id, title, count in (A, "Exports", older_rules), (B, "Exports again", 20):
+        triggers = [f"text:a_rather_long_function_name_{id}_{n}(" for n in range(count)]
+        repo.memory(id, title, PROSE, triggers=triggers)
+    [finding] = repo.project.audit().findings
+    assert len(finding.hint) < 1000
+    assert finding.hint.count("engram mark") == commands
