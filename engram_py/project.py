@@ -618,7 +618,7 @@ class Project:
         from engram_py.review.span import branch_span
 
         with reading(self.repository) as objects:
-            return diff(objects, branch_span(objects, base, head))
+            return diff(objects, branch_span(objects, base, head), base)
 
     def overview(self, base: str | None = None) -> Overview:
         """Every shared memory with its citations checked, and what this branch adds to `base`."""

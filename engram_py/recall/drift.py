@@ -27,11 +27,16 @@ def with_citations(
 
 
 def cited_lines(repository: Repository, path: str) -> list[str] | None:
+    data = working_bytes(repository, path)
+    return None if data is None else lines_of(data)
+
+
+def working_bytes(repository: Repository, path: str) -> bytes | None:
     """None unless it is a regular file of the working tree; a link may lead anywhere."""
     inside = _inside(repository, path)
     with suppress(OSError, UnreadableFile):
         if inside:
-            return lines_of(read_regular_file(repository.path(inside), limits.PAYLOAD_BYTES))
+            return read_regular_file(repository.path(inside), limits.PAYLOAD_BYTES)
     return None
 
 

@@ -21,6 +21,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.quoting import cite, fact
 from engram_py.model.text import clip
 from engram_py.model.triggers import Trigger
+from engram_py.recall.drift import working_bytes
 from engram_py.review.line_numbers import with_line_numbers
 from engram_py.review.span import Span
 
@@ -63,6 +64,27 @@ def broken_rules(index: Index, objects: Objects, span: Span, excused: set[int]) 
     if not span.whole_files:
         found += _related(index, objects, code, {finding.ids[0] for finding, _ in found})
     return list(with_line_numbers(objects, code, found))
+
+
+def first_firings(index: Index, objects: Objects, span: Span) -> dict[str, Firing]:
+    """For each memory whose trigger the change fires, by its file, one place where it does."""
+    memories = [entry.memory for entry in with_edit_triggers(index) if entry.status in _IN_FORCE]
+    code = _outside_the_store(span.files)
+    edits = edits_of(objects, code if span.head_commit else _with_working_text(objects, code))
+    first: dict[str, Firing] = {}
+    for watch in watched(memories, edits, objects.repository):
+        for firing in islice(watch.firings(), 1):
+            first.setdefault(watch.memory.file_path, firing)
+    return first
+
+
+def _with_working_text(objects: Objects, files: list[FileChange]) -> Iterator[FileChange]:
+    """Git holds no content for a file that has changed since it was staged."""
+    for file in files:
+        if file.new_blob or file.deleted:
+            yield file
+        elif (data := working_bytes(objects.repository, file.path)) is not None:
+            yield file._replace(new_blob=objects.loose(data).oid)
 
 
 def _with_content_triggers(memory: Memory) -> Memory:

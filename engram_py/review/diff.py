@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from engram_py.cache.commits import read_snapshot
 from engram_py.cache.index import Filter, Index
+from engram_py.contradictions.reports import brought_by
 from engram_py.git.changes import FileChange
 from engram_py.git.objects import Objects
 from engram_py.model.citation import Citation, lines_of, parse_citation
@@ -13,9 +14,10 @@ from engram_py.model.entry import Entry
 from engram_py.model.finding import Finding
 from engram_py.model.paths import concerns
 from engram_py.model.prose import gist
-from engram_py.model.text import counted
+from engram_py.model.text import clip, counted
 from engram_py.recall.drift import cited_lines
 from engram_py.recall.filters import rows_about
+from engram_py.review.broken_rules import first_firings
 from engram_py.review.comparison import Comparison, States, compare, states_of
 from engram_py.review.merging import new_contradictions
 from engram_py.review.retry_due import made_due
@@ -46,7 +48,7 @@ class Diff(NamedTuple):
         return {name: [item.to_json() for item in items] for name, items in self._asdict().items()}
 
 
-def diff(objects: Objects, span: Span) -> Diff:
+def diff(objects: Objects, span: Span, base_name: str | None) -> Diff:
     # A file that the branch leaves alone can change only in status, and only through a link.
     differing = differing_paths(span.fork, span.head)
     linked_at_head = read_snapshot(objects, span.head, Index.standings)
@@ -67,10 +69,25 @@ def diff(objects: Objects, span: Span) -> Diff:
             [_with_reason(old[gone.file_path]) for gone in found.removed],
             [*_status_changes(found), *_edits(found, old), *_reconfirmations(index, found)],
             _with_due(list(_touched(index, objects, span)), made_due(index, objects, span)),
-            conflicts,
+            _with_merge_advice(index, conflicts, base_name),
         )
 
     return read_snapshot(objects, span.head, at_head)
+
+
+def _with_merge_advice(
+    index: Index, conflicts: list[Finding], base_name: str | None
+) -> list[Finding]:
+    """A remedy needs both sides, and the branch may not have the base's yet."""
+    paths = [found.file_path for found in conflicts if found.file_path]
+    present = {(found.code, found.ids) for found in [*index.findings(), *brought_by(index, paths)]}
+    first = f"First merge {base_name or 'the default branch'} into this branch."
+    return [
+        found
+        if (found.code, found.ids) in present
+        else found._replace(hint=f"{first} {found.hint}")
+        for found in conflicts
+    ]
 
 
 def _status_changes(found: Comparison) -> Iterator[Noted]:
@@ -120,7 +137,13 @@ def _with_due(touched: list[Noted], due: Iterator[Entry]) -> list[Noted]:
 def _touched(index: Index, objects: Objects, span: Span) -> Iterator[Noted]:
     code = {c.old_path: c for c in span.files if not c.path.startswith(".agents/")}
     paths = list(dict.fromkeys([*code, *(change.path for change in code.values())]))
-    for entry in index.entries(Filter(rows=rows_about(index, paths))):
+    fired = first_firings(index, objects, span)
+    # Those whose trigger fires come first, since a comment shows only so many.
+    entries = [
+        *index.at(index.rows_of_files(fired)).values(),
+        *index.entries(Filter(rows=rows_about(index, paths))),
+    ]
+    for entry in {entry.file_path: entry for entry in entries}.values():
         if entry.file_path not in span.fork or entry.kind == "handoff":
             continue
         reasons = [
@@ -130,7 +153,9 @@ def _touched(index: Index, objects: Objects, span: Span) -> Iterator[Noted]:
             and (reason := _citation_reason(objects, span, citation, code[citation.path]))
         ]
         covered = [p for p in paths if concerns(entry.memory.paths, p)]
-        if covered:
+        if firing := fired.get(entry.file_path):
+            reasons.insert(0, f"The change to {firing.path} fires `{clip(firing.trigger, 80)}`.")
+        elif covered:
             more = f" and {counted(len(covered) - 1, 'more file')}" if covered[1:] else ""
             reasons.append(f"It concerns {covered[0]}{more}.")
         if reasons:

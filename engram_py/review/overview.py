@@ -58,7 +58,7 @@ def completed(
     added, failures = None, []
     try:
         with reading(repository) as objects:
-            added = diff(objects, branch_span(objects, base, None))
+            added = diff(objects, branch_span(objects, base, None), base)
             failures += _failures(objects, branch_span(objects, base, "HEAD"))
     except EngramError:
         # Otherwise there is no git, no commit yet or no default branch.

@@ -15,7 +15,7 @@ from engram_py.model.prose import gist
 from engram_py.model.text import inert
 from engram_py.review.diff import Diff, Noted
 from engram_py.review.overview import Overview
-from engram_py.view.findings import after_merging, shown_finding
+from engram_py.view.findings import shown_finding
 from engram_py.view.links import Links
 from engram_py.view.markdown import body_html
 from engram_py.view.markup import without_markup
@@ -45,7 +45,7 @@ def page_content(overview: Overview, base: str | None) -> Any:
     ]
     findings = {
         name: [shown_finding(finding, by_key) for finding in listed]
-        for name, listed in _findings(overview, base).items()
+        for name, listed in _findings(overview).items()
     }
     shown = {
         "name": overview.name,
@@ -70,7 +70,7 @@ def _by_key(entries: list[Entry]) -> dict[str, Entry]:
     return by_key
 
 
-def _findings(overview: Overview, base: str | None) -> dict[str, list[Finding]]:
+def _findings(overview: Overview) -> dict[str, list[Finding]]:
     """Each once, under the first heading that has it."""
     present = {(finding.code, finding.ids) for finding in overview.findings}
     after_merge = overview.diff.conflicts if overview.diff else []
@@ -78,7 +78,7 @@ def _findings(overview: Overview, base: str | None) -> dict[str, list[Finding]]:
     shown = present | {(finding.code, finding.ids) for finding in coming}
     return {
         "findings": overview.findings,
-        "coming": [after_merging(finding, base) for finding in coming],
+        "coming": coming,
         "failures": [f for f in overview.check_failures if (f.code, f.ids) not in shown],
     }
 

@@ -1,4 +1,4 @@
-"""Findings as the page words them: with links, and with commands that work as they stand."""
+"""Findings as the page words them, with links."""
 
 import re
 from collections.abc import Mapping
@@ -8,24 +8,10 @@ from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.finding import Finding
 
-_COMMAND_FOR_ANY_ID = re.compile(r"`engram resolve ID [^`]*`")
-
 
 def shown_finding(finding: Finding, entries_by_key: Mapping[str, Entry]) -> dict[str, Any]:
-    def for_each_id(command: re.Match[str]) -> str:
-        return " or ".join(command[0].replace(" ID ", f" {one} ") for one in finding.ids)
-
     message = finding.message[:1].upper() + finding.message[1:]
-    return finding.to_json() | {
-        "pieces": _pieces(message, entries_by_key),
-        "hint": _COMMAND_FOR_ANY_ID.sub(for_each_id, finding.hint),
-    }
-
-
-def after_merging(finding: Finding, base: str | None) -> Finding:
-    """Its remedy needs both sides, and one of them is not on this branch yet."""
-    first = f"First merge {base or 'the default branch'} into this branch."
-    return finding._replace(hint=f"{first} {finding.hint}")
+    return finding.to_json() | {"pieces": _pieces(message, entries_by_key)}
 
 
 def _pieces(message: str, entries_by_key: Mapping[str, Entry]) -> list[str | dict[str, str]]:

@@ -101,3 +101,39 @@ def test_a_twin_of_an_edited_line_does_not_hide_the_edit(repo):
     found = reasons(repo.json("diff"))
     assert found["touched"] == {"Verify": "It cites d.py:2, which changes."}
     assert found["added"] == {"Retry twice": "Users complained."}
+
+
+def test_a_trigger_that_the_branch_fires_is_named(repo):
+    repo.memory(A, "Scoped", paths=["api/"], triggers=["text:eval("])
+    repo.memory(B, "Anywhere", triggers=["package:celery"])
+    repo.memory(C, "Quiet", paths=["api/"], triggers=["text:exec("])
+    repo.commit()
+    repo.git("switch", "-qc", "work")
+    repo.write("api/new.py", "import celery\neval(text)\n")
+    uncommitted = repo.json("diff")
+    repo.commit()
+    assert repo.json("diff", "main...work") == uncommitted
+    assert reasons(uncommitted)["touched"] == {
+        "Scoped": "The change to api/new.py fires `text:eval(`.",
+        "Anywhere": "The change to api/new.py fires `package:celery`.",
+        "Quiet": "It concerns api/new.py.",
+    }
+
+
+def test_advice_names_the_ids_and_asks_for_a_merge_only_while_one_is_needed(branch):
+    branch.git("switch", "-q", "main")
+    branch.memory(F + 1, "Theirs", supersedes=[A])
+    branch.memory(F + 2, "Use pnpm")
+    branch.commit()
+    branch.git("switch", "-q", "work")
+    branch.memory(F, "Ours", supersedes=[A])
+    branch.memory(F + 3, "Never use pnpm")
+    branch.commit()
+    rivals, opposites = (found.hint for found in branch.project.diff("main").conflicts)
+    assert rivals.startswith("First merge main into this branch. Pick one")
+    assert f"`engram resolve {F} --accept --reason WHY`" in rivals
+    assert opposites.startswith("First merge main")
+
+    branch.git("merge", "-q", "--no-edit", "main")
+    hints = [found.hint for found in branch.project.diff("main").conflicts]
+    assert [hint.split()[0] for hint in hints] == ["Pick", "Retire"]
