@@ -78,7 +78,8 @@ def rival_changes(target: Memory, live: Sequence[Memory], statuses: Iterable[str
 
 def rival_successors(rivals: Sequence[Memory], origin: Memory | None) -> Finding:
     cause = f": each replaces {named(origin)}" if origin else ""
-    hint = "Pick one with `engram resolve ID --accept --reason WHY`, or use --keep-both."
+    picks = [f"`engram resolve {rival.id} --accept --reason WHY`" for rival in rivals[:_MOST_NAMED]]
+    hint = f"Pick one with {' or '.join(picks)}, or use --keep-both."
     private = [rival.id for rival in rivals if rival.private]
     if 0 < len(private) < len(rivals):
         hint = (
@@ -128,4 +129,7 @@ def _settling(older: Entry, newer: Entry) -> str:
         return f"{hint}."  # no file may name both
     # A shared file may not name a private one.
     keeper = max(newer, older, key=lambda entry: entry.memory.private)
-    return f"{hint}; if both stand, run `engram resolve {keeper.id} --keep-both --reason WHY`."
+    keep = f"engram resolve {keeper.id} --keep-both --reason WHY"
+    if "frozen" in (older.status, newer.status):
+        return f"{hint}; if both stand, a person runs `{keep} --unfreeze`."
+    return f"{hint}; if both stand, run `{keep}`."

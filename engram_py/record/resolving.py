@@ -12,6 +12,7 @@ from engram_py.record.changes import (
     Changed,
     carry_out,
     change_to,
+    frozen_error,
     require_reason,
     require_unfreeze,
     simulate,
@@ -39,7 +40,7 @@ def resolve_all(
         if how == "accept":
             return _accepting(index, target, reason, unfreeze), []
         if how == "keep-both":
-            return _keeping(index, target, reason), []
+            return _keeping(index, target, reason, unfreeze), []
         parked = target.status == "needs_review"
         status = "rejected" if how == "reject" or parked else "resolved"
         return marking_plan(recorder, Marking(status, reason, unfreeze and not parked))(
@@ -82,13 +83,21 @@ def _accepting(index: Index, target: Entry, reason: str, unfreeze: bool) -> list
     return changes
 
 
-def _keeping(index: Index, target: Entry, reason: str) -> list[Memory]:
+def _keeping(index: Index, target: Entry, reason: str, unfreeze: bool) -> list[Memory]:
     groups = [target.standing.rivals] if target.standing.rivals else []
+    frozen: list[Entry] = []
     # A change for each, since one that named them all would settle their own conflicts too.
     for found in involving(index, [target]):
-        other = found.other_than(target.memory).memory
-        if other.personal == target.memory.personal and other.private <= target.memory.private:
+        opposite = found.other_than(target.memory)
+        other = opposite.memory
+        if other.personal != target.memory.personal or other.private > target.memory.private:
+            continue
+        if not unfreeze and "frozen" in (target.status, opposite.status):
+            frozen.append(opposite if opposite.status == "frozen" else target)
+        else:
             groups.append((other.id,))
+    if frozen and not groups:
+        raise frozen_error(frozen[0])
     if not groups:
         raise EngramError(
             f"#{target.id} has no rival",

@@ -168,3 +168,16 @@ def test_comparisons_grow_with_the_store_and_not_with_its_square(repo, monkeypat
     )
     assert len(repo.project.contradictions()) == 300
     assert len(compared) < 300 * 300 / 4
+
+
+@pytest.mark.parametrize("ref", [RULE, OPPOSITE])
+def test_only_a_person_lets_the_opposite_of_a_frozen_memory_stand(repo, ref):
+    repo.project.new(RULE, status="frozen")
+    repo.project.new(OPPOSITE)
+    keep_both = ("resolve", ref, "--keep-both", "--reason=Both hold.")
+    assert "--unfreeze" in repo.engram(*keep_both, code=1).stderr
+    assert len(contradictions(repo)) == 1
+
+    repo.engram(*keep_both, "--unfreeze")
+    assert contradictions(repo) == []
+    assert {entry.status for entry in repo.project.list()} == {"frozen", "active"}
