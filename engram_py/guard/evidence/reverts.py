@@ -17,6 +17,11 @@ from engram_py.model.rule_places import REVERT_LABEL, UNNAMED_CHANGE
 from engram_py.model.triggers import ADDED, PROPOSAL, Example
 
 _COMMIT_TYPE = r"^\w+(?:\([^)]*\))?!?: "
+_BROUGHT_IN = r"(?i)\b(?:add|adopt|use|using|with|bump|upgrade|to) (?=`?(@?\w[\w./-]*\w))"
+# An example does not say which file it is from, and this is code, however like an entry it looks.
+_ASSIGNMENT = r"[\w.]+ ?= ?[A-Za-z_]"
+# These renew a package that the project has already.
+_REFRESHING = frozenset(("update", "upgrade", "up"))
 _FEWEST_WORDS, _MOST_OF_SUBJECT = 2, 0.75
 
 
@@ -42,7 +47,9 @@ def restated_subject(intent: Intent, profile: Profile, rarity: Rarity) -> Iterat
 
 
 def reverted_package(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
-    reverted = _packages_of(profile.entry.memory) if intent.packages else set()
+    if not intent.packages or (intent.step and _REFRESHING.intersection(intent.step.operands[:2])):
+        return
+    reverted = _packages_of(profile.entry.memory)
     for package in intent.packages:
         if name_key(package) in reverted:
             reason = f"it adds {package}, as the reverted change did"
@@ -55,9 +62,10 @@ def _packages_of(memory: Memory) -> set[str]:
 
     manifests = [path for path in memory.paths if is_manifest(path.lower())]
     added = [one.text for one in map(Example.parse, memory.against) if one.form == ADDED]
+    added = [line for line in added if not re.match(_ASSIGNMENT, line)]
     names = [one.name for path in manifests for line in added for one in declarations(path, line)]
     if manifests and not names:
-        names = re.findall(r"@?\w[\w./-]*\w", memory.title.partition(": ")[2])
+        names = re.findall(_BROUGHT_IN, memory.title)
     return {name_key(name.lower()) for name in names}
 
 
