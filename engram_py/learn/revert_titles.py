@@ -30,7 +30,7 @@ _VAGUE_TEXT = """
     feat hotfix improve issue made on pr refine tweak
 """
 _VAGUE = frozenset(_VAGUE_TEXT.split())
-# What may stand before the change itself: "Issue #12", "hotfix:", a date, an emoji's name.
+# What may stand before the change itself: a ticket's number, "hotfix:", a date, an emoji's name.
 _LABELS = re.compile(
     r"(?i)^(?:(?:\[?(?:issue|ticket|bug) ?#?\d+\]?|hotfix(?=:)|take \d(?=:)|#\d+|\d{8}"
     r"|:[a-z_]+:|roll(?:ed)? ?back|undo)[\s:,-]+)+"
