@@ -18,5 +18,10 @@ def tracked_and_untracked_files(repository: Repository) -> list[str]:
     return _listed(repository, "--cached", "--others", "--exclude-standard")
 
 
+def deleted_files(repository: Repository) -> list[str]:
+    """Tracked, but gone from the working tree."""
+    return _listed(repository, "--deleted")
+
+
 def _listed(repository: Repository, *options: str) -> list[str]:
     return split_records(ask_git(repository, "ls-files", "-z", *options))

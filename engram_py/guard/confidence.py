@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engram_py.git.command import ask_git, split_records
+from engram_py.git.files import tracked_files
 from engram_py.git.repository import Repository
 from engram_py.guard.facts import code
 from engram_py.guard.facts.action import Action
@@ -32,7 +32,7 @@ def with_confidence(
 
 def _reassurances(action: Action, repository: Repository) -> Iterator[str]:
     paths = {edit.path for edit in facts_of(action, repository).edits if edit.path}
-    tracked = split_records(ask_git(repository, "ls-files", "-z")) if paths else []
+    tracked = tracked_files(repository) if paths else []
     test_names = " ".join(p.lower().rpartition("/")[2] for p in tracked if code.is_test(p))
     stems = {path.lower().rpartition("/")[2].partition(".")[0] for path in paths}
     text = action.text.lower()

@@ -106,10 +106,9 @@ class Sample:
 
     @cached_property
     def _tracked(self) -> list[str]:
-        from engram_py.git.command import ask_git, split_records
+        from engram_py.git.files import tracked_files
 
-        names = split_records(ask_git(self._repository, "ls-files", "-z"))
-        return [name for name in names if not in_store(name)]
+        return [name for name in tracked_files(self._repository) if not in_store(name)]
 
     def _read(self, name: str) -> str:
         with suppress(OSError, ValueError, UnreadableFile):

@@ -4,7 +4,8 @@ import os
 from functools import cached_property
 from typing import Protocol
 
-from engram_py.git.command import ask_git, run_git, split_records
+from engram_py.git.command import run_git, split_records
+from engram_py.git.files import deleted_files, tracked_and_untracked_files
 from engram_py.git.objects import Objects
 from engram_py.git.repository import Repository
 from engram_py.store.folder import read_regular_file
@@ -35,17 +36,14 @@ class UnignoredFiles:
             walked = os.walk(self.repository.root)
             found = (self.repository.relative(n, at) for at, _, names in walked for n in names)
             return sorted(filter(None, found))
-        listed = self._listed("--cached", "--others", "--exclude-standard")
-        return sorted(set(listed).difference(self._listed("--deleted")))
+        listed = tracked_and_untracked_files(self.repository)
+        return sorted(set(listed).difference(deleted_files(self.repository)))
 
     def has(self, path: str) -> bool:
         return _is_among(path, self.paths)
 
     def read(self, path: str) -> bytes:
         return read_regular_file(self.repository.path(path), _MOST_BYTES)
-
-    def _listed(self, *options: str) -> list[str]:
-        return split_records(ask_git(self.repository, "ls-files", "-z", *options))
 
 
 class WorkingFiles(UnignoredFiles):
