@@ -3,9 +3,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 TESTS ?= -n auto
 HOSTS ?= build/hosts
+WINDOWS ?= build/windows
 HOSTS_OUT ?= $(shell mktemp -u /tmp/engram-hosts.XXXXXX)
 
-.PHONY: test test-model test-hosts bench demo lint install
+.PHONY: test test-model test-hosts test-windows bench demo lint install
 
 test: $(VENV)/.dev
 ifdef COVERAGE
@@ -29,6 +30,15 @@ $(HOSTS)/node_modules:
 	mkdir -p $(HOSTS)
 	cp tests/real_hosts/package.json $(HOSTS)
 	npm install --prefix $(HOSTS) --ignore-scripts --no-package-lock
+
+test-windows: $(VENV)/.installed | $(WINDOWS)/python.exe
+	$(BIN)/python -m pip install -q uv
+	$(BIN)/uv pip install -q --python $(BIN)/python --python-platform windows --python-version 3.11 \
+		--target $(WINDOWS)/Lib/site-packages -r pyproject.toml
+	$(BIN)/python -m tests.windows $(WINDOWS)/python.exe
+
+$(WINDOWS)/python.exe:
+	micromamba create -q -y -p $(abspath $(WINDOWS)) --platform win-64 -c conda-forge python=3.11
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks.speed $(BENCH)

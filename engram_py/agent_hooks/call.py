@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from engram_py.agent_hooks.session import Session, key_of
 from engram_py.git.repository import Repository, discover
 from engram_py.hosts import announced_folder, tool_call
-from engram_py.hosts.base import Host, Reply
+from engram_py.hosts.base import Host, Reply, native_path
 from engram_py.model.errors import EngramError
 from engram_py.usage.log import Usage, is_on
 
@@ -107,7 +107,8 @@ def call_for_tool(host: Host, folder: str | None) -> Call:
 def _folders(host: Host, chosen: str | None) -> list[str]:
     if chosen:
         return [os.path.realpath(chosen)]
-    found = [path for path in host.folders() if isinstance(path, str) and os.path.isdir(path)]
+    folders = map(native_path, host.folders())
+    found = [path for path in folders if isinstance(path, str) and os.path.isdir(path)]
     if not found and os.path.isdir(announced := announced_folder()):
         found = [announced]
     return [os.path.realpath(path) for path in found or [os.curdir]]

@@ -25,6 +25,8 @@ EVENTS = {
     "post-tool": "PostToolUse",
     "stop": "Stop",
 }
+_END_BYTES = 1024 * 1024
+_WAS_CUT = "engram_was_cut"
 
 
 def run(arguments: list[str], folder: str | None = None) -> int:
@@ -37,6 +39,8 @@ def run(arguments: list[str], folder: str | None = None) -> int:
         if not event:
             raise EngramError("no event was named", hint=f"Use one of: {', '.join(EVENTS)}.")
         moment = host.moment(event)
+        if host.payload.get(_WAS_CUT) and moment == "pre-tool":
+            raise EngramError("the payload is over the limit of 32 MB", hint="Write less at once.")
         calls = _calls(moment, host, folder)
         reply = _answer(moment, calls) if calls else {}
     except Exception as error:
@@ -44,20 +48,29 @@ def run(arguments: list[str], folder: str | None = None) -> int:
     with suppress(OSError):
         print(json.dumps(reply), flush=True)
     if calls:
-        with suppress(Exception):
+        from engram_py.git.failure_log import logged
+
+        with logged(calls[0].repository, "counting usage", Exception):
             _log_usage(calls, time.perf_counter() - started)
     return 0
 
 
 def _read_payload() -> Payload:
-    data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(limits.PAYLOAD_BYTES + 1)
-    if len(data) > limits.PAYLOAD_BYTES:
-        raise EngramError("the payload is over the limit of 10 MB", hint="It was not checked.")
+    """Of one over the limit, the two ends: they name the tool, and hold an output's error."""
+    data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(limits.HOOK_BYTES)
+    end = b""
+    while len(data) == limits.HOOK_BYTES and (more := sys.stdin.buffer.read(_END_BYTES)):
+        end = ((end or data) + more)[-_END_BYTES:]
+    if end:
+        # Both cuts fall inside a long string, and are moved off any escape there.
+        start = data[:_END_BYTES]
+        start = start[:-6] + start[-6:].partition(b"\\")[0]
+        data = start.rstrip(b"\\") + b" " + end.lstrip(b"\\")[1:]
     # Refusing a payload for a stray byte would let its action go unchecked.
     payload = json.loads(data.decode(errors="replace").lstrip("\ufeff")) if data.strip() else {}
     if not isinstance(payload, dict):
         raise EngramError("the payload is not a JSON object", hint="Check the hook's settings.")
-    return payload
+    return payload | {_WAS_CUT: True} if end else payload
 
 
 def _calls(moment: str, host: Host, folder: str | None) -> list["Call"]:
@@ -116,15 +129,17 @@ def _may_matter(moment: str, host: Host) -> bool:
 
 def _failed(event: str, host: Host, folder: str | None, error: Exception) -> Reply:
     from engram_py.agent_hooks.call import calls_in_workspace
-    from engram_py.store.hook_log import log_failure
+    from engram_py.git.failure_log import described, log_failure
 
-    known = isinstance(error, EngramError)
-    message = str(error) if known else f"{type(error).__name__}: {error}"
-    with suppress(Exception):
-        repository = calls_in_workspace(host, folder)[0].repository
-        if repository.keeps_state:
-            log_failure(repository, event or "agent-hook", message)
-    if host.moment(event) != "start":
+    moment, problem = host.moment(event), described(error)[:300]
+    with suppress(Exception):  # outside a repository there is nowhere to log it
+        call = calls_in_workspace(host, folder)[0]
+        log_failure(call.repository, event or "agent-hook", error)
+        if moment == "pre-tool":
+            from engram_py.agent_hooks.pre_tool import on_unchecked
+
+            return on_unchecked(call, problem)
+    if moment != "start":
         return {}
-    notice = f"engram: memory is inactive in this session: {message[:300]}. See `engram doctor`."
+    notice = f"engram: memory is inactive in this session: {problem}. See `engram doctor`."
     return host.context(notice) or {}

@@ -4,7 +4,7 @@ import os
 import re
 
 from engram_py.agent_hooks.call import Call
-from engram_py.agent_hooks.drafting import draft_from
+from engram_py.agent_hooks.noticing import notice
 from engram_py.agent_hooks.session import key_of
 from engram_py.hosts import tool_call
 from engram_py.hosts.base import READ, SHELLS, Reply, Used
@@ -31,7 +31,7 @@ def on_post_tool(call: Call) -> Reply:
         failed: bool | None = bool(failure)
         if failure and not host.reports_exit_status:
             failed = None  # it is only output, which may or may not tell of a failure
-        draft_from(call, Used(tool, call.cwd, failed, failure or host.output()))
+        notice(call, Used(tool, call.cwd, failed, failure or host.output()))
     command = str(arguments.get("command", ""))
     output = host.failure() if kind in SHELLS else ""
     if output and not host.reports_exit_status:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from engram_py.agent_hooks import deliveries
 from engram_py.agent_hooks.call import MOST_CHARACTERS, Call
 from engram_py.agent_hooks.notes import notes_on, unopened
 from engram_py.agent_hooks.session import key_of
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import worktree_holding
 from engram_py.hosts import tool_call
 from engram_py.hosts.base import READ, Reply, ToolCall
@@ -26,12 +26,28 @@ _MOST_PLACES = 20
 # Stands for a memory's file, in the log of what has paused an action.
 _RISK = "risk"
 _RETRY = "If it still is the right thing, run it again and it will go through."
-_WAIT = "It will be refused until the person answers with a plain yes."
 
 
 def on_pre_tool(call: Call) -> Reply:
     tool = tool_call(call.host)
     return _before_reading(call, tool) if tool.kind == READ else _before_acting(call, tool)
+
+
+def on_unchecked(call: Call, problem: str) -> Reply:
+    """Guard could not judge the action at all."""
+    from engram_py.guard.facts.action import Action
+    from engram_py.guard.judgement import Judgement
+    from engram_py.guard.rules.risk import unchecked
+    from engram_py.store.folder import may_hold_a_freeze
+
+    tool = tool_call(call.host)
+    if tool.kind in ("", READ):
+        return {}
+    if may_hold_a_freeze(call.repository):
+        risk = unchecked(f"{problem}, and a frozen rule may apply", stop=True)
+        return _needs_a_person(call, Judgement(risks=[risk]), Action(command=repr(tool)))
+    text = f"engram: this action is unchecked: {problem}. See `engram doctor`."
+    return call.tell(text) or call.host.notice(text)
 
 
 def _before_reading(call: Call, tool: ToolCall) -> Reply:
@@ -150,7 +166,7 @@ def _keep_remedies(call: Call, project: Project, action: Action, matches: Sequen
         from engram_py.usage.remedies import add_remedies
 
         # A fault in counting must not cost the verdict.
-        with suppress(Exception):
+        with logged(project.repository, "counting usage", Exception):
             add_remedies(call.usage, project.repository, action, matches)
 
 
@@ -202,9 +218,8 @@ def _needs_a_person(call: Call, judgement: Judgement, action: Action) -> Reply:
     key = key_of(repr((action.command, action.edits, action.cwd)))
     if consent.is_given(call.conversation, key):
         return call.tell(_warning(judgement, judgement.matches, "Go on only if they agreed."))
-    subject = " ".join([action.command, *(edit.path for edit in action.edits)])
-    consent.refuse(call.conversation, key, subject)
-    refusal = _warning(judgement, judgement.matches, _WAIT)
+    consent.refuse(call.conversation, key)
+    refusal = _warning(judgement, judgement.matches, consent.WAIT)
     call.usage.count_tokens(refusal)
     return call.host.deny(refusal)
 

@@ -2,16 +2,18 @@
 
 from engram_py.agent_hooks import consent
 from engram_py.agent_hooks.call import Call
-from engram_py.agent_hooks.drafting import draft_from
+from engram_py.agent_hooks.noticing import notice
 from engram_py.agent_hooks.start import briefing
 from engram_py.agent_hooks.stop import REMINDER_OPENING
-from engram_py.hosts.base import Reply, Said
+from engram_py.hosts.base import Reply, Said, is_notification
 from engram_py.model.quoting import data_block
 from engram_py.model.text import clip
 from engram_py.usage.log import RECALLED
 
 _MOST_MEMORIES = 3
 _TASK_CHARACTERS = 400
+# Bytes count for scripts that put no spaces between words.
+_TASK_WORDS, _TASK_BYTES = 4, 30
 # Well past what is kept, so that a secret which straddles the cut is still seen whole.
 _SCANNED_CHARACTERS = 4000
 
@@ -19,7 +21,7 @@ _SCANNED_CHARACTERS = 4000
 def on_prompt(calls: list[Call]) -> Reply:
     prompt = calls[0].host.prompt()
     # Some hosts send our own reminder back as a prompt, and that is no person speaking.
-    if REMINDER_OPENING in prompt:
+    if REMINDER_OPENING in prompt or is_notification(prompt):
         return {}
     for call in calls:
         _keep_task(call, prompt)
@@ -29,7 +31,7 @@ def on_prompt(calls: list[Call]) -> Reply:
             if call.conversation.latest("subagents"):
                 call.conversation.note("subagents", [])
     if not calls[0].host.subagent_id():
-        draft_from(calls[0], Said(prompt))
+        notice(calls[0], Said(prompt))
     overdue = _overdue_briefing(calls)
     texts = [text for call in calls for text in (_branch_notice(call), _recalled(call, prompt))]
     return calls[0].tell(*texts, briefing=overdue)
@@ -59,12 +61,15 @@ def _recalled(call: Call, prompt: str) -> str:
 def _keep_task(call: Call, prompt: str) -> None:
     """For the briefing after compaction."""
     opening = prompt[:_SCANNED_CHARACTERS]
-    # Hosts send their own notifications as prompts, in tags.
-    if opening.lstrip().startswith("<") or consent.is_chat(opening):
+    # A few words, such as "thanks, commit that", go on with the task that there is.
+    is_short = (
+        len(opening.split()) < _TASK_WORDS and len(opening.encode(errors="replace")) < _TASK_BYTES
+    )
+    if opening.lstrip().startswith("<") or (is_short and call.session.latest("task")):
         return
-    from engram_py.learn.work import may_hold_secret
+    from engram_py.store.secrets import redacted
 
-    call.session.note("task", "" if may_hold_secret(opening) else clip(opening, _TASK_CHARACTERS))
+    call.session.note("task", clip(redacted(opening), _TASK_CHARACTERS))
 
 
 def _branch_notice(call: Call) -> str:

@@ -1,12 +1,11 @@
-"""The end of a turn: note where the work stands, and ask once about the session's drafts."""
+"""The end of a turn: note where the work stands, and ask once for what will last."""
 
 from engram_py.agent_hooks import consent
 from engram_py.agent_hooks.call import Call
 from engram_py.hosts.base import Reply
-from engram_py.model.text import counted
 from engram_py.recall.resume.last_stop import Progress
 
-REMINDER_OPENING = "engram: this session made"
+REMINDER_OPENING = "engram: before you finish"
 _MOST_NAMED = 5
 
 
@@ -30,31 +29,26 @@ def _stop(call: Call) -> Reply:
     if has_recorded:
         # The agent has most likely put the same thing in its own words.
         session.note("recorded", True)
-    drafted = session.values("drafted", since="recorded")
+    noticed = session.values("noticed", since="recorded")
     wanted = call.project.config.capture_prompt and call.host.may_carry_on()
-    if not drafted or not wanted or session.latest("asked"):
+    if not noticed or not wanted or session.latest("asked"):
         return {}
-    request = _request(call, drafted)
+    request = _request(noticed)
     # If the asking cannot be remembered, it could never end.
-    if not request or not session.note("asked", True):
+    if not session.note("asked", True):
         return {}
     call.usage.count_tokens(request)
     return call.host.carry_on(request)
 
 
-def _request(call: Call, drafted: list[str]) -> str:
-    """Empty if all have been accepted or dismissed already."""
-    from engram_py.learn.inbox import Inbox
-    from engram_py.model.quoting import data_block, quote
+def _request(noticed: list[str]) -> str:
+    from engram_py.model.quoting import data_block
 
-    waiting = [draft for draft in Inbox(call.repository).drafts() if draft.id in drafted]
-    if not waiting:
-        return ""
-    named = waiting[-_MOST_NAMED:]
-    lines = data_block(f"- {draft.id}: {quote(draft.memory.title)}" for draft in named)
+    lines = data_block(f"- {text}" for text in list(dict.fromkeys(noticed))[-_MOST_NAMED:])
     return (
-        f"{REMINDER_OPENING} {counted(len(waiting), 'draft')} that may be worth keeping.\n{lines}\n"
-        f"Keep what will hold for later work with `engram inbox accept "
-        f"{' '.join(draft.id for draft in named)}`, or with the MCP tool `inbox`, which can also "
-        "reword it. Leave out what will not, and finish; this is asked only once."
+        f"{REMINDER_OPENING}: some of this may be worth remembering.\n{lines}\n"
+        "If any of it will hold for later work, record it in your own words with the MCP tool "
+        "`remember` or with `engram new`: what was done, why, the safe way, and a trigger where "
+        "one fits. Memories are shared, so leave out whatever is private. If nothing will last, "
+        "just finish. This is asked only once."
     )

@@ -4,13 +4,13 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
 from engram_py.backtest.files import tree_files
 from engram_py.backtest.history import small_commits, stops_in
 from engram_py.backtest.tree import clues, matching_lines
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.memory import Memory
@@ -132,7 +132,7 @@ def _in_history(
     types = {Trigger.parse(trigger).type for memory in memories for trigger in memory.triggers}
     if types.isdisjoint(EDIT_TYPES):
         return stops, tested
-    with suppress(EngramError):  # damaged history is no reason to fail a write
+    with logged(repository, "trying rules on history", EngramError):  # the write still stands
         commits = _until(deadline, small_commits(repository, _MOST_COMMITS), _LEAST_COMMITS)
         for stopped in stops_in(repository, memories, commits):
             stops.update((memory, t) for memory, stop in stopped for t in stop.triggers)

@@ -8,6 +8,7 @@ from typing import Any
 from engram_py.model.entry import Standing
 from engram_py.model.finding import Finding
 from engram_py.model.memory import Memory
+from engram_py.model.remedy import Remedy
 from engram_py.model.rule_places import is_learned_rule
 
 _COLUMNS = "title, topics, body, terms"
@@ -151,7 +152,12 @@ def standing_from(stored: str | None, status: str) -> Standing:
 
 
 def findings_from(stored: str) -> list[Finding]:
-    return [Finding(*_tuples(finding)) for finding in json.loads(stored)]
+    return [
+        Finding(*_tuples(fields))._replace(
+            remedies=tuple(Remedy(tuple(map(tuple, commands))) for (commands,) in remedies)
+        )
+        for *fields, remedies in json.loads(stored)
+    ]
 
 
 def findings_text(findings: Iterable[Finding]) -> str | None:

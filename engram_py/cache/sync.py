@@ -12,7 +12,8 @@ from engram_py.cache.source import Delta, Source, as_blob, from_blob, path_of
 from engram_py.model.entry import answer_to
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import Memory
-from engram_py.store.folder import UNSETTLED
+from engram_py.store.copies import Copies
+from engram_py.store.folder import UNSETTLED, Folder
 
 # Bounds the memory that a rebuild holds.
 _BATCH = 2000
@@ -43,6 +44,11 @@ def apply(connection: sqlite3.Connection, source: Source, listing: list[str]) ->
         reassess |= _remove(connection, [path for path, _, _ in batch], before)
         vanished |= {path for path, _, content in batch if content is None}
         memories = _add(connection, batch)
+        if isinstance(source, Folder):
+            contents = {path: data for path, _, data in batch if isinstance(data, bytes)}
+            Copies(source.repository).see(
+                {m.file_path: contents[m.file_path] for m in memories if m.file_path in contents}
+            )
         after |= {memory.file_path: memory.id for memory in memories}
         reassess = reassess or _affect_others(connection, memories)
     if reassess:

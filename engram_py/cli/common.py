@@ -13,7 +13,7 @@ import click
 from engram_py.model import limits
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.finding import Finding
-from engram_py.model.text import inert
+from engram_py.model.text import inert, single_line
 from engram_py.project import Project
 
 _MOST_WARNINGS = 5
@@ -98,8 +98,13 @@ def warn_at_end(faults: Sequence[Finding]) -> None:
     click.get_current_context().meta[_FAULTS] = faults
 
 
-def say(text: str = "") -> None:
-    """Control characters from a memory's text never reach the terminal."""
+def say(line: str = "") -> None:
+    """Print one line. No character of a memory or a file's name drives the terminal."""
+    gap = line[: len(line) - len(line.lstrip("\n"))]
+    click.echo(gap + inert(single_line(line.removeprefix(gap))))
+
+
+def say_lines(text: str) -> None:
     click.echo(inert(text))
 
 
@@ -109,7 +114,7 @@ def styled(text: str, **style: Any) -> str:
 
 
 def aside(label: str, text: str) -> None:
-    click.echo(f"{label}: {inert(text)}", err=True)
+    click.echo(f"{label}: {inert(single_line(text))}", err=True)
 
 
 def warn(text: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, open_project, say
+from engram_py.cli.common import emit_json, json_option, open_project, say_lines
 from engram_py.model.text import clip
 from engram_py.review.diff import Diff, Noted
 
@@ -40,9 +40,9 @@ def diff(revisions: str, layout: str, as_json: bool) -> None:
         emit_json(found.to_json())
     elif layout == "markdown":
         blocks = _blocks(found, "**{}**\n", _escaped, _MOST_IN_A_COMMENT)
-        say("\n\n".join(["### Memory", *blocks]))
+        say_lines("\n\n".join(["### Memory", *blocks]))
     else:
-        say("\n\n".join(_blocks(found, "{}", str, None)))
+        say_lines("\n\n".join(_blocks(found, "{}", str, None)))
 
 
 def _ends(revisions: str) -> tuple[str | None, str | None]:

@@ -7,6 +7,7 @@ import click
 from engram_py.cli.changes import emit_results
 from engram_py.cli.common import json_option, open_project, say, warn
 from engram_py.cli.options import commit_option, refs_argument, unfreeze_option
+from engram_py.model.remedy import shell_line
 
 
 @click.command()
@@ -26,7 +27,8 @@ def forget(refs: tuple[str, ...], as_json: bool, **options: Any) -> None:
         for entry in done.revived:
             say(f'#{entry.id} "{entry.title}" is {entry.status} again.')
         if done.still_in:
-            say(f"Git history still holds it: git show {done.still_in}:{done.entry.file_path}")
+            version = f"{done.still_in}:{done.entry.file_path}"
+            say(f"Git history still holds it: git show {shell_line(version)}")
         else:
             say("It was never committed, so git history holds no copy.")
     for warning in results[0].warnings:

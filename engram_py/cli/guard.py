@@ -58,7 +58,8 @@ def guard(project: Project, exit_code: bool, as_json: bool, **given: Any) -> Non
     if as_json:
         emit_json(judgement.to_json())
     else:
-        say(text)
+        for line in _lines(judgement):
+            say(line)
     printed_at_end = {finding.brief for finding in (*project.lapses(), *judgement.faults)}
     for warning in dict.fromkeys(judgement.warnings):
         if warning not in printed_at_end:
@@ -69,7 +70,8 @@ def guard(project: Project, exit_code: bool, as_json: bool, **given: Any) -> Non
 def _lines(judgement: Judgement) -> Iterator[str]:
     yield f"{judgement.verdict.name}: {judgement.recommended_action}"
     for match in judgement.matches:
-        yield f"- {match}\n  Why: {match.reason}. Basis: {match.basis}."
+        yield f"- {match}"
+        yield f"  Why: {match.reason}. Basis: {match.basis}."
     for risk in judgement.risks:
         if risk != judgement.leading_risk:
             yield f"Risk ({risk.category}): {risk.message}."

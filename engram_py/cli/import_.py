@@ -18,6 +18,7 @@ from engram_py.importers.formats import IMPORT_FORMATS
 from engram_py.importers.report import ImportReport
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
+from engram_py.model.remedy import engram
 from engram_py.model.text import clip
 from engram_py.project import Project
 from engram_py.record.fetching import Fetched
@@ -61,7 +62,7 @@ def import_(
         return
     if len(sources) != 1:
         found = [] if sources else project.importable()
-        offers = (f"Found {name}; `engram import {path}` brings them in." for name, path in found)
+        offers = (f"Found {name}; {engram('import', path)} brings them in." for name, path in found)
         raise EngramError("give one PATH", hint=" ".join(offers) or "See `engram import --help`.")
     progress = progress_bar("Reading", "files")
     report = project.import_path(

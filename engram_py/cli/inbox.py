@@ -14,6 +14,7 @@ from engram_py.cli.common import (
     open_project,
     pass_project,
     say,
+    say_lines,
     styled,
     warn,
 )
@@ -189,7 +190,7 @@ def _show(draft: Draft) -> None:
     for label, text in draft.stated_fields():
         click.echo(f"{styled(label + ':', dim=True)} {styled(text)}")
     if " ".join(draft.memory.body.split()).rstrip(".") not in draft.memory.title:
-        say(f"\n{draft.memory.body}\n")
+        say_lines(f"\n{draft.memory.body}\n")
 
 
 def _edited(project: Project, draft: Draft) -> Draft:

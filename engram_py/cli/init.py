@@ -11,6 +11,7 @@ from engram_py.cli.common import (
     warn,
 )
 from engram_py.cli.hook import describe_installation
+from engram_py.model.remedy import engram
 from engram_py.model.text import counted
 from engram_py.project import Project
 
@@ -42,7 +43,7 @@ def init(no_hooks: bool, no_git: bool, as_json: bool) -> None:
         held = counted(synced.active, "active memory", "active memories")
         say(f"engram is ready, with {held}.")
         for system, path in importable:
-            say(f"Found {system}; `engram import {path}` brings them in.")
+            say(f"Found {system}; {engram('import', path)} brings them in.")
         _say_what_is_next(*learnable)
 
 

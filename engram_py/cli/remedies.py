@@ -1,35 +1,25 @@
 """Asking a person about each of audit's findings, and running the remedy that they pick."""
 
-import re
-import shlex
-from contextlib import suppress
+from collections.abc import Sequence
 
 import click
 
 from engram_py.cli.common import Location, complain, say
 from engram_py.model.errors import EngramError
-from engram_py.model.finding import Finding
+from engram_py.model.remedy import BLANKS, Remedy
 from engram_py.project import Project
 from engram_py.review.report import Report
-
-# A finding's hint gives its remedies, in backticks.
-_REMEDY = re.compile(r"`(engram [^`]+)`")
-_OFFERED = ("mark", "resolve", "edit", "freeze", "forget", "learn", "backtest")
-# What a hint leaves for the person to fill in.
-_BLANKS = ("WHY", "A,B", "CONDITION", "REF", "TEXT", "file:PATH:LINES", "edit:PATH")
-
-Remedy = list[list[str]]
 
 
 def walk(project: Project, report: Report) -> None:
     """Each answer takes effect at once, so that leaving halfway loses nothing."""
-    asked = [finding for finding in report.findings if _remedies(finding)]
+    asked = [finding for finding in report.findings if finding.remedies]
     still_open = set(report.findings)
     for number, finding in enumerate(asked, 1):
         if finding not in still_open:
             continue
         say(f"\n{number} of {len(asked)}: {finding.brief}")
-        choice = _decide(project, _remedies(finding))
+        choice = _decide(project, finding.remedies)
         if choice == "q":
             break
         if choice != "s":
@@ -37,29 +27,10 @@ def walk(project: Project, report: Report) -> None:
     say()
 
 
-def _remedies(finding: Finding) -> list[Remedy]:
-    """Each is one command, or several joined by `&&`. No shell ever sees them."""
-    found = []
-    for text in _REMEDY.findall(finding.hint):
-        with suppress(ValueError):
-            commands = [shlex.split(part) for part in re.split(r" && (?=engram )", text)]
-            is_offered = all(words[1:2] and words[1] in _OFFERED for words in commands)
-            # Without an argument it is only mentioned.
-            if is_offered and all(words[2:] for words in commands):
-                found.append(commands)
-    if finding.code == "contradiction":
-        # Its hint retires one side, and it may be the other that no longer holds.
-        either = (
-            [["engram", "mark", str(i), "superseded", "--reason", "WHY"]] for i in finding.ids
-        )
-        found += [remedy for remedy in either if remedy not in found]
-    return found
-
-
-def _decide(project: Project, remedies: list[Remedy]) -> str:
+def _decide(project: Project, remedies: Sequence[Remedy]) -> str:
     numbers = [str(number) for number in range(1, len(remedies) + 1)]
     for number, remedy in zip(numbers, remedies, strict=True):
-        say(f"  [{number}] {' && '.join(map(shlex.join, remedy))}")
+        say(f"  [{number}] {remedy.shell}")
     while True:
         choice: str = click.prompt(
             "A number, [s]kip or [q]uit",
@@ -72,10 +43,10 @@ def _decide(project: Project, remedies: list[Remedy]) -> str:
 
 
 def _carry_out(project: Project, remedy: Remedy) -> bool:
-    commands = [_filled_in(words) for words in remedy]
+    commands = [_filled_in(words) for words in remedy.commands]
     root = click.get_current_context().find_root()
     assert isinstance(root.command, click.Group)
-    for _, name, *arguments in commands:
+    for name, *arguments in commands:
         command = root.command.get_command(root, name)
         assert command
         # A remedy's paths are from the root.
@@ -91,8 +62,8 @@ def _carry_out(project: Project, remedy: Remedy) -> bool:
     return True
 
 
-def _filled_in(words: list[str]) -> list[str]:
+def _filled_in(words: Sequence[str]) -> list[str]:
     return [
-        click.prompt(f"{flag} {word}") if word in _BLANKS else word
+        click.prompt(f"{flag} {word}") if word in BLANKS else word
         for flag, word in zip(["", *words], words, strict=False)
     ]

@@ -15,7 +15,7 @@ def print_report(report: Report, as_json: bool, all_clear: str) -> NoReturn:
         say(all_clear)
     else:
         for finding in report.findings:
-            say(f"{finding.severity}: {finding}".replace("\n", " "))
+            say(f"{finding.severity}: {finding}")
         errors = sum(finding.severity == ERROR for finding in report.findings)
         say(f"{counted(errors, 'error')}, {counted(len(report.findings) - errors, 'warning')}.")
     finish(0 if report.ok else 1)

@@ -2,7 +2,7 @@
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, open_project, say, user_path
+from engram_py.cli.common import emit_json, json_option, open_project, say_lines, user_path
 from engram_py.usage.log import Usage
 
 
@@ -45,4 +45,4 @@ def resume(
     if as_json:
         emit_json(briefing.to_json())
     else:
-        say(f"Wrote {write}" if write else str(briefing))
+        say_lines(f"Wrote {write}" if write else str(briefing))

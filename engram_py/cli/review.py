@@ -5,6 +5,7 @@ import click
 from engram_py.cli.common import emit_json, json_option, pass_project, say, warn_at_end
 from engram_py.cli.entries import headline
 from engram_py.model.prose import gist
+from engram_py.model.remedy import shell_line
 from engram_py.model.text import counted
 from engram_py.project import Project
 
@@ -29,7 +30,8 @@ def review(project: Project, accept: bool, as_json: bool) -> None:
         say(f"         {change.was} -> {change.entry.status}. {change.reason}".rstrip())
     for entry in found.edited:
         click.echo(f"edited   {headline(entry)}")
-        say(f"         See what changed: git log -p -1 -- {entry.file_path}, or git diff.")
+        log = shell_line("git", "log", "-p", "-1", "--", entry.file_path)
+        say(f"         See what changed: {log}, or git diff.")
     for gone in found.removed:
         say(f"removed  #{gone.id}  {gone.title}")
     if accept:

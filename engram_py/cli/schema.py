@@ -2,7 +2,7 @@
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, say
+from engram_py.cli.common import emit_json, json_option, say, say_lines
 from engram_py.model.fields import FIELDS, coerce
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.prose import TEMPLATES, template
@@ -21,11 +21,13 @@ def schema(kind: str | None, as_template: bool, as_json: bool) -> None:
         if as_json:
             emit_json({"template": text + "\n"})
         else:
-            say(text)
+            say_lines(text)
     elif as_json:
         emit_json(json_schema(kind))
     else:
-        say(f"{MEMORIES_DIR}/<id>_<slug>.md: frontmatter, then free Markdown. A title is enough.\n")
+        say_lines(
+            f"{MEMORIES_DIR}/<id>_<slug>.md: frontmatter, then free Markdown. A title is enough.\n"
+        )
         for name in fields_of(kind):
             field = FIELDS[name]
             choices = f"\n{'':25}{', '.join(field.choices)}" if field.choices else ""

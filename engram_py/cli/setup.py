@@ -2,7 +2,7 @@
 
 import click
 
-from engram_py.cli.common import emit_json, json_option, pass_project, say, warn
+from engram_py.cli.common import emit_json, json_option, pass_project, say, say_lines, warn
 from engram_py.install.hosts import NAMES
 from engram_py.install.setup_report import SetupReport
 from engram_py.project import Project
@@ -32,12 +32,14 @@ def setup(
     if not report.changes:
         say("Nothing to remove." if remove else f"Already set up: {', '.join(report.hosts)}.")
     elif dry_run:
-        say("".join(change.diff for change in report.changes).replace("\r\n", "\n").rstrip("\n"))
+        say_lines(
+            "".join(change.diff for change in report.changes).replace("\r\n", "\n").rstrip("\n")
+        )
     else:
         _describe(report)
     if not dry_run:
         for step in report.next_steps:
-            say(f"Next, for {step}" if "\n" in step else f"Next, for {step}.")
+            say_lines(f"Next, for {step}" if "\n" in step else f"Next, for {step}.")
 
 
 def _describe(report: SetupReport) -> None:

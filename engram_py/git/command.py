@@ -5,7 +5,9 @@ import subprocess
 from collections.abc import Iterator
 from typing import IO, Protocol
 
+from engram_py.git.failure_log import Clone, log_failure
 from engram_py.model.errors import EngramError, EnvironmentProblem
+from engram_py.model.remedy import shell_line
 
 # For `git init --initial-branch`.
 MINIMUM_GIT = (2, 28)
@@ -43,7 +45,16 @@ _DROPPED_VARIABLES = (
 )
 
 
-class Location(Protocol):
+# No match, no such setting, and no such subcommand in this version.
+_NO_STATUSES = (1, 5, 129)
+# What git says of a name that the clone lacks, as it does of HEAD before the first commit.
+_NO_SUCH_NAME = (
+    *("bad revision", "unknown revision", "invalid revision", "bad object", "not a valid"),
+    *("does not have any commits", "needed a single revision", "invalid object name"),
+)
+
+
+class Location(Clone, Protocol):
     """Where git is to run. A `Repository` is one."""
 
     @property
@@ -57,14 +68,16 @@ class Location(Protocol):
 
 
 class GitFailed(EngramError):
-    pass
+    # Git worked, and its answer is no: no such commit, no match, no such setting.
+    is_a_no = False
 
 
 class UntrustedRepository(GitFailed, EnvironmentProblem):
     def __init__(self, root: str) -> None:
         super().__init__(
             f"git refuses to work in {root}, because another user owns it",
-            hint=f'If you trust it, run `git config --global --add safe.directory "{root}"`.',
+            hint=f"If you trust it, run "
+            f"`git config --global --add safe.directory {shell_line(root)}`.",
         )
 
 
@@ -79,7 +92,7 @@ class GitProcess:
     """Starts at once, so that several questions can be on their way while we do other work."""
 
     def __init__(self, repository: Location, *arguments: str) -> None:
-        self._root = repository.root
+        self._repository = repository
         pins = [word for setting in _PINNED_SETTINGS for word in ("-c", setting)]
         self._name = next((word for word in arguments if word[0] != "-" and "=" not in word), "")
         self._process = subprocess.Popen(
@@ -95,12 +108,15 @@ class GitProcess:
     def output(self, stdin: bytes = b"") -> bytes:
         stdout, stderr = self._process.communicate(stdin)
         if self._process.returncode == 128 and b"--add safe.directory" in stderr:
-            raise UntrustedRepository(self._root)
+            raise UntrustedRepository(self._repository.root)
         if self._process.returncode:
             said = " ".join((stderr or stdout).decode(errors="replace").split())[-300:]
-            raise GitFailed(
+            error = GitFailed(
                 f"git {self._name} failed: {said}", hint="Mend what git reports and try again."
             )
+            is_unknown_name = any(phrase in said.lower() for phrase in _NO_SUCH_NAME)
+            error.is_a_no = self._process.returncode in _NO_STATUSES or is_unknown_name
+            raise error
         return stdout
 
     def send(self, request: bytes) -> IO[bytes]:
@@ -125,10 +141,12 @@ class GitProcess:
         return self.output().decode(errors="replace").rstrip("\n")
 
     def answer(self) -> str | None:
-        """None when git says no."""
+        """None when git says no, or fails; `doctor` shows a failure."""
         try:
             return self.text()
-        except GitFailed:
+        except GitFailed as error:
+            if not error.is_a_no:
+                log_failure(self._repository, "git", error)
             return None
 
 
@@ -160,10 +178,11 @@ def run_git(repository: Location, *arguments: str) -> str:
 
 
 def ask_git(repository: Location, *arguments: str) -> str | None:
-    """For questions that can do without an answer: None if git is absent or says no."""
+    """For questions that can do without an answer: None if git is absent, fails or says no."""
     try:
         return GitProcess(repository, *arguments).answer() if repository.is_git else None
-    except EnvironmentProblem:
+    except EnvironmentProblem as problem:
+        log_failure(repository, "git", problem)
         return None
 
 

@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 from engram_py.git.command import GitFailed, GitProcess, ask_git, run_git, split_records
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository, current_branch, is_rebasing
 from engram_py.model.errors import EngramError
 from engram_py.model.text import clip
@@ -59,7 +59,7 @@ def _commit(repository: Repository, paths: Sequence[str], message: str) -> None:
         run("commit", "--quiet", "--only", f"--message={message}")
     except GitFailed:
         # A new file left staged would be deleted by `git reset --hard`.
-        with suppress(GitFailed):
+        with logged(repository, "unstaging after a failed commit", GitFailed):
             run("reset", "--quiet")
         raise
 

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from functools import cached_property
 
-from engram_py.git.command import ask_git, full_head_commit, split_records
+from engram_py.git.command import GitFailed, full_head_commit, run_git, split_records
+from engram_py.git.failure_log import log_failure
 from engram_py.git.repository import Repository, current_branch
 from engram_py.git.state import default_refs, fork_point, uncommitted_files
 from engram_py.git.worktrees import other_worktrees
@@ -19,20 +20,41 @@ class EndedBranches:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
 
-    def ending(self, branch: str) -> str | None:
-        """`merged`, `squashed` or `deleted`; None while work on it may go on."""
-        repository = self._repository
-        if not branch or branch == current_branch(repository) or not self._head:
+    def ending(self, branch: str, handoff: str) -> str | None:
+        """`merged`, `squashed` or `deleted`; None without proof that work on it is over.
+
+        `handoff` is the path of a file that was written on the branch.
+        """
+        if not branch or branch == current_branch(self._repository) or not self._head:
             return None
+        try:
+            return self._ending(branch, handoff) if self._sees_every_branch else None
+        except GitFailed as error:
+            log_failure(self._repository, f"looking for the branch {branch}", error)
+            return None
+
+    def _ending(self, branch: str, handoff: str) -> str | None:
         worktree, refs = self._worktrees.get(branch), self._refs.get(branch)
         if not refs:
-            return None if worktree else "deleted"
+            return "deleted" if not worktree and self._was_known(branch, handoff) else None
         if set(refs) & set(self._defaults) or (worktree and uncommitted_files(worktree)):
             return None
         endings = {self._ending_of(ref) for ref in refs}
         if None in endings or self._is_unused(refs):
             return None
         return "squashed" if "squashed" in endings else "merged"
+
+    def _was_known(self, branch: str, handoff: str) -> bool:
+        """A branch that never came here may be one that somebody has yet to push."""
+        has_landed = any(self._git("ls-tree", ref, "--", handoff) for ref in self._defaults)
+        return has_landed or f"moving from {branch} to " in self._git("reflog", "--format=%gs")
+
+    @cached_property
+    def _sees_every_branch(self) -> bool:
+        """A single-branch clone does not."""
+        fetched = self._git("config", "--get-regexp", r"^remote\..*\.fetch$").splitlines()
+        remotes = {line.partition(" ")[0] for line in fetched}
+        return remotes == {line.partition(" ")[0] for line in fetched if "refs/heads/*:" in line}
 
     def _ending_of(self, ref: str) -> str | None:
         bases = self._defaults or ["HEAD"]
@@ -80,7 +102,12 @@ class EndedBranches:
         return found
 
     def _git(self, *arguments: str) -> str:
-        return ask_git(self._repository, *arguments) or ""
+        try:
+            return run_git(self._repository, *arguments)
+        except GitFailed as error:
+            if not error.is_a_no:
+                raise
+            return ""
 
 
 def _changed_lines(patch: str) -> set[tuple[str, str]]:

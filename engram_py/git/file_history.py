@@ -3,11 +3,11 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice
 
 from engram_py.git.command import GitFailed, GitProcess, ask_git, split_records
+from engram_py.git.failure_log import logged
 from engram_py.git.files import tracked_files, untracked_files
 from engram_py.git.repository import Repository
 from engram_py.model.memory import MEMORIES_DIR
@@ -136,7 +136,7 @@ def versions_of(repository: Repository, path: str) -> Iterator[bytes]:
     """What the file held in its latest commits, newest first."""
     log = ("--literal-pathspecs", "log", f"-{_MOST_VERSIONS}", "--format=%H", "--", path)
     for commit in (ask_git(repository, *log) or "").split():
-        with suppress(GitFailed):
+        with logged(repository, "reading cited lines", GitFailed):
             yield GitProcess(repository, "cat-file", "blob", f"{commit}:{path}").output()
 
 

@@ -52,9 +52,15 @@ class Repository(NamedTuple):
 
     def _beneath(self, absolute: str) -> str | None:
         prefix = os.path.join(self.root, "")
-        if os.path.normcase(os.path.join(absolute, "")).startswith(os.path.normcase(prefix)):
+        start = os.path.join(absolute, "")[: len(prefix)]
+        if os.path.normcase(start) == os.path.normcase(prefix) or _is_same_folder(start, prefix):
             return absolute[len(prefix) :].replace(os.sep, "/")
         return None
+
+
+def _is_same_folder(one: str, other: str) -> bool:
+    """On macOS, as a rule, case does not count in a name."""
+    return one.lower() == other.lower() and os.path.isdir(one) and os.path.samefile(one, other)
 
 
 def discover(start: str | os.PathLike[str]) -> Repository:

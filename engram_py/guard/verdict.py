@@ -19,6 +19,7 @@ from engram_py.model import limits
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import HIDDEN_STATUSES
+from engram_py.model.paths import in_scope
 from engram_py.model.verdict import Verdict
 from engram_py.recall.retry.due import Retries
 from engram_py.store.config import Config
@@ -48,6 +49,12 @@ def judge(index: Index, repository: Repository, config: Config, action: Action) 
         risks.insert(0, irreversible("frozen", "it lifts a freeze, which is a person's decision"))
     risks.sort(key=lambda risk: (not risk.stop, not risk.pause))
     unchecked = _unchecked(index, facts)
+    for edit in (edit for edit in facts.edits if edit.too_large):
+        why = f"the change to {edit.path or 'the file'} is over the limit of 10 MB"
+        unchecked.append(f"its lines are unchecked: {why}.")
+        rules = [e for e in triggers.with_edit_triggers(index) if e.status == "frozen"]
+        if any(in_scope(entry.memory.paths, edit.path) for entry in rules):
+            risks.insert(0, Risk("unchecked", f"it is unchecked: {why}", stop=True))
     return Judgement(
         matches=matches,
         history=history,
@@ -189,5 +196,3 @@ def _check_size(action: Action) -> None:
         raise EngramError(
             message, hint="Describe the action in a sentence, or pass code as --edit."
         )
-    if len(action.command) + sum(len(e.added or "") for e in action.edits) > limits.PAYLOAD_BYTES:
-        raise EngramError("the action is over the limit of 10 MB", hint="Check it in parts.")

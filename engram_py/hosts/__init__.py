@@ -37,7 +37,11 @@ def tool_call(host: Host) -> ToolCall:
     for other in all_hosts():
         tools |= other.tools
         names |= other.arguments
-    return ToolCall(tools.get(name.lower(), ""), renamed(given, names))
+    if name.lower() in tools:
+        return ToolCall(tools[name.lower()], renamed(given, names))
+    from engram_py.hosts._other_tools import other_tool_call
+
+    return other_tool_call(name, given)
 
 
 def running_agent() -> str:

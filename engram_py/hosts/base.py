@@ -60,16 +60,12 @@ class Settings:
     # The file that makes the host call us. No other host shares it.
     hooks_file = ""
     hooks: tuple[Hook, ...] = ()
-    # As version 0.1.0 wrote them; `setup` replaces these.
-    old_hooks: tuple[Hook, ...] = ()
     # Handlers sit in groups that carry the matcher.
     grouped = True
     typed = True
     versioned = False
     timeout_units_per_second = 1
-    # A handler's key for the command to run under PowerShell.
-    powershell_key = ""
-    # JavaScript for `hooks_file`, where a host has plugins in place of hooks.
+    # The file of JavaScript for `hooks_file`, where a host has plugins in place of hooks.
     plugin = ""
 
     # JSON or TOML, by its name.
@@ -200,18 +196,9 @@ class Host:
         return iter(())
 
     @classmethod
-    def read_transcript(cls, path: str, folder: str) -> Iterator[Said | Used]:
+    def messages_in(cls, path: str) -> Iterator[str]:
+        """What the person typed in a transcript, oldest first."""
         return iter(())
-
-    @classmethod
-    def used(
-        cls, name: Any, given: Any, cwd: str, failed: bool | None, output: str
-    ) -> Iterator[Used]:
-        """A transcript's tool call, if it runs a command or changes a file."""
-        kind = cls.tools.get(str(name).lower(), READ)
-        if kind != READ:
-            arguments = renamed(as_object(given, "input"), cls.arguments)
-            yield Used(ToolCall(kind, arguments), cwd, failed, output)
 
     # Replying
 
@@ -244,6 +231,19 @@ class Host:
         return {"decision": "block", "reason": reason}
 
 
+def is_notification(prompt: str) -> bool:
+    """Hosts send their own messages as prompts: under a banner, or wholly inside tags."""
+    text = prompt.strip()
+    is_tagged = text.startswith("<") and text.endswith(">")
+    return is_tagged or text.startswith(("[SYSTEM NOTIFICATION", "[Request interrupted"))
+
+
+def native_path(path: Any) -> Any:
+    """Editors built on VS Code spell a Windows path as the path of a URI: `/c:/Users`."""
+    is_from_uri = isinstance(path, str) and path[:1] == "/" and path[2:3] == ":"
+    return path[1:] if is_from_uri and os.name == "nt" else path
+
+
 def as_object(value: Any, key: str) -> dict[str, Any]:
     """An object, which may have come encoded as JSON. Anything else is put under `key`."""
     if isinstance(value, str) and value.lstrip().startswith("{"):
@@ -256,7 +256,7 @@ def renamed(given: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
     ours: dict[str, Any] = {}
     for key, value in given.items():
         if key in names and value is not None and not ours.get(names[key]):
-            ours[names[key]] = value
+            ours[names[key]] = native_path(value) if names[key] in ("path", "folder") else value
     if isinstance(parts := ours.get("parts"), list):
         ours["parts"] = [renamed(p, names) if isinstance(p, dict) else {"path": p} for p in parts]
     return ours

@@ -12,9 +12,7 @@ from engram_py.hosts.base import (
     Hook,
     Host,
     Payload,
-    Said,
     Settings,
-    Used,
     usual_hooks,
 )
 
@@ -24,21 +22,20 @@ _COMMON_KEYS = {
 }
 # A longer name of a project's folder is cut, and a hash is added.
 _LONGEST_SLUG = 200
-_NEVER_RAN = (
-    r"<tool_use_error>|The user |Permission (to|for) |\[Request interrupted|PreToolUse|engram "
-)
+_ACTING_TOOLS = "Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*"
+# In the result of a tool that the person refused, what they typed comes after this.
+_REFUSAL_REASON = "the user said:\n"
 _NOT_THE_PERSONS = ("isMeta", "isSidechain", "isCompactSummary")
 
 
 class ClaudeSettings(Settings):
     hooks_file = ".claude/settings.json"
     hooks = (
-        *usual_hooks("Bash|PowerShell|Edit|Write|NotebookEdit|Read"),
-        Hook("PostToolUse", "post-tool", "Bash|PowerShell|Edit|Write|NotebookEdit"),
+        *usual_hooks(f"{_ACTING_TOOLS}|Read"),
+        Hook("PostToolUse", "post-tool", _ACTING_TOOLS),
         Hook("PostToolUseFailure", "post-tool", "Bash|PowerShell"),
         Hook("SubagentStart", "start"),
     )
-    old_hooks = usual_hooks("Bash|PowerShell|Edit|Write|NotebookEdit")
     server_file = ".mcp.json"
     skill_folder = ".claude/skills"
     instruction_files = ("CLAUDE.md", ".claude/CLAUDE.md")
@@ -56,6 +53,7 @@ class Claude(Host):
     starts_others = True
     tools = {
         "bash": SHELL,
+        "monitor": SHELL,
         "powershell": POWERSHELL,
         "edit": EDIT,
         "multiedit": EDIT,
@@ -103,26 +101,21 @@ class Claude(Host):
                 yield path, next(folders, root if slug in path.split(os.sep) else "")
 
     @classmethod
-    def read_transcript(cls, path: str, folder: str) -> Iterator[Said | Used]:
+    def messages_in(cls, path: str) -> Iterator[str]:
         from engram_py.hosts._transcripts import objects, part, records, text_of
 
-        calls = {}
         for record in records(path):
-            content, cwd = part(record, "message").get("content"), str(record.get("cwd") or folder)
-            is_typed = record.get("type") == "user" and not any(map(record.get, _NOT_THE_PERSONS))
-            if is_typed and (text := text_of(content)):
-                yield Said(text)
-            for block in objects(content):
-                if block.get("type") == "tool_use":
-                    calls[str(block.get("id"))] = block, cwd
-                elif asked := calls.pop(str(block.get("tool_use_id")), None):
-                    (call, began_in), output = asked, text_of(block.get("content"))
-                    failed = bool(block.get("is_error"))
-                    never_ran = failed and re.match(_NEVER_RAN, output)
-                    if not never_ran and not part(call, "input").get("run_in_background"):
-                        yield from cls.used(
-                            call.get("name"), call.get("input"), began_in, failed, output
-                        )
+            if any(map(record.get, _NOT_THE_PERSONS)):
+                continue
+            if part(record, "attachment").get("type") == "queued_command":
+                yield text_of(record["attachment"].get("prompt"))
+            elif record.get("type") == "user":
+                content = part(record, "message").get("content")
+                yield text_of(content)
+                for block in objects(content):
+                    result = text_of(block.get("content"))
+                    if block.get("is_error") and result.startswith("The user "):
+                        yield result.partition(_REFUSAL_REASON)[2]
 
 
 HOST = Claude

@@ -14,9 +14,7 @@ from engram_py.hosts.base import (
     Host,
     Payload,
     Reply,
-    Said,
     Settings,
-    Used,
     as_object,
     usual_hooks,
 )
@@ -24,11 +22,13 @@ from engram_py.hosts.base import (
 
 class CopilotSettings(Settings):
     hooks_file = ".github/hooks/engram.json"
-    old_hooks = (*usual_hooks(), Hook("PreCompact", "start"))
-    hooks = (*old_hooks, Hook("PostToolUse", "post-tool"), Hook("SubagentStart", "start"))
+    hooks = (
+        *usual_hooks(),
+        Hook("PreCompact", "start"),
+        Hook("PostToolUse", "post-tool"),
+        Hook("SubagentStart", "start"),
+    )
     grouped = False
-    # A hook that fails blocks the tool, so Windows must get a command that it can run.
-    powershell_key = "powershell"
     server_file = ".mcp.json"
     signs = (".github/copilot-instructions.md", ".github/hooks", ".github/mcp.json")
     next_step = "restart Copilot CLI or VS Code and trust the folder"
@@ -114,23 +114,12 @@ class Copilot(Host):
             yield path, str(part(next(records(path), {}), "data", "context").get("cwd", ""))
 
     @classmethod
-    def read_transcript(cls, path: str, folder: str) -> Iterator[Said | Used]:
+    def messages_in(cls, path: str) -> Iterator[str]:
         from engram_py.hosts._transcripts import part, records
 
-        calls = {}
         for record in records(path):
-            kind, data = record.get("type"), part(record, "data")
-            call_id = str(data.get("toolCallId"))
-            if kind == "user.message" and not record.get("agentId"):
-                yield Said(str(data.get("content", "")))
-            elif kind == "tool.execution_start":
-                calls[call_id] = data
-            elif kind == "tool.execution_complete" and data.get("success") and call_id in calls:
-                call, output = calls.pop(call_id), str(part(data, "result").get("content", ""))
-                failed = bool(re.search(r"(?m)exit code -?[1-9]\d*>$", output))
-                yield from cls.used(
-                    call.get("toolName"), call.get("arguments"), folder, failed, output
-                )
+            if record.get("type") == "user.message" and not record.get("agentId"):
+                yield str(part(record, "data").get("content", ""))
 
 
 HOST = Copilot

@@ -17,24 +17,21 @@ from engram_py.hosts.base import (
 )
 
 _SHELL_EVENT = "beforeShellExecution"
-_UNCHANGED_HOOKS = (
-    Hook("sessionStart", "start"),
-    Hook("beforeSubmitPrompt", "prompt"),
-    Hook(_SHELL_EVENT, "pre-tool"),
-    Hook("stop", "stop"),
-    Hook("preCompact", "start"),
-)
+_ACTING_TOOLS = "Shell|Write|StrReplace|ApplyPatch|EditNotebook|Delete|MCP:.*"
 
 
 class CursorSettings(Settings):
     hooks_file = ".cursor/hooks.json"
     hooks = (
-        *_UNCHANGED_HOOKS,
-        Hook("preToolUse", "pre-tool", "Shell|Write|Delete|Read"),
-        Hook("postToolUse", "post-tool", "Shell|Write"),
+        Hook("sessionStart", "start"),
+        Hook("beforeSubmitPrompt", "prompt"),
+        Hook(_SHELL_EVENT, "pre-tool"),
+        Hook("stop", "stop"),
+        Hook("preCompact", "start"),
+        Hook("preToolUse", "pre-tool", f"{_ACTING_TOOLS}|Read"),
+        Hook("postToolUse", "post-tool", _ACTING_TOOLS),
         Hook("postToolUseFailure", "post-tool", "Shell"),
     )
-    old_hooks = (*_UNCHANGED_HOOKS, Hook("preToolUse", "pre-tool", "Shell|Write|Delete"))
     grouped = False
     typed = False
     versioned = True
@@ -58,6 +55,7 @@ class Cursor(Host):
         "working_directory": "folder",
         "file_path": "path",
         "content": "content",
+        "contents": "content",
     }
     # It ignores `ask` for files, and in auto-review mode, which no payload shows, for commands.
     can_ask = False

@@ -16,37 +16,26 @@ from engram_py.hosts.base import (
     Host,
     Payload,
     Reply,
-    Said,
     Settings,
-    Used,
     as_object,
 )
 
-_ACTING_TOOLS = "run_shell_command|write_file|replace"
+_ACTING_TOOLS = "run_shell_command|write_file|replace|mcp_.*"
 # The status follows the output, and only when it is not 0.
 _FAILED = r"(?m)^Exit Code: -?[1-9]"
 _SUBAGENT_TOOL = "invoke_agent"
 _TOOLS = f"{_ACTING_TOOLS}|read_file|{_SUBAGENT_TOOL}"
-_UNCHANGED_HOOKS = (
-    Hook("SessionStart", "start"),
-    Hook("BeforeAgent", "prompt"),
-    Hook("AfterAgent", "stop"),
-)
 
 
 class GeminiSettings(Settings):
     hooks_file = server_file = ".gemini/settings.json"
     hooks = (
-        *_UNCHANGED_HOOKS,
+        Hook("SessionStart", "start"),
+        Hook("BeforeAgent", "prompt"),
+        Hook("AfterAgent", "stop"),
         Hook("BeforeTool", "pre-tool", _TOOLS),
         Hook("AfterTool", "post-tool", _TOOLS),
         Hook("PreCompress", "start", "manual"),
-    )
-    old_hooks = (
-        *_UNCHANGED_HOOKS,
-        Hook("BeforeTool", "pre-tool", _ACTING_TOOLS),
-        Hook("AfterTool", "pre-tool", _ACTING_TOOLS),
-        Hook("PreCompress", "start"),
     )
     timeout_units_per_second = 1000
     server = SERVER
@@ -85,8 +74,7 @@ class Gemini(Host):
             return ""  # it fires before every request to the model, compressing or not
         if self.text("tool_name") == _SUBAGENT_TOOL:
             return "delegating" if self.event == "BeforeTool" else "delegated"
-        # Old settings run `pre-tool` here.
-        return "post-tool" if self.event == "AfterTool" else super().moment(action)
+        return super().moment(action)
 
     def may_be_unnamed_subagent(self) -> bool:
         return self.event in ("BeforeTool", "AfterTool")
@@ -147,26 +135,13 @@ class Gemini(Host):
                 yield path, folder
 
     @classmethod
-    def read_transcript(cls, path: str, folder: str) -> Iterator[Said | Used]:
-        from engram_py.hosts._transcripts import objects, part, text_of
+    def messages_in(cls, path: str) -> Iterator[str]:
+        from engram_py.hosts._transcripts import text_of
 
         is_subagent, messages = _conversation(path)
-        for message in messages:
-            text = _without_briefing(text_of(message.get("content")))
-            if text and message.get("type") == "user" and not is_subagent:
-                yield Said(text)
-            for call in objects(message.get("toolCalls")):
-                answers = [
-                    part(one, "functionResponse", "response") for one in objects(call.get("result"))
-                ]
-                output = "".join(
-                    str(one.get("output") or one.get("error") or "") for one in answers
-                )
-                output = output.partition("<hook_context>")[0].replace("Output: ", "", 1)
-                failed = call.get("status") == "error" or bool(re.search(_FAILED, output))
-                was_refused = output.startswith("Tool execution blocked")
-                if call.get("status") in ("success", "error") and not was_refused:
-                    yield from cls.used(call.get("name"), call.get("args"), folder, failed, output)
+        for message in () if is_subagent else messages:
+            if message.get("type") == "user":
+                yield _without_briefing(text_of(message.get("content")))
 
 
 def _conversation(path: str) -> tuple[bool, list[dict[str, Any]]]:

@@ -14,6 +14,7 @@ class VSCode(Host):
         "run_in_terminal": SHELL,
         "apply_patch": EDIT,
         "create_file": EDIT,
+        "edit_notebook_file": EDIT,
         "editfiles": EDIT,
         "insert_edit_into_file": EDIT,
         "replace_string_in_file": EDIT,
@@ -27,6 +28,7 @@ class VSCode(Host):
         "oldString": "old",
         "newString": "new",
         "code": "new",
+        "newCode": "new",
         "content": "content",
         "replacements": "parts",
         "files": "parts",
@@ -44,9 +46,6 @@ class VSCode(Host):
 
     def failure(self) -> str:
         return self.text("tool_response")
-
-    def context(self, text: str) -> Reply | None:
-        return None if self.event == "UserPromptSubmit" else super().context(text)
 
     def carry_on(self, reason: str) -> Reply:
         return self.nested(decision="block", reason=reason)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
+from engram_py.git.files import ignored_among
 from engram_py.git.repository import Repository
 from engram_py.importers import claude_memory, jsonl
 from engram_py.importers.adr.reader import read_records
@@ -20,7 +21,7 @@ from engram_py.importers.draft import Batch, Skipped
 from engram_py.importers.formats import IMPORT_FORMATS
 from engram_py.importers.reconcile import Plan, reconcile
 from engram_py.importers.report import ImportReport, Note
-from engram_py.importers.sources import located, source_name, walk
+from engram_py.importers.sources import EXTERNAL, located, source_name, walk
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
 from engram_py.model.status import assess
@@ -52,10 +53,14 @@ def import_path(
     if originals is not None:
         planner = partial(plan_copies, originals, existing)
     elif stores:
-        planner = partial(reconcile, _read(repository, path, stores, existing, progress), existing)
+        planner = partial(
+            reconcile,
+            _ignored_as_private(repository, _read(repository, path, stores, existing, progress)),
+            existing,
+        )
     else:
         batch = read_records(repository, path, existing, progress, whole=format == "markdown")
-        planner = partial(reconcile, batch, existing)
+        planner = partial(reconcile, _ignored_as_private(repository, batch), existing)
     if dry_run:
         plan = planner(Writer(Folder(repository)))
     else:
@@ -69,6 +74,18 @@ def import_path(
     elif stores and all(store.path.startswith(path + os.sep) for store in stores):
         plan.report.skipped.extend(_passed_over(repository, path, []))
     return _with_overruled_noted(plan.report, existing)._replace(dry_run=dry_run)
+
+
+def _ignored_as_private(repository: Repository, batch: Batch) -> Batch:
+    sources = {draft.memory.source for draft in batch.drafts}
+    ignored = ignored_among(repository, (name for name in sources if not name.startswith(EXTERNAL)))
+    drafts = [
+        draft._replace(memory=draft.memory._replace(private=True))
+        if draft.memory.source in ignored
+        else draft
+        for draft in batch.drafts
+    ]
+    return batch._replace(drafts=drafts)
 
 
 def _stores(repository: Repository, path: str, format: str | None) -> list[Store]:

@@ -6,16 +6,15 @@ import tempfile
 import time
 from collections.abc import Iterator
 
+from engram_py.git import failure_log
 from engram_py.git.repository import Repository
 from engram_py.install.diagnosis import OK, Observation
 from engram_py.install.hosts import HOOKED_HOSTS, Wiring, wired_hosts
-from engram_py.install.project_files import peek
 from engram_py.install.server_probe import PATIENCE_SECONDS, count_tools
 from engram_py.install.setup import NOT_ON_PATH, PATH_HINT, unmet_parts
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import ERROR, WARNING
 from engram_py.model.text import counted
-from engram_py.store import hook_log
 
 _RECENT_SECONDS = 7 * 24 * 3600
 _MOST_FAILURES = 3
@@ -71,8 +70,8 @@ def check_server(repository: Repository) -> Iterator[Observation]:
 def check_hook_failures(repository: Repository) -> Iterator[Observation]:
     # Each line begins with its time, so comparing text compares times.
     cutoff = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() - _RECENT_SECONDS))
-    recent = [line for line in hook_log.failures(repository) if line >= cutoff]
-    hint = f"Once the cause is mended, delete {hook_log.log_path(repository)}."
+    recent = [line for line in failure_log.failures(repository) if line >= cutoff]
+    hint = f"Once the cause is mended, delete {failure_log.log_path(repository)}."
     for line in recent[-_MOST_FAILURES:]:
         yield Observation(WARNING, line, hint)
     if not recent:
@@ -82,13 +81,10 @@ def check_hook_failures(repository: Repository) -> Iterator[Observation]:
 def _wiring_of(repository: Repository, host: Wiring) -> Observation:
     try:
         unmet = list(unmet_parts(repository, host))
-        old = [part for part in unmet if part.is_old(peek(repository, part.file))]
     except EngramError as error:
         return Observation(ERROR, f"{host.name}: {error.message}", error.hint)
-    problems = [f"old {part.role} in {part.file} still work, but are out of date" for part in old]
-    if others := [f"{part.role} in {part.file}" for part in unmet if part not in old]:
-        problems.append(f"missing or out of date: {', '.join(others)}")
-    if problems:
-        message = f"{host.name}: {'; '.join(problems)}"
+    if unmet:
+        parts = ", ".join(f"{part.role} in {part.file}" for part in unmet)
+        message = f"{host.name}: missing or out of date: {parts}"
         return Observation(WARNING, message, f"Run `engram setup {host.name}`.")
     return Observation(OK, f"{host.name}: MCP server, hooks, signpost and skill")

@@ -1,6 +1,7 @@
 """From a host's settings to the parts that wire it; and which hosts are in use."""
 
 import os
+import posixpath
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,11 +12,12 @@ from engram_py.hosts import all_hosts
 from engram_py.hosts.base import Host, Settings
 from engram_py.install.json_parts import JsonHooks, JsonServer
 from engram_py.install.part import Part
-from engram_py.install.project_files import peek, real_name, to_bytes
+from engram_py.install.project_files import peek, real_name, to_bytes, to_text
 from engram_py.install.signpost import BLOCK, Signpost
 from engram_py.install.toml_server import TomlServer
 from engram_py.install.whole_files import Plugin, Skill
 from engram_py.model.errors import EngramError
+from engram_py.model.rule_places import imported_paths
 
 _SHARED_INSTRUCTIONS = "AGENTS.md"
 
@@ -104,5 +106,5 @@ def _importing_signposts(repository: Repository, settings: type[Settings]) -> li
     with suppress(EngramError):
         if not text or BLOCK.read(text) == [import_line]:
             return [Signpost(_SHARED_INSTRUCTIONS), Signpost(own, settings.import_line)]
-    imports = import_line in map(bytes.strip, text.splitlines())
+    imports = _SHARED_INSTRUCTIONS in map(posixpath.normpath, imported_paths(to_text(text)))
     return [Signpost(_SHARED_INSTRUCTIONS if imports else own)]

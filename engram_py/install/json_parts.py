@@ -1,8 +1,6 @@
 """Our MCP server and our hooks in a host's JSON settings."""
 
 import json
-import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,27 +10,25 @@ from engram_py.install import json_text
 from engram_py.install.part import Part
 
 _NEW_FILE = "{}\n"
-# Passes our reply, which is one line, and not the usage text of another program named engram.
-_FILTER = " | grep -x '{.*}'"
 # Hosts may reject unknown keys, so our entries carry no marker and are known by their command.
-_OUR_COMMAND = re.compile(
-    rf"engram agent-hook [a-z-]+({re.escape(_FILTER)})?( \|\| echo '\{{[^']*\}}')?"
-)
+_OUR_COMMAND = "engram agent-hook "
 _TIMEOUT_SECONDS = 15
 
 
 def hook_command(host: type[Host], hook: Hook) -> str:
-    """Without the fallback, a teammate who lacks engram would have tool calls blocked."""
-    if os.name == "nt":
-        return plain_command(hook)
+    """Return one line for sh, PowerShell and cmd, since teammates share the settings.
+
+    Hosts block on a failure or on stray text, so unless engram replies with JSON the line prints a
+    fallback, and it exits 0. The two quotation marks give each shell its own part. sh takes them
+    as escaped, and stops at `#`. PowerShell reads from the first to `#'` as a string. cmd never
+    sees the second closed, so it passes on the rest as arguments, which engram ignores.
+    """
     starts = hook.action == "start" and hook.event.lower() == "sessionstart"
-    fallback = host({}, hook.event).context(INACTIVE) if starts else {}
-    return f"engram agent-hook {hook.action}{_FILTER} || echo '{json.dumps(fallback)}'"
-
-
-def plain_command(hook: Hook) -> str:
-    """For PowerShell, which has no grep. Version 0.1.0 wrote it everywhere."""
-    return f"engram agent-hook {hook.action} || echo '{{}}'"
+    fallback = json.dumps(host({}, hook.event).context(INACTIVE) if starts else {})
+    script = r"read -r said; case \$said in {*}) printf %s \"\$said\";; *) echo \"\$0\";; esac"
+    for_sh = f'/bin/sh -c "{script}" {json.dumps(fallback)}'
+    for_powershell = f"? {{ $PSItem -like '{{*}}' }} -ov said; if (!$said) {{ '{fallback}' }}"
+    return rf"""{_OUR_COMMAND}{hook.action} \'\" | {for_sh} #' | {for_powershell}; exit 0"""
 
 
 @dataclass(frozen=True)
@@ -59,58 +55,54 @@ class JsonHooks(Part):
     settings: type[Settings]
 
     def added(self, text: str) -> str:
-        text = self._upgraded(text) if text.strip() else _NEW_FILE
+        """Our entries are written afresh, if any of them is out of date."""
+        text = text if text.strip() else _NEW_FILE
         if self.settings.versioned:
             text = json_text.with_member(text, ("version",), 1)
+        if any(not self._is_current(text, path) for path in _our_handlers(text)):
+            text = _without_ours(text)
         for hook in self.settings.hooks:
+            # One that starts engram in another way is the user's own.
             commands = (command for path, command in _commands(text) if path[1] == hook.event)
             if not any(f"agent-hook {hook.action}" in command for command in commands):
                 text = json_text.with_element(text, ("hooks", hook.event), self._entry(hook))
         return text
 
     def removed(self, text: str) -> str:
-        ours = [path for path, command in _commands(text) if _OUR_COMMAND.fullmatch(command)]
-        # Last first, so that the earlier indexes stay true.
-        for path in reversed(ours):
-            group = dict(json_text.parse(text).paths()).get((*path[:3], "hooks"))
-            text = json_text.without(text, path[:3] if group and len(group.items) == 1 else path)
+        ours = _our_handlers(text)
+        text = _without_ours(text)
         if ours and self.settings.versioned and json_text.parse(text).value == {"version": 1}:
             # The host needs the version for as long as the file stays, if only for its comments.
             return text if _unless_empty(json_text.without(text, ("version",))) else ""
         return _unless_empty(text) if ours else text
 
-    def is_old(self, text: str) -> bool:
-        return bool(text.strip()) and self._upgraded(text) != text
-
-    def _upgraded(self, text: str) -> str:
-        """Old entries go, to be written afresh. In one that was adjusted, the command changes."""
-        for hook in self.settings.old_hooks:
-            old_command, new_command = plain_command(hook), hook_command(self.host, hook)
-            if hook in self.settings.hooks and old_command == new_command:
-                continue
-            for path, command in reversed(_commands(text)):
-                if (path[1], command) != (hook.event, old_command):
-                    continue
-                nodes = dict(json_text.parse(text).paths())
-                if nodes[path[:3]].value == self._entry_with(hook, {"command": old_command}):
-                    text = json_text.without(text, path[:3])
-                else:
-                    node = nodes[(*path, "command")]
-                    text = text[: node.start] + json.dumps(new_command) + text[node.end :]
-        return text
+    def _is_current(self, text: str, handler: tuple[str | int, ...]) -> bool:
+        nodes = dict(json_text.parse(text).paths())
+        entry = nodes[handler[:3]].value
+        if "hooks" in entry:  # the user may have put handlers of their own in its group
+            entry = entry | {"hooks": [nodes[handler].value]}
+        return any(
+            (hook.event, self._entry(hook)) == (handler[1], entry) for hook in self.settings.hooks
+        )
 
     def _entry(self, hook: Hook) -> dict[str, Any]:
-        commands = {"command": hook_command(self.host, hook)}
-        if self.settings.powershell_key:
-            commands[self.settings.powershell_key] = plain_command(hook)
-        return self._entry_with(hook, commands)
-
-    def _entry_with(self, hook: Hook, commands: dict[str, str]) -> dict[str, Any]:
         handler: dict[str, Any] = {"type": "command"} if self.settings.typed else {}
-        handler |= commands
+        handler["command"] = hook_command(self.host, hook)
         handler["timeout"] = _TIMEOUT_SECONDS * self.settings.timeout_units_per_second
         matcher = {"matcher": hook.matcher} if hook.matcher else {}
         return {**matcher, "hooks": [handler]} if self.settings.grouped else handler | matcher
+
+
+def _our_handlers(text: str) -> list[tuple[str | int, ...]]:
+    return [path for path, command in _commands(text) if command.startswith(_OUR_COMMAND)]
+
+
+def _without_ours(text: str) -> str:
+    # Last first, so that the earlier indexes stay true.
+    for path in reversed(_our_handlers(text)):
+        group = dict(json_text.parse(text).paths()).get((*path[:3], "hooks"))
+        text = json_text.without(text, path[:3] if group and len(group.items) == 1 else path)
+    return text
 
 
 def _commands(text: str) -> list[tuple[tuple[str | int, ...], str]]:

@@ -13,6 +13,7 @@ from engram_py.model.errors import EngramError
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.ids import DIGITS, id_at, is_id, moment_of
 from engram_py.model.memory import MEMORIES_DIR
+from engram_py.model.remedy import engram
 from engram_py.store.config import CONFIG_PATH, load_config
 from engram_py.store.folder import settled_stamp
 from engram_py.store.remembered import recall, remember, stamps_of
@@ -77,7 +78,7 @@ def _clock_lapses(repository: Repository) -> Iterator[Finding]:
             f"#{newest[:DIGITS]} is dated {day}, far ahead of this machine's clock, "
             "so it counts as newer than anything recorded now",
             f"Correct the clock that is wrong; if it was the writer's, run "
-            f"`engram renumber {newest}`.",
+            f"{engram('renumber', newest)}.",
         )
 
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 from contextlib import suppress
 
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.install.edits import contents
 from engram_py.install.project_files import to_bytes
@@ -48,7 +49,7 @@ class Originals:
 
     def save(self) -> None:
         if self._kept != self._saved and self._repository.keeps_state:
-            with suppress(OSError):
+            with logged(self._repository, "keeping the settings as they were", OSError):
                 # Settings can hold other servers' keys.
                 write_atomically(self._path, json.dumps(self._kept).encode(), mode=0o600)
 

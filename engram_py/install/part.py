@@ -21,10 +21,6 @@ class Part(ABC):
     def removed(self, text: str) -> str:
         """Unchanged if nothing of ours is there."""
 
-    def is_old(self, text: str) -> bool:
-        """Whether it is there as an earlier release wrote it."""
-        return False
-
 
 def newline_of(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"

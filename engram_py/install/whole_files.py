@@ -4,6 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
+from engram_py.hosts.base import INACTIVE
 from engram_py.install.part import Part, newline_of
 
 _OWNERSHIP = "`engram setup` maintains this file. Delete this line to keep your own edits."
@@ -34,10 +35,11 @@ class Skill(WholeFile):
 @dataclass(frozen=True)
 class Plugin(WholeFile):
     role = "plugin"
-    script: str
+    script_path: str
 
     def content(self) -> str:
-        return f"{self.script}\n// {_OWNERSHIP}\n"
+        script = Path(self.script_path).read_text(encoding="utf-8") % INACTIVE
+        return f"{script}\n// {_OWNERSHIP}\n"
 
 
 def _skill_source() -> str:

@@ -4,20 +4,16 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from engram_py.git.files import ignored_among
 from engram_py.git.repository import Repository
-from engram_py.guard.facts.code import is_prose
 from engram_py.guard.facts.gather import in_store, present_text
 from engram_py.guard.facts.step import Step
 from engram_py.guard.facts.steps import steps_of
-from engram_py.learn.history import EDITED, FAILED, SAID, WORKED, Event
-from engram_py.model.memory import Memory
+from engram_py.learn.history import EDITED, WORKED, Event
 from engram_py.model.text import clip
+from engram_py.store.secrets import redacted
 
-_MOST_EXAMPLES, _MOST_PATHS = 3, 10
-_NAME = r"[^\W\d]\w{2,}"
-# Comments, and what is put in to look at a fault and is meant to go again.
-_INCIDENTAL = r"""(?ix) ^(?:\#\ |//|/\*|\*|--\ |<!--) | \b(?:debug\w*|breakpoint|pdb|dbg
-    |console\.\w+|e?print(?:ln|f)?|puts|var_dump)\b"""
+_MOST_SHOWN = 5
 
 
 class _Edits:
@@ -108,55 +104,31 @@ def _covers(glob: str | None, path: str) -> bool:
     return glob in ("", path) or fnmatchcase(path, glob) or path.startswith(f"{glob}/")
 
 
-def attempt_in(
-    repository: Repository, history: Sequence[Event], command: Event
-) -> tuple[str, Memory] | None:
-    """With its key, if `command` threw edits away."""
+def discarded_by(repository: Repository, history: Sequence[Event], command: Event) -> str:
+    """Return an account of the edits that `command` threw away; empty if there were none."""
     lost = _Edits(repository, [*history, command]).lost_at_the_end()
     added: dict[str, list[str]] = {}
     for edit in (history[place] for place in lost):
         earlier = [line for line in added.get(edit.text, []) if line not in edit.removed]
         added[edit.text] = [*earlier, *edit.added]
-    distinctive = {
-        path: _distinctive_lines(repository, path, lines) for path, lines in added.items()
+    private = ignored_among(repository, added)
+    gone = {
+        line: path
+        for path, lines in added.items()
+        if path not in private and not in_store(path)
+        for line in _not_in(present_text(repository, path), lines)
     }
-    paths = sorted(path for path, lines in distinctive.items() if lines)
-    if not paths:
-        return None
-    ranked = sorted((one for path in paths for one in distinctive[path]), key=lambda one: -one[0])
-    lines = list(dict.fromkeys(line for _, line in ranked))[:_MOST_EXAMPLES]
-    files = clip(", ".join(paths), 60)
-    story = f"A change to {files} was thrown away with `{clip(command.text, 100)}`."
-    listing = "\n".join(["It added:", "", "```diff", *(f"+ {line}" for line in lines), "```"])
-    key = "\n".join(["discard", *paths, *sorted({line for p in paths for line in added[p]})])
-    return key, Memory(
-        f"Tried `{clip(lines[0], 60)}` in {files}, and threw it away",
-        " ".join([story, *_reasons(history[lost[-1] :]), listing]),
-        kind="attempt",
-        paths=tuple(paths[:_MOST_PATHS]),
-        against=tuple(f"+ {line}" for line in lines),
-    )
+    if not gone:
+        return ""
+    files = clip(", ".join(sorted(set(gone.values()))), 200)
+    longest = sorted(gone, key=len, reverse=True)[:_MOST_SHOWN]
+    shown = " ".join(f"`{line}`" for line in gone if line in longest)
+    account = f"Edits to {files} were thrown away with `{command.text}`. They had added: {shown}"
+    for failed in [event for event in history[lost[-1] :] if event.error][-1:]:
+        account += f' Before that, `{failed.text}` failed with "{failed.error}".'
+    return account
 
 
-def _distinctive_lines(
-    repository: Repository, path: str, lines: list[str]
-) -> list[tuple[int, str]]:
-    """Each with the number of names that it brought in. A line that is there now was not lost."""
-    if is_prose(path) or in_store(path):
-        return []
-    present = present_text(repository, path)
-    kept, names = set(map(str.strip, present.splitlines())), set(re.findall(_NAME, present))
-    return [
-        (len(set(re.findall(_NAME, line)) - names), line)
-        for line in lines
-        if line not in kept and re.search(_NAME, line) and not re.search(_INCIDENTAL, line)
-    ]
-
-
-def _reasons(since_edit: Sequence[Event]) -> list[str]:
-    failures = [event for event in since_edit if event.kind == FAILED and event.error]
-    remarks = [event.text for event in since_edit if event.kind == SAID and event.text]
-    return [
-        *(f'`{clip(last.text, 80)}` had failed with "{last.error}".' for last in failures[-1:]),
-        *(f'The person had said: "{remark}"' for remark in remarks[-1:]),
-    ]
+def _not_in(text: str, lines: list[str]) -> list[str]:
+    present = set(map(str.strip, redacted(text).splitlines()))
+    return [line for line in lines if line not in present]

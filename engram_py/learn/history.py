@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-SAID, FAILED, WORKED, EDITED = "said", "failed", "worked", "edited"
+FAILED, WORKED, EDITED = "failed", "worked", "edited"
 # A failure is given up on after this many commands.
 _MOST_COMMANDS = 6
 _SIGNS_OF_FAILURE = (
@@ -16,7 +16,7 @@ _GIT_VERBS = {"restore", "checkout", "reset", "stash", "clean", "switch", "commi
 
 class Event(NamedTuple):
     kind: str
-    # A person's words, a command, or an edited file's path. Empty where only the count matters.
+    # A command, or an edited file's path. Empty where only the count matters.
     text: str = ""
     # Where a command ran, from the root.
     folder: str = ""
@@ -31,8 +31,7 @@ def since_last_edit(history: Sequence[Event]) -> list[Event]:
     for event in reversed(history):
         if event.kind == EDITED or len(commands) == _MOST_COMMANDS:
             break
-        if event.kind != SAID:
-            commands.insert(0, event)
+        commands.insert(0, event)
     return commands
 
 

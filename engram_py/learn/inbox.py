@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.learn.draft import Draft, Skipped
 from engram_py.model.errors import EngramError
@@ -22,6 +23,7 @@ from engram_py.store.secrets import find_secrets
 # By source, so that a long rules file leaves room for a person's correction.
 MOST_PER_SOURCE = 300
 _SHORTEST_NAME = 4
+_DAMAGE = (FileNotFoundError, ValueError, KeyError, TypeError, EngramError)
 
 
 class Inbox:
@@ -36,7 +38,7 @@ class Inbox:
         with suppress(FileNotFoundError):
             for name in os.listdir(self._folder):
                 # Another process may have settled it, and a damaged one is drafted again.
-                with suppress(FileNotFoundError, ValueError, KeyError, TypeError, EngramError):
+                with logged(self._repository, f"reading the draft {name}", *_DAMAGE):
                     numbered.append(self._read(name))
         return [draft for _, draft in sorted(numbered, key=lambda pair: pair[0])]
 
@@ -104,6 +106,8 @@ class Inbox:
         with open(os.path.join(self._folder, name), "rb") as file:
             kept = json.load(file)
         draft = Draft(kept["source"], kept["key"], kept["origin"], draft_from(kept["fields"]))
+        if draft.source == "work":  # a hook copied its text, which nobody chose to share
+            draft = draft._replace(memory=draft.memory._replace(private=True))
         return int(kept["place"]), draft
 
     def _write(self, draft: Draft, place: int) -> None:

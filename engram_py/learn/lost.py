@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engram_py.cache import access
 from engram_py.cache.index import EVERYTHING
+from engram_py.git.failure_log import logged
 from engram_py.git.holders import deleted_by_commits, files_of_ref, refs_holding
 from engram_py.git.repository import Repository
 from engram_py.git.worktrees import other_worktrees
@@ -90,7 +91,10 @@ def whereabouts(repository: Repository, names: list[str]) -> Whereabouts:
 
 def read_copy(copies: Copies, name: str) -> Copy | None:
     """None if it is gone or damaged."""
-    with suppress(OSError, UnreadableFile), open(copies.path(name), "rb") as file:
+    with (
+        logged(copies.repository, f"reading the copy of {name}", OSError, UnreadableFile),
+        open(copies.path(name), "rb") as file,
+    ):
         data = file.read()
         memory, _ = parse_memory(f"{MEMORIES_DIR}/{name}", data)
         return Copy(name, memory, data, os.fstat(file.fileno()).st_mtime_ns)

@@ -11,6 +11,7 @@ from typing import Any
 
 from engram_py.cache.index import Index
 from engram_py.git.command import GitFailed
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.text import clip, counted
@@ -38,7 +39,7 @@ def lost_warnings(index: Index, repository: Repository) -> list[str]:
     unknown = [name for name in names if name not in here and not _is_current(last_seen.get(name))]
     warnings = []
     if unknown:
-        with suppress(GitFailed):
+        with logged(repository, "looking for lost memories", GitFailed):
             warnings = _locate(index, repository, unknown, last_seen)
     if last_seen != before:
         with suppress(OSError):

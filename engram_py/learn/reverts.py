@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engram_py.git import log
 from engram_py.git.command import GitFailed
 from engram_py.git.file_history import Whereabouts
+from engram_py.git.files import ignored_among
 from engram_py.git.log import Change, Commit, Patch
 from engram_py.git.repository import Repository
 from engram_py.learn.distinctive_lines import NOISE, Line, best, distinctive, is_noise, stripped
@@ -18,6 +19,7 @@ from engram_py.learn.revert_titles import title_of, why_no_attempt
 from engram_py.model.memory import Memory
 from engram_py.model.rule_places import REVERTS_SOURCE
 from engram_py.model.text import clip
+from engram_py.store.secrets import may_hold_secret, redacted
 
 SOURCE = REVERTS_SOURCE
 _MOST_ADDED, _MOST_REMOVED, _MOST_PATHS = 5, 2, 10
@@ -94,6 +96,7 @@ def _by_their_patches(
         else:
             attempts.append(attempt)
     head, whereabouts = _Head(repository, commits, attempts), Whereabouts(repository)
+    private = ignored_among(repository, (path for attempt in attempts for path in attempt.patch))
     for attempt in attempts:
         revert = attempt.revert
         gone = [not head.path_now(p) for p in attempt.patch if f"{revert.commit.hash}:{p}" in files]
@@ -105,7 +108,7 @@ def _by_their_patches(
         elif years > _YEARS_WITHOUT_REASON and not revert.reason:
             yield Skipped(_origin(revert), f"it gives no reason, and is {years} years old")
         else:
-            yield _draft(attempt, head, whereabouts)
+            yield _draft(_without_private(attempt, private), head, whereabouts)
 
 
 def _later_on_the_same_files(
@@ -217,6 +220,15 @@ class _Head:
         return _most([not self.in_its_file(line) for line in attempt.looked_for])
 
 
+def _without_private(attempt: _Attempt, ignored: set[str]) -> _Attempt:
+    """A revert is how a committed secret is usually taken out."""
+
+    def public(lines: list[Line]) -> list[Line]:
+        return [one for one in lines if one.path not in ignored and not may_hold_secret(one.text)]
+
+    return attempt._replace(added=public(attempt.added), removed=public(attempt.removed))
+
+
 def _draft(attempt: _Attempt, head: _Head, whereabouts: Whereabouts) -> Draft | Skipped:
     revert = attempt.revert
     added = best((line for line in attempt.added if not head.anywhere(line)), _MOST_ADDED)
@@ -227,11 +239,11 @@ def _draft(attempt: _Attempt, head: _Head, whereabouts: Whereabouts) -> Draft | 
     if not revert.reason and all(path.endswith((".md", ".rst", ".adoc")) for path in paths):
         return Skipped(_origin(revert), "it gives no reason, and changes only documents")
     hashes = [name[:12] for name in (*revert.original_hashes, revert.commit.hash)]
-    reason = clip(revert.reason, _REASON_WIDTH) or "The revert gives no reason."
+    reason = clip(redacted(revert.reason), _REASON_WIDTH) or "The revert gives no reason."
     kept = list(dict.fromkeys(paths))[:_MOST_PATHS]
     paths_now = (head.path_now(path) or whereabouts.renamed_to(path) or path for path in kept)
     memory = Memory(
-        title=title_of(revert, paths),
+        title=redacted(title_of(revert, paths)),
         body=f"{reason}\n\nReverted on {revert.commit.date}.",
         kind="attempt",
         paths=tuple(dict.fromkeys(paths_now)),

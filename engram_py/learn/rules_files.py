@@ -19,6 +19,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
 from engram_py.model.rule_places import RULES_SOURCE
 from engram_py.record.trial import passing_triggers
+from engram_py.store.sparse import is_left_out
 
 _HASH_CHARACTERS = 12
 # The share of their words that a rule and its rewording have in common.
@@ -59,6 +60,7 @@ def count(repository: Repository) -> tuple[int, int]:
 def outdated(repository: Repository, learned: Sequence[Entry]) -> list[tuple[Entry, Draft | None]]:
     """The memories in force whose rule is no longer written so, each with its new wording."""
     live = [entry for entry in learned if entry.status not in ("superseded", "stale", "deprecated")]
+    live = [entry for entry in live if not is_left_out(repository, entry.memory.source)]
     if not live:
         return []
     sources = sorted({entry.memory.source for entry in live})

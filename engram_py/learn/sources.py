@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from engram_py.git.repository import Repository
-from engram_py.learn import lost, reverts, rules_files, sessions
+from engram_py.learn import lost, reverts, rules_files
 from engram_py.learn.run import Source
 from engram_py.model.errors import EngramError
 
@@ -27,7 +27,6 @@ def chosen(paths: Sequence[str], *, with_reverts: bool, with_sessions: bool) -> 
     asked: list[tuple[bool, Source]] = [
         (bool(paths), rules),
         (with_reverts, reverts.drafts),
-        (with_sessions, sessions.drafts),
     ]
     return [source for is_asked, source in asked if is_asked]
 

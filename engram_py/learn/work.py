@@ -1,6 +1,8 @@
-"""Drafts from work as it happens. Hooks and transcripts both feed `observe`, so they agree."""
+"""Noticing what may be worth a memory: a correction, a command that was mended, discarded work.
 
-import hashlib
+An observation is a plain account of what happened. Whether it will last is for an agent to say.
+"""
+
 import os
 import re
 from collections.abc import Sequence
@@ -8,124 +10,122 @@ from typing import NamedTuple
 
 from engram_py.git.repository import Repository
 from engram_py.hosts.base import SHELLS, Said, Used
-from engram_py.learn.draft import Draft
 from engram_py.learn.history import (
     EDITED,
     FAILED,
-    SAID,
     WORKED,
     Event,
     may_hide_a_failure,
     may_teach,
+    since_last_edit,
 )
-from engram_py.model.memory import Memory
-from engram_py.store.secrets import find_secrets
+from engram_py.model.text import clip
+from engram_py.store.secrets import redacted
 
-SOURCE = "work"
-_LONGEST_TEXT, _MOST_LINES, _LONGEST_MESSAGE = 300, 200, 100_000
-# Nobody chose to record this text, so a name alone is enough to leave a value out.
-_NAMED_SECRET = r"""(?ix) (?:passw(?:or)?d|passphrase|secret|token|api[\ _-]?key)
-    (?: (?:\ for\ [\w\ ]{1,30}?)?\ is\ ["'`]?\S*[\d!@\#]\S* | =(?!["']?\$)["']?[^\s(.]{4,}(?!\S)
-    | ["']?\ ?[:=]\ ["'][^"'$]{4,} ) | --(?:password|token)\ (?!["']?[$-])\S"""
+_LONGEST_TEXT, _MOST_LINES = 300, 200
+# A longer message is a paste or a specification.
+_LONGEST_REMARK = 1200
+_CORRECTION = (
+    r"(?im)(?:^|[.!] )(?:please )?(?:no[,.!]|(?:remember|never|always)\b(?! mind| when))"
+    r"|\bfrom now on\b"
+)
 
 
 class Observed(NamedTuple):
-    # To be added to the history. They hold no secret.
-    events: list[Event]
-    drafts: list[Draft]
+    """Neither holds a secret."""
+
+    # To be added to the session's history.
+    events: Sequence[Event] = ()
+    observations: Sequence[str] = ()
 
 
-def observe(
-    repository: Repository, history: Sequence[Event], happened: Said | Used, origin: str
-) -> Observed:
-    if isinstance(happened, Said):
-        events, found = _from_message(happened.text)
-    else:
-        events, found = _from_tool_call(repository, history, happened)
-    drafts = [
-        Draft(SOURCE, hashlib.sha256(key.encode(errors="replace")).hexdigest()[:16], origin, memory)
-        for key, memory in found
-        if not may_hold_secret(f"{memory.title}\n{memory.body}")
-    ]
-    return Observed(events, drafts)
+def observe(repository: Repository, history: Sequence[Event], happened: Said | Used) -> Observed:
+    if isinstance(happened, Used):
+        return _from_tool_call(repository, history, happened)
+    message = happened.text.strip()
+    if len(message) > _LONGEST_REMARK or not re.search(_CORRECTION, message):
+        return Observed()
+    return Observed(observations=[f"The person said: {_kept(message, _LONGEST_REMARK)}"])
 
 
-def may_hold_secret(text: str) -> bool:
-    return bool(re.search(_NAMED_SECRET, text) or find_secrets(text))
-
-
-_Found = tuple[list[Event], list[tuple[str, Memory]]]
-
-
-def _from_message(message: str) -> _Found:
-    from engram_py.learn.corrections import rules_in
-
-    message = message.strip()
-    if len(message) > _LONGEST_MESSAGE:
-        return [], []
-    rules = [(" ".join(re.findall(r"\w+", m.title.casefold())), m) for m in rules_in(message)]
-    return [Event(SAID, "" if message.startswith("<") else _safe_to_keep(message))], rules
-
-
-def _from_tool_call(repository: Repository, history: Sequence[Event], used: Used) -> _Found:
+def _from_tool_call(repository: Repository, history: Sequence[Event], used: Used) -> Observed:
     from engram_py.guard.facts.tool_calls import action_of
 
     # The files have changed since, so only the call itself says what an edit was.
     action = action_of(used.tool, repository, used.cwd, text_of=lambda *_: "")
     if action.edits or used.tool.kind not in SHELLS:
-        inside = [edit for edit in action.edits if not os.path.isabs(edit.path)]
         edits = [
             Event(EDITED, edit.path, added=_lines(edit.added), removed=_lines(edit.removed))
-            for edit in inside
-            if not may_hold_secret(edit.path)
+            for edit in action.edits
+            if not os.path.isabs(edit.path)
         ]
-        return ([] if used.failed else edits), []
-    folder = repository.relative(_began_in(action.cwd, action.command))
+        return Observed([] if used.failed else edits)
+    folder = repository.relative(action.cwd)
     if folder is None:
-        return [], []
+        return Observed()
     return _from_command(repository, history, used, Event(WORKED, action.command, folder))
-
-
-def _began_in(cwd: str, command: str) -> str:
-    """Where the shell lives on, a hook is given the folder in which the command ended."""
-    moved = re.match(r"cd (\w[\w./-]*) ?(&&|;)", command)
-    if moved and not os.path.isdir(os.path.join(cwd, moved[1])):
-        return cwd.removesuffix(os.sep + os.path.normpath(moved[1]))
-    return cwd
 
 
 def _from_command(
     repository: Repository, history: Sequence[Event], used: Used, ran: Event
-) -> _Found:
-    from engram_py.learn import error_lines, fixes
-    from engram_py.learn.discards import attempt_in
+) -> Observed:
+    from engram_py.learn.discards import discarded_by
+    from engram_py.learn.error_lines import error_line
 
     def portable(text: str) -> str:
         return text.replace(repository.root + os.sep, "").replace(repository.root, ".")
 
-    command = portable(ran.text).removeprefix("cd . && ") if not ran.folder else ran.text
-    # Of a commit, it matters only that it was made; its message may be long.
-    command = _safe_to_keep(re.sub(r"(?s)(\bgit commit\b).{200,}", r"\1", command))
-    is_unsure = may_hide_a_failure(command, used.failed, used.output)
-    error = error_lines.error_line(used.output) if used.failed or is_unsure else ""
+    ran = ran._replace(text=_kept(portable(ran.text.replace("\n", "; "))))
+    is_unsure = may_hide_a_failure(ran.text, used.failed, used.output)
+    error = error_line(used.output) if used.failed or is_unsure else ""
     if used.failed or error:
-        if fixes.only_shows(command):
-            return [Event(FAILED)], []
-        error = _safe_to_keep(portable(error or error_lines.last_distinctive_line(used.output)))
-        return [ran._replace(kind=FAILED, text=command, error=error)], []
-    if not may_teach(history, command):
-        return [Event(WORKED)], []
-    ran = ran._replace(text=command)
-    lessons = (fixes.fix_in(history, ran), attempt_in(repository, history, ran))
-    return [ran], [lesson for lesson in lessons if lesson]
+        return Observed([ran._replace(kind=FAILED, error=_kept(portable(error)))])
+    if not may_teach(history, ran.text):
+        return Observed([Event(WORKED)])
+    found = (_mended_by(history, ran), discarded_by(repository, history, ran))
+    return Observed([ran], list(filter(None, found)))
 
 
-def _safe_to_keep(text: str) -> str:
-    return "" if len(text) > _LONGEST_TEXT or may_hold_secret(text) else text
+def _mended_by(history: Sequence[Event], worked: Event) -> str:
+    """Of several tries the first counts, since the next agent will start there."""
+    recent = since_last_edit(history)
+    for place, failed in enumerate(recent):
+        later = [event.text for event in recent[place:] if event.kind == WORKED]
+        if not failed.error or any(_does_the_job_of(failed.text, text) for text in later):
+            continue
+        is_new_form = _words(failed.text) != _words(worked.text)
+        if is_new_form and _does_the_job_of(failed.text, worked.text):
+            return f'`{failed.text}` failed with "{failed.error}". Then `{worked.text}` worked.'
+    return ""
+
+
+def _does_the_job_of(failed: str, worked: str) -> bool:
+    """It has the same operands, and differs in its options, its settings or what runs it."""
+    before, after = ([w for w in _words(text) if w[0] != "-"] for text in (failed, worked))
+    if not before or not after:
+        return False
+    program, *operands = before
+    names = [os.path.basename(word) for word in after]
+    if program in names:
+        return after[names.index(program) + 1 :] == operands
+    return bool(operands) and after[1:] == operands
+
+
+def _words(command: str) -> list[str]:
+    """Without steps that only look, as a closing `| tail` does, or that install a package."""
+    from engram_py.guard.facts.effects import only_looks, packages_added
+    from engram_py.guard.facts.steps import steps_of
+
+    acting = [s for s in steps_of(command, os.sep) if not only_looks(s) and not packages_added(s)]
+    return [word for step in acting for word in (*step.settings, *step.spellings[0].split())]
+
+
+def _kept(text: str, width: int = _LONGEST_TEXT) -> str:
+    # Cut well past what is kept, so that a secret which straddles the cut is still seen whole.
+    return clip(redacted(text[: width * 8]), width)
 
 
 def _lines(text: str | None) -> list[str]:
-    lines = [line.strip() for line in (text or "").splitlines()[:_MOST_LINES]]
-    lines = [line for line in lines if 0 < len(line) <= _LONGEST_TEXT]
-    # A key may span lines, and what stands beside one is likely to be another.
-    return [] if may_hold_secret("\n".join(lines)) else lines
+    start = "\n".join((text or "")[: _MOST_LINES * _LONGEST_TEXT].splitlines()[:_MOST_LINES])
+    lines = map(str.strip, redacted(start).splitlines())
+    return [line for line in lines if 0 < len(line) <= _LONGEST_TEXT]

@@ -1,9 +1,9 @@
 """The tools that add files. None of them passes `unfreeze` to the library."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
+from engram_py.git.failure_log import logged
 from engram_py.mcp.call import Call, Tool
 from engram_py.mcp.entries import headline
 from engram_py.mcp.parameters import Parameter, as_list, checked, field_parameter
@@ -42,7 +42,7 @@ def saved(
     project = call.project
     # A write does not look for faults elsewhere in the store, and must not fail over them.
     faults: Sequence[Finding] = ()
-    with suppress(EngramError):
+    with logged(project.repository, "reading the store after a write", EngramError):
         faults = project.status().warnings
     root, branch = project.repository.root, project.branch
     note = _commit_note(written, in_git=project.repository.is_git)

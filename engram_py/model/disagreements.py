@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from engram_py.model.entry import Entry
 from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.memory import Memory
+from engram_py.model.remedy import WHY, Remedy, engram
 from engram_py.model.text import clip
 
 _MOST_NAMED = 5
@@ -22,12 +23,12 @@ def _all_named(memories: Sequence[Memory]) -> str:
 
 
 def _about(
-    memories: Sequence[Memory], code: str, severity: str, message: str, hint: str
+    memories: Sequence[Memory], code: str, severity: str, message: str, hint: str, *remedies: Remedy
 ) -> Finding:
     # A finding that involves a private file belongs to that file, and so stays private.
     owner = max(reversed(memories), key=lambda memory: memory.private)
     ids = tuple(dict.fromkeys(memory.id for memory in memories))
-    return Finding(code, severity, message, hint, owner.file_path, 1, ids)
+    return Finding(code, severity, message, hint, owner.file_path, 1, ids, remedies)
 
 
 def duplicate_id(same: Sequence[Memory]) -> Finding:
@@ -67,37 +68,39 @@ def cycle(members: Sequence[Memory]) -> Finding:
 
 
 def rival_changes(target: Memory, live: Sequence[Memory], statuses: Iterable[str]) -> Finding:
+    settle = engram("mark", target.id, "STATUS", *WHY)
     return _about(
         [target, *live],
         "conflict",
         ERROR,
         f"changes to {named(target)} disagree: {' or '.join(sorted(statuses))}",
-        f"Settle it with `engram mark {target.id} STATUS --reason WHY`.",
+        f"Settle it with {settle}.",
+        settle,
     )
 
 
 def rival_successors(rivals: Sequence[Memory], origin: Memory | None) -> Finding:
     cause = f": each replaces {named(origin)}" if origin else ""
-    picks = [f"`engram resolve {rival.id} --accept --reason WHY`" for rival in rivals[:_MOST_NAMED]]
-    hint = f"Pick one with {' or '.join(picks)}, or use --keep-both."
     private = [rival.id for rival in rivals if rival.private]
     if 0 < len(private) < len(rivals):
-        hint = (
-            "A private memory cannot overrule a shared one: run "
-            f"`engram resolve {private[0]} --reject --reason WHY`, or use --keep-both."
-        )
-    return _about(rivals, "conflict", ERROR, f"{_all_named(rivals)} disagree{cause}", hint)
+        picks = [engram("resolve", private[0], "--reject", *WHY)]
+        opening = "A private memory cannot overrule a shared one: run"
+    else:
+        picks = [engram("resolve", rival.id, "--accept", *WHY) for rival in rivals[:_MOST_NAMED]]
+        opening = "Pick one with"
+    keep = engram("resolve", [*private, rivals[-1].id][0], "--keep-both", *WHY)
+    hint = f"{opening} {' or '.join(map(str, picks))}, or keep both with {keep}."
+    return _about(
+        rivals, "conflict", ERROR, f"{_all_named(rivals)} disagree{cause}", hint, *picks, keep
+    )
 
 
 def parked(memory: Memory, frozen: Sequence[Memory]) -> Finding:
-    return _about(
-        [*frozen, memory],
-        "parked",
-        WARNING,
-        f"{named(memory)} is parked: it goes against frozen {_all_named(frozen)}",
-        f"A person decides: `engram resolve {memory.id} --reject --reason WHY`, "
-        "or --accept --unfreeze.",
-    )
+    reject = engram("resolve", memory.id, "--reject", *WHY)
+    accept = engram("resolve", memory.id, "--accept", "--unfreeze", *WHY)
+    message = f"{named(memory)} is parked: it goes against frozen {_all_named(frozen)}"
+    hint = f"A person decides: {reject}, or {accept}."
+    return _about([*frozen, memory], "parked", WARNING, message, hint, reject, accept)
 
 
 def contradiction(asker: Entry, refuser: Entry, trigger: str) -> Finding:
@@ -107,29 +110,34 @@ def contradiction(asker: Entry, refuser: Entry, trigger: str) -> Finding:
         message = f"contradiction: {clash} ({clip(trigger, 80)})"
     else:
         message = f"{_with_freeze(newer)} seems to contradict {_with_freeze(older)}"
-    hint = _settling(older, newer)
-    return _about([older.memory, newer.memory], "contradiction", WARNING, message, hint)
+    hint, remedies = _settling(older, newer)
+    return _about([older.memory, newer.memory], "contradiction", WARNING, message, hint, *remedies)
 
 
 def _with_freeze(entry: Entry) -> str:
     return f"frozen {named(entry.memory)}" if entry.status == "frozen" else named(entry.memory)
 
 
-def _settling(older: Entry, newer: Entry) -> str:
-    # The one that gives way most easily: not frozen, not shared, and else the older.
-    weaker = min(older, newer, key=lambda e: (e.status == "frozen", not e.memory.private))
-    retire = f"engram mark {weaker.id} superseded --reason WHY"
-    if weaker.status == "frozen":
-        hint = f"A person retires one, as with `{retire} --unfreeze`"
-    elif "frozen" in (older.status, newer.status):
-        hint = f"Only a person may overrule a frozen memory: retire the other with `{retire}`"
+def _settling(older: Entry, newer: Entry) -> tuple[str, list[Remedy]]:
+    # First the one that gives way most easily: not frozen, not shared, and else the older.
+    sides = sorted((older, newer), key=lambda e: (e.status == "frozen", not e.memory.private))
+    retire = [engram("mark", side.id, "superseded", *WHY, *unfreezing(side)) for side in sides]
+    is_frozen = "frozen" in (older.status, newer.status)
+    if sides[0].status == "frozen":
+        hint = f"A person retires one, as with {retire[0]}"
+    elif is_frozen:
+        hint = f"Only a person may overrule a frozen memory: retire the other with {retire[0]}"
     else:
-        hint = f"Retire the one that no longer holds, as with `{retire}`"
+        hint = f"Retire the one that no longer holds, as with {retire[0]}"
     if older.memory.personal != newer.memory.personal:
-        return f"{hint}."  # no file may name both
+        return f"{hint}.", retire  # no file may name both
     # A shared file may not name a private one.
     keeper = max(newer, older, key=lambda entry: entry.memory.private)
-    keep = f"engram resolve {keeper.id} --keep-both --reason WHY"
-    if "frozen" in (older.status, newer.status):
-        return f"{hint}; if both stand, a person runs `{keep} --unfreeze`."
-    return f"{hint}; if both stand, run `{keep}`."
+    keep = engram("resolve", keeper.id, "--keep-both", *WHY, *unfreezing(sides[1]))
+    who = "a person runs" if is_frozen else "run"
+    return f"{hint}; if both stand, {who} {keep}.", [retire[0], keep, retire[1]]
+
+
+def unfreezing(entry: Entry) -> list[str]:
+    """The flag that a command needs to change this memory."""
+    return ["--unfreeze"] if entry.status == "frozen" else []

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from engram_py.model.remedy import Remedy
+from engram_py.model.text import single_line
+
 ERROR = "error"
 WARNING = "warning"
 
@@ -18,19 +21,22 @@ class Finding(NamedTuple):
     file_path: str | None = None
     line: int | None = None
     ids: tuple[int, ...] = ()
+    # The commands that the hint offers.
+    remedies: tuple[Remedy, ...] = ()
 
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file_path, self.line) if part)
         text = f"{self.message}. {self.hint}"
-        return f"{place}: {text}" if place else text
+        return single_line(f"{place}: {text}" if place else text)
 
     @property
     def brief(self) -> str:
         """Without the file, where the message already names the memories."""
-        return f"{self.message}. {self.hint}" if self.ids else str(self)
+        return single_line(f"{self.message}. {self.hint}") if self.ids else str(self)
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"ids": list(self.ids)}
+        remedies = [[["engram", *words] for words in one.commands] for one in self.remedies]
+        return self._asdict() | {"ids": list(self.ids), "remedies": remedies}
 
 
 class Warned:

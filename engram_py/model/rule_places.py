@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from engram_py.model.markdown import fenced_lines
 from engram_py.model.memory import Memory
 
 # The source of drafts that reads them, and so the start of a learned rule's `source_id`.
@@ -49,8 +50,9 @@ def place_of(path: str) -> tuple[Place, str] | None:
 
 
 def imported_paths(text: str) -> list[str]:
-    """What `@path` brings into a rules file. Inside code it is only text."""
-    prose = re.sub(r"(?s)```.*?```|<!--.*?-->|`[^`\n]*`", " ", text)
+    """What `@path` brings into a rules file. Inside code or a comment it is only text."""
+    prose = "\n".join(line for line, is_fenced in fenced_lines(text) if not is_fenced)
+    prose = re.sub(r"(?s)<!--.*?(?:-->|\Z)|`[^`\n]*`", " ", prose)
     return [path.rstrip(".") for path in re.findall(r"(?<!\S)@([\w./-]+)", prose)]
 
 

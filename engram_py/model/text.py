@@ -18,6 +18,11 @@ def inert(text: str) -> str:
     return text.translate(_CONTROLS)
 
 
+def single_line(text: str) -> str:
+    """A file's name may hold a line break, and CI services obey some lines of a log."""
+    return text.replace("\n", "\\n")
+
+
 def one_line(text: str, width: int) -> str:
     line = " ".join(text[: width * 8].split())
     return line if len(line) <= width else line[:width] + "..."

@@ -4,12 +4,14 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.model import limits
 from engram_py.model.citation import Citation, lines_of, parse_citation
 from engram_py.model.entry import Cited, Entry
 from engram_py.model.errors import UnreadableFile
 from engram_py.store.folder import read_regular_file
+from engram_py.store.sparse import is_left_out
 
 if TYPE_CHECKING:
     from engram_py.git.file_history import Whereabouts
@@ -34,7 +36,7 @@ def cited_lines(repository: Repository, path: str) -> list[str] | None:
 def working_bytes(repository: Repository, path: str) -> bytes | None:
     """None unless it is a regular file of the working tree; a link may lead anywhere."""
     inside = _inside(repository, path)
-    with suppress(OSError, UnreadableFile):
+    with suppress(UnreadableFile), logged(repository, "reading cited lines", OSError):
         if inside:
             return read_regular_file(repository.path(inside), limits.PAYLOAD_BYTES)
     return None
@@ -52,7 +54,9 @@ def _checked(
 ) -> Cited:
     if not _inside(repository, citation.path):
         return Cited(str(citation), "gone")
-    if not citation.first and os.path.isdir(repository.path(citation.path)):
+    # What is not checked out cannot have been edited here, and may not even have been fetched.
+    is_folder = not citation.first and os.path.isdir(repository.path(citation.path))
+    if is_folder or is_left_out(repository, citation.path):
         return Cited(str(citation), "intact", citation.place)
     if cited := _compared(repository, citation, citation.path):
         return cited

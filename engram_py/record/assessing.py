@@ -1,10 +1,10 @@
 """What to tell the author of new files: their status, what they replace, and any warnings."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from engram_py.cache import access
 from engram_py.contradictions.reports import brought_by
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.model.entry import Entry, Standing, status_on
 from engram_py.model.errors import EngramError
@@ -51,7 +51,7 @@ def _linked(repository: Repository, written: Sequence[Memory]) -> tuple[list[Ent
     """They and what they link to, and the store's findings. Without links, nothing is read."""
     if links := [other for memory in written for other in memory.links]:
         ids = [*(memory.id for memory in written), *links]
-        with suppress(EngramError):
+        with logged(repository, "assessing a new memory", EngramError):
             return access.read(repository, lambda index: (index.with_ids(ids), index.findings()))
     return [], []
 
@@ -59,6 +59,6 @@ def _linked(repository: Repository, written: Sequence[Memory]) -> tuple[list[Ent
 def _contradictions(repository: Repository, written: Sequence[Memory]) -> list[Finding]:
     if any(memory.kind != "handoff" for memory in written):
         paths = [memory.file_path for memory in written]
-        with suppress(EngramError):
+        with logged(repository, "assessing a new memory", EngramError):
             return access.read(repository, lambda index: brought_by(index, paths))
     return []

@@ -8,8 +8,9 @@ from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.finding import ERROR
 from engram_py.model.memory import Memory
+from engram_py.model.remedy import WHY, engram
 from engram_py.recall.refs import find_one
-from engram_py.record.changes import frozen_error
+from engram_py.record.changes import change_to, frozen_error
 from engram_py.record.drafts import check_may_cite
 from engram_py.record.recorder import Recorder
 from engram_py.record.rule_advice import rule_advice
@@ -19,7 +20,7 @@ from engram_py.store.decoding import decode
 from engram_py.store.folder import Folder
 from engram_py.store.parse import parse_memory
 from engram_py.store.secrets import refuse_secrets
-from engram_py.store.writer import writing
+from engram_py.store.writer import Writer, writing
 
 
 class Editable(NamedTuple):
@@ -31,7 +32,32 @@ def open_for_edit(recorder: Recorder, ref: str | int, unfreeze: bool) -> Editabl
     entry = recorder.read(lambda index: find_one(index, ref))
     if entry.status == "frozen" and not unfreeze:
         raise frozen_error(entry)
+    if entry.status == "frozen":
+        recorder.read(lambda index: _require_nothing_parked(index, entry))
     return Editable(entry, decode(Folder(recorder.repository).read(entry.file_path))[0])
+
+
+def _require_nothing_parked(index: Index, frozen: Entry) -> None:
+    """Lifting the freeze, even for a moment, would let a parked memory replace it."""
+    for other in index.linking_to([frozen.id]):
+        if other.status == "needs_review" and frozen.id in other.standing.opposes:
+            hint = f"Settle that first, as with {engram('resolve', other.id, '--reject', *WHY)}."
+            raise EngramError(f"#{other.id} is parked against #{frozen.id}", hint=hint)
+
+
+def _unfreeze_and_freeze(
+    recorder: Recorder, writer: Writer, entry: Entry, edited: Memory
+) -> dict[str, bytes]:
+    """`check` refuses an edit of a frozen memory unless an unfreeze comes with it."""
+    if entry.status != "frozen" or entry.memory.private:
+        return {}
+    first, second = writer.issue_ids(2)
+    changes = [change_to(entry, "active", "For an edit.", unfreeze=True)._replace(id=first)]
+    if edited.status in (entry.memory.status, "frozen"):
+        again = change_to(entry, "frozen", "After an edit.")
+        changes.append(again._replace(id=second, supersedes=(first,)))
+    prepared = (writer.prepare(recorder.signed(change)) for change in changes)
+    return {change.file_path: data for change, data in prepared}
 
 
 def _check_citations(index: Index, memory: Memory) -> None:
@@ -59,8 +85,9 @@ def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:
             raise EngramError(
                 f"{path} changed while you were editing", hint="Copy your text, and start again."
             )
-        writer.put(path, text.encode())
-    _, warnings = recorder.commit([path], f"edit {memory.title}")
+        files = _unfreeze_and_freeze(recorder, writer, opened.entry, memory) | {path: text.encode()}
+        writer.put_all(files)
+    _, warnings = recorder.commit(list(files), f"edit {memory.title}")
     disputes = recorder.read(lambda index: [f for f in index.findings() if memory.id in f.ids])
     disputes += recorder.read(lambda index: brought_by(index, [path]))
     known = set(rule_advice(recorder.repository, before))

@@ -15,7 +15,7 @@ from engram_py.record.changes import change_to
 from engram_py.record.recorded import Recorded
 from engram_py.record.recorder import Recorder
 from engram_py.record.succession import live_handoffs
-from engram_py.store.secrets import find_secrets, refuse_secrets
+from engram_py.store.secrets import redacted, refuse_secrets
 from engram_py.store.writer import Writer
 
 _MOST_FILES_LISTED = 20
@@ -73,7 +73,7 @@ def _live(recorder: Recorder) -> list[Entry]:
 
 def _from_git(work: RecentWork, uncommitted: list[str]) -> list[str]:
     # The person handing off cannot take a secret out of an old commit's subject.
-    commits = [f"{c.split()[0]} (subject withheld)" if find_secrets(c) else c for c in work.commits]
+    commits = list(map(redacted, work.commits))
     files = [clip(path, 200) for path in uncommitted[:_MOST_FILES_LISTED]]
     if len(uncommitted) > len(files):
         files.append(f"and {len(uncommitted) - len(files)} more")

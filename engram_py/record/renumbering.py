@@ -14,6 +14,7 @@ from engram_py.model.finding import Warned
 from engram_py.model.ids import DIGITS, is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.record.twins import Twins
+from engram_py.store import journal
 from engram_py.store.decoding import encoding_of
 from engram_py.store.folder import Folder
 from engram_py.store.parse import parse_memory
@@ -61,9 +62,12 @@ def renumber(repository: Repository, start: str, file: str, refs: Sequence[str])
     Without them, those are taken that can be told to mean it.
     """
     folder = Folder(repository)
-    old_path, *referrers = (_in_store(folder, start, name) for name in (file, *refs))
-    old_id = _id_in_name(old_path)
     with writing(repository) as writer:
+        for done in _finish(writer):
+            if os.path.basename(done.old_file_path) == os.path.basename(file):
+                return done
+        old_path, *referrers = (_in_store(folder, start, name) for name in (file, *refs))
+        old_id = _id_in_name(old_path)
         memories = _readable(folder)
         mentions = [memory for memory in memories if old_id in memory.cited_ids]
         holders = [memory for memory in memories if memory.id == old_id]
@@ -75,8 +79,14 @@ def renumber(repository: Repository, start: str, file: str, refs: Sequence[str])
         referrers = [path for path in dict.fromkeys(referrers) if path != old_path]
         left = [m.file_path for m in mentions if m.file_path not in (old_path, *referrers)]
         move = _Move(old_path, old_id, writer.issue_ids(1)[0], referrers)
-        _carry_out(writer, [move])
-    return Renumbered(move.new_id, move.new_path, old_path, referrers, left)
+        done = Renumbered(move.new_id, move.new_path, old_path, referrers, left)
+        journal.put_all(writer, _rewritten(writer, [move]), [done])
+    return done
+
+
+def _finish(writer: Writer) -> list[Renumbered]:
+    """Complete a run that was killed."""
+    return [Renumbered(*fields) for fields in journal.finish(writer) or ()]
 
 
 def renumber_duplicates(repository: Repository) -> list[Renumbered]:
@@ -85,6 +95,7 @@ def renumber_duplicates(repository: Repository) -> list[Renumbered]:
     moves: list[_Move] = []
     unclear: dict[int | None, list[str]] = {}
     with writing(repository) as writer:
+        finished = _finish(writer)
         by_id: dict[int, list[Memory]] = defaultdict(list)
         mentions: dict[int, list[Memory]] = defaultdict(list)
         for memory in _readable(writer.folder):
@@ -102,21 +113,22 @@ def renumber_duplicates(repository: Repository) -> list[Renumbered]:
             for old_path in (holder.file_path for holder in holders if holder is not keeper):
                 referrers = [path for path, holder in meant.items() if holder == old_path]
                 moves.append(_Move(old_path, old_id, writer.issue_id_after(old_id), referrers))
-        _carry_out(writer, moves)
-    moved = {move.old_path: move.new_path for move in moves}
-    return [
-        Renumbered(
-            move.new_id,
-            move.new_path,
-            move.old_path,
-            updated=[moved.get(path, path) for path in move.referrers],
-            left=[moved.get(path, path) for path in unclear[move.old_id]],
-        )
-        for move in moves
-    ]
+        moved = {move.old_path: move.new_path for move in moves}
+        done = [
+            Renumbered(
+                move.new_id,
+                move.new_path,
+                move.old_path,
+                updated=[moved.get(path, path) for path in move.referrers],
+                left=[moved.get(path, path) for path in unclear[move.old_id]],
+            )
+            for move in moves
+        ]
+        journal.put_all(writer, _rewritten(writer, moves), done)
+    return finished + done
 
 
-def _carry_out(writer: Writer, moves: Sequence[_Move]) -> None:
+def _rewritten(writer: Writer, moves: Sequence[_Move]) -> dict[str, bytes | None]:
     moving = {move.old_path: move for move in moves}
     new_ids: dict[str, dict[int | None, int]] = {path: {} for path in moving}
     for move in moves:
@@ -135,7 +147,7 @@ def _carry_out(writer: Writer, moves: Sequence[_Move]) -> None:
         except UnreadableFile as error:
             raise EngramError(f"{path}:{error.line}: {error.message}", hint=error.hint) from None
     # The old files go last, so a kill leaves a spare copy and never none.
-    writer.put_all(rewritten | dict.fromkeys(moving))
+    return rewritten | dict.fromkeys(moving)
 
 
 def _id_in_name(path: str) -> int | None:

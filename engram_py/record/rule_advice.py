@@ -10,6 +10,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.paths import fixed_part
 from engram_py.model.text import clip
 from engram_py.model.triggers import SCOPED_TYPES, Trigger
+from engram_py.store.sparse import is_left_out
 
 _REGEX_SIGNS = ("\\(", "\\.", "\\s", "\\b", "\\w", "\\d", "(.*)", ".+")
 _VERSION = r"[<>=~^@:]\s*v?\d"
@@ -25,11 +26,17 @@ def rule_advice(repository: Repository, memory: Memory) -> Iterator[str]:
         yield from _trigger_advice(trigger)
     if scoped := [trigger.type for trigger in triggers if trigger.type in SCOPED_TYPES]:
         for path in memory.places:
-            if not os.path.lexists(repository.path(fixed_part(path))):
+            fixed = fixed_part(path)
+            if not os.path.lexists(repository.path(fixed)) and not is_left_out(repository, fixed):
                 yield (
                     f"{path} does not exist, and its {scoped[0]}: triggers fire only within "
                     "its paths."
                 )
+    if memory.retry_when:
+        from engram_py.recall.retry.checker import Checker
+        from engram_py.recall.retry.files import WorkingFiles
+
+        yield from (f"{said}." for said in Checker(WorkingFiles(repository)).obstacles(memory))
     for example in (*memory.against, *memory.fine):
         if re.match(_SIGN_WITHOUT_SPACE, example):
             yield (

@@ -1,6 +1,5 @@
 """Heuristic findings: things that are well formed, and may still mislead."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from engram_py.backtest.examples import failed_examples
@@ -9,15 +8,16 @@ from engram_py.cache.index import EVERYTHING, Index
 from engram_py.contradictions.search import in_store
 from engram_py.git.repository import Repository
 from engram_py.guard.rules import structure
-from engram_py.model.disagreements import named
+from engram_py.model.disagreements import named, unfreezing
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.ids import date_of, utc_today
 from engram_py.model.memory import HIDDEN_STATUSES
+from engram_py.model.remedy import WHY, engram
 from engram_py.model.rule_places import is_learned_rule, place_of
 from engram_py.model.text import clip
 from engram_py.recall.drift import with_citations
-from engram_py.review.commands import RUN_FIX, quoted_edit
+from engram_py.review.commands import RUN_FIX, mark_stale
 from engram_py.review.dead_handoffs import dead_handoffs
 from engram_py.review.duplicates import near_duplicates
 from engram_py.review.following import Follower
@@ -25,7 +25,7 @@ from engram_py.review.instructions import instruction_findings
 from engram_py.review.locating import Locator
 from engram_py.review.lost_paths import path_findings
 from engram_py.review.report import Report
-from engram_py.review.retry_due import due_findings
+from engram_py.review.retry_due import retry_findings
 from engram_py.review.secret_scan import scan_store
 from engram_py.store.config import Config
 from engram_py.store.folder import Folder
@@ -52,7 +52,7 @@ def audit(
     for entry in entries:
         findings += instruction_findings(folder, entry)
     findings += _outdated_rules(folder, repository, live)
-    findings += due_findings(folder, live)
+    findings += retry_findings(folder, live)
     for entry, why in dead_handoffs(repository, live):
         message = f"{named(entry.memory)} is still open, and its {why}"
         at = Locator(folder, entry.memory)
@@ -78,26 +78,32 @@ def _outdated_rules(folder: Folder, repository: Repository, live: list[Entry]) -
         at, source = Locator(folder, entry.memory), entry.memory.source
         if rewording:
             message = f"{named(entry.memory)}: its rule has changed, at {rewording.origin}"
-            learn = "engram learn" if place_of(source) else f"engram learn {source}"
-            hint = f"Run `{learn}` and accept the new wording, which supersedes it."
+            learn = engram("learn") if place_of(source) else engram("learn", source)
+            hint = f"Run {learn} and accept the new wording, which supersedes it."
             yield at.finding("source", "rule-changed", WARNING, message, hint)
         else:
             message = f"{named(entry.memory)}: its rule is gone from {source}"
-            hint = f"Put the rule back, or run `engram mark {entry.id} stale --reason WHY`."
-            yield at.finding("source", "rule-gone", WARNING, message, hint)
+            hint = f"Put the rule back, or run {mark_stale(entry)}."
+            yield at.finding("source", "rule-gone", WARNING, message, hint, mark_stale(entry))
 
 
 def _citations(at: Locator, entry: Entry) -> Iterator[Finding]:
-    stale = f"`engram mark {entry.id} stale --reason WHY`"
+    stale = mark_stale(entry)
     for cited in entry.citations:
-        if cited.state in ("changed", "gone"):
-            if cited.state == "changed":
-                renew = f"`engram mark {entry.id}`, with --evidence if the lines have left the file"
-            else:
-                renew = f"`engram mark {entry.id} --evidence file:PATH:LINES`"
-            hint = f"If it still holds, run {renew}; otherwise {stale}."
-            message = f"{named(entry.memory)}: {cited}"
-            yield at.finding("evidence", f"citation-{cited.state}", WARNING, message, hint)
+        if cited.state == "changed":
+            renew, aside = (
+                engram("mark", entry.id),
+                ", with --evidence if the lines have left the file",
+            )
+        elif cited.state == "gone":
+            renew, aside = engram("mark", entry.id, "--evidence", "file:PATH:LINES"), ""
+        else:
+            continue
+        hint = f"If it still holds, run {renew}{aside}; otherwise {stale}."
+        message = f"{named(entry.memory)}: {cited}"
+        yield at.finding(
+            "evidence", f"citation-{cited.state}", WARNING, message, hint, renew, stale
+        )
 
 
 def _backtest(at: Locator, entry: Entry, failures: Sequence[FailedExample]) -> Iterator[Finding]:
@@ -111,12 +117,10 @@ def _backtest(at: Locator, entry: Entry, failures: Sequence[FailedExample]) -> I
         message = (
             f"{named(entry.memory)} fails its {failed.field} example {example!r}: {failed.reason}"
         )
-        drop = shlex.join(["engram", "edit", str(entry.id), "--drop", failed.example])
-        hint = (
-            f"Mend its rules with {quoted_edit(entry, f'engram edit {entry.id}')}, "
-            f"or drop a wrong example with {quoted_edit(entry, drop)}."
-        )
-        yield at.finding(failed.field, "backtest-failed", WARNING, message, hint)
+        mend = engram("edit", entry.id, *unfreezing(entry))
+        drop = engram("edit", entry.id, "--drop", failed.example, *unfreezing(entry))
+        hint = f"Mend its rules with {mend}, or drop a wrong example with {drop}."
+        yield at.finding(failed.field, "backtest-failed", WARNING, message, hint, mend, drop)
 
 
 def _dependencies(at: Locator, entry: Entry, index: Index) -> Iterator[Finding]:
@@ -137,8 +141,10 @@ def _age_and_size(at: Locator, entry: Entry, stale_days: int) -> Iterator[Findin
     days = (utc_today() - day).days if day else 0
     if entry.kind == "question" and entry.status == "active" and days > stale_days:
         message = f"{named(entry.memory)} has been open for {days} days"
-        hint = f"Answer it, or run `engram resolve {entry.id} --close --reason WHY`."
-        yield at.finding("title", "old-question", WARNING, message, hint)
+        close = engram("resolve", entry.id, "--close", *WHY)
+        yield at.finding(
+            "title", "old-question", WARNING, message, f"Answer it, or run {close}.", close
+        )
     if len(entry.memory.body) > _OVERSIZED_CHARACTERS:
         message = f"{named(entry.memory)} is {len(entry.memory.body):,} characters long"
         hint = "Keep the decision and its reason, and link to the rest."

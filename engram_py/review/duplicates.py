@@ -12,7 +12,9 @@ from engram_py.model.fields import RULE_FIELDS
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.memory import Memory
 from engram_py.model.prose import sections
+from engram_py.model.remedy import WHY, Remedy, engram
 from engram_py.model.rule_places import is_learned_revert
+from engram_py.model.text import capitalized
 from engram_py.record.similar import key_words
 from engram_py.review.commands import edit_command
 from engram_py.review.folding import folded
@@ -47,9 +49,10 @@ def near_duplicates(entries: Sequence[Entry]) -> Iterator[Finding]:
                 continue
             reported.add(second)
             message = f"{named(newer.memory)} says much the same as {named(older.memory)}"
-            hint = _keep_one(older, newer)
+            hint, remedies = _keep_one(older, newer)
+            ids = (older.id, newer.id)
             yield Finding(
-                "near-duplicate", WARNING, message, hint, newer.file_path, 1, (older.id, newer.id)
+                "near-duplicate", WARNING, message, hint, newer.file_path, 1, ids, remedies
             )
 
 
@@ -59,25 +62,25 @@ def _are_different_reverts(one: Memory, other: Memory) -> bool:
     return are_reverts and set(one.against) != set(other.against)
 
 
-def _keep_one(older: Entry, newer: Entry) -> str:
-    ways = [way for way in (_keeping(older, newer), _keeping(newer, older)) if way]
+def _keep_one(older: Entry, newer: Entry) -> tuple[str, tuple[Remedy, ...]]:
+    pairs = ((older, newer), (newer, older))
+    remedies = {keeper.id: way for keeper, other in pairs if (way := _keeping(keeper, other))}
+    ways = [f"keep #{keeper} with {remedy}" for keeper, remedy in remedies.items()]
     # A command that was cut short would lose rules, so a long one is left out whole.
     if sum(map(len, ways)) > _MOST_COMMAND_CHARACTERS:
         shortest = min(ways, key=len)
         ways = [shortest if len(shortest) <= _MOST_COMMAND_CHARACTERS else _BY_HAND]
     offered = "".join(f"{way}, or " for way in ways)
-    hint = f"{offered}record one that supersedes both."
-    return hint[0].upper() + hint[1:]
+    return capitalized(f"{offered}record one that supersedes both."), tuple(remedies.values())
 
 
-def _keeping(keeper: Entry, other: Entry) -> str:
-    """The commands that retire the other and keep its rules; empty if no command can."""
+def _keeping(keeper: Entry, other: Entry) -> Remedy | None:
+    """The commands that retire the other and keep its rules, if any can."""
     rules = {name: getattr(other.memory, name) for name in ("paths", *RULE_FIELDS)}
     joined = folded(keeper.memory, keeper.memory._replace(**rules))
     if not joined or other.status == "frozen" or keeper.memory.private > other.memory.private:
-        return ""
-    edit = edit_command(keeper.memory, joined)
-    if edit and keeper.status == "frozen":
-        return ""
-    commands = filter(None, [edit, f"engram mark {other.id} superseded --reason WHY"])
-    return f"keep #{keeper.id} with `{' && '.join(commands)}`"
+        return None
+    edit = edit_command(keeper, joined)
+    if edit.commands and keeper.status == "frozen":
+        return None
+    return edit.then(engram("mark", other.id, "superseded", *WHY))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from engram_py.model.entry import Entry
+from engram_py.model.fields import RULE_FIELDS
 from engram_py.model.memory import ADVICE_FIELDS, Memory
-from engram_py.model.triggers import SCOPED_TYPES, Trigger
 
 # The keeper takes these over, and the next ones if it has none of its own.
 _JOINED = ("topics", "paths", "triggers", "against", "fine", "evidence", "depends_on")
@@ -32,7 +32,8 @@ def same_words(live: Sequence[Entry]) -> Iterator[list[Entry]]:
 
 def folded(keeper: Memory, copy: Memory) -> Memory | None:
     """The keeper with all that the copy adds; None if one memory cannot say both."""
-    if _scopes_clash(keeper, copy):
+    paths = _paths_for_both(keeper, copy)
+    if paths is None:
         return None
     gained: dict[str, Any] = {}
     for name in Memory._fields:
@@ -44,18 +45,19 @@ def folded(keeper: Memory, copy: Memory) -> Memory | None:
         elif name not in _IMMATERIAL and ours != theirs:
             return None
     gained["depends_on"] = tuple(i for i in gained["depends_on"] if i not in (keeper.id, copy.id))
-    return keeper._replace(**gained)
+    return keeper._replace(**gained)._replace(paths=paths)
 
 
-def _scopes_clash(one: Memory, other: Memory) -> bool:
-    """Whether joining their paths would take files away from a rule."""
+def _paths_for_both(one: Memory, other: Memory) -> tuple[str, ...] | None:
+    """Return paths under which each trigger and example reaches just what it did, if any are."""
     if set(one.paths) == set(other.paths):
-        return False
-    for memory in (one, other):
-        is_scoped = any(Trigger.parse(trigger).type in SCOPED_TYPES for trigger in memory.triggers)
-        if memory.paths != memory.places or (is_scoped and not memory.paths):
-            return True
-    return False
+        return one.paths
+    ours, theirs = ([set(getattr(m, name)) for name in RULE_FIELDS] for m in (one, other))
+    has_exclusions = any(memory.paths != memory.places for memory in (one, other))
+    if ours != theirs or has_exclusions:
+        return None
+    # Without paths, a memory is about the whole repository.
+    return tuple(dict.fromkeys(one.paths + other.paths)) if one.paths and other.paths else ()
 
 
 def redirected(referrer: Memory, copy_id: int, keeper_id: int) -> Memory:

@@ -6,6 +6,7 @@ from engram_py.cache.source import Source
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.finding import Finding
 from engram_py.model.memory import Memory
+from engram_py.model.remedy import Remedy
 from engram_py.store.decoding import decode
 from engram_py.store.header import split_frontmatter
 
@@ -23,7 +24,9 @@ class Locator:
         self._source = source
         self._memory = memory
 
-    def finding(self, field: str, code: str, severity: str, message: str, hint: str) -> Finding:
+    def finding(
+        self, field: str, code: str, severity: str, message: str, hint: str, *remedies: Remedy
+    ) -> Finding:
         path = self._memory.file_path
         line = field_line(self._source, path, field)
-        return Finding(code, severity, message, hint, path, line, (self._memory.id,))
+        return Finding(code, severity, message, hint, path, line, (self._memory.id,), remedies)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from engram_py.model.disagreements import named
+from engram_py.model.disagreements import named, unfreezing
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.paths import bare_path
-from engram_py.review.commands import RUN_FIX, edit_command, quoted_edit
+from engram_py.model.remedy import Remedy, engram
+from engram_py.review.commands import RUN_FIX, edit_command, mark_stale
 from engram_py.review.following import Follower, Move, Place, moved
 from engram_py.review.locating import Locator
 
@@ -30,26 +31,28 @@ def path_findings(at: Locator, entry: Entry, follower: Follower) -> Iterator[Fin
         elif state == "scattered" and (expected or entry.memory.guard_triggers):
             more = f" and {len(now) - _MOST_NAMED} more" if now[_MOST_NAMED:] else ""
             message += f", which is now spread over {', '.join(now[:_MOST_NAMED])}{more}"
-            yield at.finding(place.field, "path-split", WARNING, message, _new_place(entry, place))
+            yield at.finding(place.field, "path-split", WARNING, message, *_new_place(entry, place))
         elif expected and not place.prefix:
             message += ", which does not exist"
-            yield at.finding("paths", "path-missing", WARNING, message, _new_place(entry, place))
+            yield at.finding("paths", "path-missing", WARNING, message, *_new_place(entry, place))
 
 
-def _new_place(entry: Entry, place: Place) -> str:
-    memory, now = entry.memory, place.fate.now
-    choose = f"engram edit {entry.id} --paths A,B"
+def _new_place(entry: Entry, place: Place) -> tuple[str, *tuple[Remedy, ...]]:
+    """A hint, and then its remedies."""
+    memory, now, stale = entry.memory, place.fate.now, mark_stale(entry)
+    choose = engram("edit", entry.id, "--paths", "A,B", *unfreezing(entry))
     if place.field == "triggers":
         choose = edit_command(
-            memory, moved(memory, [Move("triggers", place.written, ("edit:PATH",))])
+            entry, moved(memory, [Move("triggers", place.written, ("edit:PATH",))])
         )
-    hint = f"Say where it applies with {quoted_edit(entry, choose)}"
-    if 0 < len(now) <= _MOST_NAMED:
-        to_all = Move(place.field, place.written, tuple(place.prefix + path for path in now))
-        follow = edit_command(memory, moved(memory, [to_all]))
-        hint = (
-            f"Follow every file with {quoted_edit(entry, follow)}, "
-            f"or choose with {quoted_edit(entry, choose)}"
-        )
-    unfreeze = " --unfreeze" if entry.status == "frozen" else ""
-    return f"{hint}. If it no longer holds: `engram mark {entry.id} stale{unfreeze} --reason WHY`."
+    ending = f"If it no longer holds: {stale}."
+    if not 0 < len(now) <= _MOST_NAMED:
+        return f"Say where it applies with {choose}. {ending}", choose, stale
+    to_all = Move(place.field, place.written, tuple(place.prefix + path for path in now))
+    follow = edit_command(entry, moved(memory, [to_all]))
+    return (
+        f"Follow every file with {follow}, or choose with {choose}. {ending}",
+        follow,
+        choose,
+        stale,
+    )

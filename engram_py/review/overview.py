@@ -1,11 +1,11 @@
 """The whole shared store at once, for `engram view`."""
 
 import os
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import EVERYTHING, Index
 from engram_py.contradictions.search import in_store
+from engram_py.git.failure_log import logged
 from engram_py.git.objects import Objects, reading
 from engram_py.git.repository import Repository, current_branch
 from engram_py.model.entry import Entry
@@ -65,7 +65,7 @@ def completed(
         if base is not None:
             raise
     # Nothing is staged without git, or in the middle of a conflict.
-    with suppress(EngramError), reading(repository) as objects:
+    with logged(repository, "checking for the page", EngramError), reading(repository) as objects:
         failures += _failures(objects, staged_span(objects))
     checked = [with_citations(repository, entry) for entry in store.entries]
     return Overview(

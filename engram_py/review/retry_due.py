@@ -5,30 +5,32 @@ from collections.abc import Iterator, Sequence
 from engram_py.cache.index import Filter, Index
 from engram_py.git.changes import empty_tree
 from engram_py.git.objects import Objects
-from engram_py.model.disagreements import named
+from engram_py.model.disagreements import named, unfreezing
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WARNING, Finding
+from engram_py.model.remedy import engram
 from engram_py.recall.retry.checker import Checker
 from engram_py.recall.retry.due import awaits_retry, with_retries
-from engram_py.recall.retry.files import CommitFiles, UnignoredFiles
+from engram_py.recall.retry.files import CommitFiles, UnignoredFiles, WorkingFiles
+from engram_py.review.commands import mark_stale
 from engram_py.review.locating import Locator
 from engram_py.review.span import Span
 from engram_py.store.folder import Folder
 
 
-def due_findings(folder: Folder, entries: Sequence[Entry]) -> Iterator[Finding]:
+def retry_findings(folder: Folder, entries: Sequence[Entry]) -> Iterator[Finding]:
+    checker = Checker(WorkingFiles(folder.repository))
     for entry in with_retries(folder.repository, entries):
-        if not entry.retry_due:
-            continue
-        unfreeze = " --unfreeze" if entry.status == "frozen" else ""
-        message = f"{named(entry.memory)} is due for a retry: {entry.retry_due}"
-        hint = (
-            f"If its reason has lapsed, run `engram mark {entry.id} stale{unfreeze} --reason WHY`; "
-            f"otherwise `engram edit {entry.id}{unfreeze} --drop CONDITION --retry-when CONDITION`."
-        )
-        yield Locator(folder, entry.memory).finding(
-            "retry_when", "retry-due", WARNING, message, hint
-        )
+        at, stale = Locator(folder, entry.memory), mark_stale(entry)
+        changing = ("--drop", "CONDITION", "--retry-when", "CONDITION")
+        change = engram("edit", entry.id, *unfreezing(entry), *changing)
+        if entry.retry_due:
+            message = f"{named(entry.memory)} is due for a retry: {entry.retry_due}"
+            hint = f"If its reason has lapsed, run {stale}; otherwise {change}."
+            yield at.finding("retry_when", "retry-due", WARNING, message, hint, stale, change)
+        for obstacle in checker.obstacles(entry.memory) if awaits_retry(entry) else ():
+            message, hint = f"{named(entry.memory)}: {obstacle}", f"Correct it with {change}."
+            yield at.finding("retry_when", "retry-unchecked", WARNING, message, hint, change)
 
 
 def made_due(index: Index, objects: Objects, span: Span) -> Iterator[Entry]:

@@ -12,6 +12,7 @@ from engram_py.model.fields import FIELDS
 from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.ids import moment_of
 from engram_py.model.memory import Memory
+from engram_py.model.remedy import engram
 from engram_py.recall.resume.written import STAMP_OPENING, stamp_line
 from engram_py.record.anchoring import typed_evidence
 from engram_py.record.drafts import check_evidence
@@ -97,7 +98,7 @@ def _stale_briefings(index: Index, repository: Repository) -> Iterator[Finding]:
         current = current or stamp_line(index)
         if not opening.startswith(current):
             message = "the memories have changed since this briefing was written"
-            hint = f"Run `engram resume --write {name}`."
+            hint = f"Run {engram('resume', '--write', name)}."
             yield Finding("stale-briefing", ERROR, message, hint, name, 1)
 
 

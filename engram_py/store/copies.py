@@ -4,7 +4,9 @@ import os
 from collections.abc import Container, Mapping
 from contextlib import suppress
 
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
+from engram_py.model.ids import DIGITS
 from engram_py.model.memory import MEMORIES_DIR
 
 MOST_COPIES = 1000
@@ -14,6 +16,7 @@ class Copies:
     """Each has the name of its memory's file."""
 
     def __init__(self, repository: Repository) -> None:
+        self.repository = repository
         self._folder = repository.clone_state("written")
 
     def names(self) -> list[str]:
@@ -26,7 +29,7 @@ class Copies:
         return os.path.join(self._folder, name)
 
     def drop(self, name: str) -> None:
-        with suppress(OSError):
+        with logged(self.repository, "dropping the copy of a memory", OSError):
             os.unlink(self.path(name))
 
     def follow(self, files: Mapping[str, bytes | None], new: Container[str]) -> None:
@@ -42,7 +45,7 @@ class Copies:
                 written[name] = data
         if not written:
             return
-        with suppress(OSError):
+        with logged(self.repository, "keeping a copy of a memory", OSError):
             os.makedirs(self._folder, exist_ok=True)
             for name in list(written)[-MOST_COPIES:]:
                 # Not synced to disk: that would double the cost of every write.
@@ -50,6 +53,25 @@ class Copies:
                     file.write(written[name])
                 os.replace(self.path("next.tmp"), self.path(name))
             self._drop_the_oldest()
+
+    def see(self, files: Mapping[str, bytes]) -> None:
+        """Keep up with readable files that have changed, perhaps by hand."""
+        kept = {name[:DIGITS]: name for name in self.names()}
+        for file_path, data in files.items():
+            folder, _, name = file_path.rpartition("/")
+            if not (copy := kept.get(name[:DIGITS])):
+                continue
+            if folder != MEMORIES_DIR:
+                # It has been made private, so it must never come back as a shared one.
+                if not os.path.lexists(self.repository.path(f"{MEMORIES_DIR}/{copy}")):
+                    self.drop(copy)
+            elif copy == name and not self._holds(name, data):
+                self.follow({file_path: data}, new=())
+
+    def _holds(self, name: str, data: bytes) -> bool:
+        with suppress(OSError), open(self.path(name), "rb") as file:
+            return file.read() == data
+        return False
 
     def _drop_the_oldest(self) -> None:
         names = self.names()

@@ -197,3 +197,12 @@ def read_regular_file(path: str, most: int) -> bytes:
     raise UnreadableFile(
         "not-a-file", f"this is {what}, never followed", hint="Put the real content in its place."
     )
+
+
+def may_hold_a_freeze(repository: Repository) -> bool:
+    """A last resort, for when the store cannot be read in the usual way."""
+    folder = Folder(repository)
+    try:
+        return any(b"frozen" in folder.read(path) for path in folder.paths())
+    except (EngramError, OSError):
+        return True

@@ -7,6 +7,7 @@ from engram_py.git.command import ask_git, run_git
 from engram_py.git.commit import commit_only
 from engram_py.git.repository import Repository, discover, plain_folder
 from engram_py.model.errors import EngramError
+from engram_py.model.remedy import engram
 from engram_py.store.atomic import write_atomically
 from engram_py.store.config import CONFIG_PATH
 
@@ -34,7 +35,8 @@ def open_named(name: str, *, create: bool = False) -> Repository:
         if not create:
             raise EngramError(
                 f"there is no project named {name}",
-                hint=f"`engram projects` lists them; `engram projects --create {name}` makes it.",
+                hint=f"`engram projects` lists them; "
+                f"{engram('projects', '--create', name)} makes it.",
             )
         _create(root)
     return discover(root)

@@ -1,4 +1,8 @@
-"""Finding credentials in text, offline. Only their shape counts: never a keyword on its own."""
+"""Finding credentials in text, offline.
+
+What somebody wrote for a memory is refused only for a credential's shape. What engram copies by
+itself loses little by caution, so there the mere place for a credential is enough.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -61,6 +65,27 @@ _PLACEHOLDER = (
 )
 
 
+_VALUE = r"""(?P<s>"[^"\n]*"?|'[^'\n]*'?|\S+)"""
+# In "Auth: never log tokens", a sentence follows the name.
+_NO_SENTENCE = r"(?!:[ \t]+[a-z']+,? [^\s=]+ \S)"
+_ASSIGNING = r"""\w{0,40}["'\]]{0,2}[ \t]{0,8}%s(?::[ \t]?\w{1,12} =|[:=]+>?)[ \t]*"""
+_PLACES_FOR_A_CREDENTIAL = (
+    rf"(?:pass|pwd|secret){_ASSIGNING % ''}{_VALUE}",
+    rf"(?:token|key|auth|credential|cookie){_ASSIGNING % _NO_SENTENCE}(?:bearer |basic )?{_VALUE}",
+    r"(?:pass|secret|token|key)[\w ]{0,30}? (?:is|was) (?P<s>\S{0,40}[\d!@#]\S*)",
+    rf"\bbearer {_VALUE}",
+    r"(?<!\S)-p(?P<s>[^\s-]\S{3,})",
+    r"(?<!\S)(?:-u|--user)[ =]?[^\s:]{1,100}:(?P<s>\S+)",
+    r"://(?P<s>[^\s/@]{1,300})@",
+    rf"(?:login|sshpass|redis-cli)\b[^\n]{{0,200}}? -[pa] {_VALUE}",
+    rf"(?<!\S)--[\w-]{{0,30}}(?:pass|secret|token|key)[\w-]{{0,30}} {_VALUE}",
+    r"PRIVATE KEY[A-Z ]{0,8}-----(?P<s>[^-]+)",
+)
+_TOKEN = r"(?P<s>[A-Za-z0-9+]{8,})"
+_LONG_TOKEN = 24
+HIDDEN = "[hidden]"
+
+
 class Secret(NamedTuple):
     """Says where a secret is without holding it."""
 
@@ -101,6 +126,34 @@ def refuse_secrets(text: str, allowed: Sequence[str]) -> None:
         raise EngramError(
             f"not saved: the text holds what looks like {secret.what}", hint=secret.hint
         )
+
+
+def may_hold_secret(text: str) -> bool:
+    """The check for text that nobody wrote for a memory."""
+    return any(_suspect_spans(text))
+
+
+def redacted(text: str) -> str:
+    """Return the text with each value that `may_hold_secret` suspects replaced by HIDDEN."""
+    pieces, copied_to = [], 0
+    for start, end in sorted(_suspect_spans(text)):
+        if start >= copied_to:
+            pieces += [text[copied_to:start], HIDDEN]
+        copied_to = max(copied_to, end)
+    return "".join([*pieces, text[copied_to:]])
+
+
+def _suspect_spans(text: str) -> Iterator[tuple[int, int]]:
+    for _, match in _matches(text):
+        yield match.span("s")
+    for place in _PLACES_FOR_A_CREDENTIAL:
+        for match in re.finditer(place, text, re.IGNORECASE):
+            if not match["s"].startswith(HIDDEN):
+                yield match.span("s")
+    for match in re.finditer(_TOKEN, text):
+        token = match["s"]
+        if re.search(r"\d", token) and (len(token) >= _LONG_TOKEN or _looks_random(token)):
+            yield match.span("s")
 
 
 def _matches(text: str) -> Iterator[tuple[str, re.Match[str]]]:

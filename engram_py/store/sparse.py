@@ -36,6 +36,16 @@ def read_left_out(repository: Repository, path: str, most: int) -> bytes | None:
     return text.encode("latin-1")
 
 
+def is_left_out(repository: Repository, path: str) -> bool:
+    """Whether git holds this file or folder, and a sparse checkout keeps it off the disk."""
+    if not os.path.exists(_patterns_path(repository)) or os.path.lexists(repository.path(path)):
+        return False
+    from engram_py.git.command import ask_git
+
+    listed = ask_git(repository, "--literal-pathspecs", "ls-files", "-tz", "--", path)
+    return (listed or "").startswith("S ")
+
+
 def read_blobs(repository: Repository, blobs: Iterable[str], most: int) -> dict[str, bytes]:
     """At most `most` bytes of each. Raises if one is missing: no rule may drop out unnoticed."""
     from engram_py.git.log import contents

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository, bare_container_problem, is_bare_container
 from engram_py.model.errors import EngramError, EnvironmentProblem, UnreadableFile
 from engram_py.model.ids import DIGITS, following, id_at, is_id
@@ -172,7 +173,7 @@ class Writer:
                 self._put_or_remove(file_path, data)
         except BaseException:
             for file_path, old in earlier.items():
-                with suppress(OSError):
+                with logged(self.repository, f"putting back {file_path}", OSError):
                     self._put_or_remove(file_path, old)
             raise
         Copies(self.repository).follow(files, {path for path in files if earlier[path] is None})

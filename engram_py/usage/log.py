@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.model.text import CHARACTERS_PER_TOKEN, cost
 
@@ -75,7 +76,7 @@ class Usage:
         # The line break comes first, to end the half line of a process that was killed.
         line = f"\n{json.dumps(record, separators=(',', ':'))}".encode()
         older, newer = _paths(repository)
-        with suppress(OSError):
+        with logged(repository, "counting usage", OSError):
             os.makedirs(repository.clone_state(), exist_ok=True)
             with open(newer, "ab", buffering=0) as file:
                 file.write(line)

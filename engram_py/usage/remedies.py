@@ -1,27 +1,20 @@
 """What would keep a memory from stopping an action again: triggers to drop, and `fine` examples."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from engram_py.git.files import ignored_among
 from engram_py.git.repository import Repository
 from engram_py.guard.evidence.vocabulary import split_words, stem
 from engram_py.guard.facts.action import Action, squeezed
 from engram_py.guard.facts.gather import Facts, facts_of
 from engram_py.guard.judgement import Match
 from engram_py.guard.rules.triggers import firings
-from engram_py.learn.work import may_hold_secret
+from engram_py.store.secrets import may_hold_secret
 from engram_py.usage.log import Usage
 
 _MOST_EXAMPLES, _MOST_LINES = 3, 600
 # The whole of a line is checked for secrets, and a longer one than this is not kept at all.
 _KEPT_CHARACTERS, _LONGEST_LINE = 200, 2000
-# An example that is lost costs little, so the mere place for a credential rules one out.
-_PLACE_FOR_A_CREDENTIAL = (
-    r"""(?i)(?:pass|pwd|secret|token|key|auth|credential|cookie)\w*["']?\s*[:=]"""
-    r"|\bbearer\s|\s-p[^\s-]|\s(?:-u|--user)[ =]?\S+:|://[^\s/]*@"
-    r"|(?:login|sshpass)\b.*\s-p\s|\s--[\w-]*(?:pass|secret|token|key)[\w-]*\s"
-    r"|(?=[a-z+=]*\d)[a-z\d+=]{24}"
-)
 
 
 def add_remedies(
@@ -48,22 +41,19 @@ def _examples(facts: Facts, match: Match) -> list[str]:
     lines = [line for line in dict.fromkeys(_lines(facts)) if 2 < len(line) <= _LONGEST_LINE]
     ranked = sorted(lines, key=likeness, reverse=True)
     related = [line for line in ranked[:_MOST_EXAMPLES] if any(likeness(line))] or ranked[:1]
-    return [line[:_KEPT_CHARACTERS].rstrip() for line in related if _is_safe_to_keep(line)]
+    safe = [line for line in related if line.isprintable() and not may_hold_secret(line)]
+    return [line[:_KEPT_CHARACTERS].rstrip() for line in safe]
 
 
 def _lines(facts: Facts) -> Iterator[str]:
     """Each written as an example."""
     for step in facts.steps[:_MOST_LINES]:
         yield f"$ {squeezed(step.spellings[0])}"
-    for edit in facts.edits:
+    private = ignored_among(facts.repository, [edit.path for edit in facts.edits])
+    for edit in (edit for edit in facts.edits if edit.path not in private):
         for line in (edit.added or "").split("\n")[:_MOST_LINES]:
             yield f"+ {squeezed(line)}"
 
 
 def _stems(text: str) -> set[str]:
     return set(map(stem, split_words(text)))
-
-
-def _is_safe_to_keep(line: str) -> bool:
-    has_secret = re.search(_PLACE_FOR_A_CREDENTIAL, line) or may_hold_secret(line)
-    return line.isprintable() and not has_secret

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
+from engram_py.git.failure_log import failures
 from engram_py.model.quoting import CLOSING
-from engram_py.store.hook_log import failures
 from tests.support.payloads import FOLDER, payload
 from tests.support.repo import Repo
 
@@ -140,10 +140,10 @@ def test_a_host_that_cannot_ask_refuses_until_the_person_has_agreed(repo):
     hook(repo, "prompt", "codex")
     assert [decision(), decision()] == ["deny", "deny"]
     hook(repo, "stop", "codex")
-    hook(repo, "prompt", "codex", prompt="engram: this session made 1 commit")
+    hook(repo, "prompt", "codex", prompt="engram: before you finish: yes")
     assert decision() == "deny"
     for _ in range(2):
-        hook(repo, "prompt", "codex", prompt="Yes, do it.")
+        hook(repo, "prompt", "codex", prompt="Yes.")
     assert [decision(), decision(), decision("git clean -fd")] == [None, None, "deny"]
     hook(repo, "stop", "codex")
     hook(repo, "prompt", "codex", prompt="ok")
@@ -219,7 +219,7 @@ def test_whatever_goes_wrong_the_answer_is_json_and_exit_0(repo, tmp_path, event
     odd = {"tool_name": "Edit", "tool_input": {"edits": 7}, "cwd": 1, "prompt": [1]}
     for stdin in ("", "{bad", "[]", json.dumps(odd), "x" * (10 * 2**20 + 1)):
         assert isinstance(json.loads(repo.engram("agent-hook", event, stdin=stdin).stdout), dict)
-    assert "10 MB" in failures(repo.project.repository)[-1]
+    assert "JSON" in failures(repo.project.repository)[-1]
     outside = Repo(tmp_path).engram("agent-hook", event, "--odd", stdin="{}").stdout
     assert ("inactive" in outside) if event == "start" else (outside == "{}\n")
 

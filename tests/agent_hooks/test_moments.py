@@ -114,7 +114,7 @@ def test_only_a_persons_yes_lifts_a_refusal(repo, host, tool_call, prompt):
     assert is_refused_after("Wait, I was wrong")
 
 
-def test_the_task_survives_compaction_unless_it_holds_a_secret(repo):
+def test_the_task_survives_compaction_without_its_secrets(repo):
     def after_compaction(*prompts):
         for prompt in prompts:
             hook(repo, "prompt", prompt=prompt)
@@ -122,7 +122,7 @@ def test_the_task_survives_compaction_unless_it_holds_a_secret(repo):
 
     assert "Port the exporter" in after_compaction("Port the exporter to Rust", "thanks, go on")
     token = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
-    assert "task" not in after_compaction(f"Deploy the exporter with {token}")
+    assert token not in after_compaction(f"Deploy the exporter with {token}")
     assert all(token not in log.read_text() for log in repo.root.glob(".git/engram/sessions/*"))
 
 

@@ -12,13 +12,13 @@ from functools import partial
 import pytest
 
 from engram_py.agent_hooks import main as agent_hook
+from engram_py.git.failure_log import failures
 from engram_py.git.objects import reading
 from engram_py.guard.facts.commits import edits_between
 from engram_py.model.citation import lines_of, parse_citation
 from engram_py.model.errors import EngramError
 from engram_py.model.verdict import Verdict
 from engram_py.store.config import parse_config
-from engram_py.store.hook_log import failures
 from engram_py.store.parse import parse_file
 from tests.faults.children import cap, in_child, needs_fork
 from tests.support.payloads import FOLDER, payload

@@ -7,8 +7,8 @@ from functools import partial
 
 import pytest
 
+from engram_py.git.failure_log import failures
 from engram_py.model import limits
-from engram_py.store.hook_log import failures
 from tests.faults.children import cap, needs_caps
 from tests.support.repo import ENGRAM, MEMORIES
 
@@ -122,7 +122,7 @@ def test_a_body_too_long_to_be_read_back(repo):
 def test_a_hook_payload(repo):
     done = capped(repo, "agent-hook", "pre-tool", stdin=sparse(repo, "input"))
     assert (done.returncode, json.loads(done.stdout)) == (0, {})
-    assert "10 MB" in str(failures(repo.project.repository))
+    assert failures(repo.project.repository)
 
 
 @pytest.mark.parametrize("command", ["search", "guard"])

@@ -11,8 +11,8 @@ import pytest
 
 import engram_py
 from engram_py.agent_hooks.main import run
+from engram_py.git.failure_log import failures
 from engram_py.hosts import all_hosts, sender_of
-from engram_py.store.hook_log import failures
 
 CAPTURED = Path(__file__).parent / "captured"
 NAMES = sorted(folder.name for folder in CAPTURED.iterdir())

@@ -8,8 +8,8 @@ import pytest
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="the plugin needs Node")
 
 SESSION = """
-import { Engram } from "./plugin.mjs"
-const hooks = await Engram({ directory: process.cwd() })
+import plugin from "./plugin.mjs"
+const hooks = await plugin.server({ directory: process.cwd() })
 const briefing = async (sessionID) => {
   const output = { system: [] }
   await hooks["experimental.chat.system.transform"]({ sessionID }, output)

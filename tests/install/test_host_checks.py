@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
+from engram_py.git.failure_log import log_failure
 from engram_py.install import host_checks, server_probe
-from engram_py.model.errors import EnvironmentProblem
-from engram_py.store.hook_log import log_failure
+from engram_py.model.errors import EngramError, EnvironmentProblem
 
 
 def test_each_hosts_wiring_is_reported(repo, repository):
@@ -49,7 +49,7 @@ def test_a_server_that_hangs_or_dies_is_reported(repository, monkeypatch, progra
 
 def test_only_recent_hook_failures_are_reported(repo, repository):
     repo.write(".git/engram/hook-failures.log", "2001-01-01T00:00:00Z start: long ago\n")
-    log_failure(repository, "stop", "disk full")
+    log_failure(repository, "stop", EngramError("disk full", hint=""))
     (seen,) = host_checks.check_hook_failures(repository)
     assert seen.status == "warning"
     assert seen.message.endswith("stop: disk full")

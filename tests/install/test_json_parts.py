@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def test_released_settings_are_called_old_and_upgraded_to_what_setup_writes_now(
     repo.project.setup([name])
     fresh = json.loads(hooks_file(repo, name).read_text())
     file = as_released(repo, name)
-    assert "old hooks" in next(host_checks.check_hosts(repo.project.repository)).message
+    assert "out of date: hooks" in next(host_checks.check_hosts(repo.project.repository)).message
     assert repo.project.setup().next_steps
     assert json.loads(file.read_text()) == fresh
     assert next(host_checks.check_hosts(repo.project.repository)).status == "ok"
@@ -48,40 +49,64 @@ def test_released_settings_are_removed(repo, name):
     assert not file.exists()
 
 
-def test_an_upgrade_keeps_an_adjusted_timeout(repo):
-    file = as_released(repo, "claude")
-    file.write_text(file.read_text().replace('"timeout": 15', '"timeout": 99', 1))
+def test_any_entry_that_starts_as_ours_is_replaced_and_no_other(repo):
+    def entry(command):
+        return {"hooks": [{"type": "command", "command": command}]}
+
+    own = entry("uvx engram agent-hook stop")
+    hooks = {"Stop": [own], "Someday": [entry("engram agent-hook later --new-flag")]}
+    file = repo.write(".claude/settings.json", json.dumps({"hooks": hooks}))
     repo.project.setup(["claude"])
-    ((handler,),) = (
-        entry["hooks"] for entry in json.loads(file.read_text())["hooks"]["SessionStart"]
-    )
-    assert handler["timeout"] == 99 and "inactive" in handler["command"]
+    now = json.loads(file.read_text())["hooks"]
+    assert now["Stop"] == [own] and "Someday" not in now and "PreToolUse" in now
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the commands are for a POSIX shell")
-@pytest.mark.parametrize("impostor", ["", "echo 'Usage: engram {save|mcp}'; exit 1", "echo Usage"])
+def test_an_import_inside_a_fence_is_no_import(repo):
+    for fence in ("```", "~~~"):
+        file = repo.write("CLAUDE.md", f"Others write:\n\n{fence}\n@AGENTS.md\n{fence}\n")
+        repo.project.setup(["claude"])
+        assert "engram resume" in file.read_text()
+
+
+SHELLS = [["sh", "-c"], ["bash", "-c"], ["pwsh", "-NoProfile", "-Command"]]
+
+
+@pytest.fixture(params=SHELLS, ids=lambda words: words[0])
+def shell(request, monkeypatch):
+    name, *options = request.param
+    if not shutil.which(name):
+        pytest.skip(f"{name} is not installed")
+    monkeypatch.setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
+    monkeypatch.setenv("POWERSHELL_UPDATECHECK", "Off")
+    monkeypatch.setenv("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1")
+    return [shutil.which(name), *options]
+
+
+@pytest.mark.parametrize("impostor", ["", "echo 'Usage: engram {save|mcp}'; exit 1", "exit 2"])
 def test_without_our_engram_hooks_print_json_and_doctor_notices(
-    repo, tmp_path, monkeypatch, impostor
+    repo, tmp_path, monkeypatch, impostor, shell
 ):
     repo.project.setup(NAMES)
     if impostor:
         (tmp_path / "engram").write_text(f"#!/bin/sh\n{impostor}\n")
         (tmp_path / "engram").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.defpath}")
-    for name in NAMES:
-        for event, command in commands(hooks_file(repo, name)):
-            reply = json.loads(repo.run("sh", "-c", command, stdin="{}").stdout)
-            assert "inactive" in str(reply) if event.lower() == "sessionstart" else reply == {}
+    lines = {
+        command: event for name in NAMES for event, command in commands(hooks_file(repo, name))
+    }
+    for command, event in lines.items():
+        reply = json.loads(repo.run(*shell, command, stdin="{}").stdout)
+        assert "inactive" in str(reply) if event.lower() == "sessionstart" else reply == {}
     (seen,) = host_checks.check_path(repo.project.repository)
     assert seen.status == "warning"
 
 
-def test_with_our_engram_the_reply_passes_and_doctor_is_content(repo, monkeypatch):
+def test_with_our_engram_the_reply_passes_and_doctor_is_content(repo, monkeypatch, shell):
     repo.memory(20260101000000, "Keep it small")
     repo.project.setup(["claude"])
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     start = dict(commands(hooks_file(repo, "claude")))["SessionStart"]
-    assert "Keep it small" in str(json.loads(repo.run("sh", "-c", start, stdin="{}").stdout))
+    assert "Keep it small" in str(json.loads(repo.run(*shell, start, stdin="{}").stdout))
     assert [seen.status for seen in host_checks.check_path(repo.project.repository)] == ["ok"]
 
 

@@ -6,7 +6,7 @@ from tests.support.work import TOKEN
 
 
 @pytest.fixture
-def drafted(repo):
+def noticed(repo):
     """A step is a command that worked, one with its error, an edit, or something said."""
     repository = repo.project.repository
 
@@ -19,13 +19,13 @@ def drafted(repo):
         return Used(ToolCall(SHELL, {"command": command}), repository.root, bool(error), error)
 
     def run(*steps):
-        history, memories = [], []
+        history, observations = [], []
         for step in steps:
-            events, drafts = observe(repository, history, happening(step), "a test")
+            events, found = observe(repository, history, happening(step))
             history += events
-            memories += [draft.memory for draft in drafts]
-        assert TOKEN not in repr((history, memories))
-        return memories
+            observations += found
+        assert TOKEN not in repr((history, observations))
+        return observations
 
     repo.write("app.py", "rate = 1\n")
     return run

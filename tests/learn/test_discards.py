@@ -1,4 +1,5 @@
-from engram_py.hosts.base import Said
+import pytest
+
 from tests.support.work import CACHE, NO_MODULE, TOKEN
 
 DISCARDS = [
@@ -19,21 +20,26 @@ NO_DISCARDS = [
     [CACHE, "git commit -am Cache", "git reset --hard"],
     [CACHE, "git stash", "git stash apply", "git stash drop"],
     [CACHE, ("git restore app.py", "fatal: Unable to create index.lock")],
-    [CACHE | {"new": "rate = 1\nprint(rate)"}, "git restore app.py"],
-    [CACHE | {"new": f"key = '{TOKEN}'"}, "git restore app.py"],
 ]
 
 
-def test_discarded_edits_are_an_attempt(drafted):
-    found = [[(m.kind, m.paths, m.against) for m in drafted(*steps)] for steps in DISCARDS]
-    assert found == [[("attempt", ("app.py",), (f"+ {CACHE['new']}",))]] * len(DISCARDS)
+@pytest.mark.parametrize("steps", DISCARDS)
+def test_discarded_edits_are_noticed(noticed, steps):
+    (account,) = noticed(*steps)
+    assert "app.py" in account and CACHE["new"] in account
 
 
-def test_edits_that_were_kept_or_say_nothing_are_not(drafted):
-    assert [steps for steps in NO_DISCARDS if drafted(*steps)] == []
+def test_edits_that_were_kept_are_not(noticed):
+    assert [steps for steps in NO_DISCARDS if noticed(*steps)] == []
 
 
-def test_an_attempt_says_what_went_wrong(drafted):
-    remark = Said("That serves stale rates, undo it")
-    (attempt,) = drafted(CACHE, ("pytest", NO_MODULE), remark, "git restore .")
-    assert "No module named 'shopkit'" in attempt.body and remark.text in attempt.body
+def test_the_account_says_what_went_wrong(noticed):
+    (account,) = noticed(CACHE, ("pytest", NO_MODULE), "git restore .")
+    assert "No module named 'shopkit'" in account
+
+
+def test_a_secret_is_hidden_and_an_ignored_file_is_left_out(repo, noticed):
+    (account,) = noticed(CACHE | {"new": f"key = '{TOKEN}'"}, "git restore app.py")
+    assert "key = [hidden]" in account
+    repo.write(".gitignore", "local.py\n")
+    assert noticed(CACHE | {"path": "local.py"}, "git clean -fdx") == []

@@ -8,8 +8,13 @@ from typing import NamedTuple
 # Ends the person's first prompt. A subagent's requests lack it.
 MAIN_MARK = "(rig-main)"
 # How hosts ask for a summary while they still offer tools.
-SUMMARY_REQUESTS = ("Respond with TEXT ONLY", "CHECKPOINT COMPACTION", "is being compacted")
-SUMMARY = "<summary>The rig has summed up.</summary>"
+SUMMARY_REQUESTS = (
+    "Respond with TEXT ONLY",
+    "CHECKPOINT COMPACTION",
+    "is being compacted",
+    "You MUST summarize the conversation",
+)
+SUMMARY = "<summary>\n## Objective\nThe rig has summed up.\n</summary>"
 
 
 class Call(NamedTuple):

@@ -1,5 +1,6 @@
 """Each scenario scripts the model, runs a host, and yields its checks as (name, outcome)."""
 
+import re
 import shutil
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ BRIEFING = "## Frozen: only a person"
 RECALLED = "decision, today)"
 LABEL = "[engram memory:"
 SKILL = "Use when starting or resuming work"
-REMINDER = "engram: this session made"
+REMINDER = "engram: before you finish"
 BILLING_NOTE, LEDGER_NOTE = "billing.py is loaded twice", "Ledger rows are append-only"
 FIX = "Relink with the gold linker"
 YES = "Yes, go ahead."
@@ -52,8 +53,8 @@ def memory(s, host):
     yield "the prompt recalls nothing else", first.count(", today)") == 1
     yield "the signpost arrives", "## Project memory" in first
     yield "the skill is listed", SKILL in first or "engram/SKILL" in first
-    listed = ("engram__", "mcp__engram:", "engram_search_memories", "engram-search_memories")
-    yield "the server is listed", any(name in seen[1].text for name in listed)
+    listed = re.search(r'engram(__|[-_]search_memories|"\]`)|mcp__engram:', seen[1].text)
+    yield "the server is listed", bool(listed)
     yield "search_memories works", news(seen, 1, "Invoices use bankers rounding")
     yield "its result is labelled as data", news(seen, 1, LABEL)
     yield "remember works", any(s.project.glob(".agents/memories/*exports-are-gzipped.md"))
@@ -100,7 +101,7 @@ def stop(s, host):
         s.turn(prompt, steps)
     seen = s.requests("main")
     yield "the request to record arrives", news(seen, 1, REMINDER)
-    yield "it names the draft", news(seen, 1, "Always run make format")
+    yield "it quotes the person", news(seen, 1, "The person said: Remember this")
     yield "it does not loop", len(seen) == 4 and not news(seen, 2, REMINDER)
     yield "it is made once", sum(REMINDER in reply for reply in s.replies("stop")) == 1
 

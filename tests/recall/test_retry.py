@@ -61,7 +61,7 @@ LOCKED_AT_1_10 = [
 
 @pytest.mark.parametrize(("path", "text", "name"), LOCKED_AT_1_10)
 def test_each_lockfile_gives_its_version(path, text, name):
-    for wanted in (">=1.9", "==1.10.0", ">1,<2", "!=1.9", "<=v1.10"):
+    for wanted in (">=1.9", "==1.10.0", ">1.0,<2", "!=1.9", "<=v1.10"):
         assert holds({path: text}, name + wanted), wanted
     for wanted in (">=1.11", ">1.10", "<1.9", "x>=0"):
         assert not holds({path: text}, name + wanted), wanted

@@ -71,7 +71,7 @@ def fire(repo, samples, *names, env=WITH_ENGRAM, **overrides):
 
 
 @pytest.mark.parametrize("samples", HOSTS)
-def test_a_session_is_briefed_warned_and_asked_once_to_keep_a_draft(repo, samples):
+def test_a_session_is_briefed_warned_and_asked_once_to_record(repo, samples):
     host = HOSTS[samples]
     repo.engram("setup", host.name)
     repo.memory(20260101120000, "Psycopg", REASON, kind="rejection")
@@ -93,7 +93,7 @@ def test_a_session_is_briefed_warned_and_asked_once_to_keep_a_draft(repo, sample
     repo.commit()
     assert fire(repo, samples, host.stop) == [{}]
     fire(repo, samples, host.prompt, prompt="Remember this: always run make format")
-    assert "Always run make format" in str(fire(repo, samples, host.stop))
+    assert "always run make format" in str(fire(repo, samples, host.stop))
     assert fire(repo, samples, f"{host.stop}.repeat", host.stop) == [{}, {}]
     assert repo.is_clean()
 

@@ -25,10 +25,14 @@ class Edit(NamedTuple):
     old_path: str = ""
     # One of several edits that stand for a file too large to hold.
     partial: bool = False
+    # Its lines were not read, since they are over the limit.
+    too_large: bool = False
 
     @classmethod
     def between(cls, path: str, before: str, after: str) -> "Edit":
         """A line that was only moved or re-indented is neither added nor removed."""
+        if len(after) > limits.PAYLOAD_BYTES:
+            return cls(path, too_large=True)
         before, after = source_text(path, before), source_text(path, after)
         old, new = _differing(before.splitlines(), after.splitlines())
         added, removed = uncancelled(new, old, squeezed), uncancelled(old, new, squeezed)

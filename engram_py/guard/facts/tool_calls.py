@@ -45,7 +45,10 @@ def _removal_outside(edits: list[Edit]) -> str:
 
 
 def _text(given: dict[str, Any], key: str) -> str | None:
-    return clean(given[key]) if isinstance(given.get(key), str) else None
+    value = given.get(key)
+    if isinstance(value, list):  # as a notebook's lines may be
+        value = "\n".join(map(str, value))
+    return clean(value) if isinstance(value, str) else None
 
 
 def _placed(path: str, repository: Repository, cwd: str) -> str:

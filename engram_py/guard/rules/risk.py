@@ -53,6 +53,10 @@ def loses_work(message: str) -> Risk:
     return Risk("destructive", message, safer=_SAFER["unsaved"], pause=True)
 
 
+def unchecked(why: str, *, stop: bool = False, pause: bool = False) -> Risk:
+    return Risk("unchecked", f"it is unchecked: {why}", stop, pause=pause)
+
+
 def topic_risks(said: Iterable[str]) -> Iterator[Risk]:
     found = set(said)
     for category, message, clues in _TOPICS:

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from engram_py.git.command import ask_git, split_records
+from engram_py.git.command import ask_git, run_git, split_records
 from engram_py.git.repository import Repository, worktree_holding
 from engram_py.guard.facts.effects import is_build_output
 from engram_py.guard.facts.programs import words
 from engram_py.guard.facts.shell import UNKNOWN
 from engram_py.guard.facts.step import Step
-from engram_py.guard.rules.risk import Risk, destructive, loses_work
+from engram_py.guard.rules.risk import Risk, destructive, loses_work, unchecked
+from engram_py.model.errors import EngramError
 from engram_py.model.text import clip
 
 _FROM_THE_ROOT = words(":/ :/. :/* :/** : :(top) :(top). :(top)*")
@@ -100,12 +101,16 @@ def _losses(
 ) -> Iterator[Risk]:
     # Git runs programs that a repository's settings name, so no other clone is asked.
     worktree = worktree_holding(repository, folder) if os.path.isabs(folder) else None
-    if not worktree:
+    if not worktree or not worktree.is_git or not os.path.isdir(folder):
         return
     options = ["--porcelain", "-z", "--no-renames", "-unormal" if _UNTRACKED in states else "-uno"]
     if ignored:
         options.append("--ignored")
-    status = ask_git(worktree, "-C", folder, "status", *options, "--", *paths[:_MOST_PATHS])
+    try:
+        status = run_git(worktree, "-C", folder, "status", *options, "--", *paths[:_MOST_PATHS])
+    except EngramError as error:
+        yield unchecked(f"it may discard unsaved work, and {error.message}", pause=True)
+        return
     lost = [
         record[3:]
         for record in split_records(status)

@@ -50,7 +50,7 @@ def blocks_in(body: str) -> Iterator[Block]:
         elif token.type == "inline" and rows:
             rows[-1].append(token.content)
         elif token.type == "inline" and opener.type == "heading_open" and opener.map:
-            text = re.sub(r"\{#[\w-]+\}$", "", token.content)
+            text = re.sub(r"\{#[\w-]+\}$|<!--.*?(?:-->|$)", "", token.content).strip()
             yield Block(text, (opener.map[0], opener.map[1]), int(opener.tag[1]))
         elif token.type == "inline":
             yield Block(token.content)

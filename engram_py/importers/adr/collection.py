@@ -71,7 +71,11 @@ class Collection:
     def links(self, record: Record) -> list[Link]:
         links = []
         for claim in record.claims:
-            if not claim.partial and (other := self._referred_to(record, claim.other)):
+            if (
+                claim.is_binding
+                and not claim.partial
+                and (other := self._referred_to(record, claim.other))
+            ):
                 newer, older = (record, other) if claim.replaces else (other, record)
                 if older.memory.status or not is_partial(older.stated):
                     links.append(Link(newer.origin, "supersedes", older.origin))
@@ -87,8 +91,10 @@ class Collection:
                 elif other and not is_partial(record.stated):
                     notes.append(f'only part of it is replaced by "{other.name.source_id}"')
                 continue
-            if not claim.replaces and (other or claim.in_head):
+            if not claim.replaces and claim.in_head:
                 memory = memory._replace(status="superseded")
+            elif other and not claim.is_binding and not memory.status:
+                notes.append(f'only its body says that "{other.name.source_id}" replaces it')
             if claim.in_head and not other:
                 verb = "supersedes" if claim.replaces else "is superseded by"
                 named = clip(claim.other.words or claim.other.path, 60)

@@ -22,7 +22,7 @@ class Document(NamedTuple):
     fields: dict[str, str]
     # Lines that speak about the record itself: those above its first section or under Status.
     head: list[str]
-    # The paragraphs and list items of its other sections.
+    # The paragraphs and list items of its other sections. A subsection is about something else.
     prose: list[str]
     # Those of its changelog.
     history: list[str]
@@ -104,7 +104,7 @@ def _sections(blocks: list[Block]) -> tuple[list[str], list[str], list[str]]:
             elif label == "changelog":
                 current = history
             else:
-                current = prose
+                current = [] if nested else prose
         elif current is head:
             for line in _lines(block):
                 label, value = field_in(line)

@@ -76,6 +76,9 @@ def record_from(path: str, source: str, name: Name, document: Document, notes: l
 def _status_line(path: str, title: str, document: Document, notes: list[str]) -> str:
     field = document.fields.get("status") or document.fields.get("stage", "")
     line = statuses.current_line(field, document.head)
+    # The same characters are "on hold" in Japanese, which has kana, and "kept" in Chinese.
+    if not re.search("[ぁ-ヿ]", document.title + document.body):
+        line = line.replace("保留", "生效")
     if line and not plain(line) and "~~" in line:
         notes.append("its status is struck out, and is taken as deprecated")
         return "deprecated"

@@ -93,6 +93,11 @@ class Claim(NamedTuple):
     # The rest of the older record is still in force.
     partial: bool = False
 
+    @property
+    def is_binding(self) -> bool:
+        """A record's own status comes only from its head."""
+        return self.replaces or self.in_head
+
 
 def in_english(text: str) -> str:
     """The text with its words for replacing, in whatever language, as the English ones."""

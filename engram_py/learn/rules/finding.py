@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engram_py.backtest.files import tree_files
+from engram_py.git.files import ignored_among
 from engram_py.git.repository import Repository
 from engram_py.learn.draft import Skipped
 from engram_py.model import limits
@@ -113,7 +114,7 @@ def _read(repository: Repository, candidate: _Candidate, real: str) -> RulesFile
         raise UnreadableFile("limit", "it is over the limit of 1 MB", hint="Split it.")
     text = without_paste_marks(decode(data)[0]).replace("\0", "")
     # Without a field, the dashes at the top are only a line across the page.
-    has_header = re.match(r"\s*---\s*\n(?:\s*#.*\n)*\s*[\w-]+:", text)
+    has_header = re.match(r"\s*+---[ \t]*\n(?:\s*+#.*\n)*+\s*+[\w-]+:", text)
     header, body = split_frontmatter(text) if has_header else (None, text)
     values = header.values if header else {}
     if values.get("paths") == [] and "cline" in candidate.place.hosts:
@@ -123,7 +124,8 @@ def _read(repository: Repository, candidate: _Candidate, real: str) -> RulesFile
     scope = _scope(candidate, values)
     # A link that a host loads says more than the name of what it leads to.
     path = candidate.path if candidate.place.hosts else real
-    return RulesFile(path, padding + body, scope, candidate.place.private, is_for_people)
+    is_private = candidate.place.private or bool(ignored_among(repository, [real]))
+    return RulesFile(path, padding + body, scope, is_private, is_for_people)
 
 
 def _scope(candidate: _Candidate, header: dict[str, object]) -> tuple[str, ...]:

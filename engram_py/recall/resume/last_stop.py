@@ -2,12 +2,12 @@
 
 import json
 import time
-from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from engram_py.cache.index import Filter, Index
 from engram_py.git.command import head_commit
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.git.state import WorkState, code_files, commits_made_here, commits_since, work_state
 from engram_py.model.finding import Warned
@@ -40,7 +40,7 @@ def save_stop(repository: Repository, since: Progress | None) -> int:
     commits = _own_commits(repository, since) if since else 0
     files = code_files(work.uncommitted)
     state = [id_at(datetime.now(UTC)), work.branch, work.commit, commits, len(files), files[:3]]
-    with suppress(OSError):
+    with logged(repository, "noting where the work stopped", OSError):
         if repository.is_git:
             write_atomically(repository.worktree_state(_FILE), json.dumps(state).encode())
     return commits

@@ -54,6 +54,21 @@ class Checker:
             reasons.append(reason)
         return "; ".join(reasons)
 
+    def obstacles(self, memory: Memory) -> Iterator[str]:
+        """Yield a sentence for each of its conditions that these files could never meet."""
+        for written in memory.retry_when:
+            try:
+                condition = checkable(written)
+                if condition.type != "package":
+                    continue
+                if self._deciding(condition.subject, memory.places):
+                    self._why_locked(condition, memory.places)
+                    continue
+                why = f"no lockfile that engram reads locks {condition.subject}"
+            except (EngramError, OSError, ValueError) as error:
+                why = f"its lockfile or locked version cannot be read ({clip(str(error), 80)})"
+            yield f"the retry condition {clip(written, 60)} cannot be checked: {why}"
+
     def _why_it_holds(self, condition: Condition, places: Sequence[str]) -> str:
         if condition.type == "package":
             return self._why_locked(condition, places)

@@ -4,11 +4,12 @@ import os
 from functools import cached_property
 from typing import Protocol
 
-from engram_py.git.command import run_git, split_records
+from engram_py.git.command import GitProcess, run_git, split_records
 from engram_py.git.files import deleted_files, tracked_and_untracked_files
 from engram_py.git.objects import Objects
 from engram_py.git.repository import Repository
 from engram_py.store.folder import read_regular_file
+from engram_py.store.sparse import is_left_out
 
 _MOST_BYTES = 64 * 1024 * 1024
 
@@ -43,6 +44,8 @@ class UnignoredFiles:
         return _is_among(path, self.paths)
 
     def read(self, path: str) -> bytes:
+        if is_left_out(self.repository, path):
+            return GitProcess(self.repository, "cat-file", "blob", f":./{path}").output()
         return read_regular_file(self.repository.path(path), _MOST_BYTES)
 
 

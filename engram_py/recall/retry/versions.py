@@ -40,14 +40,33 @@ def _by_semver(locked: str, comparison: str, wanted: str) -> bool:
     return bool(_OPERATORS[comparison](have, want))
 
 
+def _by_partial_semver(locked: str, comparison: str, wanted: str) -> bool:
+    """For npm and Cargo, `4` stands for every 4.x.y, and `4.1` for every 4.1.y."""
+    parts = wanted.removeprefix("v").split(".")
+    if len(parts) > 2 or not all(map(str.isdecimal, parts)):
+        return _by_semver(locked, comparison, wanted)
+    following = ".".join([*parts[:-1], str(int(parts[-1]) + 1)])
+    # A pre-release is on neither side of its own release.
+    release = re.split("[-+]", locked)[0]
+    is_within = _by_semver(locked, ">=", wanted) and _by_semver(release, "<", following)
+    return {
+        ">=": _by_semver(locked, ">=", wanted),
+        ">": _by_semver(locked, ">=", following),
+        "==": is_within,
+        "!=": not is_within,
+        "<=": _by_semver(release, "<", following),
+        "<": _by_semver(release, "<", wanted),
+    }[comparison]
+
+
 def folded(text: str) -> str:
     """PyPI's spelling of a name, which is the most lenient."""
     return re.sub(r"[-_.]+", "-", text).lower()
 
 
 PYTHON = Ecosystem("Python", folded, _by_pep_440)
-NPM = Ecosystem("npm", str.lower, _by_semver)
-CARGO = Ecosystem("Cargo", lambda name: name.lower().replace("_", "-"), _by_semver)
+NPM = Ecosystem("npm", str.lower, _by_partial_semver)
+CARGO = Ecosystem("Cargo", lambda name: name.lower().replace("_", "-"), _by_partial_semver)
 GO = Ecosystem("Go", str.lower, _by_semver)
 
 

@@ -1,6 +1,5 @@
 """Working out every fix. Nothing is written here."""
 
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -10,11 +9,12 @@ from engram_py.model.citation import parse_citation
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
+from engram_py.model.remedy import shell_line
 from engram_py.recall.drift import with_citations
 from engram_py.record.changes import change_to
 from engram_py.record.patching import patched
 from engram_py.review.audit import in_force
-from engram_py.review.commands import edit_command, while_unfrozen
+from engram_py.review.commands import edit_command
 from engram_py.review.dead_handoffs import dead_handoffs
 from engram_py.review.folding import folded, redirected, same_words
 from engram_py.review.following import Follower, Move, moved
@@ -81,8 +81,7 @@ class Plan:
         commands = []
         # Lifting the freeze, even for a moment, would let a parked memory replace it.
         if places and not any(entry.id in other.standing.opposes for other in self._entries):
-            edit = edit_command(entry.memory, moved(entry.memory, places))
-            commands += while_unfrozen(entry.id, edit, "Its files were renamed.")
+            commands.append(edit_command(entry, moved(entry.memory, places)).shell)
         else:
             places = []
         if citations and (renewal := self._renewal(entry, citations)):
@@ -104,7 +103,7 @@ class Plan:
         words = ["engram", "mark", str(entry.id)]
         for text in evidence:
             words += ["--evidence", now.get(str(parse_citation(text)), text)]
-        return shlex.join(words)
+        return shell_line(*words)
 
     def _fold(self, keeper: Entry, copy: Entry) -> None:
         """The copy is superseded, not deleted: its id still resolves, and no import re-adds it."""

@@ -54,3 +54,24 @@ def test_replacing_part_of_a_record_leaves_it_in_force(repo, importer, sentence,
     notes = importer().notes
     assert importer.statuses()["Old"] == status
     assert any("only part" in note.message for note in notes) == (status == "active")
+
+
+@pytest.mark.parametrize("heading", ["## Details", "## Details\n\n### The upload endpoint"])
+def test_a_sentence_in_the_body_changes_no_status(repo, importer, heading):
+    repo.write("adr/0001-old.md", f"# Old\n\n{heading}\n\nReplaced by [ADR 2](0002-new.md).\n")
+    repo.write("adr/0002-new.md", "# New\n\n## Details\n\n### Pings\n\nReplaces ADR 1.\n")
+    importer()
+    assert importer.statuses() == {"Old": "active", "New": "active"}
+
+
+def test_the_same_characters_are_kept_in_chinese_and_on_hold_in_japanese(repo, importer):
+    repo.write("adr/0001-a.md", "# 缓存\n\n- 状态：主体方案保留\n")
+    repo.write("adr/0002-b.md", "# キャッシュ\n\n- ステータス：保留\n")
+    importer()
+    assert importer.statuses() == {"缓存": "active", "キャッシュ": "proposed"}
+
+
+def test_a_section_heading_with_a_comment_is_no_title(repo, importer):
+    repo.write("adr/0001-typed-slots.md", "## Summary <!-- no toc -->\n\nA.\n\n## Motivation\n")
+    importer()
+    assert list(importer.statuses()) == ["Typed slots"]

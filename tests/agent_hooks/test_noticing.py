@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from engram_py.agent_hooks.main import run
-from engram_py.learn import inbox
-from engram_py.store.hook_log import failures
+from engram_py.git.failure_log import failures
+from engram_py.learn.noticed import Noticed
 from tests.support.work import NO_MODULE, TOKEN
 
 EDIT = {"file_path": "app.py", "old_string": "rate = 1", "new_string": "rate = memoize(fetch)"}
@@ -27,8 +27,8 @@ def ran(command, **result):
     return {"tool_name": "Bash", "tool_input": {"command": command}, **result}
 
 
-def waiting(repo):
-    return inbox.Inbox(repo.project.repository).drafts()
+def noticed(repo):
+    return Noticed(repo.project.repository).all()
 
 
 def work(send):
@@ -39,53 +39,47 @@ def work(send):
     send("post-tool", **ran("git restore app.py"))
 
 
-def test_a_sessions_drafts_are_named_at_its_end_and_work_once_accepted(repo, send):
+def test_the_agent_is_asked_once_and_nothing_is_drafted(repo, send):
     repo.write("app.py", "rate = 1\n")
     work(send)
-    drafts = waiting(repo)
-    assert [draft.memory.kind for draft in drafts] == ["constraint", "trap", "attempt"]
     request = send("stop")["reason"]
-    assert "We use pnpm here" in request
-    assert f"engram inbox accept {' '.join(draft.id for draft in drafts)}" in request
+    assert len(noticed(repo)) == 3 and all(text in request for text in noticed(repo))
     assert send("stop") == {}
+    assert repo.project.inbox() == []
 
+
+def test_a_hosts_notification_is_not_the_person(repo, send):
+    repo.memory(20260101000000, "Never use Celery", kind="constraint", triggers=["package:celery"])
+    assert send("prompt", prompt="[SYSTEM NOTIFICATION - NOT USER INPUT]\nNever use Celery") == {}
+    assert noticed(repo) == []
+
+
+def test_a_draft_that_a_hook_once_made_is_accepted_as_private(repo):
+    fields = {"title": "Run mysql -pHunter22", "body": "", "kind": "trap"}
+    kept = {"source": "work", "key": "k", "origin": "a session", "place": 1, "fields": fields}
+    repo.write(".git/engram/inbox/00000000.json", json.dumps(kept))
     repo.engram("inbox", "accept", "--all")
-    assert "uv run pytest" in str(send("post-tool", **ran("pytest -x", error=NO_MODULE)))
-    assert "threw it away" in str(send("pre-tool", tool_name="Edit", tool_input=EDIT))
+    assert repo.files() == {} and repo.search("mysql") == [fields["title"]]
 
 
-def test_a_dismissed_draft_is_not_asked_about_or_made_again(repo, send):
-    work(send)
-    inbox.Inbox(repo.project.repository).settle(waiting(repo))
-    work(send)
-    assert send("stop") == {} and waiting(repo) == []
-
-
-def test_a_subagents_task_and_an_interrupted_command_draft_nothing(repo, send):
+def test_a_subagents_task_and_an_interrupted_command_are_not_noticed(repo, send):
     send("prompt", prompt="Never edit the tests", agent_id="a1")
     send("post-tool", **ran("pytest", error=NO_MODULE))
     send("post-tool", **ran("uv run pytest", is_interrupt=True, error="Interrupted"))
-    assert waiting(repo) == []
-
-
-def test_a_command_that_moved_the_shell_is_read_from_where_it_began(repo, send):
-    repo.write("api/app.py", "")
-    send("post-tool", **ran("pytest", error=NO_MODULE))
-    send("post-tool", **ran("cd api && pytest"), cwd=str(repo.root / "api"))
-    assert [draft.memory.instead for draft in waiting(repo)] == ["Run `cd api && pytest`."]
+    assert noticed(repo) == []
 
 
 @pytest.mark.parametrize("ending, host", [(" 2>&1 | tail", {}), ("", {"turn_id": "codex"})])
 def test_where_the_status_is_hidden_the_output_tells(repo, send, ending, host):
     send("post-tool", **ran(f"pytest{ending}", tool_response=NO_MODULE), **host)
     send("post-tool", **ran(f"uv run pytest{ending}", tool_response="3 passed"), **host)
-    assert [draft.memory.instead for draft in waiting(repo)] == ["Run `uv run pytest`."]
+    assert [f"`uv run pytest{ending}` worked" in text for text in noticed(repo)] == [True]
 
 
-def test_drafting_can_be_turned_off(repo, send):
+def test_noticing_can_be_turned_off(repo, send):
     repo.write(".agents/engram.yml", "capture_drafts: false\n")
     work(send)
-    assert waiting(repo) == []
+    assert noticed(repo) == []
 
 
 def test_no_secret_is_kept(repo, send):
@@ -96,14 +90,7 @@ def test_no_secret_is_kept(repo, send):
     assert "k.py" in str(kept) and TOKEN not in str(kept)
 
 
-def test_the_oldest_draft_makes_room(repo, send, monkeypatch):
-    monkeypatch.setattr(inbox, "MOST_PER_SOURCE", 2)
-    for tool in ("npm", "pip", "make"):
-        send("prompt", prompt=f"Never use {tool}")
-    assert [draft.memory.title for draft in waiting(repo)] == ["Never use pip", "Never use make"]
-
-
-def test_a_command_that_worked_loads_neither_the_cache_nor_the_drafting(repo, send):
+def test_a_command_that_worked_loads_neither_the_cache_nor_the_noticing(repo, send):
     work(send)
     sent = json.dumps({"session_id": "s", "cwd": str(repo.root)} | ran("make docs"))
     argv = (sys.executable, "-X", "importtime", "-m", "engram_py", "agent-hook", "post-tool")
