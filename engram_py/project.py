@@ -16,10 +16,10 @@ from engram_py.model.finding import Finding, WarnedDict, WarnedList
 from engram_py.store.config import Config, load_config
 
 if TYPE_CHECKING:
+    from engram_py.actions.action import Action
     from engram_py.answers.showing import ShownEntry
     from engram_py.backtest.results import Backtest, ShowProgress
     from engram_py.cache.report import StoreStatus, SyncReport
-    from engram_py.guard.facts.action import Action
     from engram_py.guard.judgement import Judgement, Match
     from engram_py.importers.report import ImportReport
     from engram_py.install.diagnosis import Diagnosis
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from engram_py.learn.sources import Learnable
     from engram_py.recall.history import Event
     from engram_py.recall.resume.briefing import Briefing
-    from engram_py.recall.resume.last_stop import Progress
     from engram_py.record.capture import Captured
     from engram_py.record.changes import Changed
     from engram_py.record.editing import Editable
@@ -41,6 +40,7 @@ if TYPE_CHECKING:
     from engram_py.record.recorded import Recorded
     from engram_py.record.recorder import Recorder
     from engram_py.record.renumbering import Renumbered
+    from engram_py.review.baseline import Baseline, Violation
     from engram_py.review.diff import Diff
     from engram_py.review.fixes.run import Fixed
     from engram_py.review.overview import Overview
@@ -221,11 +221,19 @@ class Project:
         action = judging.described_action(reader, text, command, edit, removed, files)
         return judging.guard(reader, action, confidence)
 
-    def judge(self, action: Action, *, warn_of_handoff: bool = False) -> Judgement:
+    def judge(
+        self,
+        action: Action,
+        *,
+        warn_of_handoff: bool = False,
+        has_run: Callable[[str], bool] | None = None,
+    ) -> Judgement:
         """A handoff's distance costs a call to git, which a hook cannot spare."""
         from engram_py.answers import judging
 
-        return judging.judge(self._reader(), action, warn_of_handoff=warn_of_handoff)
+        return judging.judge(
+            self._reader(), action, warn_of_handoff=warn_of_handoff, has_run=has_run
+        )
 
     def related(self, text: str) -> WarnedList[Match]:
         """The memories that a prompt strongly calls up, best first."""
@@ -245,17 +253,17 @@ class Project:
 
         return judging.explain_failure(self._reader(), command, output)
 
-    def progress(self) -> Progress:
-        from engram_py.recall.resume.last_stop import progress_now
+    def broken_by(
+        self, baseline: Baseline, has_run: Callable[[str], bool]
+    ) -> builtins.list[Violation]:
+        """The rules on files that an agent's work since the baseline breaks."""
+        from engram_py.recall.retry.due import with_retries
+        from engram_py.review.broken_rules import rules_on_files
+        from engram_py.review.result import violations
 
-        reader = self._reader()
-        return reader.warned(reader.read(lambda index: progress_now(index, self.repository)))
-
-    def note_stop(self, since: Progress | None) -> int:
-        """Keep the git state for the next briefing. Returns the commits made `since`."""
-        from engram_py.recall.resume.last_stop import save_stop
-
-        return save_stop(self.repository, since)
+        rules = with_retries(self.repository, self._reader().read(rules_on_files))
+        in_force = [entry for entry in rules if not entry.retry_due or entry.status == "frozen"]
+        return violations(self.repository, in_force, baseline, has_run) if in_force else []
 
     def resume(
         self,
@@ -578,23 +586,29 @@ class Project:
         )
         return reader.warned(report)
 
-    def check(self, *, base: str | None = None) -> Report:
-        """The commits since `base`, or without one what is staged, against the rules."""
+    def check(
+        self, *, base: str | None = None, worktree: bool = False, strict: bool = False
+    ) -> Report:
+        """The commits since `base`, or without one what is staged, against the rules.
+
+        `worktree` takes in all uncommitted work. `strict` fails on any trigger, frozen or not.
+        """
         from engram_py.git.objects import reading
         from engram_py.review.check import check
-        from engram_py.review.span import branch_span, staged_span
+        from engram_py.review.span import span_to_check
 
         with reading(self.repository) as objects:
-            span = staged_span(objects) if base is None else branch_span(objects, base, "HEAD")
-            return check(objects, span)
+            return check(objects, span_to_check(objects, base, worktree=worktree), strict=strict)
 
-    def check_for_pre_commit(self, files: Sequence[str]) -> tuple[str, Report]:
+    def check_for_pre_commit(
+        self, files: Sequence[str], *, strict: bool = False
+    ) -> tuple[str, Report]:
         """What the pre-commit tool is asking about, in words, and the findings."""
         from engram_py.git.objects import reading
         from engram_py.review.pre_commit import check_for_pre_commit
 
         with reading(self.repository) as objects:
-            return check_for_pre_commit(objects, files)
+            return check_for_pre_commit(objects, files, strict=strict)
 
     def backtest(
         self, *refs: str | int, commits: int = 100, progress: ShowProgress = lambda _, items: items

@@ -1,15 +1,31 @@
-"""Where a host cannot ask, an action is refused until the person's whole next message is a yes."""
+"""Asking the person. Where a host cannot, an action is refused until they answer yes."""
 
 import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
+from engram_py.agent_hooks.call import Call
 from engram_py.agent_hooks.session import Session, key_of
+from engram_py.hosts.base import Reply
+
+if TYPE_CHECKING:
+    from engram_py.actions.action import Action
 
 _YES = ("y", "yes", "yes please", "yes go ahead", "go ahead", "ok")
-WAIT = 'It is refused until the person\'s whole next message is "yes". Ask them to type just that.'
+_WAIT = 'It is refused until the person\'s whole next message is "yes". Ask them to type just that.'
 
 
-def refuse(conversation: Session, key: str) -> None:
-    conversation.note("awaiting", key)
+def ask_person(call: Call, action: "Action", warning: Callable[[str], str]) -> Reply:
+    """`warning` makes the text, from a closing sentence."""
+    if call.host.can_ask:
+        call.usage.count_tokens(question := warning(""))
+        return call.host.ask(question)
+    key = key_of(repr((action.command, action.edits, action.cwd)))
+    if key in call.conversation.values("agreed", since="withdrawn"):
+        return call.tell(warning("Go on only if they agreed."))
+    call.conversation.note("awaiting", key)
+    call.usage.count_tokens(refusal := warning(_WAIT))
+    return call.host.deny(refusal)
 
 
 def hear(conversation: Session, message: str) -> None:
@@ -28,10 +44,6 @@ def hear(conversation: Session, message: str) -> None:
 
 def withdraw(conversation: Session) -> None:
     conversation.note("withdrawn", True)
-
-
-def is_given(conversation: Session, key: str) -> bool:
-    return key in conversation.values("agreed", since="withdrawn")
 
 
 def is_yes(message: str) -> bool:

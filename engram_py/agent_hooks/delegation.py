@@ -1,7 +1,9 @@
 """Subagents of a host that does not name them: the tool call that runs one marks its span."""
 
+from engram_py.agent_hooks import result
 from engram_py.agent_hooks.call import Call
 from engram_py.agent_hooks.session import key_of
+from engram_py.git.tree_state import tree_state
 from engram_py.hosts.base import Reply
 
 
@@ -17,7 +19,13 @@ def on_delegating(call: Call) -> Reply:
 
 
 def on_delegated(call: Call) -> Reply:
+    """The subagent has gone, so its parent is told of what it broke."""
     # The calls of subagents that run side by side all count as the newest one's.
     running = call.conversation.latest("subagents") or []
     call.conversation.note("subagents", running[1:])
-    return {}
+    if not call.repository.is_git:
+        return {}
+    fresh = result.untold(call, result.violations(call, tree_state(call.repository)))
+    if not fresh or not result.mark_told(call, fresh):
+        return {}
+    return call.tell(result.report(fresh))

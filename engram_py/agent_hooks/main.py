@@ -130,6 +130,7 @@ def _may_matter(moment: str, host: Host) -> bool:
 def _failed(event: str, host: Host, folder: str | None, error: Exception) -> Reply:
     from engram_py.agent_hooks.call import calls_in_workspace
     from engram_py.git.failure_log import described, log_failure
+    from engram_py.store.folder import may_hold_a_freeze
 
     moment, problem = host.moment(event), described(error)[:300]
     with suppress(Exception):  # outside a repository there is nowhere to log it
@@ -139,6 +140,8 @@ def _failed(event: str, host: Host, folder: str | None, error: Exception) -> Rep
             from engram_py.agent_hooks.pre_tool import on_unchecked
 
             return on_unchecked(call, problem)
+        if moment == "stop" and may_hold_a_freeze(call.repository):
+            return host.tell_person(f"engram: this turn's changes are unchecked: {problem}.")
     if moment != "start":
         return {}
     notice = f"engram: memory is inactive in this session: {problem}. See `engram doctor`."

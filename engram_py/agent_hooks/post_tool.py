@@ -6,6 +6,7 @@ import re
 from engram_py.agent_hooks.call import Call
 from engram_py.agent_hooks.noticing import notice
 from engram_py.agent_hooks.session import key_of
+from engram_py.agent_hooks.successes import note_success
 from engram_py.hosts import tool_call
 from engram_py.hosts.base import READ, SHELLS, Reply, Used
 from engram_py.usage.log import RECALLED
@@ -31,7 +32,10 @@ def on_post_tool(call: Call) -> Reply:
         failed: bool | None = bool(failure)
         if failure and not host.reports_exit_status:
             failed = None  # it is only output, which may or may not tell of a failure
-        notice(call, Used(tool, call.cwd, failed, failure or host.output()))
+        used = Used(tool, call.cwd, failed, failure or host.output())
+        notice(call, used)
+        if kind in SHELLS:
+            note_success(call, used)
     command = str(arguments.get("command", ""))
     output = host.failure() if kind in SHELLS else ""
     if output and not host.reports_exit_status:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from engram_py.agent_hooks import deliveries
@@ -18,7 +19,7 @@ from engram_py.model.verdict import Verdict
 from engram_py.usage.log import PAUSED, WARNED, is_on
 
 if TYPE_CHECKING:
-    from engram_py.guard.facts.action import Action
+    from engram_py.actions.action import Action
     from engram_py.guard.judgement import Judgement, Match
     from engram_py.project import Project
 
@@ -35,7 +36,7 @@ def on_pre_tool(call: Call) -> Reply:
 
 def on_unchecked(call: Call, problem: str) -> Reply:
     """Guard could not judge the action at all."""
-    from engram_py.guard.facts.action import Action
+    from engram_py.actions.action import Action
     from engram_py.guard.judgement import Judgement
     from engram_py.guard.rules.risk import unchecked
     from engram_py.store.folder import may_hold_a_freeze
@@ -62,15 +63,23 @@ def _before_reading(call: Call, tool: ToolCall) -> Reply:
 
 
 def _before_acting(call: Call, tool: ToolCall) -> Reply:
-    from engram_py.guard.facts.tool_calls import action_of
+    from engram_py.actions.tool_calls import action_of
 
     action = action_of(tool, call.repository, call.cwd)
     places = [call.repository.path(edit.path) for edit in action.edits] or [action.cwd]
     project = _project_holding(call, places)
     if project is not call.project:
         action = action_of(tool, project.repository, call.cwd)
-    judgement = project.judge(action)
+    judgement = project.judge(action, has_run=partial(_has_run, call))
     key = key_of(repr((action.command, action.edits)))
+    reminders = ""
+    if "commit" in action.command and judgement.verdict != Verdict.ASK_HUMAN:
+        from engram_py.agent_hooks.committing import before_commit
+
+        there = call if project is call.project else Call(call.host, project.repository, call.cwd)
+        refusal, reminders = before_commit(there, action, key)
+        if refusal:
+            return refusal
     if judgement.verdict == Verdict.ASK_HUMAN:
         _count_question(call, project, action, judgement, key)
         return _needs_a_person(call, judgement, action)
@@ -80,6 +89,7 @@ def _before_acting(call: Call, tool: ToolCall) -> Reply:
         call.name_action(key)
         overridden = [match for match in judgement.matches if _file_of(match) in causes]
         _keep_remedies(call, project, action, overridden)
+        _accept_violations(call, overridden)
     pausing = [
         match
         for match in judgement.matches
@@ -91,11 +101,25 @@ def _before_acting(call: Call, tool: ToolCall) -> Reply:
     told = call.session.values("told", since="briefed")
     unread = [m for m in judgement.matches if m in pausing or _file_of(m) not in told]
     call.session.note("told", *map(_file_of, unread))
-    asides = [*_unchecked(call, judgement), _notes(call, project, action, judgement)]
+    asides = [reminders, *_unchecked(call, judgement), _notes(call, project, action, judgement)]
     news = judgement._replace(matches=unread, risks=risks)
     if pausing or risks:
         return _pause(call, key, news, pausing, asides)
     return _inform(call, news, asides, briefing)
+
+
+def _has_run(call: Call, command: str) -> bool:
+    from engram_py.agent_hooks.successes import has_run
+
+    return has_run(call, command)
+
+
+def _accept_violations(call: Call, overridden: Sequence[Match]) -> None:
+    """The agent was told and went on, so the check of the result does not tell it again."""
+    from engram_py.review.baseline import Violation
+
+    keys = (Violation.key_for(key) for match in overridden for key in match.violations)
+    call.conversation.note("violation", *keys)
 
 
 def _file_of(match: Match) -> str:
@@ -188,7 +212,7 @@ def _unchecked(call: Call, judgement: Judgement) -> list[str]:
 
 def _notes(call: Call, project: Project, action: Action, judgement: Judgement) -> str:
     """On the files that the action changes, and on those that its command shows."""
-    from engram_py.guard.facts.reading import files_read
+    from engram_py.actions.reading import files_read
 
     read = files_read(action.command, action.cwd, project.repository) if action.command else []
     read = unopened(call, read)
@@ -209,19 +233,9 @@ def _project_holding(call: Call, places: Sequence[str]) -> Project:
 
 
 def _needs_a_person(call: Call, judgement: Judgement, action: Action) -> Reply:
-    if call.host.can_ask:
-        question = _warning(judgement, judgement.matches)
-        call.usage.count_tokens(question)
-        return call.host.ask(question)
-    from engram_py.agent_hooks import consent
+    from engram_py.agent_hooks.consent import ask_person
 
-    key = key_of(repr((action.command, action.edits, action.cwd)))
-    if consent.is_given(call.conversation, key):
-        return call.tell(_warning(judgement, judgement.matches, "Go on only if they agreed."))
-    consent.refuse(call.conversation, key)
-    refusal = _warning(judgement, judgement.matches, consent.WAIT)
-    call.usage.count_tokens(refusal)
-    return call.host.deny(refusal)
+    return ask_person(call, action, partial(_warning, judgement, judgement.matches))
 
 
 def _warning(judgement: Judgement, matches: Sequence[Match], closing: str = "") -> str:

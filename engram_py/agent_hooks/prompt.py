@@ -1,6 +1,6 @@
 """A prompt: the few memories that it strongly calls up, and what it says of the task."""
 
-from engram_py.agent_hooks import consent
+from engram_py.agent_hooks import consent, result
 from engram_py.agent_hooks.call import Call
 from engram_py.agent_hooks.noticing import notice
 from engram_py.agent_hooks.start import briefing
@@ -20,8 +20,10 @@ _SCANNED_CHARACTERS = 4000
 
 def on_prompt(calls: list[Call]) -> Reply:
     prompt = calls[0].host.prompt()
-    # Some hosts send our own reminder back as a prompt, and that is no person speaking.
-    if REMINDER_OPENING in prompt or is_notification(prompt):
+    for call in calls:
+        result.begin_turn(call)
+    # Some hosts send our own words back as a prompt, and that is no person speaking.
+    if REMINDER_OPENING in prompt or result.OPENING in prompt or is_notification(prompt):
         return {}
     for call in calls:
         _keep_task(call, prompt)

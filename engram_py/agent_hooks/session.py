@@ -24,9 +24,9 @@ def key_of(text: str) -> str:
 class Session:
     def __init__(self, repository: Repository, session_id: str, subagent_id: str = "") -> None:
         self._keeps_state = repository.keeps_state
-        self._path = repository.worktree_state("sessions", key_of(session_id + subagent_id))
+        self.path = repository.worktree_state("sessions", key_of(session_id + subagent_id))
         self._notes: list[list[Any]] = []
-        with suppress(OSError), open(self._path, "rb") as file:
+        with suppress(OSError), open(self.path, "rb") as file:
             for line in file:
                 with suppress(ValueError):  # the half line of a hook that was killed
                     self._notes.append(json.loads(line))
@@ -38,8 +38,8 @@ class Session:
         if not self._keeps_state or not notes:
             return False
         try:
-            os.makedirs(os.path.dirname(self._path), exist_ok=True)
-            with open(self._path, "ab", buffering=0) as file:
+            os.makedirs(os.path.dirname(self.path), exist_ok=True)
+            with open(self.path, "ab", buffering=0) as file:
                 file.write("".join(f"{json.dumps(note)}\n" for note in notes).encode())
         except OSError:
             return False
@@ -49,9 +49,9 @@ class Session:
         """False if another hook has claimed it, even one that is running now."""
         if self._keeps_state:
             with suppress(OSError):
-                os.makedirs(os.path.dirname(self._path), exist_ok=True)
+                os.makedirs(os.path.dirname(self.path), exist_ok=True)
                 try:
-                    open(f"{self._path}.{key_of(occasion)}", "xb").close()
+                    open(f"{self.path}.{key_of(occasion)}", "xb").close()
                 except FileExistsError:
                     return False
         return True
@@ -66,7 +66,7 @@ class Session:
         return next(reversed(self.values(name)), None)
 
     def clear_out_old(self) -> None:
-        with suppress(OSError), os.scandir(os.path.dirname(self._path)) as logs:
+        with suppress(OSError), os.scandir(os.path.dirname(self.path)) as logs:
             for log in logs:
-                if log.stat().st_mtime < time.time() - _KEPT_SECONDS and log.path != self._path:
+                if log.stat().st_mtime < time.time() - _KEPT_SECONDS and log.path != self.path:
                     os.unlink(log.path)

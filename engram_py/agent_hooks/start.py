@@ -1,7 +1,10 @@
 """The briefing: when a session or a subagent starts, and again after compaction."""
 
 from engram_py.agent_hooks.call import Call
+from engram_py.agent_hooks.result import begin_turn
+from engram_py.git.command import head_commit
 from engram_py.hosts.base import Reply
+from engram_py.recall.resume.last_stop import newest_memory_id, progress_at
 
 # In tokens. A subagent has one job, and guard warns it of the rest as it works.
 _SUBAGENT_BUDGET = 400
@@ -11,6 +14,7 @@ _WORKSPACE_BUDGET = 1500
 def on_start(calls: list[Call]) -> Reply:
     for call in calls:
         call.session.clear_out_old()
+        begin_turn(call)
     text = briefing(calls, calls[0].host.start_source())
     return (text and calls[0].host.context(text)) or {}
 
@@ -48,7 +52,8 @@ def _briefing_of(call: Call, source: str, budget: int | None) -> str:
     session.note("briefed", True)
     session.note("branch", project.branch or "")
     if session.latest("baseline") is None and not call.subagent_id:
-        session.note("baseline", project.progress())
+        commit = head_commit(call.repository) or ""
+        session.note("baseline", progress_at(commit, newest_memory_id(call.repository)))
     if not task:
         return text
     from engram_py.model.quoting import quote

@@ -1,11 +1,11 @@
 """What memory says about an action, a prompt, a file or a failure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from engram_py.actions.action import Action, Edit, clean
 from engram_py.answers.reader import Reader
 from engram_py.cache.index import Filter, Index
 from engram_py.git.repository import current_branch
-from engram_py.guard.facts.action import Action, Edit, clean
 from engram_py.guard.judgement import Judgement, Match
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WarnedList
@@ -38,13 +38,19 @@ def guard(reader: Reader, action: Action, confidence: int | None) -> Judgement:
     return with_confidence(judgement, confidence, action, reader.repository)
 
 
-def judge(reader: Reader, action: Action, *, warn_of_handoff: bool) -> Judgement:
+def judge(
+    reader: Reader,
+    action: Action,
+    *,
+    warn_of_handoff: bool,
+    has_run: Callable[[str], bool] | None = None,
+) -> Judgement:
     from engram_py.guard import verdict
 
     repository = reader.repository
 
     def ask(index: Index) -> Judgement:
-        found = verdict.judge(index, repository, reader.config, action)
+        found = verdict.judge(index, repository, reader.config, action, has_run)
         if warn_of_handoff and index.rows(Filter(["handoff"]), 1):
             from engram_py.recall.resume.warnings import handoff_warnings
 

@@ -1,109 +1,136 @@
-"""Whether guard answers a memory's examples as the memory says that it should."""
+"""Whether a memory's triggers, and guard, answer its examples as the memory says they should."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
+from functools import cached_property
 from textwrap import indent
 
+from engram_py.actions.action import Action
+from engram_py.actions.gather import facts_of
 from engram_py.backtest.files import one_per_language, tree_files
 from engram_py.backtest.results import FailedExample
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
-from engram_py.guard.facts.action import Action
-from engram_py.guard.facts.gather import facts_of
-from engram_py.guard.judgement import Match
-from engram_py.guard.rules.triggers import UNGUARDED_KINDS, firings
-from engram_py.guard.verdict import PAST, judge
+from engram_py.guard.rules.firing import Setting
+from engram_py.guard.rules.triggers import UNGUARDED_KINDS, fired
 from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
-from engram_py.model.triggers import ADDED, COMMAND, REMOVED, Example, Trigger
+from engram_py.model.paths import alternatives, in_scope
+from engram_py.model.triggers import ADDED, COMMAND, PROPOSAL, REMOVED, Example, Trigger, readable
 from engram_py.store.config import Config
 
 _MOST_LANGUAGES = 3
-# The triggers that should fire on an example of each form. A proposal may be in any words.
-_TYPES_FOR = {
-    COMMAND: ("command", "package"),
-    ADDED: ("text", "needs", "code", "package"),
-    REMOVED: ("removes",),
-}
+# An example is the whole change, and nothing has been run before it.
+_ALONE = Setting(lambda: (), lambda _: False)
+
+
+class Examples:
+    """Tries a memory's triggers on lines and commands."""
+
+    def __init__(self, repository: Repository, memory: Memory) -> None:
+        self._repository, self._memory = repository, memory
+
+    def triggers_fired(self, example: str, *, everywhere: bool = False) -> list[str]:
+        """A line is tried in a file of each language. With `everywhere`, it must fire in all."""
+        found = []
+        for written in self._memory.guard_triggers:
+            results = list(self._results(written, example))
+            if any(results) and (
+                all(results) or not everywhere or not Trigger.parse(written).region
+            ):
+                found.append(written)
+        return found
+
+    def failures(self) -> Iterator[FailedExample]:
+        """An `against` line or command that fires nothing, and a `fine` example that fires."""
+        for example in self._memory.against:
+            if Example.parse(example).form != PROPOSAL and not self.triggers_fired(example):
+                yield FailedExample("against", example, self._why_unfired(example))
+        for example in self._memory.fine:
+            for trigger in self.triggers_fired(example, everywhere=True)[:1]:
+                yield FailedExample("fine", example, f"it fires the trigger {readable(trigger)}")
+
+    def _why_unfired(self, example: str) -> str:
+        form, text = Example.parse(example)
+        indented = indent(indent(text, "    "), example[:2])
+        if form != COMMAND and (triggers := self.triggers_fired(indented)):
+            return (
+                f"no trigger fires on it: {readable(triggers[0])} asks for an indented line, "
+                f"so put more spaces after the {example[0]}"
+            )
+        return "no trigger fires on it"
+
+    def _results(self, written: str, example: str) -> Iterator[bool]:
+        trigger, (form, text) = Trigger.parse(written), Example.parse(example)
+        paths = [""]
+        if form in (ADDED, REMOVED):
+            if trigger.type == "edit":  # an example names no file
+                return
+            paths = self._files_for(trigger)
+            if trigger.region == "fences" and "```" not in text:
+                example = indent(f"```\n{text}\n```", example[:2])
+        alone = self._memory._replace(
+            triggers=(written,), paths=() if paths[0] else self._memory.paths
+        )
+        for path in paths:
+            facts = facts_of(Action.of_example(example, path), self._repository)
+            yield any(not one.allowance for one in fired([alone], facts, _ALONE, _ALONE).firings)
+
+    def _files_for(self, trigger: Trigger) -> list[str]:
+        """Files that stand in for the example's, where the language matters."""
+        if trigger.region in ("prose", "fences"):
+            return ["example.md"]
+        if trigger.type == "package":
+            return ["", "requirements.txt", *self._in_each_language]
+        if trigger.type == "code" or trigger.region:
+            return self._in_each_language or ["example.py", "example.ts"]
+        return [""]
+
+    @cached_property
+    def _in_each_language(self) -> list[str]:
+        memory, files = self._memory, tree_files(self._repository)
+        found = list(one_per_language(memory, files).values())[:_MOST_LANGUAGES]
+        named = [re.sub(r"\*+", "x", one) for place in memory.places for one in alternatives(place)]
+        inside = [path for path in files if memory.places and in_scope(memory.paths, path)]
+        return found or (inside or named)[:1]
 
 
 def failed_examples(
     index: Index, repository: Repository, config: Config, entry: Entry
 ) -> list[FailedExample]:
-    memory = entry.memory
+    from engram_py.guard.verdict import PAST, judge
 
-    def warning(example: str) -> Match | None:
+    memory, examples = entry.memory, Examples(repository, entry.memory)
+
+    def warning(example: str) -> str:
         matches = judge(index, repository, config, Action.of_example(example)).matches
         # An example names no file, so a warning about a path does not count.
-        return next((m for m in matches if m.entry.id == memory.id and m.basis != "path"), None)
+        return next(
+            (m.reason for m in matches if m.entry.id == memory.id and m.basis != "path"), ""
+        )
 
-    failed = []
+    forms = {
+        form for trigger in map(Trigger.parse, memory.triggers) for form in _forms_for(trigger)
+    }
+    failed = [
+        one
+        for one in examples.failures()
+        if one.field == "fine" or Example.parse(one.example).form in forms
+    ]
+    known = {one.example for one in failed}
     can_warn = entry.status not in PAST and entry.kind not in UNGUARDED_KINDS
-    fired = dict(_fired(repository, memory, memory.against))
-    for example in memory.against:
-        if example not in fired and (reason := _why_unfired(repository, memory, example)):
-            failed.append(FailedExample("against", example, reason))
-            continue
-        is_warned_of = can_warn if example in fired else warning(example) is not None
-        if not is_warned_of:
+    for example in (example for example in memory.against if example not in known):
+        if not (can_warn if examples.triggers_fired(example) else warning(example)):
             failed.append(FailedExample("against", example, "guard does not warn of it"))
-    fired = dict(fine_examples_fired(repository, memory))
-    for example in memory.fine:
-        if example in fired:
-            failed.append(FailedExample("fine", example, f"it fires the trigger {fired[example]}"))
-        elif match := warning(example):
-            failed.append(FailedExample("fine", example, f"guard warns of it: {match.reason}"))
+    for example in (example for example in memory.fine if example not in known):
+        if (reason := warning(example)) and not examples.triggers_fired(example):
+            failed.append(FailedExample("fine", example, f"guard warns of it: {reason}"))
     return failed
 
 
-def fine_examples_fired(repository: Repository, memory: Memory) -> list[tuple[str, str]]:
-    """Each `fine` example with each trigger that it fires."""
-    return _fired(repository, memory, memory.fine)
-
-
-def _fired(
-    repository: Repository, memory: Memory, examples: Sequence[str]
-) -> list[tuple[str, str]]:
-    if not memory.triggers:
-        return []
-    paths = _stand_ins(repository, memory, examples)
-    fired = [
-        (example, firing.trigger)
-        for example in examples
-        for action in _actions(example, paths)
-        for firing in firings(memory, facts_of(action, repository))
-        # The file only stood in, so a rule about editing it says nothing of the line.
-        if not (action.edits and Trigger.parse(firing.trigger).type == "edit")
-    ]
-    return list(dict.fromkeys(fired))
-
-
-def _why_unfired(repository: Repository, memory: Memory, example: str) -> str:
-    """Empty if the memory has no trigger for an example of this form."""
-    form, text = Example.parse(example)
-    types = _TYPES_FOR.get(form, ())
-    expected = tuple(t for t in memory.triggers if Trigger.parse(t).type in types)
-    if not expected:
-        return ""
-    indented = example[:2] + indent(text, "    ")
-    if fired := _fired(repository, memory._replace(triggers=expected), [indented]):
-        return (
-            f"no trigger fires on it: {fired[0][1]} asks for an indented line, "
-            f"so put more spaces after the {example[0]}"
-        )
-    return "no trigger fires on it"
-
-
-def _stand_ins(repository: Repository, memory: Memory, examples: Sequence[str]) -> list[str]:
-    """Files in which to try an example line, for the triggers that depend on the language."""
-    has_lines = any(Example.parse(example).form == ADDED for example in examples)
-    types = {Trigger.parse(trigger).type for trigger in memory.triggers}
-    if not has_lines or types.isdisjoint(("code", "package")):
-        return []
-    return list(one_per_language(memory, tree_files(repository)).values())[:_MOST_LANGUAGES]
-
-
-def _actions(example: str, paths: Sequence[str]) -> Iterator[Action]:
-    action = Action.of_example(example)
-    yield action
-    if action.edits:
-        yield from (Action.of_example(example, path) for path in paths)
+def _forms_for(trigger: Trigger) -> tuple[str, ...]:
+    """The forms of example that a trigger of this type should fire on."""
+    if trigger.takes_away:
+        return (REMOVED,)
+    usual = {"command": (COMMAND,), "package": (COMMAND, ADDED), "edit": (), "output": ()}
+    return usual.get(trigger.type, (ADDED,))

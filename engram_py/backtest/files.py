@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from engram_py.actions.gather import in_store
 from engram_py.git.files import tracked_and_untracked_files
 from engram_py.git.repository import Repository
-from engram_py.guard.facts.gather import in_store
 from engram_py.guard.rules.structure import language_of
 from engram_py.model.memory import Memory
 from engram_py.model.paths import in_scope

@@ -10,13 +10,18 @@ from engram_py.backtest.tree import matching_lines
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
 from engram_py.guard.rules import structure
+from engram_py.guard.rules.firing import Unchecked
 from engram_py.guard.verdict import PAST
 from engram_py.model.entry import Entry
-from engram_py.model.errors import EngramError, EnvironmentProblem
+from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.model.triggers import Trigger
+from engram_py.model.triggers import Trigger, readable
 from engram_py.recall.refs import find_one
 from engram_py.store.config import Config
+
+NOTHING_EXACT = (
+    "it has no trigger, so nothing exact would catch its examples, and `check` would not."
+)
 
 
 def examples_tested(
@@ -41,7 +46,8 @@ def with_tree_and_history(
     memories = [test.entry.memory for test in tests if test.entry.memory.triggers]
     lines: dict[Memory, list[MatchingLine]] = {test.entry.memory: [] for test in tests}
     files = tree_files(repository) if memories else []
-    for memory, line in matching_lines(repository, memories, progress("Files", files)):
+    matching, unchecked = matching_lines(repository, memories, progress("Files", files))
+    for memory, line in matching:
         lines[memory].append(line)
     stopped: dict[Memory, list[StoppedCommit]] = {test.entry.memory: [] for test in tests}
     commits = recent_commits(repository, most_commits) if memories else []
@@ -53,23 +59,25 @@ def with_tree_and_history(
             lines=lines[test.entry.memory],
             commits=stopped[test.entry.memory],
             commits_tested=len(commits),
-            warnings=list(_warnings(test.entry.memory, files)),
+            warnings=list(_warnings(test.entry.memory, files, unchecked)),
         )
         for test in tests
     ]
 
 
-def _warnings(memory: Memory, files: Sequence[str]) -> Iterator[str]:
-    triggers = [t for t in map(Trigger.parse, memory.triggers) if t.type == "code"]
-    languages = one_per_language(memory, files) if triggers else {}
-    for trigger in triggers:
-        if not languages:
-            yield f"{trigger} matches nothing: its paths hold no language that ast-grep reads."
-        elif not any(structure.is_code(trigger.pattern, language) for language in languages):
-            yield (
-                f"{trigger} is not one piece of {next(iter(languages))} code. A trigger is read "
-                "as one line, so write an expression or statement that fits one, or use text:."
-            )
+def _warnings(memory: Memory, files: Sequence[str], unchecked: list[Unchecked]) -> Iterator[str]:
+    if memory.against and not memory.guard_triggers:
+        yield NOTHING_EXACT
+    for one in unchecked:
+        if one.memory.file_path == memory.file_path:
+            yield f"{readable(one.trigger)} is unchecked in {one.path}: {one.why}."
+    for written in memory.triggers:
+        if (trigger := Trigger.parse(written)).type == "code":
+            faults = [structure.fault_in(trigger, name) for name in one_per_language(memory, files)]
+            if not faults:
+                yield f"{readable(written)} matches nothing: ast-grep reads no file in its paths."
+            elif all(faults):
+                yield f"{readable(written)} {faults[0]}. Write one statement, or use regex:."
 
 
 def _chosen(index: Index, refs: Sequence[str | int]) -> list[Entry]:
@@ -78,9 +86,4 @@ def _chosen(index: Index, refs: Sequence[str | int]) -> list[Entry]:
         entries = list({entry.file_path: entry for entry in named}.values())
     else:
         entries = [e for e in index.entries() if e.memory.has_rules and e.status not in PAST]
-    for entry in entries:
-        needs_extra = any(trigger.startswith("code:") for trigger in entry.memory.triggers)
-        if needs_extra and not structure.is_available():
-            message = f"the code: triggers of #{entry.id} cannot be tested without ast-grep"
-            raise EnvironmentProblem(message, hint=structure.INSTALL_HINT)
     return entries

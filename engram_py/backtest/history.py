@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from engram_py.actions.commits import edits_of
+from engram_py.actions.gather import in_store
 from engram_py.backtest.results import StoppedCommit
+from engram_py.git.changes import changes
 from engram_py.git.command import GitProcess, ask_git
 from engram_py.git.objects import Objects, reading
 from engram_py.git.repository import Repository
-from engram_py.guard.facts.commits import edits_between
-from engram_py.guard.facts.gather import in_store
-from engram_py.guard.rules.triggers import watched
+from engram_py.guard.rules.firing import Setting
+from engram_py.guard.rules.matcher import match
 from engram_py.model.memory import Memory
 from engram_py.model.text import one_line
 
@@ -85,11 +87,12 @@ def stops_in(
 def _stopped_by(
     objects: Objects, memories: Sequence[Memory], commit: Commit
 ) -> Iterator[tuple[Memory, StoppedCommit]]:
-    edits = edits_between(objects, commit.parent or None, commit.hash)
-    watches = watched(memories, (e for e in edits if not in_store(e.path)), objects.repository)
+    files = changes(objects.repository, commit.parent or None, commit.hash)
+    edits = edits_of(objects, (file for file in files if not in_store(file.path)))
+    setting = Setting(lambda: [file.path for file in files])
+    firings = match(objects.repository, memories, edits, setting).firings
     for memory in memories:
-        own = [watch for watch in watches if watch.memory is memory]
-        if fired := [firing for watch in own for firing in watch.firings()]:
+        if fired := [one for one in firings if one.memory is memory and not one.allowance]:
             triggers = list(dict.fromkeys(firing.trigger for firing in fired))
-            path, text = fired[0].path, one_line(fired[0].line, _LINE_WIDTH)
+            path, text = fired[0].path, one_line(fired[0].text, _LINE_WIDTH)
             yield memory, StoppedCommit(commit.hash, commit.subject, triggers, path, text)

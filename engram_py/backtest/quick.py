@@ -1,6 +1,5 @@
 """As much of a backtest as a write can wait for."""
 
-import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,7 @@ from zlib import crc32
 
 from engram_py.backtest.files import tree_files
 from engram_py.backtest.history import small_commits, stops_in
-from engram_py.backtest.tree import clues, matching_lines
+from engram_py.backtest.tree import line_triggers, matching_lines
 from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, UnreadableFile
@@ -71,9 +70,9 @@ def _in_tree(
 ) -> tuple[Counter[Rule], Counter[Rule], set[Rule]]:
     """Lines, files, and the rules that were not tried on every file."""
     sought = {
-        (memory, trigger): _words_needed(trigger, clue)
+        (memory, trigger): _words_needed(trigger)
         for memory in memories
-        for trigger, clue in clues(memory).items()
+        for trigger in line_triggers(memory)
     }
     # Shuffled, the same way each time, so that the files read in time are a fair sample.
     paths = sorted(tree_files(repository), key=lambda p: crc32(p.encode())) if sought else []
@@ -86,7 +85,7 @@ def _in_tree(
         for rule in _may_fire(repository, path, sought):
             memory, trigger = rule
             alone = memory._replace(triggers=(trigger,))
-            count = len(list(matching_lines(repository, [alone], [path])))
+            count = len(matching_lines(repository, [alone], [path])[0])
             lines[rule] += count
             files[rule] += count > 0
             if memory in proposed and lines[rule] >= _MANY_LINES:
@@ -95,10 +94,9 @@ def _in_tree(
     return lines, files, unfinished.union(sought if unread else ())
 
 
-def _words_needed(trigger: str, clue: str) -> list[bytes]:
+def _words_needed(trigger: str) -> list[bytes]:
     """What a file must hold to fire it, the likeliest to be missing first."""
-    is_plain_text = trigger.startswith("text:") and trigger.isascii() and "[" not in trigger
-    words = re.findall(r"\w+", trigger.lower())[1:] if is_plain_text else [clue]
+    words = Trigger.parse(trigger).clues
     return sorted((word.encode() for word in words if word.isascii()), key=len, reverse=True)
 
 
@@ -109,7 +107,7 @@ def _may_fire(repository: Repository, path: str, sought: dict[Rule, list[bytes]]
     applying = [
         ((memory, trigger), words)
         for (memory, trigger), words in sought.items()
-        if memory.paths in covering or trigger.startswith("package:")
+        if memory.paths in covering or Trigger.parse(trigger).type == "package"
     ]
     if not applying:
         return []

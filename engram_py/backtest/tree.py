@@ -2,94 +2,54 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from engram_py.actions.action import Edit
+from engram_py.actions.gather import present_text
 from engram_py.backtest.results import MatchingLine
 from engram_py.git.repository import Repository
-from engram_py.guard.facts.action import Edit, source_text
-from engram_py.guard.facts.gather import Facts, present_text
-from engram_py.guard.rules import structure
-from engram_py.guard.rules.patterns import folded, lines_with, package_clue
-from engram_py.guard.rules.triggers import firings
-from engram_py.guard.rules.watch import LONGEST_LINE, Watch
+from engram_py.guard.rules.firing import Unchecked
+from engram_py.guard.rules.matcher import match
 from engram_py.model.memory import Memory
+from engram_py.model.paths import in_scope
 from engram_py.model.text import one_line
-from engram_py.model.triggers import Trigger
+from engram_py.model.triggers import EDIT_TYPES, Trigger
 from engram_py.recall.resume.written import STAMP_OPENING
 
-# With `code:` and `package:`. The other types speak of an act, which no line of a file shows.
-_LINE_TYPES = ("text", "needs")
-_LINE_WIDTH = 200
+_LINE_WIDTH, _MOST_LINES = 200, 20_000
 
 
-def clues(memory: Memory) -> dict[str, str]:
-    """For each trigger that a line can fire, letters that its file must hold. May be ''."""
-    found = {}
-    for written in memory.triggers:
-        trigger = Trigger.parse(written)
-        if trigger.type == "code":
-            found[written] = trigger.clue
-        elif trigger.type == "package":
-            found[written] = package_clue(trigger.pattern)
-        elif trigger.type in _LINE_TYPES:
-            # What follows an escaped bracket is plain text.
-            found[written] = trigger._replace(pattern=trigger.pattern.replace("[[]", " ")).clue
-    return found
+def line_triggers(memory: Memory) -> tuple[str, ...]:
+    """Those that a line can fire. The others speak of an act, which no line of a file shows."""
+    parsed = {written: Trigger.parse(written) for written in memory.triggers}
+    return tuple(
+        written
+        for written, trigger in parsed.items()
+        if trigger.type in EDIT_TYPES and trigger.type != "edit" and not trigger.takes_away
+    )
 
 
 def matching_lines(
     repository: Repository, memories: Sequence[Memory], paths: Iterable[str]
-) -> Iterator[tuple[Memory, MatchingLine]]:
+) -> tuple[list[tuple[Memory, MatchingLine]], list[Unchecked]]:
     """A line is given once for a memory, with the first of its triggers that it fires."""
-    sought = [
-        (Watch(memory, trigger, repository), clue)
-        for memory in memories
-        for trigger, clue in clues(memory).items()
-    ]
-    for path in paths:
-        applying = [(watch, clue) for watch, clue in sought if watch.applies_to(path)]
-        text = present_text(repository, path) if applying else ""
-        # A saved briefing quotes the rules.
-        if not text or "\0" in text or text.startswith(STAMP_OPENING):
-            continue
-        text = source_text(path, text)
-        found: dict[tuple[Memory, int], MatchingLine] = {}
-        for watch, clue in applying:
-            if clue in folded(text):
-                for number, line in _lines_firing(repository, watch, clue, path, text):
-                    match = MatchingLine(watch.written, path, number, one_line(line, _LINE_WIDTH))
-                    found.setdefault((watch.memory, number), match)
-        for memory, number in sorted(found, key=lambda place: place[1]):
-            yield memory, found[memory, number]
+    narrowed = {memory._replace(triggers=line_triggers(memory)): memory for memory in memories}
+    # A package is forbidden everywhere.
+    scopes = {
+        () if any("package" in trigger for trigger in memory.triggers) else memory.paths
+        for memory in narrowed
+        if memory.triggers
+    }
 
+    def as_new_files() -> Iterator[Edit]:
+        for path in paths:
+            text = present_text(repository, path) if any(in_scope(s, path) for s in scopes) else ""
+            # A saved briefing quotes the rules.
+            if text and "\0" not in text and not text.startswith(STAMP_OPENING):
+                yield Edit(path, text)
 
-def _lines_firing(
-    repository: Repository, watch: Watch, clue: str, path: str, text: str
-) -> list[tuple[int, str]]:
-    type_, pattern = watch.trigger
-    if type_ == "code":
-        if not structure.may_match(pattern, path, text):
-            return []
-        lines = text.split("\n")
-        return [(m.line, lines[m.line - 1]) for m in structure.matches_in(pattern, path, text)]
-    if type_ == "text":
-        return _located(lines_with(pattern, text), text)
-    memory = watch.memory._replace(triggers=(watch.written,))
-    edit = Edit(path, text, before="", after=text)
-    if type_ == "package":
-        # A package is known by its file, so each line is asked about in turn.
-        if not _brings_in(repository, memory, edit):
-            return []
-        suspects = [(n, line) for n, line in enumerate(text.split("\n"), 1) if clue in line.lower()]
-        alone = [s for s in suspects if _brings_in(repository, memory, Edit(path, s[1]))]
-        return alone or suspects[:1]
-    return _located([f.line for f in firings(memory, Facts(repository, edits=[edit]))], text)
-
-
-def _brings_in(repository: Repository, memory: Memory, edit: Edit) -> bool:
-    return any(firings(memory, Facts(repository, edits=[edit])))
-
-
-def _located(fired: list[str], text: str) -> list[tuple[int, str]]:
-    """A firing quotes its line as written, cut if it is long."""
-    wanted = {line[:LONGEST_LINE] for line in fired}
-    lines = text.split("\n") if wanted else []
-    return [(n, line) for n, line in enumerate(lines, 1) if line[:LONGEST_LINE] in wanted]
+    found = match(repository, narrowed, as_new_files(), most=_MOST_LINES)
+    lines: dict[tuple[str, int, str], tuple[Memory, MatchingLine]] = {}
+    for memory, trigger, path, number, text, allowance in found.firings:
+        if not allowance:
+            line = MatchingLine(trigger, path, number, one_line(text, _LINE_WIDTH))
+            lines.setdefault((path, number, memory.file_path), (narrowed[memory], line))
+    return [lines[place] for place in sorted(lines)], found.unchecked

@@ -221,10 +221,6 @@ class Index:
                     and +type glob 'trigger:*' and type != 'trigger:output'))"""
         return map(Anchor._make, self._execute(sql, **values))
 
-    def has_trigger(self, type_: str) -> bool:
-        sql = "select 1 from anchors where type = :type limit 1"
-        return bool(self._all(sql, type=f"trigger:{type_}"))
-
     def with_triggers(self, types: Iterable[str], text: str) -> list[Anchor]:
         """The triggers of these types all of whose clues stand in `text`."""
         anchor_types = [f"trigger:{type_}" for type_ in types]

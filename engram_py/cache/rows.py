@@ -7,7 +7,7 @@ from typing import Any
 
 from engram_py.model.entry import Standing
 from engram_py.model.finding import Finding
-from engram_py.model.memory import Memory
+from engram_py.model.memory import WARNING_KINDS, Memory
 from engram_py.model.remedy import Remedy
 from engram_py.model.rule_places import is_learned_rule
 
@@ -124,6 +124,10 @@ def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
             yield "left-out", "", path[1:]
     for trigger in map(Trigger.parse, memory.triggers):
         yield f"trigger:{trigger.type}", " ".join(trigger.clues), trigger.pattern
+        if trigger.after:
+            yield "after", "", trigger.after
+    if memory.kind in WARNING_KINDS:
+        yield from _repeat_anchors(memory, memory.status)
     if memory.kind != "change":
         for message in quoted_errors(memory.title, memory.body):
             yield "error", message.clue, str(message)
@@ -131,6 +135,24 @@ def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
         if cited.startswith("file:"):
             place = cited.removeprefix("file:")
             yield "cited", fixed_part(place), place
+
+
+def _repeat_anchors(memory: Memory, status: str) -> set[tuple[str, str, str]]:
+    from engram_py.model.bans import Bans
+    from engram_py.model.likeness import lookup_words
+
+    keys = list(Bans(memory, status).lookup_keys())
+    for example in (example for example in memory.against if example[:2] in ("$ ", "+ ", "- ")):
+        keys += [
+            f"{example[0]} {word}" for line in example.split("\n") for word in lookup_words(line)
+        ]
+    return {("repeat", key, "") for key in keys}
+
+
+def mark_rejected(connection: sqlite3.Connection, row: int, memory: Memory) -> None:
+    """Once another file rejects a memory, its title forbids what it had proposed."""
+    anchors = [(row, *anchor) for anchor in _repeat_anchors(memory, "rejected")]
+    connection.executemany("insert into anchors values (?,?,?,?)", anchors)
 
 
 def _tuples(values: list[Any]) -> list[Any]:

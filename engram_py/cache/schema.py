@@ -64,7 +64,7 @@ def create(connection: sqlite3.Connection) -> None:
     texts.enable_fts(TEXT_COLUMNS, tokenize=TOKENIZER)
     db.execute("create virtual table vocabulary using fts5vocab(texts_fts, row)")
     # What a memory points at: `link` (an id), `path`, `left-out`, `cited`, `trigger:TYPE`,
-    # or an `error` that it quotes.
+    # an `error` that it quotes, a key of what would `repeat` it, or the command of an `after`.
     # A pinned memory has one of the type `pin`, and one with conditions of the type `retry`.
     anchors = db.create_table("anchors", {"row": int, "type": str, "key": str, "value": str})
     anchors.create_index(["type", "key"])

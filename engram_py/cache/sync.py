@@ -9,6 +9,7 @@ from itertools import islice
 
 from engram_py.cache import rows
 from engram_py.cache.source import Delta, Source, as_blob, from_blob, path_of
+from engram_py.git.awaited import keep_awaited
 from engram_py.model.entry import answer_to
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import Memory
@@ -53,6 +54,11 @@ def apply(connection: sqlite3.Connection, source: Source, listing: list[str]) ->
         reassess = reassess or _affect_others(connection, memories)
     if reassess:
         _reassess(connection)
+    if isinstance(source, Folder) and source.is_whole:
+        awaited = connection.execute(
+            "select distinct value from anchors where type = 'after' order by 1"
+        )
+        keep_awaited(source.repository, [command for (command,) in awaited])
     if vanished:
         listing = [line for line in listing if path_of(line) not in vanished]
     rows.set_meta(connection, "listing", as_blob(listing))
@@ -164,6 +170,8 @@ def _reassess(connection: sqlite3.Connection) -> None:
         standing = standings[memory.file_path]
         if (text := json.dumps(standing)) != stored:
             updates.append((standing.status, standing.expires or memory.expires, text, row))
+            if standing.status == "rejected":
+                rows.mark_rejected(connection, row, memory)
             if memory.kind == "question":
                 rows.set_answer(connection, row, answer_to(memory, standing))
     connection.executemany(

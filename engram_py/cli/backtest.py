@@ -9,6 +9,7 @@ import click
 from engram_py.backtest.results import Backtest
 from engram_py.cli.common import emit_json, json_option, pass_project, say, warn_at_end
 from engram_py.model.text import clip, counted
+from engram_py.model.triggers import readable
 from engram_py.project import Project
 
 T = TypeVar("T")
@@ -68,7 +69,7 @@ def _print(test: Backtest) -> None:
         say(f"  Commits that it would have stopped: {len(test.commits)} of {test.commits_tested}")
         _list(
             [
-                f"{c.commit[:7]} {clip(c.subject, 60)} ({c.triggers[0]} in {c.path})"
+                f"{c.commit[:7]} {clip(c.subject, 60)} ({readable(c.triggers[0])} in {c.path})"
                 for c in test.commits
             ]
         )

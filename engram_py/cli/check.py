@@ -11,6 +11,8 @@ from engram_py.git.changes import is_anything_staged
 @click.command()
 @click.option("--staged", is_flag=True, help="Check what is staged, for pre-commit. The default.")
 @click.option("--base", metavar="REV", help="Check the commits since REV, for CI.")
+@click.option("--worktree", is_flag=True, help="Check uncommitted work, untracked files included.")
+@click.option("--strict", is_flag=True, help="Fail on any trigger that is no reminder.")
 @click.option(
     "--pre-commit", is_flag=True, help="Check what the pre-commit tool asks about, given its FILES."
 )
@@ -26,6 +28,8 @@ from engram_py.git.changes import is_anything_staged
 def check(
     staged: bool,
     base: str | None,
+    worktree: bool,
+    strict: bool,
     pre_commit: bool,
     files: tuple[str, ...],
     layout: str,
@@ -36,18 +40,30 @@ def check(
         raise click.UsageError("give --staged or --base, not both")
     if pre_commit and base is not None:
         raise click.UsageError("give --pre-commit or --base, not both")
+    if worktree and (staged or pre_commit):
+        raise click.UsageError("--worktree goes only with --base")
     if files and not pre_commit:
         raise click.UsageError(
             "to check a branch, give --base REV; FILES go only with --pre-commit"
         )
     if pre_commit:
-        checked, report = open_project().check_for_pre_commit(files)
+        checked, report = open_project().check_for_pre_commit(files, strict=strict)
     else:
         checked = "What is staged" if base is None else f"What is committed since {base}"
+        if worktree:
+            checked = "Uncommitted work" if base is None else f"The work since {base}"
         project = open_project()
-        report = project.check(base=base)
-        if base is None and not as_json and not is_anything_staged(project.repository):
-            aside("hint", "Nothing is staged. To check a branch's commits, give --base REV.")
+        report = project.check(base=base, worktree=worktree, strict=strict)
+        if (
+            base is None
+            and not worktree
+            and not as_json
+            and not is_anything_staged(project.repository)
+        ):
+            aside(
+                "hint",
+                "Nothing is staged. Use --worktree for uncommitted work, or --base for a branch.",
+            )
     if layout == "github" and not as_json:
         for finding in report.findings:
             say(annotation(finding))

@@ -14,6 +14,7 @@ _METAVARS = {
     "examples": "EXAMPLE",
     "ids": "REF,REF",
     "rules": "TYPE:VALUE",
+    "triggers": "RULE",
     "conditions": "CONDITION",
     "date": "DATE",
 }

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from engram_py.guard.evidence.vocabulary import stem
 from engram_py.model.terms import STOP_WORDS
+from engram_py.model.words import stem
 
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?")
 _PREPOSITIONS = frozenset(

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engram_py.contradictions.phrases import Phrase, names_in, phrases_of, words_in
-from engram_py.guard.evidence.sides import BANNED, PRESCRIBED, SUSPECT, Span, has_failed, spans
 from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
 from engram_py.model.prose import sections
+from engram_py.model.sides import BANNED, PRESCRIBED, SUSPECT, Span, has_failed, spans
 
 KINDS = ("decision", "constraint", "rejection", "attempt", "trap")
 STATUSES = ("active", "frozen", "proposed", "disputed", "rejected")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from engram_py.contradictions.stance import Stance
-from engram_py.guard.evidence.vocabulary import looks_like_code
-from engram_py.guard.rules.patterns import command_matches, lines_with, names_package
+from engram_py.guard.rules.patterns import command_matches, holds_text, names_package
 from engram_py.model.paths import covers
 from engram_py.model.triggers import Trigger
+from engram_py.model.words import looks_like_code
 
 _TYPES = ("command", "package", "text", "edit")
 # In the present tense: a body also tells of what was once used, and why it was dropped.
@@ -25,7 +25,11 @@ def forbidding(stance: Stance) -> list[Trigger]:
     if stance.entry.status == "rejected" and stance.memory.status != "rejected":
         return []  # its triggers belong to a rule that was overruled
     triggers = map(Trigger.parse, stance.memory.triggers)
-    return [trigger for trigger in triggers if trigger.type in _TYPES and trigger.pattern]
+    return [
+        trigger
+        for trigger in triggers
+        if trigger.type in _TYPES and trigger.pattern and not any(trigger[2:])
+    ]
 
 
 def prescribed_trigger(asker: Stance, refuser: Stance) -> Trigger | None:
@@ -84,4 +88,4 @@ def _holds_code(trigger: Trigger, text: str) -> bool:
     is_within_word = pattern[0].isalpha() and not re.search(
         rf"(?i)(?<![a-z]){re.escape(trigger.clue)}", text
     )
-    return not is_within_word and bool(lines_with(pattern, text))
+    return not is_within_word and holds_text(pattern, text)

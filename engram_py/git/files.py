@@ -12,6 +12,12 @@ def tracked_files(repository: Repository) -> list[str]:
     return _listed(repository)
 
 
+def tracked_under(repository: Repository, pattern: str) -> list[str]:
+    """In the folder, or in what the glob names. A shell's * does not cross folders."""
+    globs = [f":(glob){pattern}", f":(glob){pattern}/**", f":(literal){pattern}"]
+    return _listed(repository, "--", *globs)
+
+
 def untracked_files(repository: Repository) -> list[str]:
     """Without those that git ignores."""
     return _listed(repository, "--others", "--exclude-standard")

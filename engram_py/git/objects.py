@@ -39,12 +39,16 @@ class Blob(NamedTuple):
 Snapshot = dict[str, Blob]
 
 
+class UnknownCommit(EngramError):
+    pass
+
+
 def commit_of(repository: Repository, revision: str) -> str:
     verify = ("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}")
     found = None if "\0" in revision else ask_git(repository, *verify)
     if not found:
         require_git(repository)
-        raise EngramError(
+        raise UnknownCommit(
             f"git knows no commit {revision!r}",
             hint="Check the name; a remote's is origin/NAME. In a shallow clone, fetch it.",
         )
@@ -79,6 +83,7 @@ class Objects:
         self._folders: dict[str, str | None] = {}
         self._snapshots: dict[str, Snapshot] = {}
         self._loose: dict[str, bytes] = {}
+        self._on_disk: dict[str, str] = {}
 
     @cached_property
     def trees(self) -> Trees:
@@ -110,6 +115,15 @@ class Objects:
         self._loose[oid], self._sizes[oid] = data, len(data)
         return Blob(oid, True)
 
+    def on_disk(self, path: str) -> str:
+        """A name by which a regular file of the working tree is read as a blob is; else ''."""
+        place = self.repository.path(path)
+        if os.path.islink(place) or not os.path.isfile(place):
+            return ""
+        oid = f"disk:{path}"
+        self._sizes[oid], self._on_disk[oid] = os.path.getsize(place), place
+        return oid
+
     def staged_memories(self) -> Snapshot:
         entries = self.staged_files(MEMORIES_DIR)
         prefix = MEMORIES_DIR + "/"
@@ -132,6 +146,8 @@ class Objects:
         """A blob, cut just past the size limit."""
         if oid in self._loose:
             return self._loose[oid]
+        if oid in self._on_disk:
+            return next(self.chunks(oid, limits.FILE_BYTES + 1), b"")
         return self._content(oid, limits.FILE_BYTES + 1)
 
     def read_path(self, commit: str | None, path: str) -> bytes:
@@ -150,6 +166,10 @@ class Objects:
         if oid in self._loose:
             data = self._loose[oid]
             yield from (data[start : start + most] for start in range(0, len(data), most))
+            return
+        if oid in self._on_disk:
+            with open(self._on_disk[oid], "rb") as file:
+                yield from iter(lambda: file.read(most), b"")
             return
         if self.size(oid) <= most:
             yield self._content(oid, most)

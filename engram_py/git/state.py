@@ -8,7 +8,7 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from engram_py.git.command import GitProcess, ask_git, split_records
+from engram_py.git.command import GitProcess, ask_git, run_git, split_records
 from engram_py.git.repository import Repository, current_branch
 from engram_py.model.errors import EnvironmentProblem
 from engram_py.model.memory import MEMORIES_DIR
@@ -85,6 +85,11 @@ def _work_state(
 
 def uncommitted_files(repository: Repository) -> tuple[str, ...]:
     return _read_status(ask_git(repository, *_STATUS))[1]
+
+
+def tree_status(repository: Repository) -> tuple[str | None, tuple[str, ...]]:
+    """The commit that is checked out, and the files that differ from it. Raises if git fails."""
+    return _read_status(run_git(repository, *_STATUS))
 
 
 def _read_status(output: str | None) -> tuple[str | None, tuple[str, ...]]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from engram_py.actions import code
+from engram_py.actions.action import Action
+from engram_py.actions.gather import facts_of
 from engram_py.git.files import tracked_files
 from engram_py.git.repository import Repository
-from engram_py.guard.facts import code
-from engram_py.guard.facts.action import Action
-from engram_py.guard.facts.gather import facts_of
 from engram_py.guard.judgement import Judgement
 from engram_py.model.confidence import adjusted
 from engram_py.model.verdict import Verdict

@@ -10,9 +10,11 @@ from engram_py.guard.judgement import Match
 from engram_py.model import limits
 from engram_py.model.entry import Entry
 from engram_py.model.error_messages import Message, without_gutters
+from engram_py.model.memory import Memory
 from engram_py.model.paths import composed
 from engram_py.model.prose import remedy
 from engram_py.model.text import clip
+from engram_py.model.triggers import Trigger
 from engram_py.model.verdict import Verdict
 
 _LIVE = Filter(statuses=("active", "frozen", "disputed", "proposed"))
@@ -30,7 +32,7 @@ _BY_TRIGGER = 1000.0
 def explain_failure(index: Index, command: str, output: str) -> list[Match]:
     """Triggers first, then the longest quotation."""
     printed = _Output(output)
-    found = sorted([*_triggered(index, printed), *_quoting(index, command, printed)])
+    found = sorted([*_triggered(index, command, printed), *_quoting(index, command, printed)])
     best = {row: (strength, basis, reason) for strength, row, basis, reason in found}
     live = index.rows(_LIVE._replace(rows=list(best))) if best else []
     rows = sorted(live, key=lambda row: -best[row][0])[:_MOST_MATCHES]
@@ -43,12 +45,27 @@ def _match(entry: Entry, strength: float, basis: str, reason: str) -> Match:
     return Match(entry, Verdict.READ_FIRST, reason, strength, basis, fix)
 
 
-def _triggered(index: Index, output: "_Output") -> Iterator[tuple[float, int, str, str]]:
+def _triggered(
+    index: Index, command: str, output: "_Output"
+) -> Iterator[tuple[float, int, str, str]]:
     for row, _, clues, pattern in index.anchors(["trigger:output"]):
         longest = max(clues.split(), key=len, default="")
         if pattern and output.may_hold(longest) and output.fits(pattern):
+            if _is_excepted(index.at([row])[row].memory, pattern, command):
+                continue
             reason = f"it fires the trigger output:{pattern}"
             yield _BY_TRIGGER + len(pattern), row, "rule", reason
+
+
+def _is_excepted(memory: Memory, pattern: str, command: str) -> bool:
+    """`unless` is about the command that failed."""
+    from engram_py.guard.rules.regexes import Regexes, Unreadable
+
+    triggers = [t for t in map(Trigger.parse, memory.triggers) if t[:2] == ("output", pattern)]
+    try:
+        return all(t.unless and Regexes().finds(t.unless, command) for t in triggers)
+    except Unreadable:
+        return False  # recalling it does no harm
 
 
 def _quoting(

@@ -10,6 +10,16 @@ from engram_py.model.finding import Finding
 from engram_py.model.verdict import Verdict
 
 
+class Guess(NamedTuple):
+    """A memory that an action seems to go against, though it fires no trigger."""
+
+    entry: Entry
+    basis: str
+    # Above zero, and higher the surer.
+    score: float
+    reason: str
+
+
 class Match(NamedTuple):
     entry: Entry
     verdict: Verdict
@@ -20,6 +30,8 @@ class Match(NamedTuple):
     basis: str = "words"
     # The way out, from the body, where the moment calls for it and there is no `instead`.
     remedy: str = ""
+    # The keys of the violations, for which nobody need be told twice.
+    violations: Sequence[tuple[str, ...]] = ()
 
     def __str__(self) -> str:
         from engram_py.model.quoting import cite, fact, headline_labels

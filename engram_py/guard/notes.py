@@ -5,11 +5,20 @@ from collections.abc import Sequence
 
 from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import Entry
-from engram_py.model.paths import bare_path, composed, covers, fixed_part, lookup_keys
+from engram_py.model.paths import bare_path, composed, concerns, covers, fixed_part, lookup_keys
 
 _NOTED = Filter(
     kinds=("decision", "constraint", "rejection", "attempt", "trap", "question", "risk"),
     statuses=("active", "frozen", "disputed"),
+)
+_OFF_LIMITS = (
+    *(" is generated", " are generated", "regenerat", "overwritten", "by hand", "vendored"),
+    *("never edit", "not edit", "n't edit", "not be edited", "never edited", "off limits"),
+    *("not touch", "never touch", "n't touch", "never modif", "not modif", "hand-edit"),
+    *(
+        f" {made} from "
+        for made in ("rebuilt", "built", "produced", "exported", "pulled", "synced")
+    ),
 )
 _MOST_CONSIDERED = 30
 _MOST_PATHS = 20
@@ -42,3 +51,23 @@ def _closeness(pattern: str, path: str) -> _Closeness:
     pattern = bare_path(pattern)
     names_file = pattern.rpartition("/")[2] == path.rpartition("/")[2]
     return names_file, len(fixed_part(pattern)), len(re.sub(r"[*/]", "", pattern))
+
+
+def is_off_limits(entry: Entry, path: str) -> bool:
+    """Whether a memory about this file says that nobody is to change it."""
+    memory, is_frozen = entry.memory, entry.status == "frozen"
+    # A memory with rules has said what goes against it.
+    if memory.guard_triggers or memory.against or not concerns(memory.paths, path):
+        return False
+    if not is_frozen and entry.kind not in ("trap", "constraint", "decision"):
+        return False
+    text = f"{memory.title} {memory.body[:1000]}".lower()
+    if not any(cue in text for cue in _OFF_LIMITS):
+        return False
+    from engram_py.model.bans import Bans, literals_in
+    from engram_py.model.sides import PRESCRIBED
+
+    # It often names the file there that is to be edited instead.
+    spans = [span for span in Bans(memory, entry.status).spans if span.side == PRESCRIBED]
+    named = (literal.written for span in spans for literal in literals_in(span))
+    return is_frozen or not any(f"/{path}".endswith(f"/{name}") for name in named)

@@ -8,6 +8,8 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from engram_py.actions.action import Action
+from engram_py.actions.gather import Facts, facts_of
 from engram_py.cache import access
 from engram_py.cache.branch_attempts import attempts_on_branches
 from engram_py.cache.index import Index
@@ -15,15 +17,14 @@ from engram_py.git.branches import once_held
 from engram_py.git.command import full_head_commit
 from engram_py.git.repository import Repository, current_branch
 from engram_py.git.worktrees import other_worktrees
-from engram_py.guard.facts.action import Action
-from engram_py.guard.facts.gather import Facts, facts_of
 from engram_py.guard.judgement import Judgement, Match
-from engram_py.guard.rules.triggers import fired, firings
+from engram_py.guard.rules.triggers import firings, suspects
 from engram_py.guard.verdict import PAST
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
 from engram_py.model.status import NEVER_SUPERSEDE
+from engram_py.model.triggers import readable
 from engram_py.model.verdict import Verdict
 
 _MOST_MATCHES = 3
@@ -57,7 +58,7 @@ def with_other_branches(
 
 
 def _match(hit: _Hit) -> Match:
-    reason = f"it fires the trigger {hit.trigger} of an attempt that failed {hit.place}"
+    reason = f"it fires the trigger {readable(hit.trigger)} of an attempt that failed {hit.place}"
     return Match(hit.entry, Verdict.READ_FIRST, reason, 0.0, "rule")
 
 
@@ -71,7 +72,7 @@ def _hits(repository: Repository, facts: Facts, patience: float) -> Iterator[_Hi
         branch = entry.branches[0]
         if branch in answered or entry.status in PAST:
             continue
-        if firing := next(firings(entry.memory, facts), None):
+        if firing := next(iter(firings(entry.memory, facts)), None):
             yield _Hit(entry, firing.trigger, f"on the branch {branch}", commit)
 
 
@@ -80,8 +81,9 @@ def _hits_in(worktree: Repository, facts: Facts, index: Index) -> list[_Hit]:
     place, branches = f"in the worktree {worktree.root}", (branch,) if branch else ()
     return [
         _Hit(entry._replace(branches=branches), firing.trigger, place, worktree)
-        for entry, firing in fired(index, facts)
+        for entry in suspects(index, facts)
         if entry.kind == "attempt" and entry.status not in PAST and not entry.memory.private
+        for firing in firings(entry.memory, facts)
     ]
 
 

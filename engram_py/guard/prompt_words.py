@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from engram_py.guard.evidence.vocabulary import is_everyday, split_words, stem
-from engram_py.guard.facts.programs import words
-from engram_py.guard.facts.sentences import sentences
+from engram_py.actions.programs import words
+from engram_py.actions.sentences import sentences
 from engram_py.model.scripts import fold
 from engram_py.model.terms import STOP_WORDS, unspaced_runs
+from engram_py.model.words import is_everyday, split_words, stem
 
 # How people steer an agent, whatever the project is about.
 CHAT = words(

@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from engram_py.actions.action import Action
+from engram_py.actions.gather import Facts, facts_of
+from engram_py.actions.sentences import Proposal, reads_as_command
 from engram_py.cache.index import Filter, Index
 from engram_py.git.repository import Repository
 from engram_py.guard.evidence.rarity import Rarity
-from engram_py.guard.facts.action import Action
-from engram_py.guard.facts.gather import Facts, facts_of
-from engram_py.guard.facts.sentences import Proposal, reads_as_command
 from engram_py.guard.failures import explain_failure
 from engram_py.guard.judgement import Match
 from engram_py.guard.prompt_words import (
@@ -51,13 +51,13 @@ def related(index: Index, repository: Repository, config: Config, text: str) -> 
     said = essentials(_unquoted(text))
     if len(said) == 1 and reads_as_command(said[0]):
         facts = facts_of(Action(command=said[0]), repository)
-        found = [*rule_matches(index, facts), *guessed_matches(index, facts)]
+        found = [*rule_matches(index, facts)[0], *guessed_matches(index, facts)]
         # "tail latency is up" only begins like a command.
         if re.fullmatch(r"(?!git )(?:\w+,? ){3,}\w+\W?", said[0]):
             found += _by_words(index, config, said)
     else:
         facts = Facts(repository, proposals=[Proposal([sentence], sentence) for sentence in said])
-        found = [*rule_matches(index, facts), *explain_failure(index, "", text)]
+        found = [*rule_matches(index, facts)[0], *explain_failure(index, "", text)]
         found += _by_words(index, config, said)
     first: dict[int, Match] = {}
     for match in found:

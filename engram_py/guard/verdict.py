@@ -1,43 +1,54 @@
 """From an action to a verdict. Exact rules come first, and no guess can take one back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
+from engram_py.actions.action import Action
+from engram_py.actions.effects import only_looks
+from engram_py.actions.gather import Facts, facts_of
+from engram_py.actions.step import Step
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
-from engram_py.guard.evidence.vocabulary import split_words
-from engram_py.guard.evidence.weighing import Guess, guesses
-from engram_py.guard.facts.action import Action
-from engram_py.guard.facts.effects import only_looks
-from engram_py.guard.facts.gather import Facts, facts_of
-from engram_py.guard.facts.step import Step
-from engram_py.guard.judgement import Judgement, Match
+from engram_py.guard.judgement import Guess, Judgement, Match
+from engram_py.guard.lookup import may_be_repeated
 from engram_py.guard.rules import freezes, triggers
 from engram_py.guard.rules.command_risks import command_risks
+from engram_py.guard.rules.firing import Firing, Setting
 from engram_py.guard.rules.patterns import command_matches
 from engram_py.guard.rules.risk import Risk, irreversible, topic_risks
 from engram_py.model import limits
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import HIDDEN_STATUSES
-from engram_py.model.paths import in_scope
+from engram_py.model.text import clip
+from engram_py.model.triggers import Trigger, readable
 from engram_py.model.verdict import Verdict
-from engram_py.recall.retry.due import Retries
+from engram_py.model.words import split_words
+from engram_py.recall.retry.due import with_retries
 from engram_py.store.config import Config
 
 PAST = (*HIDDEN_STATUSES, "resolved", "needs_review")
 _MOST_MATCHES, _MOST_HISTORY, _MOST_NOTES, _MOST_RISKS = 5, 3, 5, 10
-_MOST_READ = 20_000
+_MOST_READ, _MOST_PLACES = 20_000, 20
 _CERTAIN = 100.0
 
 
-def judge(index: Index, repository: Repository, config: Config, action: Action) -> Judgement:
+def judge(
+    index: Index,
+    repository: Repository,
+    config: Config,
+    action: Action,
+    has_run: Callable[[str], bool] | None = None,
+) -> Judgement:
+    """Only a hook knows `has_run`: whether a command has succeeded since the files changed."""
     _check_size(action)
     facts = facts_of(action, repository)
     # Allowing a command silences guesses and risks, and never a memory's own rule.
     doubted = facts._replace(steps=[s for s in facts.steps if not _is_allowed(s, config)])
-    found = [*guessed_matches(index, doubted), *rule_matches(index, facts)]
-    retries = Retries(repository)
-    eased = [_eased(match, retries) for match in _strongest_for_each_memory(found)]
+    by_rule, unchecked = rule_matches(index, facts, has_run)
+    notes = _notes(index, facts)
+    found = [*guessed_matches(index, doubted), *_off_limits(notes, facts), *by_rule]
+    eased = _eased(repository, _strongest_for_each_memory(found))
     ranked = sorted(eased, key=lambda m: (-m.verdict, -m.strength, -m.entry.id, m.entry.file_path))
     matches = [match for match in ranked if match.verdict][:_MOST_MATCHES]
     history = [match for match in ranked if not match.verdict][:_MOST_HISTORY]
@@ -48,19 +59,14 @@ def judge(index: Index, repository: Repository, config: Config, action: Action) 
     if freezes.unfreezes(facts):
         risks.insert(0, irreversible("frozen", "it lifts a freeze, which is a person's decision"))
     risks.sort(key=lambda risk: (not risk.stop, not risk.pause))
-    unchecked = _unchecked(index, facts)
-    for edit in (edit for edit in facts.edits if edit.too_large):
-        why = f"the change to {edit.path or 'the file'} is over the limit of 10 MB"
-        unchecked.append(f"its lines are unchecked: {why}.")
-        rules = [e for e in triggers.with_edit_triggers(index) if e.status == "frozen"]
-        if any(in_scope(entry.memory.paths, edit.path) for entry in rules):
-            risks.insert(0, Risk("unchecked", f"it is unchecked: {why}", stop=True))
+    warned = {match.entry.file_path for match in matches}
+    notes = [entry for entry in notes if entry.file_path not in warned][:_MOST_NOTES]
     return Judgement(
         matches=matches,
         history=history,
         risks=risks[:_MOST_RISKS],
         warnings=unchecked,
-        notes=[retries.checked(entry) for entry in _notes(index, facts, matches)],
+        notes=with_retries(repository, notes),
         unchecked=unchecked,
     )
 
@@ -70,22 +76,72 @@ def _strongest_for_each_memory(found: list[Match]) -> list[Match]:
     return list({match.entry.file_path: match for match in weakest_first}.values())
 
 
-def rule_matches(index: Index, facts: Facts) -> Iterator[Match]:
-    for entry, firing in triggers.fired(index, facts):
-        reason = f"it fires the trigger {firing.trigger}"
-        yield Match(entry, _by_status(entry, Verdict.PAUSE), reason, _CERTAIN, "rule")
-    for entry in freezes.tampered(index, facts):
-        reason = "it changes a file that holds this freeze"
-        yield Match(entry, Verdict.ASK_HUMAN, reason, _CERTAIN, "rule")
+def rule_matches(
+    index: Index, facts: Facts, has_run: Callable[[str], bool] | None = None
+) -> tuple[list[Match], list[str]]:
+    """Also returns a sentence for each rule that could not be checked."""
+    entries = {entry.memory.file_path: entry for entry in triggers.suspects(index, facts)}
+    setting = Setting(partial(_uncommitted, facts.repository), has_run)
+    found = triggers.fired([entry.memory for entry in entries.values()], facts, setting, Setting())
+    firings = [firing for firing in found.firings if not firing.allowance]
+    matches = [_fired(entries[firing.memory.file_path], firing, firings) for firing in firings]
+    unchecked = []
+    for memory, trigger, path, why in found.unchecked:
+        entry, place = entries[memory.file_path], f" in {path}" if path else ""
+        said = f"{clip(readable(trigger), 80)} is unchecked{place}: {why}"
+        if entry.status == "frozen" and not Trigger.parse(trigger).remind:
+            matches.append(Match(entry, Verdict.ASK_HUMAN, f"its trigger {said}", 0.0, "rule"))
+        elif entry.status not in PAST:
+            unchecked.append(f"#{entry.id}: {said}.")
+    for entry, reason in freezes.overridden(index, facts):
+        matches.append(Match(entry, Verdict.ASK_HUMAN, reason, _CERTAIN, "rule"))
+    large = [edit.path or "the file" for edit in facts.edits if edit.too_large and not edit.deletes]
+    unchecked[:0] = (f"the lines of {path} are unchecked: they are over 10 MB." for path in large)
+    return matches, unchecked[:_MOST_MATCHES]
+
+
+def _uncommitted(repository: Repository) -> Sequence[str]:
+    from engram_py.git.state import uncommitted_files
+
+    return uncommitted_files(repository)
+
+
+def _fired(entry: Entry, firing: Firing, firings: Sequence[Firing]) -> Match:
+    verdict = _by_status(entry, Verdict.PAUSE)
+    if firing.is_reminder:
+        verdict = min(verdict, Verdict.READ_FIRST)
+    keys = [other.key for other in firings if other.memory is firing.memory]
+    reason = f"it fires the trigger {readable(firing.trigger)}"
+    return Match(entry, verdict, reason, _CERTAIN, "rule", violations=keys)
 
 
 def guessed_matches(index: Index, facts: Facts) -> Iterator[Match]:
-    found = guesses(index, facts)
-    for guess in found:
-        if not _lost_to_a_closer_rival(guess, found):
+    found: list[Guess] = []
+    if candidates := may_be_repeated(index, facts):
+        from engram_py.guard.repeats import repeats
+
+        found += [guess for entry in candidates for guess in repeats(entry, facts)]
+    proposed: list[Guess] = []
+    if facts.proposals:
+        from engram_py.guard.evidence.weighing import guesses
+
+        proposed += guesses(index, facts)
+    for guess in (*found, *proposed):
+        if not _lost_to_a_closer_rival(guess, proposed):
             yield Match(guess.entry, _verdict_of(guess), guess.reason, guess.score, guess.basis)
-        if guess.basis != "path":
-            yield from _implied(index, guess)
+        yield from _frozen_rivals(index, guess)
+    yield from (match for guess in proposed for match in _successors(index, guess))
+
+
+def _off_limits(notes: Sequence[Entry], facts: Facts) -> Iterator[Match]:
+    for entry in notes:
+        from engram_py.guard.notes import is_off_limits
+
+        paths = (
+            edit.path for edit in facts.edits[:_MOST_PLACES] if is_off_limits(entry, edit.path)
+        )
+        if path := next(paths, ""):
+            yield Match(entry, Verdict.READ_FIRST, f"it changes {path}", 0.0, "path")
 
 
 def _verdict_of(guess: Guess) -> Verdict:
@@ -95,7 +151,7 @@ def _verdict_of(guess: Guess) -> Verdict:
         return Verdict.PROCEED
     # A memory with triggers or examples has said what it means.
     has_rules = memory.guard_triggers or memory.against
-    if guess.basis == "path" or (guess.basis == "words" and has_rules):
+    if guess.basis == "words" and has_rules:
         return Verdict.READ_FIRST
     failed = entry.kind in ("attempt", "rejection") or entry.status == "rejected"
     return _by_status(entry, Verdict.PAUSE if failed else Verdict.READ_FIRST)
@@ -107,12 +163,13 @@ def _by_status(entry: Entry, verdict: Verdict) -> Verdict:
     return Verdict.ASK_HUMAN if entry.status == "frozen" else verdict
 
 
-def _eased(match: Match, retries: Retries) -> Match:
+def _eased(repository: Repository, matches: list[Match]) -> Iterator[Match]:
     """A memory whose retry is due only informs. A freeze stays a person's to lift."""
-    entry = retries.checked(match.entry) if match.verdict else match.entry
-    if entry.retry_due and entry.status != "frozen":
-        return match._replace(entry=entry, verdict=Verdict.READ_FIRST)
-    return match._replace(entry=entry)
+    entries = with_retries(repository, [match.entry for match in matches])
+    for match, entry in zip(matches, entries, strict=True):
+        is_due = entry.retry_due and entry.status != "frozen"
+        verdict = min(match.verdict, Verdict.READ_FIRST) if is_due else match.verdict
+        yield match._replace(entry=entry, verdict=verdict)
 
 
 def _lost_to_a_closer_rival(guess: Guess, found: Sequence[Guess]) -> bool:
@@ -126,7 +183,7 @@ def _lost_to_a_closer_rival(guess: Guess, found: Sequence[Guess]) -> bool:
     )
 
 
-def _implied(index: Index, guess: Guess) -> Iterator[Match]:
+def _frozen_rivals(index: Index, guess: Guess) -> Iterator[Match]:
     """Doing what a memory out of force proposed goes against the one that prevailed."""
     entry = guess.entry
     opposed = (*entry.memory.supersedes, *entry.memory.conflicts_with)
@@ -135,7 +192,12 @@ def _implied(index: Index, guess: Guess) -> Iterator[Match]:
         for rule in index.named_by(entry.memory, opposed):
             if rule.status == "frozen":
                 yield Match(rule, Verdict.ASK_HUMAN, reason, guess.score, guess.basis)
-    if entry.standing.superseded_by:
+
+
+def _successors(index: Index, guess: Guess) -> Iterator[Match]:
+    entry = guess.entry
+    # What a replaced memory forbade is no return to it.
+    if entry.standing.superseded_by and guess.basis != "example":
         reason = "it returns to what this replaced"
         for successor in index.named_by(entry.memory, [entry.standing.superseded_by]):
             if successor.status not in PAST:
@@ -159,31 +221,19 @@ def _subject_words(facts: Facts) -> list[str]:
     texts = [proposal.text for proposal in facts.proposals]
     texts += [step.spellings[0] for step in facts.steps if not only_looks(step)]
     for edit in facts.edits:
-        from engram_py.guard.facts import code
+        from engram_py.actions import code
 
         if not code.is_test(edit.path) and not code.is_prose(edit.path):
-            texts += [edit.path, *code.code_lines((edit.added or "")[:_MOST_READ])]
+            texts += [edit.path, *code.code_lines(edit.added[:_MOST_READ])]
     return split_words(" ".join(texts)[:_MOST_READ])
 
 
-def _notes(index: Index, facts: Facts, matches: Sequence[Match]) -> list[Entry]:
+def _notes(index: Index, facts: Facts) -> list[Entry]:
     if not facts.edits:
         return []
     from engram_py.guard.notes import notes_on
 
-    warned = {match.entry.file_path for match in matches}
-    notes = notes_on(index, [edit.path for edit in facts.edits])
-    return [entry for entry in notes if entry.file_path not in warned][:_MOST_NOTES]
-
-
-def _unchecked(index: Index, facts: Facts) -> list[str]:
-    entries = [entry for entry in triggers.unchecked(index, facts) if entry.status not in PAST]
-    if not entries:
-        return []
-    from engram_py.guard.rules.structure import INSTALL_HINT
-
-    ids = ", ".join(f"#{entry.id}" for entry in entries[:_MOST_MATCHES])
-    return [f"the code: triggers of {ids} were not checked. {INSTALL_HINT}"]
+    return notes_on(index, [edit.path for edit in facts.edits])
 
 
 def _is_allowed(step: Step, config: Config) -> bool:

@@ -180,6 +180,9 @@ class Host:
             self.payload.get("is_interrupt") or response.get("interrupted") or in_background
         )
 
+    def ends_subagent(self) -> bool:
+        return self.event.lower() == "subagentstop"
+
     def may_carry_on(self) -> bool:
         """Whether the turn ended of itself, and not after a hook had prolonged it."""
         return not self.payload.get("stop_hook_active")
@@ -216,6 +219,10 @@ class Host:
     def notice(self, text: str) -> Reply:
         """Show the person a warning that the model will get only after the tool has run."""
         return {}
+
+    def tell_person(self, text: str) -> Reply:
+        """At the end of a turn."""
+        return {"systemMessage": text}
 
     def ask(self, reason: str) -> Reply:
         # The reason reaches only the person, so the model gets it as context.

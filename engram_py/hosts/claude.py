@@ -35,6 +35,7 @@ class ClaudeSettings(Settings):
         Hook("PostToolUse", "post-tool", _ACTING_TOOLS),
         Hook("PostToolUseFailure", "post-tool", "Bash|PowerShell"),
         Hook("SubagentStart", "start"),
+        Hook("SubagentStop", "stop"),
     )
     server_file = ".mcp.json"
     skill_folder = ".claude/skills"

@@ -23,6 +23,7 @@ class CodexSettings(Settings):
         *usual_hooks(_ACTING_TOOLS),
         Hook("PostToolUse", "post-tool", _ACTING_TOOLS),
         Hook("SubagentStart", "start"),
+        Hook("SubagentStop", "stop"),
     )
     server_file = ".codex/config.toml"
     server = SERVER

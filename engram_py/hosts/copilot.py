@@ -27,6 +27,7 @@ class CopilotSettings(Settings):
         Hook("PreCompact", "start"),
         Hook("PostToolUse", "post-tool"),
         Hook("SubagentStart", "start"),
+        Hook("SubagentStop", "stop"),
     )
     grouped = False
     server_file = ".mcp.json"

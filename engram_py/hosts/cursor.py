@@ -27,6 +27,7 @@ class CursorSettings(Settings):
         Hook("beforeSubmitPrompt", "prompt"),
         Hook(_SHELL_EVENT, "pre-tool"),
         Hook("stop", "stop"),
+        Hook("subagentStop", "stop"),
         Hook("preCompact", "start"),
         Hook("preToolUse", "pre-tool", f"{_ACTING_TOOLS}|Read"),
         Hook("postToolUse", "post-tool", _ACTING_TOOLS),
@@ -96,6 +97,9 @@ class Cursor(Host):
 
     def deny(self, reason: str) -> Reply:
         return {"permission": "deny", "user_message": reason, "agent_message": reason}
+
+    def tell_person(self, text: str) -> Reply:
+        return {"user_message": text}
 
     def carry_on(self, reason: str) -> Reply:
         return {"followup_message": reason}

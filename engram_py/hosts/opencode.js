@@ -45,7 +45,7 @@ const connect = (directory, parentOf) => {
   return {
     briefing,
     compacted: (sessionID) => start(sessionID, "compact"),
-    followUp: async (sessionID) => (await send("stop", { sessionID }))?.followUp,
+    stop: async (sessionID) => (await send("stop", { sessionID })) ?? {},
     withRecall: async (sessionID, text) => {
       await briefing(sessionID)
       const reply = await send("prompt", { sessionID }, { parts: [{ text }] })
@@ -76,7 +76,8 @@ const server = async ({ directory, client }) => {
       if (type.startsWith("session.") && info?.parentID) parents.set(info.id, info.parentID)
       if (type === "session.compacted") engram.compacted(sessionID)
       if (type === "session.idle") {
-        const text = await engram.followUp(sessionID)
+        const { followUp: text, systemMessage: message } = await engram.stop(sessionID)
+        if (message) await client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {})
         const body = { parts: [{ type: "text", text }] }
         if (text) await client.session.prompt({ path: { id: sessionID }, body }).catch(() => {})
       }
@@ -110,8 +111,9 @@ const setup = async ({ location, session, tool }) => {
   })
   await session.hook("compaction", ({ sessionID }) => engram.compacted(sessionID))
   await session.hook("experimental.idle", async ({ sessionID }) => {
-    const text = await engram.followUp(sessionID)
-    if (text) await session.synthetic({ sessionID, text })
+    const { followUp, systemMessage } = await engram.stop(sessionID)
+    if (followUp) await session.synthetic({ sessionID, text: followUp })
+    else if (systemMessage) await session.synthetic({ sessionID, text: systemMessage, resume: false })
   })
   await tool.hook("execute.before", (call) => engram.beforeTool(call.sessionID, call.tool, call.input))
   await tool.hook("execute.after", async (call) => {

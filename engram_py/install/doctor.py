@@ -10,7 +10,6 @@ from engram_py.cache.health import cache_damage
 from engram_py.cache.schema import SQLITE_HINT, sqlite_shortfall
 from engram_py.git.command import MINIMUM_GIT, run_git
 from engram_py.git.repository import Repository
-from engram_py.guard.rules.structure import INSTALL_HINT, is_available
 from engram_py.install.diagnosis import FAILED, OK, Diagnosis, Observation
 from engram_py.install.embedder_check import check_embedder
 from engram_py.install.folder_check import FOLDER_LAPSES, check_folder
@@ -80,14 +79,6 @@ def check_memories(damage: str | None, repository: Repository) -> Iterator[Obser
         yield Observation(OK, "no problems")
 
 
-def check_code_rules(damage: str | None, repository: Repository) -> Iterator[Observation]:
-    if damage or sqlite_shortfall() or is_available():
-        return
-    if read(repository, lambda index: index.has_trigger("code")):
-        message = "ast-grep is not installed, so code: triggers are not checked"
-        yield Observation(WARNING, message, INSTALL_HINT)
-
-
 def _checks(damage: str | None) -> dict[str, Check]:
     return {
         "fts5": check_sqlite,
@@ -99,7 +90,6 @@ def _checks(damage: str | None) -> dict[str, Check]:
         "executable": check_executable,
         "cache": partial(check_cache, damage),
         "memories": partial(check_memories, damage),
-        "code-rules": partial(check_code_rules, damage),
         "embedder": partial(check_embedder, damage),
         "hosts": check_hosts,
         "path": check_path,

@@ -15,7 +15,7 @@ _BLOCKING = {
 # Any fault in these leaves an agent with less than was recorded, or may do so later.
 _WEAKENING = (
     *("in-force", "git", "folder", "configuration", "memories"),
-    *("code-rules", "hosts", "mcp", "agent-hooks"),
+    *("hosts", "mcp", "agent-hooks"),
 )
 
 

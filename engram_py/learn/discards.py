@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from engram_py.actions.gather import in_store, present_text
+from engram_py.actions.step import Step
+from engram_py.actions.steps import steps_of
 from engram_py.git.files import ignored_among
 from engram_py.git.repository import Repository
-from engram_py.guard.facts.gather import in_store, present_text
-from engram_py.guard.facts.step import Step
-from engram_py.guard.facts.steps import steps_of
 from engram_py.learn.history import EDITED, WORKED, Event
 from engram_py.model.text import clip
 from engram_py.store.secrets import redacted

@@ -49,7 +49,7 @@ def observe(repository: Repository, history: Sequence[Event], happened: Said | U
 
 
 def _from_tool_call(repository: Repository, history: Sequence[Event], used: Used) -> Observed:
-    from engram_py.guard.facts.tool_calls import action_of
+    from engram_py.actions.tool_calls import action_of
 
     # The files have changed since, so only the call itself says what an edit was.
     action = action_of(used.tool, repository, used.cwd, text_of=lambda *_: "")
@@ -113,8 +113,8 @@ def _does_the_job_of(failed: str, worked: str) -> bool:
 
 def _words(command: str) -> list[str]:
     """Without steps that only look, as a closing `| tail` does, or that install a package."""
-    from engram_py.guard.facts.effects import only_looks, packages_added
-    from engram_py.guard.facts.steps import steps_of
+    from engram_py.actions.effects import only_looks, packages_added
+    from engram_py.actions.steps import steps_of
 
     acting = [s for s in steps_of(command, os.sep) if not only_looks(s) and not packages_added(s)]
     return [word for step in acting for word in (*step.settings, *step.spellings[0].split())]
@@ -125,7 +125,7 @@ def _kept(text: str, width: int = _LONGEST_TEXT) -> str:
     return clip(redacted(text[: width * 8]), width)
 
 
-def _lines(text: str | None) -> list[str]:
-    start = "\n".join((text or "")[: _MOST_LINES * _LONGEST_TEXT].splitlines()[:_MOST_LINES])
+def _lines(text: str) -> list[str]:
+    start = "\n".join(text[: _MOST_LINES * _LONGEST_TEXT].splitlines()[:_MOST_LINES])
     lines = map(str.strip, redacted(start).splitlines())
     return [line for line in lines if 0 < len(line) <= _LONGEST_TEXT]

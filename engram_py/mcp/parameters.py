@@ -19,6 +19,9 @@ _EXPECTED = {
 }
 
 
+TRIGGER_ITEMS = {"anyOf": [{"type": "string"}, {"type": "object"}]}
+
+
 class Parameter(NamedTuple):
     type: str
     description: str = ""
@@ -46,6 +49,8 @@ def field_parameter(name: str) -> Parameter:
     description = capitalized(field.meaning) if field.for_agents is None else field.for_agents
     if field.shape == "ids":
         return Parameter("array", description, items={"type": "integer"})
+    if field.shape == "triggers":
+        return Parameter("array", description, items=TRIGGER_ITEMS)
     if field.is_list:
         return Parameter("array", description)
     if field.shape == "flag":
@@ -97,7 +102,7 @@ def _converted(name: str, parameter: Parameter, value: object) -> object:
             return text
         case "integer", str(text) if re.fullmatch(r"-?[0-9]{1,18}", text):
             return int(text)
-        case "array", list() | str() | int():
+        case "array", list() | str() | int() | dict():
             # The library splits a string by the rule of its field.
             return value
     raise EngramError(f"{name} has the wrong type", hint=f"Give {_EXPECTED[parameter.type]}.")

@@ -1,11 +1,11 @@
-"""The tool by which an agent gives guard rules for a memory that exists."""
+"""The tools by which an agent gives a memory rules, and tries them."""
 
 from typing import Any
 
 from engram_py.mcp.call import Call, Tool
 from engram_py.mcp.entries import headline, item_lines
 from engram_py.mcp.paging import paged
-from engram_py.mcp.parameters import Parameter, as_list
+from engram_py.mcp.parameters import TRIGGER_ITEMS, Parameter, as_list, at_least
 from engram_py.mcp.reply import Reply
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
@@ -13,9 +13,11 @@ from engram_py.model.memory import ADVICE_FIELDS
 from engram_py.model.text import counted
 
 RULE_PARAMETERS = {
-    **dict.fromkeys(("paths", "triggers", "against", "fine"), Parameter("array")),
+    **dict.fromkeys(("paths", "against", "fine"), Parameter("array")),
+    "triggers": Parameter("array", items=TRIGGER_ITEMS),
     "drop": Parameter("array", "Triggers or examples to remove"),
 }
+_MOST_SHOWN, _MOST_COMMITS = 20, 1000
 _LISTED = ("id", "title", "kind", "body", "paths", *ADVICE_FIELDS)
 
 
@@ -26,7 +28,7 @@ def _edit_rules(call: Call, id: int | str = 0, offset: int = 0, **given: Any) ->
     if not id or not rules:
         hint = "Give an id with triggers, against, fine, paths or drop; or nothing, for a list."
         raise EngramError("there is nothing to change" if id else "id is missing", hint=hint)
-    rules["drop"] = [str(rule) for rule in as_list(rules.get("drop", []))]
+    rules["drop"] = as_list(rules.get("drop", []))
     opened = call.project.open_for_edit(id)
     warnings = call.project.edit_rules(opened, **rules)
     entry, changed = opened.entry, warnings is not None
@@ -63,4 +65,29 @@ EDIT_RULES = Tool(
     },
     writes=True,
     only_adds=False,
+)
+
+
+def _backtest(call: Call, id: int | str, commits: int = 100) -> Reply:
+    tests = call.project.backtest(id, commits=min(at_least(0, "commits", commits), _MOST_COMMITS))
+    [test] = tests
+    counts = {"lines_total": len(test.lines), "commits_total": len(test.commits)}
+    shown = test._replace(lines=test.lines[:_MOST_SHOWN], commits=test.commits[:_MOST_SHOWN])
+    summary = (
+        f"#{test.id}: {counted(len(test.failed_examples), 'example')} failed; it matches "
+        f"{counted(len(test.lines), 'line')} today, and would have stopped {len(test.commits)} "
+        f"of {counted(test.commits_tested, 'commit')}."
+    )
+    lines = [f'- {one.field} "{one.example}": {one.reason}' for one in test.failed_examples]
+    lines += [f"- {one.path}:{one.line}: {one.text}" for one in shown.lines]
+    lines += [f"- {one.commit[:7]} {one.subject} ({one.path})" for one in shown.commits]
+    reply = Reply(shown.to_json() | counts, [summary], lines, test.warnings)
+    return reply._replace(faults=tests.warnings)
+
+
+BACKTEST = Tool(
+    "backtest",
+    "Try a memory's triggers on its examples, today's files and recent commits.",
+    _backtest,
+    {"id": Parameter("integer", required=True, is_ref=True), "commits": Parameter("integer")},
 )

@@ -5,7 +5,7 @@ from engram_py.mcp.inbox import INBOX
 from engram_py.mcp.parameters import Parameter
 from engram_py.mcp.reading import READING_TOOLS
 from engram_py.mcp.reply import Reply
-from engram_py.mcp.rules import EDIT_RULES
+from engram_py.mcp.rules import BACKTEST, EDIT_RULES
 from engram_py.mcp.writing import WRITING_TOOLS
 from engram_py.project import Project
 
@@ -35,7 +35,14 @@ _LIST_OR_CREATE_PROJECTS = _LIST_PROJECTS._replace(
 
 def offered_tools(*, read_only: bool) -> dict[str, Tool]:
     if read_only:
-        tools = [*READING_TOOLS, _LIST_PROJECTS]
+        tools = [*READING_TOOLS, BACKTEST, _LIST_PROJECTS]
     else:
-        tools = [*READING_TOOLS, *WRITING_TOOLS, INBOX, EDIT_RULES, _LIST_OR_CREATE_PROJECTS]
+        tools = [
+            *READING_TOOLS,
+            BACKTEST,
+            *WRITING_TOOLS,
+            INBOX,
+            EDIT_RULES,
+            _LIST_OR_CREATE_PROJECTS,
+        ]
     return {tool.name: tool for tool in tools}

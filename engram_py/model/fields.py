@@ -12,7 +12,7 @@ from engram_py.model.kinds import KIND_OF_TYPE, is_failed_experiment
 from engram_py.model.memory import KINDS, OUTCOMES, STATUSES, Memory
 from engram_py.model.shapes import LIST_SHAPES, READERS
 from engram_py.model.text import capitalized
-from engram_py.model.triggers import TRIGGER_TYPES
+from engram_py.model.triggers import TRIGGER_TYPES, needs_format_2, readable
 
 
 class Field(NamedTuple):
@@ -84,13 +84,13 @@ FIELDS = {
         searched=False,
     ),
     "triggers": Field(
-        "rules",
-        f"exact guard rules, as TYPE:PATTERN: {', '.join(TRIGGER_TYPES)}",
+        "triggers",
+        f"exact rules: TYPE:PATTERN ({', '.join(TRIGGER_TYPES)}), or a mapping with conditions",
         flags=("--trigger", "--triggers"),
-        for_agents="Narrow globs that only a violation matches: command:pytest -n *, "
-        "package:celery, text:FloatField, edit:api/**, removes:mu.Lock(), "
-        "needs:func Test => t.Parallel(), code:eval($X). "
-        "output:TEXT recalls it when a failed command prints TEXT",
+        for_agents="Only what a violation matches: regex:PYTHON_RE (per line), text:FloatField, "
+        "code:eval($X), command:pytest -n *, package:celery, edit:api/**, removes:mu.Lock(), "
+        "output:ERROR. Or an object of one such key and conditions: unless, needs (regexes), "
+        "within, in (code, comments, prose, fences), removed, after (command), with (file), remind",
     ),
     "against": Field(
         "examples",
@@ -260,6 +260,8 @@ def stated_fields(details: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         value = details[name]
         if field.shape == "examples":  # an example may hold commas
             yield from ((name, example) for example in value)
+        elif field.shape == "triggers" and any(map(needs_format_2, value)):  # and so may these
+            yield from ((name, readable(trigger)) for trigger in value)
         elif value and name not in _NOT_LISTED:
             yield field.label or name, as_text(value)
     for name in _COMPUTED:

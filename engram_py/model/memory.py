@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-FORMAT = 1
+# The newest that can be read. A file says so only if it needs more than format 1.
+FORMAT = 2
 MEMORIES_DIR = ".agents/memories"
 
 KINDS = (
@@ -18,6 +19,17 @@ KINDS = (
     "goal",
     "handoff",
     "change",
+)
+# Those that can warn of an action without a trigger.
+WARNING_KINDS = (
+    "decision",
+    "constraint",
+    "rejection",
+    "attempt",
+    "trap",
+    "question",
+    "risk",
+    "verification",
 )
 # What a file may say. `needs_review` and `expired` are only ever computed.
 STATUSES = (
@@ -100,7 +112,7 @@ class Memory(NamedTuple):
     @property
     def guard_triggers(self) -> tuple[str, ...]:
         """Without `output:` triggers, which say nothing of what goes against the memory."""
-        return tuple(t for t in self.triggers if t.partition(":")[0].strip().lower() != "output")
+        return tuple(t for t in self.triggers if not t.lower().startswith(("output:", '{"output"')))
 
     @property
     def links(self) -> tuple[int, ...]:

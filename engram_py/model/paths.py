@@ -10,7 +10,10 @@ _MOST_ALTERNATIVES = 100
 
 def bare_path(path: str) -> str:
     """Without line numbers, a fingerprint, or leading and trailing separators."""
-    path = composed(path).strip().replace("\\", "/")
+    path = composed(path).strip()
+    if "\\]" in path:  # brackets that are escaped, as in a shell
+        path = path.replace("\\[", "[[]").replace("\\]", "]")
+    path = path.replace("\\", "/")
     if ":" in path or "@" in path:
         path = re.sub(r"(?::\d+(?:-\d+)?)?(?:@[0-9a-f]{12})?$", "", path)
     path = path.removeprefix("./").strip("/")

@@ -8,10 +8,10 @@ from typing import Any
 
 from engram_py.model.conditions import CONDITION_TYPES
 from engram_py.model.ids import is_id
-from engram_py.model.triggers import TRIGGER_TYPES
+from engram_py.model.triggers import CONDITIONS, NEEDS, TRIGGER_TYPES, Trigger, mapping_fault
 
 EVIDENCE_TYPES = ("file", "commit", "command", "url")
-LIST_SHAPES = ("list", "ids", "rules", "examples", "conditions")
+LIST_SHAPES = ("list", "ids", "rules", "triggers", "examples", "conditions")
 _TRUTH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -31,7 +31,7 @@ def _items(
     value: object, split: Callable[[str], list[str]], read: Callable[[object], str] | None = None
 ) -> tuple[str, ...]:
     if isinstance(value, str):
-        value = _json_list(value) or split(value.strip())
+        value = _json_list(value) or split(value.lstrip())
     elif not isinstance(value, list | tuple):
         value = [value]
     assert isinstance(value, list | tuple)
@@ -62,13 +62,65 @@ def _item(value: object) -> str:
     return _text(value)
 
 
-def _rule(value: object) -> str:
-    """A pattern keeps its indentation, which asks for an indented line."""
-    if isinstance(value, str) and ":  " in value:
-        type_, _, pattern = value.partition(":")
-        if type_.strip() in ("text", "removes", "needs") and pattern.startswith("  "):
-            return f"{type_.strip()}:{_indented(pattern)}"
-    return _item(value)
+def _trigger(value: object) -> str:
+    """A pattern keeps the spaces that mean something."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        value = _mapping_in(value)
+    if isinstance(value, dict):
+        return _trigger_mapping(value)
+    type_, _, pattern = value.partition(":") if isinstance(value, str) else ("", "", "")
+    type_ = type_.strip()
+    if type_.lower() == "regex":
+        return f"regex:{pattern.lstrip(' ')}"
+    if type_ not in ("text", "removes", "needs"):
+        return _text(value)
+    # Two spaces before the arrow: the first of them is part of the pattern.
+    arrow = f"  {NEEDS}" if type_ == "needs" else "\0"
+    first, *rest = pattern.split(arrow, 1)
+    first = _indented(first) if first.startswith("  ") else _text(f":{first}")[1:]
+    return f"{type_}:{first}" + "".join(f"{arrow} {_text(part)}" for part in rest)
+
+
+def _mapping_in(text: str) -> object:
+    import yaml
+
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        pass
+    try:
+        if not any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
+            return yaml.load(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        pass
+    raise _Expected("a mapping in YAML with patterns in single quotes: {regex: 'a\\.b', in: code}")
+
+
+def _trigger_mapping(mapping: dict[Any, Any]) -> str:
+    """One that is malformed is kept, so that it costs no other trigger and `validate` names it."""
+    typed = {str(key): _typed(str(key), value) for key, value in mapping.items()}
+    if not typed:
+        raise _Expected("a subject in each mapping, such as {regex: PATTERN}")
+    written = json.dumps(typed, ensure_ascii=False, default=str)
+    if not mapping_fault(typed):
+        return str(Trigger.parse(written))
+    # YAML reads `- needs: a => b`, with its natural space, as a mapping.
+    is_plain = len(typed) == 1 and not any(isinstance(v, dict | list) for v in typed.values())
+    return _item(mapping) if is_plain else written
+
+
+def _typed(key: str, value: Any) -> Any:
+    """Frontmatter is read as strings, and JSON may give a number for a pattern."""
+    kind = CONDITIONS[key][1] if key in CONDITIONS else str
+    if kind is bool and isinstance(value, str):
+        return _TRUTH_WORDS.get(value.lower(), value)
+    if kind is int:
+        return int(value) if re.fullmatch("[0-9]{1,6}", str(value)) else str(value)
+    if isinstance(value, dict):  # an ast-grep rule, whose one switch this is
+        return {k: _typed("remind" if k == "reverse" else "", v) for k, v in value.items()}
+    if isinstance(value, list):
+        return [_typed("", item) for item in value]
+    return str(value) if kind is str and value is not None else value
 
 
 def _example(value: object) -> str:
@@ -79,10 +131,11 @@ def _example(value: object) -> str:
         return ": ".join(map(_text, *value.items()))
     if isinstance(value, str) and value.startswith(("+ ", "- ")):
         sign = value[:2]
-        text = value[2:].replace(f"\n{sign}", "\n")
-        if re.search(r"\n[+-] ", text):
+        lines = value.strip().split("\n")
+        if any(line[:2] in ("+ ", "- ") and line[:2] != sign for line in lines):
             raise _Expected("added and removed lines as separate examples")
-        return f"{sign}{_indented(text)}".rstrip()
+        kept = (line.removeprefix(sign) for line in lines if line.strip() != sign[0])
+        return "\n".join(sign + _indented(line) for line in kept if line.strip()) or sign[0]
     return _text(value)
 
 
@@ -92,6 +145,7 @@ def _indented(line: str) -> str:
 
 
 def _split_commas(text: str) -> list[str]:
+    text = text.strip()
     if text.startswith("[") and text.endswith("]"):
         return [part.strip().strip("'\"") for part in _at_commas(text[1:-1])]
     return _at_commas(text)
@@ -104,6 +158,8 @@ def _at_commas(text: str) -> list[str]:
 
 def _split_rules(text: str) -> list[str]:
     """A command may hold commas, so only a comma before another rule separates."""
+    if text.lower().startswith(("{", "regex:")):
+        return [text]
     return re.split(rf",\s*(?=(?:{'|'.join(TRIGGER_TYPES + EVIDENCE_TYPES)}):)", text)
 
 
@@ -144,7 +200,8 @@ def _flag(value: object) -> bool:
 READERS: dict[str, Callable[[object], Any]] = {
     "text": _text,
     "list": lambda value: _items(value, _split_commas),
-    "rules": lambda value: _items(value, _split_rules, _rule),
+    "rules": lambda value: _items(value, _split_rules),
+    "triggers": lambda value: _items(value, _split_rules, _trigger),
     "examples": lambda value: _items(value, lambda text: [text], _example),
     "conditions": lambda value: _items(value, _split_conditions),
     "id": _id,

@@ -12,8 +12,8 @@ from engram_py.model.memory import Memory
 from engram_py.model.paths import fixed_part
 from engram_py.model.shapes import EVIDENCE_TYPES
 from engram_py.model.text import clip
+from engram_py.model.triggers import Trigger
 from engram_py.record.citing import fingerprinted
-from engram_py.record.rule_syntax import tidy_triggers
 
 
 def typed_evidence(evidence: tuple[str, ...]) -> tuple[str, ...]:
@@ -56,9 +56,7 @@ def anchored(repository: Repository, start: str, draft: Memory) -> Memory:
         )
     return draft._replace(
         paths=tuple(_stored_path(repository, start, path) for path in draft.paths),
-        triggers=tuple(
-            _from_root(repository, start, rule) for rule in tidy_triggers(draft.triggers)
-        ),
+        triggers=tuple(dict.fromkeys(_from_root(repository, start, t) for t in draft.triggers)),
         evidence=tuple(_pinned(repository, start, cited) for cited in evidence),
         retry_when=tuple(
             dict.fromkeys(stored_condition(repository, start, c) for c in draft.retry_when)
@@ -73,12 +71,19 @@ def stored_condition(repository: Repository, start: str, written: str) -> str:
     return str(condition)
 
 
-def _from_root(repository: Repository, start: str, trigger: str) -> str:
-    kind, _, glob = trigger.partition(":")
-    fixed = fixed_part(glob)
-    if kind != "edit" or not fixed or not glob.startswith(fixed):
-        return trigger
-    return f"edit:{_stored_path(repository, start, fixed)}{glob.removeprefix(fixed)}"
+def _from_root(repository: Repository, start: str, written: str) -> str:
+    def stored(glob: str) -> str:
+        fixed = fixed_part(glob)
+        if not fixed or not glob.startswith(fixed):
+            return glob
+        return _stored_path(repository, start, fixed) + glob.removeprefix(fixed)
+
+    trigger = Trigger.parse(written)
+    if trigger.type == "edit":
+        trigger = trigger._replace(pattern=stored(trigger.pattern))
+    if trigger.type and ":" in written:
+        return str(trigger._replace(with_file=stored(trigger.with_file)))
+    return written
 
 
 def _pinned(repository: Repository, start: str, evidence: str) -> str:

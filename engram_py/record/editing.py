@@ -12,6 +12,7 @@ from engram_py.model.remedy import WHY, engram
 from engram_py.recall.refs import find_one
 from engram_py.record.changes import change_to, frozen_error
 from engram_py.record.drafts import check_may_cite
+from engram_py.record.patching import with_format
 from engram_py.record.recorder import Recorder
 from engram_py.record.rule_advice import rule_advice
 from engram_py.record.rule_syntax import check_rules
@@ -77,7 +78,7 @@ def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:
     for finding in findings:
         if finding.severity == ERROR:
             raise EngramError(f"line {finding.line}: {finding.message}", hint=finding.hint)
-    before = opened.entry.memory
+    text, before = with_format(text), opened.entry.memory
     check_rules(recorder.repository, memory, before)
     recorder.read(lambda index: _check_citations(index, memory))
     with writing(recorder.repository, personal=memory.personal) as writer:

@@ -8,7 +8,9 @@ from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import EDITABLE_FIELDS, FIELDS, draft_from
 from engram_py.model.memory import Memory
+from engram_py.model.remedy import shell_line
 from engram_py.model.text import clip
+from engram_py.model.triggers import readable
 from engram_py.record.anchoring import anchored, stored_condition
 from engram_py.record.editing import Editable
 from engram_py.record.patching import with_field
@@ -57,16 +59,18 @@ def _without(repository: Repository, start: str, memory: Memory, drop: Sequence[
     dropped: set[str] = set()
     for text in drop:
         # It may be typed as it is stored, or as it was first given.
-        read = draft_from({"triggers": [text], "fine": [text]})
-        stored = anchored(repository, start, read)
-        spellings = {text, *read.triggers, *read.fine, *stored.triggers}
+        spellings = {str(text)}
+        for name in ("triggers", "fine"):
+            with suppress(EngramError):
+                read = draft_from({name: [text]})
+                spellings.update(getattr(read, name), anchored(repository, start, read).triggers)
         with suppress(EngramError):
             spellings.add(stored_condition(repository, start, text))
         named = spellings.intersection(rules)
         if not named:
-            listed = "".join(f"\n  {rule}" for rule in rules)
+            listed = "".join(f" {shell_line(readable(rule))}" for rule in rules)
             raise EngramError(
-                f"#{memory.id} has no trigger or example {clip(text, 60)!r}, nor such a condition",
+                f"#{memory.id} has no trigger, example or condition {clip(str(text), 60)!r}",
                 hint=f"Give one of these in full:{listed}" if rules else "It has none to drop.",
             )
         dropped |= named

@@ -3,12 +3,14 @@
 import re
 from difflib import SequenceMatcher
 
-from engram_py.model.fields import FIELDS
+from engram_py.model.errors import EngramError
+from engram_py.model.fields import FIELDS, coerce
 from engram_py.model.memory import Memory
+from engram_py.model.triggers import needs_format_2
 from engram_py.store.decoding import decode, encoding_of
 from engram_py.store.header import split_frontmatter
 from engram_py.store.parse import parse_file
-from engram_py.store.render import field_line
+from engram_py.store.render import FORMAT_2_LINE, field_line
 
 _LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
 
@@ -25,6 +27,7 @@ def patched(data: bytes, before: Memory, after: Memory) -> bytes | None:
             text = in_place
         else:
             text = with_field(text, name, field_line(name, value) if value else "")
+    text = with_format(text)
     for result in (_saved_like(data, text), text.encode()):
         if parse_file(before.file_path, result)[0] == after:
             return result
@@ -76,3 +79,18 @@ def with_field(text: str, name: str, line: str) -> str:
         end += 1
     lines[start:end] = [line.removesuffix("\n")] if line else []
     return "\n".join([*lines, closing, body])
+
+
+def with_format(text: str) -> str:
+    """Return the file's text with the format that its triggers need."""
+    header = split_frontmatter(text)[0]
+    if not header:
+        return text
+    try:
+        triggers = coerce("triggers", header.values.get("triggers") or ())
+    except EngramError:
+        return text
+    is_needed, is_stated = any(map(needs_format_2, triggers)), header.values.get("format") == "2"
+    if is_needed == is_stated:
+        return text
+    return with_field(text, "format", FORMAT_2_LINE if is_needed else "")

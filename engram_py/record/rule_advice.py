@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 
 from engram_py.git.repository import Repository
-from engram_py.guard.rules import structure
 from engram_py.model.memory import Memory
 from engram_py.model.paths import fixed_part
 from engram_py.model.text import clip
@@ -46,12 +45,10 @@ def rule_advice(repository: Repository, memory: Memory) -> Iterator[str]:
 
 
 def _trigger_advice(trigger: Trigger) -> Iterator[str]:
-    if trigger.type == "code":
-        if not structure.is_available():
-            yield f"{trigger} cannot be checked without ast-grep. {structure.INSTALL_HINT}"
+    if trigger.type in ("code", "regex"):
         return
     if any(sign in trigger.pattern for sign in _REGEX_SIGNS):
-        yield f"triggers are globs, and {trigger} looks like a regular expression."
+        yield f"{trigger} is a glob. If you meant a regular expression, write regex: before it."
     if trigger.type == "package" and re.search(_VERSION, trigger.pattern):
         yield f"{trigger} fires on every version. A text: trigger can name one."
     escaped = re.sub(_BRACKETS, _escaped_unless_a_set, trigger.pattern)

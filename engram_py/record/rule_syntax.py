@@ -1,20 +1,35 @@
 """Refusing triggers, examples and retry conditions that could never do what they say."""
 
+import json
 import re
+import warnings
 from collections.abc import Iterator
 
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
+from engram_py.model.regex_literals import required_literals
 from engram_py.model.text import clip
-from engram_py.model.triggers import NEEDS, TRIGGER_TYPES, Trigger
+from engram_py.model.triggers import (
+    CONDITIONS,
+    NEEDS,
+    SUBJECTS,
+    TRIGGER_TYPES,
+    Trigger,
+    is_mapping,
+    mapping_fault,
+    readable,
+)
 
-_WHOLE_CODE = "Write one whole expression or statement, like `code:eval($X)`, or use text:."
+_WHOLE_CODE = "Write one whole expression or statement, like `code:eval($X)`, or use regex:."
+_MAPPING_FORM = f"Give one of {', '.join(SUBJECTS)}; and any of {', '.join(CONDITIONS)}."
+# What a subject without lines cannot have.
+_IDLE_CONDITIONS = {
+    "edit": ("needs", "within", "in"),
+    "command": ("needs", "within", "in", "removed"),
+    "output": ("needs", "within", "in", "removed", "after", "with"),
+}
 _EXAMPLE_FORMS = "Write a proposal, `$ command`, `+ added line` or `- removed line`."
-
-
-def tidy_triggers(triggers: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(str(Trigger.parse(t)) if ":" in t else t for t in triggers))
 
 
 def check_rules(repository: Repository, memory: Memory, before: Memory | None = None) -> None:
@@ -23,6 +38,20 @@ def check_rules(repository: Repository, memory: Memory, before: Memory | None = 
     for _, error in rule_errors(repository, memory):
         if error.message not in known:
             raise error
+    for written in set(memory.triggers).difference(before.triggers if before else ()):
+        _refuse_needs_for_a_command(memory, Trigger.parse(written))
+
+
+def _refuse_needs_for_a_command(memory: Memory, trigger: Trigger) -> None:
+    """`needs:` reads files. With an option and no paths, it was meant for a command."""
+    subject, _, companion = (part.strip() for part in trigger.pattern.partition(NEEDS))
+    is_for_files = memory.places or any(one.startswith("+ ") for one in memory.against)
+    if trigger.type == "needs" and re.match(r"--?[A-Za-z]", companion) and not is_for_files:
+        working = readable(str(Trigger("command", subject, unless=companion)))
+        raise EngramError(
+            f"the trigger {clip(str(trigger), 60)!r} reads files, and never fires on a command",
+            hint=f"Write {working}. For the lines of a script, give the memory paths.",
+        )
 
 
 def rule_errors(repository: Repository, memory: Memory) -> Iterator[tuple[str, EngramError]]:
@@ -56,25 +85,72 @@ def _condition_error(written: str) -> EngramError | None:
 
 
 def _trigger_error(repository: Repository, memory: Memory, written: str) -> EngramError | None:
-    type_, pattern = Trigger.parse(written)
-    if type_ not in TRIGGER_TYPES or not pattern:
+    trigger = Trigger.parse(written)
+    if is_mapping(written) and not trigger.type:
+        fault, hint = mapping_fault(json.loads(written)), _MAPPING_FORM
+    elif trigger.type not in TRIGGER_TYPES or not trigger.pattern:
+        message = f"the trigger {clip(written, 16)!r} has no type, or nothing after it"
         return EngramError(
-            f"the trigger {clip(written, 16)!r} has no type, or nothing after it",
-            hint=f"Start it with one of: {', '.join(f'{t}:' for t in TRIGGER_TYPES)}",
+            message, hint=f"Start it with one of: {', '.join(f'{t}:' for t in TRIGGER_TYPES)}"
         )
-    subject, _, companion = pattern.partition(NEEDS)
-    if type_ == "needs" and not (subject.strip() and companion.strip()):
-        return EngramError(
-            f"the trigger {clip(written, 60)!r} needs text on both sides of {NEEDS}",
-            hint=f"Write it like `needs:func Test {NEEDS} t.Parallel()`.",
+    elif trigger.type == "needs":
+        subject, _, companion = trigger.pattern.partition(NEEDS)
+        fault = (
+            "" if subject.strip() and companion.strip() else f"needs text on both sides of {NEEDS}"
         )
-    if type_ == "code" and _has_open_bracket(pattern):
-        message = f"the trigger {clip(written, 60)!r} has a bracket without its pair"
-        return EngramError(message, hint=_WHOLE_CODE)
-    if type_ == "code" and (languages := _languages_refusing(repository, memory, pattern)):
-        message = f"the trigger {clip(written, 60)!r} is not one piece of {languages[0]} code"
-        return EngramError(message, hint=_WHOLE_CODE)
-    return None
+        hint = f"Write it like `needs:func Test {NEEDS} t.Parallel()`."
+    elif fault := _condition_fault(trigger):
+        hint = "Take that condition out, or choose another subject."
+    elif fault := _regex_fault(trigger):
+        hint = "Write one of Python's, for a single line. In YAML, put it in single quotes."
+    else:
+        fault, hint = _code_fault(repository, memory, trigger), _WHOLE_CODE
+    return (
+        EngramError(f"the trigger {clip(readable(written), 80)} {fault}", hint=hint)
+        if fault
+        else None
+    )
+
+
+def _condition_fault(trigger: Trigger) -> str:
+    idle = _IDLE_CONDITIONS.get(trigger.type, ())
+    for key, (field, _) in CONDITIONS.items():
+        if key in idle and getattr(trigger, field) != Trigger._field_defaults[field]:
+            return f"has `{key}`, which means nothing for `{trigger.type}`"
+    return (
+        "has `within` without `needs`" if trigger.within is not None and not trigger.needs else ""
+    )
+
+
+def _regex_fault(trigger: Trigger) -> str:
+    subject = trigger.pattern if trigger.type == "regex" else ""
+    for pattern in filter(None, (subject, trigger.unless, trigger.needs)):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                re.compile(pattern)
+        except (re.error, RecursionError, OverflowError) as error:
+            return f"has a malformed regular expression: {error}"
+        if any("\n" in choice[0] and not choice[1:] for choice in required_literals(pattern)):
+            return "asks for a line break, and is tried on one line at a time"
+        if not pattern.replace("\t", " ").isprintable():
+            return "holds a control character, which a lone backslash may have made"
+    return ""
+
+
+def _code_fault(repository: Repository, memory: Memory, trigger: Trigger) -> str:
+    """A fault only if it is one in every language of the memory's files."""
+    if trigger.type != "code":
+        return ""
+    if _has_open_bracket(trigger.code_pattern):
+        return "has a bracket without its pair"
+    from engram_py.backtest.files import one_per_language, tree_files
+    from engram_py.guard.rules import structure
+
+    languages = one_per_language(memory, tree_files(repository))
+    if not languages and trigger.is_rule:
+        languages = dict.fromkeys(structure.LANGUAGES, "")
+    faults = [structure.fault_in(trigger, language) for language in languages]
+    return faults[0] if faults and all(faults) else ""
 
 
 def _has_open_bracket(pattern: str) -> bool:
@@ -83,20 +159,3 @@ def _has_open_bracket(pattern: str) -> bool:
     return any(
         code.count(opening) != code.count(closing) for opening, closing in ("()", "[]", "{}")
     )
-
-
-def _languages_refusing(repository: Repository, memory: Memory, pattern: str) -> list[str]:
-    """The languages of the memory's files, if the pattern is code in none of them."""
-    from engram_py.backtest.files import one_per_language, tree_files
-    from engram_py.guard.rules import structure
-
-    if not structure.is_available():
-        return []
-    languages = one_per_language(memory, tree_files(repository))
-    for language in languages:
-        try:
-            structure.matches(pattern, language, "")
-        except structure.BadPattern:
-            continue
-        return []
-    return list(languages)

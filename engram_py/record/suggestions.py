@@ -4,8 +4,8 @@ import glob
 import re
 from collections.abc import Iterator
 
-from engram_py.guard.facts.effects import packages_added
-from engram_py.guard.facts.steps import steps_of
+from engram_py.actions.effects import packages_added
+from engram_py.actions.steps import steps_of
 from engram_py.model.memory import Memory
 from engram_py.model.prose import sections
 

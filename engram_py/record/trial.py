@@ -1,7 +1,6 @@
 """Testing rules as they are written, and the triggers that might be suggested."""
 
 import math
-import shlex
 import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,7 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from engram_py.git.repository import Repository
 from engram_py.model.memory import Memory
 from engram_py.model.paths import covers
+from engram_py.model.remedy import engram
 from engram_py.model.text import clip, counted
+from engram_py.model.triggers import Trigger, readable
 from engram_py.record.suggestions import candidates, remedies, safe_commands
 
 # The backtest brings guard with it, so it is imported only once there is a trigger to try.
@@ -29,8 +30,8 @@ class Trial(NamedTuple):
 def try_new(repository: Repository, memories: Sequence[Memory]) -> list[Trial]:
     """A memory without triggers is tried with those that its text suggests."""
     start = time.monotonic()
-    fine_warnings = {
-        m: [*_fine_warnings(repository, m), *_safe_way_warnings(repository, m)]
+    by_examples = {
+        m: [*_example_warnings(repository, m), *_safe_way_warnings(repository, m)]
         for m in memories
         if m.triggers
     }
@@ -39,11 +40,11 @@ def try_new(repository: Repository, memories: Sequence[Memory]) -> list[Trial]:
         return [Trial([], []) for _ in memories]
     from engram_py.backtest.quick import reaches
 
-    reach = reaches(repository, list(fine_warnings), list(proposed.values()), start)
+    reach = reaches(repository, list(by_examples), list(proposed.values()), start)
     trials = []
     for memory in memories:
         if memory.triggers:
-            trials.append(Trial([*fine_warnings[memory], *_reach_warnings(memory, reach)], []))
+            trials.append(Trial([*by_examples[memory], *_reach_warnings(memory, reach)], []))
         else:
             with_triggers = proposed[memory]
             passing = [
@@ -63,8 +64,10 @@ def try_edited(repository: Repository, before: Memory, after: Memory) -> list[st
     known = before.triggers if before.paths == after.paths else ()
     fresh = after._replace(triggers=tuple(t for t in after.triggers if t not in known))
     warnings: list[str] = []
-    if fresh.triggers or after.fine != before.fine:
-        warnings += _fine_warnings(repository, after)
+    if after.triggers and (
+        fresh.triggers or (after.fine, after.against) != (before.fine, before.against)
+    ):
+        warnings += _example_warnings(repository, after)
     if fresh.triggers or after.instead != before.instead:
         warnings += _safe_way_warnings(repository, after)
     if fresh.triggers:
@@ -105,9 +108,9 @@ def _often_edited(repository: Repository, triggers: set[str]) -> set[str]:
 def _without_too_wide(repository: Repository, memory: Memory) -> Memory:
     if not memory.triggers:
         return memory
-    from engram_py.backtest.examples import fine_examples_fired
+    from engram_py.backtest.examples import Examples
 
-    too_wide = {trigger for _, trigger in fine_examples_fired(repository, memory)}
+    too_wide = {t for one in memory.fine for t in Examples(repository, memory).triggers_fired(one)}
     return memory._replace(triggers=tuple(t for t in memory.triggers if t not in too_wide))
 
 
@@ -124,32 +127,42 @@ def _passes(reach: "Reach") -> bool:
     return reach.is_whole and not reach.fills_tree and not reach.fills_history
 
 
-def _fine_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
-    from engram_py.backtest.examples import fine_examples_fired
+def _example_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
+    from engram_py.backtest.examples import Examples
 
-    for example, trigger in fine_examples_fired(repository, memory):
-        yield (
-            f'the fine example "{clip(example, 60)}" fires {trigger}, and no example quiets a '
-            f"trigger. Replace it: `engram edit {memory.id} --drop RULE --trigger NARROWER`."
-        )
+    replace = engram("edit", memory.id, "--drop", "RULE", "--trigger", "NARROWER")
+    for field, example, reason in Examples(repository, memory).failures():
+        opening = f'the {field} example "{clip(example, 60)}"'
+        if field == "fine":
+            yield f"{opening} fails: {reason}, which no example quiets. Replace it: {replace}."
+        else:
+            add = engram("edit", memory.id, "--trigger", "RULE")
+            yield f"{opening} does not fire: {reason}. Add a trigger that covers it: {add}."
 
 
 def _safe_way_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
     """Only commands are tried: as a line of code, "use X, not Y" would fire a rule against Y."""
-    from engram_py.backtest.examples import fine_examples_fired
+    from engram_py.backtest.examples import Examples
 
-    commands = tuple(t for t in memory.triggers if t.startswith("command:"))
-    safe_ways = memory._replace(triggers=commands, fine=tuple(safe_commands(memory)))
-    for trigger in dict.fromkeys(t for _, t in fine_examples_fired(repository, safe_ways)):
+    commands = tuple(
+        t
+        for t in memory.triggers
+        if Trigger.parse(t).type == "command" and not Trigger.parse(t).after
+    )
+    examples = Examples(repository, memory._replace(triggers=commands))
+    for trigger in dict.fromkeys(
+        t for way in safe_commands(memory) for t in examples.triggers_fired(way)
+    ):
         yield (
-            f"{trigger} fires on the safe way too, so guard would stop that. Narrow it, or tell "
-            f"the two apart by examples: `engram edit {memory.id} --drop {shlex.quote(trigger)} "
-            "--against '$ COMMAND' --fine '$ SAFE COMMAND'`."
+            f"{readable(trigger)} fires on the safe way too, so guard would stop that. Narrow it, "
+            "as with {command: COMMAND, unless: REGEX}."
         )
 
 
 def _reach_warnings(memory: Memory, found: "dict[Rule, Reach]") -> Iterator[str]:
     for trigger in memory.triggers:
+        if Trigger.parse(trigger).remind:
+            continue
         reach = found[memory, trigger]
         facts = []
         if reach.fills_tree:
@@ -161,6 +174,7 @@ def _reach_warnings(memory: Memory, found: "dict[Rule, Reach]") -> Iterator[str]
             )
         if facts:
             yield (
-                f"{trigger} {' and '.join(facts)}. If that is ordinary work, narrow the trigger "
+                f"{readable(trigger)} {' and '.join(facts)}. "
+                "If that is ordinary work, narrow the trigger "
                 f"or its paths; `engram backtest {memory.id}` lists the matches."
             )

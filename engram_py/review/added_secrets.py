@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from engram_py.actions.action import uncancelled
+from engram_py.actions.commits import pieces
+from engram_py.actions.gather import in_store
 from engram_py.cache.commits import CommitSource
 from engram_py.git.changes import FileChange
 from engram_py.git.objects import Objects
-from engram_py.guard.facts.action import uncancelled
-from engram_py.guard.facts.commits import pieces
-from engram_py.guard.facts.gather import in_store
 from engram_py.model.finding import WARNING, Finding
 from engram_py.review.secret_scan import scan
 from engram_py.review.span import Span

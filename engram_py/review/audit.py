@@ -7,7 +7,6 @@ from engram_py.backtest.results import FailedExample
 from engram_py.cache.index import EVERYTHING, Index
 from engram_py.contradictions.search import in_store
 from engram_py.git.repository import Repository
-from engram_py.guard.rules import structure
 from engram_py.model.disagreements import named, unfreezing
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WARNING, Finding
@@ -107,9 +106,6 @@ def _citations(at: Locator, entry: Entry) -> Iterator[Finding]:
 
 
 def _backtest(at: Locator, entry: Entry, failures: Sequence[FailedExample]) -> Iterator[Finding]:
-    # `doctor` reports a missing ast-grep, without which such examples are bound to fail.
-    if any(t.startswith("code:") for t in entry.memory.triggers) and not structure.is_available():
-        return
     if entry.status not in ("active", "frozen"):
         return
     for failed in failures:

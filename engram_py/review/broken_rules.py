@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from engram_py.actions.action import Action
+from engram_py.actions.commits import edits_of, is_small
+from engram_py.actions.gather import facts_of, in_store
 from engram_py.cache.index import Index
 from engram_py.git.changes import FileChange, changes
 from engram_py.git.objects import Objects
-from engram_py.guard.facts.action import Action
-from engram_py.guard.facts.commits import edits_of, is_small
-from engram_py.guard.facts.gather import facts_of, in_store
-from engram_py.guard.rules.structure import INSTALL_HINT, is_available
-from engram_py.guard.rules.triggers import Firing, watched, with_edit_triggers
-from engram_py.guard.rules.watch import Watch
-from engram_py.guard.verdict import guessed_matches
+from engram_py.guard.rules.exceptions import allowances_added
+from engram_py.guard.rules.firing import MARK, Findings, Firing, Setting, Unchecked
+from engram_py.guard.rules.matcher import match
+from engram_py.guard.rules.triggers import rules_of_types
+from engram_py.guard.verdict import PAST, guessed_matches
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EnvironmentProblem
@@ -20,77 +21,106 @@ from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.memory import Memory
 from engram_py.model.quoting import cite, fact
 from engram_py.model.text import clip
-from engram_py.model.triggers import Trigger
-from engram_py.recall.drift import working_bytes
-from engram_py.review.line_numbers import with_line_numbers
+from engram_py.model.triggers import Trigger, readable
+from engram_py.review.excuses import commits_in, excused, place_of
 from engram_py.review.span import Span
+from engram_py.store.config import CONFIG_PATH, parse_config
 
 UNFREEZE = (
     "If a person has agreed, record it: `engram mark {0} active --unfreeze --reason WHY`; "
     "`engram freeze {0}` afterwards keeps the rule in force."
 )
-_IN_FORCE = ("active", "frozen", "disputed", "proposed", "rejected")
-_MOST_FIRINGS = 200
 _MOST_FILES_INFERRED, _MOST_INFERRED_CHARACTERS = 200, 200_000
 _MOST_RELATED = 5
+_REVIEW_IT = "Make sure that the reason holds."
 
 
-def broken_rules(index: Index, objects: Objects, span: Span, excused: set[int]) -> list[Finding]:
+def broken_rules(
+    index: Index, objects: Objects, span: Span, unfrozen: set[int], *, strict: bool
+) -> list[Finding]:
     """An unfreeze excuses this change even if it freezes the rule again."""
-    entries = {e.file_path: e for e in with_edit_triggers(index) if e.status in _IN_FORCE}
-    memories = [entry.memory for entry in entries.values()]
-    if span.whole_files:
-        memories = list(map(_with_content_triggers, memories))
+    entries = {entry.file_path: entry for entry in rules_on_files(index)}
+    memories = [_checked_part(entry.memory, span) for entry in entries.values()]
     code = _outside_the_store(span.files)
-    watches = watched(memories, edits_of(objects, code), objects.repository)
-    firings = [list(watch.firings()) for watch in watches]
-    if span.second_view is not None and any(firings):
-        edits = edits_of(objects, _outside_the_store(span.second_view))
-        again = watched(memories, edits, objects.repository)
-        firings = list(map(_in_both, firings, again))
-    elif moved := _moved_on_the_base(objects, span, code):
-        merged = _firings_once_moved(memories, objects, code, moved)
-        firings = [
-            [*own, *(firing for firing in more if firing not in own)]
-            for own, more in zip(firings, merged, strict=True)
-        ]
+    found = _firings(objects, span, memories, code)
 
-    found: list[tuple[Finding, Firing]] = []
-    for watch, fired in zip(watches, firings, strict=True):
-        entry = entries[watch.memory.file_path]
-        is_enforced = entry.status == "frozen" and entry.id not in excused
-        found += _unchecked(entry, watch, is_enforced)
-        found += [(_fired(entry, firing, is_enforced), firing) for firing in fired[:_MOST_FIRINGS]]
+    def is_enforced(entry: Entry) -> bool:
+        return (strict or entry.status == "frozen") and entry.id not in unfrozen
+
+    findings = []
+    for unchecked in found.unchecked:
+        entry = entries[unchecked.memory.file_path]
+        findings.append(_unchecked(entry, unchecked, is_enforced(entry)))
+    for firing in found.firings:
+        entry = entries[firing.memory.file_path]
+        findings.append(_fired(entry, firing, is_enforced(entry)))
     if not span.whole_files:
-        found += _related(index, objects, code, {finding.ids[0] for finding, _ in found})
-    return list(with_line_numbers(objects, code, found))
+        findings += _idle_exceptions(index, objects, code, found.firings)
+        findings += _related(index, objects, code, {finding.ids[0] for finding in findings})
+    return findings
+
+
+def rules_on_files(index: Index) -> list[Entry]:
+    return [entry for entry in rules_of_types(index) if entry.status not in PAST]
 
 
 def first_firings(index: Index, objects: Objects, span: Span) -> dict[str, Firing]:
     """For each memory whose trigger the change fires, by its file, one place where it does."""
-    memories = [entry.memory for entry in with_edit_triggers(index) if entry.status in _IN_FORCE]
-    code = _outside_the_store(span.files)
-    edits = edits_of(objects, code if span.head_commit else _with_working_text(objects, code))
-    first: dict[str, Firing] = {}
-    for watch in watched(memories, edits, objects.repository):
-        for firing in islice(watch.firings(), 1):
-            first.setdefault(watch.memory.file_path, firing)
-    return first
+    memories = [_checked_part(entry.memory, span) for entry in rules_on_files(index)]
+    edits = edits_of(objects, _outside_the_store(span.files))
+    firings = match(objects.repository, memories, edits, _setting(span)).firings
+    return {firing.memory.file_path: firing for firing in reversed(firings)}
 
 
-def _with_working_text(objects: Objects, files: list[FileChange]) -> Iterator[FileChange]:
-    """Git holds no content for a file that has changed since it was staged."""
-    for file in files:
-        if file.new_blob or file.deleted:
-            yield file
-        elif (data := working_bytes(objects.repository, file.path)) is not None:
-            yield file._replace(new_blob=objects.loose(data).oid)
+def _setting(span: Span) -> Setting:
+    return Setting(lambda: [path for file in span.files for path in (file.path, file.old_path)])
 
 
-def _with_content_triggers(memory: Memory) -> Memory:
-    """A file that merely exists cannot break a rule about changing it."""
-    kept = [t for t in memory.triggers if Trigger.parse(t).type in ("text", "package", "code")]
-    return memory._replace(triggers=tuple(kept))
+def _firings(
+    objects: Objects, span: Span, memories: list[Memory], code: list[FileChange]
+) -> Findings:
+    repository, setting = objects.repository, _setting(span)
+
+    def in_files(files: list[FileChange]) -> Findings:
+        return match(repository, memories, edits_of(objects, files), setting)
+
+    firings, unchecked = in_files(code)
+    if span.second_view is not None and firings:
+        again = set(map(place_of, in_files(_outside_the_store(span.second_view)).firings))
+        firings = [firing for firing in firings if place_of(firing) in again]
+    elif moved := _moved_on_the_base(objects, span, code):
+        # A merge carries the change to the file's new name, which is the one in the base's rules.
+        merged = [
+            f._replace(path=new, old_path=new) if (new := moved.get(f.path)) else f for f in code
+        ]
+        on_branch = {new: old for old, new in moved.items()}
+        more = [
+            f._replace(path=on_branch[f.path])
+            for f in in_files(merged).firings
+            if f.path in on_branch
+        ]
+        firings += [firing for firing in more if firing not in firings]
+    if firings and span.fork_commit and span.last_commit:
+        commits = commits_in(repository, span.last_commit, f"^{span.base_commit}")
+        bots = parse_config(objects.read_path(span.base_commit, CONFIG_PATH)).check_skip_authors
+        settled = [firing for firing in firings if firing.path not in span.uncommitted]
+        fresh = [firing for firing in firings if firing.path in span.uncommitted]
+        firings = [*excused(objects, settled, commits, setting, bots), *fresh]
+    return Findings(firings, unchecked)
+
+
+def _checked_part(memory: Memory, span: Span) -> Memory:
+    """Without reminders. A file that merely exists cannot break a rule about changing it."""
+
+    def is_checked(trigger: Trigger) -> bool:
+        is_about_a_change = (
+            trigger.type in ("edit", "needs") or trigger.takes_away or trigger.with_file
+        )
+        return not trigger.remind and not (span.whole_files and is_about_a_change)
+
+    return memory._replace(
+        triggers=tuple(t for t in memory.triggers if is_checked(Trigger.parse(t)))
+    )
 
 
 def _outside_the_store(files: list[FileChange]) -> list[FileChange]:
@@ -106,72 +136,76 @@ def _moved_on_the_base(objects: Objects, span: Span, code: list[FileChange]) -> 
     return {f.old_path: f.path for f in on_base if f.status == "R" and f.old_path in changed}
 
 
-def _firings_once_moved(
-    memories: list[Memory], objects: Objects, code: list[FileChange], moved: dict[str, str]
-) -> Iterator[list[Firing]]:
-    """A merge carries the change to the file's new name, which is the one in the base's rules."""
-    merged = [
-        file._replace(path=new, old_path=new) if (new := moved.get(file.path)) else file
-        for file in code
-    ]
-    on_branch = {new: old for old, new in moved.items()}
-    for watch in watched(memories, edits_of(objects, merged), objects.repository):
-        yield [f._replace(path=on_branch[f.path]) for f in watch.firings() if f.path in on_branch]
-
-
-def _in_both(firings: list[Firing], again: Watch) -> list[Firing]:
-    others = set(again.firings())
-    if again.trigger.type in ("removes", "needs"):  # these fire on a file, and cite any line
-        paths = {other.path for other in others}
-        return [firing for firing in firings if firing.path in paths]
-    return [firing for firing in firings if firing in others]
-
-
-def _unchecked(entry: Entry, watch: Watch, is_enforced: bool) -> Iterator[tuple[Finding, Firing]]:
+def _unchecked(entry: Entry, unchecked: Unchecked, is_enforced: bool) -> Finding:
     """A frozen rule that could not be checked must not pass for one that holds."""
-    if watch.trigger.type == "code" and not is_available():
-        path, why, hint = entry.file_path, "ast-grep is not installed", INSTALL_HINT
-    elif watch.doubt:
-        path, trouble = watch.doubt
-        why = f"in {path} {trouble}"
-        hint = f"If the rule is not meant for that file, add `!{path}` to its paths."
-    else:
-        return
-    message = f"`{clip(watch.written, 80)}` of {named(entry.memory)} was not checked: {why}"
+    _, trigger, path, why = unchecked
+    message = (
+        f"`{clip(readable(trigger), 80)}` of {named(entry.memory)} is unchecked in {path}: {why}"
+    )
+    hint = f"If the rule is not meant for that file, add `!{path}` to its paths."
     if is_enforced:
         raise EnvironmentProblem(message, hint=hint)
-    yield Finding("unchecked", WARNING, message, hint, path, 1, (entry.id,)), Firing("")
+    return Finding("unchecked", WARNING, message, hint, path, 1, (entry.id,))
+
+
+def exception_for(firing: Firing) -> str:
+    """How a legitimate exception is written."""
+    if firing.is_about_the_commit:
+        return f"the commit trailer `Engram-Allow: {firing.memory.id} REASON`"
+    return f"the comment `{MARK} {firing.memory.id}: REASON` on the line or above it"
 
 
 def _fired(entry: Entry, firing: Firing, is_enforced: bool) -> Finding:
-    message = f"this fires `{clip(firing.trigger, 80)}`: {_described(entry)}"
-    code, severity, hint = "trigger", WARNING, "Take another way, or say what changed."
-    if is_enforced:
-        code, severity, hint = "frozen-trigger", ERROR, UNFREEZE.format(entry.id)
+    trigger = clip(readable(firing.trigger), 80)
+    message = f"this fires `{trigger}`: {_described(entry)}"
+    code, severity = "trigger", ERROR if is_enforced else WARNING
+    hint = f"Take another way, or make an exception with {exception_for(firing)}."
+    if firing.allowance:
+        reason = clip(firing.allowance.reason, 200)
+        message = f"an exception to `{trigger}`, because: {reason}. {_described(entry)}"
+        code, severity, hint = "exception", WARNING, _REVIEW_IT
+    elif is_enforced and entry.status == "frozen":
+        code = "frozen-trigger"
     elif entry.status == "frozen":
         hint = "This change unfreezes it."
-    return Finding(code, severity, message, hint, firing.path, 1, (entry.id,))
+    return Finding(code, severity, message, hint, firing.path, firing.line or 1, (entry.id,))
+
+
+def _idle_exceptions(
+    index: Index, objects: Objects, code: list[FileChange], firings: list[Firing]
+) -> Iterator[Finding]:
+    """A new exception is shown even where the line that it exempts is old, or is yet to come."""
+    shown = {(f.allowance.memory_id, f.path, f.allowance.line) for f in firings if f.allowance}
+    for edit in edits_of(objects, code):
+        for memory_id, reason, path, line in allowances_added(edit):
+            for entry in (
+                index.with_ids([memory_id]) if (memory_id, path, line) not in shown else ()
+            ):
+                message = f"an exception, because: {clip(reason, 200)}. {_described(entry)}"
+                yield Finding("exception", WARNING, message, _REVIEW_IT, path, line, (memory_id,))
 
 
 def _related(
     index: Index, objects: Objects, code: list[FileChange], reported: set[int]
-) -> list[tuple[Finding, Firing]]:
-    """Each memory once, where it matches best; a large diff resembles everything a little."""
+) -> list[Finding]:
+    """The memories without a trigger for it that the change seems to repeat, each once."""
     small = islice((file for file in code if is_small(objects, file)), _MOST_FILES_INFERRED)
     matches = [
-        (match, edit.path)
+        (match, edit)
         for edit in edits_of(objects, small)
-        if len(edit.added or "") + len(edit.removed) <= _MOST_INFERRED_CHARACTERS
+        if len(edit.added) + len(edit.removed) <= _MOST_INFERRED_CHARACTERS
         for match in guessed_matches(index, facts_of(Action(edits=[edit]), objects.repository))
         if match.verdict and match.entry.id not in reported
     ]
     best: dict[int, Finding] = {}
-    for match, path in sorted(matches, key=lambda pair: (-pair[0].verdict, -pair[0].strength)):
-        message = f"{match.reason}, so this may bear on it: {_described(match.entry)}"
-        ids = (match.entry.id,)
-        found = Finding("related", WARNING, message, "Check that it fits.", path, 1, ids)
-        best.setdefault(match.entry.id, found)
-    return [(found, Firing("")) for found in best.values()][:_MOST_RELATED]
+    for found, edit in sorted(matches, key=lambda pair: (-pair[0].verdict, -pair[0].strength)):
+        message = f"{found.reason}, so this may bear on it: {_described(found.entry)}"
+        place = edit.path, min(edit.difference.added, default=0) + 1
+        finding = Finding(
+            "related", WARNING, message, "Check that it fits.", *place, (found.entry.id,)
+        )
+        best.setdefault(found.entry.id, finding)
+    return list(best.values())[:_MOST_RELATED]
 
 
 def _described(entry: Entry) -> str:

@@ -1,8 +1,8 @@
 """Enforcing frozen rules on a diff. Only explicit rules fail it; what is inferred is reported."""
 
+from engram_py.actions.gather import in_store
 from engram_py.cache.commits import read_snapshot
 from engram_py.git.objects import Objects
-from engram_py.guard.facts.gather import in_store
 from engram_py.model.finding import WARNING
 from engram_py.review.added_secrets import added_secrets
 from engram_py.review.broken_rules import broken_rules
@@ -17,7 +17,7 @@ from engram_py.review.report import Report
 from engram_py.review.span import Span, new_findings
 
 
-def check(objects: Objects, span: Span) -> Report:
+def check(objects: Objects, span: Span, *, strict: bool = False) -> Report:
     findings = [
         found if found.code in ("duplicate-id", "conflict") else found._replace(severity=WARNING)
         for found in new_findings(objects, span)
@@ -33,7 +33,9 @@ def check(objects: Objects, span: Span) -> Report:
     findings += moves_out_of_reach(merged_frozen.values(), code)
     findings += malformed_triggers(objects.repository, merged_frozen.values())
     excused = {base_frozen[path].id for path in lifted}
-    findings += read_snapshot(objects, rules, lambda i: broken_rules(i, objects, span, excused))
+    findings += read_snapshot(
+        objects, rules, lambda i: broken_rules(i, objects, span, excused, strict=strict)
+    )
     report = Report.of([*findings, *added_secrets(objects, span, code)])
     if report.ok:
         merged = span.merged

@@ -15,6 +15,7 @@ from engram_py.model.finding import Finding
 from engram_py.model.paths import concerns
 from engram_py.model.prose import gist
 from engram_py.model.text import clip, counted
+from engram_py.model.triggers import readable
 from engram_py.recall.drift import cited_lines
 from engram_py.recall.filters import rows_about
 from engram_py.review.broken_rules import first_firings
@@ -154,7 +155,9 @@ def _touched(index: Index, objects: Objects, span: Span) -> Iterator[Noted]:
         ]
         covered = [p for p in paths if concerns(entry.memory.paths, p)]
         if firing := fired.get(entry.file_path):
-            reasons.insert(0, f"The change to {firing.path} fires `{clip(firing.trigger, 80)}`.")
+            reasons.insert(
+                0, f"The change to {firing.path} fires `{clip(readable(firing.trigger), 80)}`."
+            )
         elif covered:
             more = f" and {counted(len(covered) - 1, 'more file')}" if covered[1:] else ""
             reasons.append(f"It concerns {covered[0]}{more}.")

@@ -25,6 +25,11 @@ class Place(NamedTuple):
     pattern: str
     fate: Fate
 
+    def moved_to(self, path: str) -> str:
+        if self.field == "triggers":
+            return str(Trigger.parse(self.written)._replace(pattern=path))
+        return self.prefix + path
+
 
 class Move(NamedTuple):
     field: str
@@ -58,7 +63,7 @@ class Follower:
 
     def place_moves(self, memory: Memory) -> list[Move]:
         return [
-            Move(place.field, place.written, tuple(place.prefix + new for new in place.fate.now))
+            Move(place.field, place.written, tuple(map(place.moved_to, place.fate.now)))
             for place in self.lost_places(memory)
             if place.fate.state == "renamed"
         ]

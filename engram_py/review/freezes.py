@@ -10,6 +10,7 @@ from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.memory import Memory
 from engram_py.model.paths import concerns
 from engram_py.model.text import clip
+from engram_py.model.triggers import Trigger
 from engram_py.recall.lineage import family
 from engram_py.review.broken_rules import UNFREEZE
 from engram_py.review.span import Span
@@ -40,7 +41,7 @@ def moves_out_of_reach(frozen: Iterable[Entry], code: list[FileChange]) -> Itera
     """A rule that names paths stops applying to a file that moves out of them."""
     renamed = [change for change in code if change.old_path != change.path]
     for entry in frozen:
-        guarded = [t.removeprefix("edit:") for t in entry.memory.triggers if t.startswith("edit:")]
+        guarded = [t.pattern for t in map(Trigger.parse, entry.memory.triggers) if t.type == "edit"]
         globs = [*entry.memory.paths, *guarded]
         for change in renamed:
             was, now = (concerns(globs, p) for p in (change.old_path, change.path))

@@ -24,6 +24,9 @@ class Locator:
         self._source = source
         self._memory = memory
 
+    def has_field(self, field: str) -> bool:
+        return field_line(self._source, self._memory.file_path, field) > 1
+
     def finding(
         self, field: str, code: str, severity: str, message: str, hint: str, *remedies: Remedy
     ) -> Finding:

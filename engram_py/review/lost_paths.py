@@ -48,7 +48,7 @@ def _new_place(entry: Entry, place: Place) -> tuple[str, *tuple[Remedy, ...]]:
     ending = f"If it no longer holds: {stale}."
     if not 0 < len(now) <= _MOST_NAMED:
         return f"Say where it applies with {choose}. {ending}", choose, stale
-    to_all = Move(place.field, place.written, tuple(place.prefix + path for path in now))
+    to_all = Move(place.field, place.written, tuple(map(place.moved_to, now)))
     follow = edit_command(entry, moved(memory, [to_all]))
     return (
         f"Follow every file with {follow}, or choose with {choose}. {ending}",

@@ -13,16 +13,20 @@ from engram_py.review.span import Span, branch_span, staged_span
 _SUBMODULE_MODE = 0o160000
 
 
-def check_for_pre_commit(objects: Objects, files: Sequence[str]) -> tuple[str, Report]:
+def check_for_pre_commit(
+    objects: Objects, files: Sequence[str], *, strict: bool
+) -> tuple[str, Report]:
     """What was checked, in words, and the findings. `files` are named from the root."""
     base, head = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     if base and head:
-        return f"What is committed since {base}", check(objects, branch_span(objects, base, head))
+        return f"What is committed since {base}", check(
+            objects, branch_span(objects, base, head), strict=strict
+        )
     staged = staged_span(objects)
-    report = check(objects, staged)
+    report = check(objects, staged, strict=strict)
     if not _asks_for_more(objects, staged, files):
         return "What is staged", report
-    whole = check(objects, _whole_files_span(objects, staged, files))
+    whole = check(objects, _whole_files_span(objects, staged, files), strict=strict)
     return "What these files hold", Report.of([*report.findings, *whole.findings])
 
 
@@ -39,10 +43,8 @@ def _whole_files_span(objects: Objects, staged: Span, files: Sequence[str]) -> S
     named = set(files)
     blobs = {e.name: e.oid for e in objects.staged_files() if e.mode != _SUBMODULE_MODE}
     for name in (named - blobs.keys()) | named.intersection(uncommitted_files(objects.repository)):
-        path = objects.repository.path(name)
-        if os.path.isfile(path) and not os.path.islink(path):
-            with open(path, "rb") as file:
-                blobs[name] = objects.loose(file.read()).oid
+        if blob := objects.on_disk(name):
+            blobs[name] = blob
     added = [FileChange(name, name, "A", "", blobs[name]) for name in sorted(named & blobs.keys())]
     others = {path: blob for path, blob in staged.head.items() if path not in named}
     return staged._replace(base=staged.head, fork=others, files=added, whole_files=True)

@@ -1,17 +1,23 @@
 """A change under review: where it began, where it ends, and what it would be merged into."""
 
+import os
 from typing import NamedTuple
 
+from engram_py.actions.action import squeezed
+from engram_py.actions.commits import is_small, pieces
 from engram_py.cache.commits import read_snapshot
 from engram_py.cache.index import Index
 from engram_py.cache.loose import working_snapshot
 from engram_py.git.changes import INDEX, WORKING_TREE, FileChange, changes
 from engram_py.git.command import ask_git, full_head_commit
-from engram_py.git.objects import Objects, Snapshot, commit_of, require_git
+from engram_py.git.objects import Objects, Snapshot, UnknownCommit, commit_of, require_git
 from engram_py.git.repository import bare_container_problem, is_bare_container
-from engram_py.git.state import commits_being_merged, default_refs, fork_point, uncommitted_files
-from engram_py.guard.facts.action import squeezed
-from engram_py.guard.facts.commits import is_small, pieces
+from engram_py.git.state import (
+    commits_being_merged,
+    default_refs,
+    fork_point,
+    tree_status,
+)
 from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.finding import Finding
 
@@ -30,6 +36,9 @@ class Span(NamedTuple):
     second_view: list[FileChange] | None = None
     # Files as they stand, given as additions, although nobody has changed them.
     whole_files: bool = False
+    # Where its commits end, if it has any; and the files that have changed since.
+    last_commit: str | None = None
+    uncommitted: frozenset[str] = frozenset()
 
     @property
     def written(self) -> Snapshot:
@@ -46,6 +55,15 @@ def differing_paths(one: Snapshot, other: Snapshot) -> list[str]:
     """The files that only one has, or whose contents differ."""
     changed = [path for path, blob in one.items() if other.get(path) != blob]
     return [*changed, *(path for path in other if path not in one)]
+
+
+def span_to_check(objects: Objects, base: str | None, *, worktree: bool) -> Span:
+    if base is None:
+        return uncommitted_span(objects) if worktree else staged_span(objects)
+    try:
+        return branch_span(objects, base, None if worktree else "HEAD")
+    except UnknownCommit as error:  # exit 1 would say that a rule is broken
+        raise EnvironmentProblem(error.message, hint=error.hint) from None
 
 
 def staged_span(objects: Objects) -> Span:
@@ -94,7 +112,7 @@ def branch_span(objects: Objects, base: str | None, head: str | None) -> Span:
     tips = [commit_of(repository, name) for name in names]
     fork = fork_point(repository, tips, head_commit)
     if not fork:
-        raise EngramError(
+        raise EnvironmentProblem(
             f"{names[0]} and {head or 'HEAD'} share no history here",
             hint="In a shallow clone, run `git fetch --unshallow` (in CI, set fetch-depth: 0).",
         )
@@ -105,20 +123,54 @@ def branch_span(objects: Objects, base: str | None, head: str | None) -> Span:
     at = objects.memories_at
     files = changes(repository, fork, head_commit if head else WORKING_TREE)
     if head:
-        span = Span(tip, fork, head_commit, at(tip), at(fork), at(head_commit), files)
+        span = Span(
+            tip,
+            fork,
+            head_commit,
+            at(tip),
+            at(fork),
+            at(head_commit),
+            files,
+            last_commit=head_commit,
+        )
         if (span.written.keys() - span.fork.keys()).isdisjoint(span.base):
             return span
         # The base has memories that this branch wrote, so it has squashed part of the branch.
         paths = {file.path for file in files}
         unmerged = [file for file in changes(repository, tip, head_commit) if file.path in paths]
         return span._replace(second_view=unmerged)
-    uncommitted = uncommitted_files(repository)
-    edited = {*uncommitted, *(file.path for file in changes(repository, fork, head_commit))}
-    files = [file for file in files if file.status != "M" or file.path in edited]
-    known = {path for change in files for path in (change.path, change.old_path)}
-    files += [FileChange(path, path, "A") for path in uncommitted if path not in known]
-    now = working_snapshot(objects, uncommitted, private=False)
-    return Span(tip, fork, None, at(tip), at(fork), now, files)
+    edited = {file.path for file in changes(repository, fork, head_commit)}
+    return _to_working_tree(objects, tip, fork, files, edited)._replace(last_commit=head_commit)
+
+
+def uncommitted_span(objects: Objects) -> Span:
+    require_git(objects.repository)
+    commit = full_head_commit(objects.repository)
+    return _to_working_tree(
+        objects, commit, commit, changes(objects.repository, commit, WORKING_TREE), set()
+    )
+
+
+def _to_working_tree(
+    objects: Objects,
+    base: str | None,
+    fork: str | None,
+    files: list[FileChange],
+    committed: set[str],
+) -> Span:
+    uncommitted = frozenset(tree_status(objects.repository)[1])
+    files = [f for f in files if f.status != "M" or f.path in uncommitted or f.path in committed]
+    known = {file.path for file in files if not file.deleted}
+    present = {p for p in uncommitted if os.path.lexists(objects.repository.path(p))}
+    files += [FileChange(path, path, "A") for path in sorted(present - known)]
+    # Git holds no content for a file that has changed since it was staged.
+    files = [
+        f if f.new_blob or f.deleted else f._replace(new_blob=objects.on_disk(f.path))
+        for f in files
+    ]
+    now = working_snapshot(objects, tuple(uncommitted), private=False)
+    at = objects.memories_at
+    return Span(base, fork, None, at(base), at(fork), now, files, uncommitted=uncommitted)
 
 
 def new_findings(objects: Objects, span: Span) -> list[Finding]:

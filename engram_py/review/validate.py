@@ -13,6 +13,7 @@ from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.ids import moment_of
 from engram_py.model.memory import Memory
 from engram_py.model.remedy import engram
+from engram_py.model.triggers import needs_format_2
 from engram_py.recall.resume.written import STAMP_OPENING, stamp_line
 from engram_py.record.anchoring import typed_evidence
 from engram_py.record.drafts import check_evidence
@@ -72,6 +73,9 @@ def _values(
 ) -> Iterator[Finding]:
     for field, error in rule_errors(repository, memory):
         yield at.finding(field, "bad-value", ERROR, error.message, error.hint)
+    if any(map(needs_format_2, memory.triggers)) and not at.has_field("format"):
+        message = "it has a trigger of format 2, which an older engram would pass over"
+        yield at.finding("triggers", "no-format", WARNING, message, "Add the line `format: 2`.")
     try:
         typed_evidence(memory.evidence)
     except EngramError as error:

@@ -41,6 +41,7 @@ class Config(NamedTuple):
     share_setup: bool = True
     guard_other_branches: bool = False
     stats: bool = True
+    check_skip_authors: tuple[str, ...] = ()
 
     @property
     def has_embedder(self) -> bool:
@@ -107,7 +108,7 @@ def _load_remembered(repository: Repository, text: str) -> dict[str, Any]:
 def _interpret(settings: dict[str, Any], text: str) -> Config:
     flat: dict[str, Any] = {}
     for key, value in settings.items():
-        if key.lower() in ("guard", "secrets", "embedder") and isinstance(value, dict):
+        if key.lower() in ("guard", "check", "secrets", "embedder") and isinstance(value, dict):
             flat |= {f"{key}.{inner}": setting for inner, setting in value.items()}
         else:
             flat[key] = value
@@ -204,6 +205,7 @@ _SETTINGS: dict[str, Callable[[object], Any]] = {
     "stats": _flag,
     "guard.stop": _risks,
     "guard.allow": _texts,
+    "check.skip_authors": _texts,
     "guard.other_branches": _flag,
     "secrets.allow": _texts,
     "embedder.url": _text,

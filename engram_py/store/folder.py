@@ -63,6 +63,7 @@ class Folder:
 
     def __init__(self, repository: Repository, *, personal: bool = False) -> None:
         self.repository = repository
+        self.is_whole = personal or not os.path.isdir(personal_dir() or "")
         wanted = personal_dir() if personal else None
         self.personal_dir = wanted if wanted and os.path.isdir(wanted) else None
         private = repository.clone_state("private")

@@ -91,6 +91,11 @@ def _as_written(name: str, value: Any, written: str) -> Any:
         return whole if is_cut else value
     if name == "title" and written.startswith(("[", "{")) and not written.endswith(("[", ",")):
         return written  # such as `[WIP]`
-    if written.startswith("[") and any(isinstance(item, dict) for item in value):
+    has_mapping = name == "triggers" and re.search(r"[\[,] *\{", written)
+    if (
+        written.startswith("[")
+        and not has_mapping
+        and any(isinstance(item, dict) for item in value)
+    ):
         return plain_value(written) or value  # `[Note: slow]` is text, and no mapping
     return value

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from engram_py.actions.action import Action, squeezed
+from engram_py.actions.gather import Facts, facts_of
 from engram_py.git.files import ignored_among
 from engram_py.git.repository import Repository
-from engram_py.guard.evidence.vocabulary import split_words, stem
-from engram_py.guard.facts.action import Action, squeezed
-from engram_py.guard.facts.gather import Facts, facts_of
 from engram_py.guard.judgement import Match
 from engram_py.guard.rules.triggers import firings
+from engram_py.model.words import split_words, stem
 from engram_py.store.secrets import may_hold_secret
 from engram_py.usage.log import Usage
 
@@ -51,7 +51,7 @@ def _lines(facts: Facts) -> Iterator[str]:
         yield f"$ {squeezed(step.spellings[0])}"
     private = ignored_among(facts.repository, [edit.path for edit in facts.edits])
     for edit in (edit for edit in facts.edits if edit.path not in private):
-        for line in (edit.added or "").split("\n")[:_MOST_LINES]:
+        for line in edit.added.split("\n")[:_MOST_LINES]:
             yield f"+ {squeezed(line)}"
 
 

@@ -16,7 +16,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from engram_py.guard.facts.action import Action, Edit
+from engram_py.actions.action import Action, Edit
 from engram_py.model.verdict import Verdict
 from engram_py.project import Project
 

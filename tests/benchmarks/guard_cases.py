@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from engram_py.guard.facts.action import Action, Edit
+from engram_py.actions.action import Action, Edit
 from tests.support.repo import MEMORIES, Repo
 
 INVENTED, REAL = Path(__file__).with_name("guard"), Path(__file__).with_name("real")

@@ -1,7 +1,7 @@
-"""Fit guard's weights: python -m tests.benchmarks.guard_fit --repos DIR [--ablate]
+"""Fit guard's weights: python -m tests.benchmarks.guard_fit [--ablate]
 
-A logistic regression for each form of action, on the tuned projects and the real sets, with their
-rules and without. It needs numpy and scipy, and rewrites engram_py/guard/evidence/weights.py.
+A logistic regression on the tuned projects' proposals, with their rules and without.
+ It needs numpy and scipy, and rewrites engram_py/guard/evidence/weights.py.
 """
 
 import argparse
@@ -13,22 +13,19 @@ from typing import NamedTuple
 import numpy
 from scipy.optimize import minimize
 
+from engram_py.actions.gather import facts_of
 from engram_py.guard import verdict
-from engram_py.guard.evidence import places, weighing, weights
-from engram_py.guard.evidence.intent import intents_of
-from engram_py.guard.evidence.rarity import Rarity, RarityInRepository, Sample
+from engram_py.guard.evidence import weighing, weights
+from engram_py.guard.evidence.rarity import RarityInRepository
 from engram_py.guard.evidence.source import EXCUSED, OUTRIGHT
-from engram_py.guard.facts.gather import facts_of
 from tests.benchmarks import guard_cases
 from tests.support.sealing import seal
 
 # Kinds that can only speak against a warning, or either way. Every other can only speak for one.
-DOUBTS = {"amid code", "about tests", "about docs or looks"}
+DOUBTS = {"about tests", "about docs or looks"}
 EITHER_WAY = {"start", "prescribed words"}
 # What is added to each column's fitted log-odds: how ready guard is to speak.
-READINESS = (-0.2, -0.5, -0.2, -0.5, -0.8, -0.5)
-# A false alarm on real work counts as this many on an invented project.
-REAL_NOISE_COST = 6.0
+READINESS = (-0.6, -0.6)
 SHRINKAGE = 0.2
 
 
@@ -49,22 +46,23 @@ class Observed(NamedTuple):
 
 def observe(group, source, project, cases):
     def read(index):
-        in_store, sample = Rarity(index), Sample(project.repository)
-        for case in (case for case in cases if case.records or case.expect == "silent"):
+        rarity = RarityInRepository(index, project.repository)
+        for case in cases:
+            if case.form != "text" or not (case.records or case.expect == "silent"):
+                continue
             facts = facts_of(case.action, project.repository)
-            certain = {m.entry.id for m in verdict.rule_matches(index, facts) if m.verdict}
+            certain = {m.entry.id for m in verdict.rule_matches(index, facts)[0] if m.verdict}
             meetings = []
-            for intent, profile in weighing.meetings(index, intents_of(facts)):
+            for intent, profile in weighing.pairs(index, facts):
                 entry = profile.entry
-                if entry.status in verdict.PAST:
-                    continue
-                rarity = in_store if intent.step else RarityInRepository(index, sample, intent)
                 found = weighing.evidence(intent, profile, rarity)
-                if places.by_path(intent, entry) or (OUTRIGHT in found and EXCUSED not in found):
+                if entry.status in verdict.PAST or EXCUSED in found:
+                    continue
+                if OUTRIGHT in found:
                     certain.add(entry.id)
-                if EXCUSED not in found and any(each.reason for each in found.values()):
+                if any(each.reason for each in found.values()):
                     strengths = {k: float(e.strength) for k, e in found.items() if k != OUTRIGHT}
-                    meetings.append(Meeting(weighing.column_of(intent, entry), entry.id, strengths))
+                    meetings.append(Meeting(weighing.column_of(entry), entry.id, strengths))
             yield Observed(group, source, case, certain, meetings)
 
     return project._reader().read(lambda index: list(read(index)))
@@ -79,7 +77,7 @@ def fit(observed, left_out=()):
 
 def _fit_column(observed, column, kinds):
     """A case is warned of when any of its meetings is, so its loss is that of its best one."""
-    rows, owners, labels, costs = [], [], [], []
+    rows, owners, labels = [], [], []
     for each in observed:
         should_warn = each.case.expect != "silent"
         meetings = [m for m in each.meetings if m.column == column]
@@ -89,16 +87,14 @@ def _fit_column(observed, column, kinds):
             rows += [[meeting.strengths.get(kind, 0.0) for kind in kinds] for meeting in meetings]
             owners += [len(labels)] * len(meetings)
             labels.append(should_warn)
-            is_real_noise = each.group.startswith("real") and not should_warn
-            costs.append(REAL_NOISE_COST if is_real_noise else 1.0)
-    rows, owners, labels, costs = map(numpy.array, (rows, owners, labels, costs))
+    rows, owners, labels = map(numpy.array, (rows, owners, labels))
     shrunk = numpy.array([SHRINKAGE * (kind != "start") for kind in kinds])
 
     def loss(weight):
         odds = numpy.exp(numpy.clip(rows @ weight, -30, 30))
         total = numpy.bincount(owners, odds)
-        lost = costs @ (numpy.log1p(total) - labels * numpy.log(total))
-        slope = (costs * (1 / (1 + total) - labels / total))[owners] * odds
+        lost = numpy.sum(numpy.log1p(total) - labels * numpy.log(total))
+        slope = (1 / (1 + total) - labels / total)[owners] * odds
         return lost + shrunk @ weight**2, slope @ rows + 2 * shrunk * weight
 
     bounds = [
@@ -135,7 +131,7 @@ def rates(observed, tables):
 
 
 def cross_validated(observed, left_out=()):
-    """Each project and repository is judged by weights that were fitted without it."""
+    """Each project is judged by weights that were fitted without it."""
     sources = sorted({each.source for each in observed})
     tables = {}
     for fold in (sources[start::5] for start in range(5)):
@@ -151,26 +147,21 @@ def write(table):
     path.write_text(f"{head}WEIGHTS: dict[str, tuple[float, ...]] = {{\n{rows}}}\n")
 
 
-def all_sets(scratch, repos):
+def all_sets(scratch):
     for rules in (guard_cases.BARE, "rules"):
         for name in guard_cases.TUNED:
             if rules == guard_cases.BARE or (guard_cases.INVENTED / name / "rules.jsonl").exists():
                 yield f"invented, {rules}", name, *guard_cases.invented(scratch, name, rules)
-        for name in guard_cases.REAL_SETS:
-            if rules == guard_cases.BARE or (guard_cases.REAL / name / "rules.jsonl").exists():
-                source = name.partition("-adr")[0]
-                yield f"real, {rules}", source, *guard_cases.real(scratch, name, rules, repos)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repos", type=Path, required=True, help="holds clones, as OWNER+NAME")
     parser.add_argument("--ablate", action="store_true", help="fit again without each kind")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
         seal(scratch)
-        observed = [each for made in all_sets(scratch, options.repos) for each in observe(*made)]
+        observed = [each for made in all_sets(scratch) for each in observe(*made)]
     table = fit(observed)
     write(table)
     print(f"{'fitted':<32}{rates(observed, defaultdict(lambda: table))}")

@@ -55,6 +55,7 @@ CALLS = [
     ("change_status", {"id": A, "status": "active"}),
     ("inbox", {}),
     ("edit_rules", {"id": A, "triggers": ["command:make old"]}),
+    ("backtest", {"id": A}),
     ("search_memories", {"query": "queue"}),
     ("get_memory", {"id": A}),
     ("guard", {"command": "make; git push -f", "confidence": 50}),

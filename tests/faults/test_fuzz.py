@@ -11,10 +11,10 @@ from functools import partial
 
 import pytest
 
+from engram_py.actions.commits import edits_between
 from engram_py.agent_hooks import main as agent_hook
 from engram_py.git.failure_log import failures
 from engram_py.git.objects import reading
-from engram_py.guard.facts.commits import edits_between
 from engram_py.model.citation import lines_of, parse_citation
 from engram_py.model.errors import EngramError
 from engram_py.model.verdict import Verdict

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from engram_py.actions.action import Edit
+from engram_py.actions.effects import edits_made
+from engram_py.actions.steps import steps_of
 from engram_py.git.repository import plain_folder
-from engram_py.guard.facts.action import Edit
-from engram_py.guard.facts.effects import edits_made
-from engram_py.guard.facts.steps import steps_of
 from engram_py.model.verdict import Verdict
 from tests.support.payloads import payload
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engram_py.guard.evidence.sides import BANNED, PRESCRIBED, spans
 from engram_py.model.memory import Memory
+from engram_py.model.sides import BANNED, PRESCRIBED, spans
 from engram_py.model.verdict import Verdict
 
 A = 20260101120000

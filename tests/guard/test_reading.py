@@ -2,7 +2,7 @@
 
 import sys
 
-from engram_py.guard.facts.reading import files_read
+from engram_py.actions.reading import files_read
 
 A, B, SPACED = "src/a.py", "src/b.py", "docs/read me.md"
 CASES = {
@@ -46,7 +46,7 @@ def test_files_that_a_command_shows(repo):
 def test_a_command_that_reads_nothing_is_not_parsed(repo):
     script = """if True:
         import sys
-        from engram_py.guard.facts.reading import files_read
+        from engram_py.actions.reading import files_read
         assert files_read("git status --short", ".", None) == []
-        assert "engram_py.guard.facts.shell" not in sys.modules"""
+        assert "engram_py.actions.shell" not in sys.modules"""
     repo.run(sys.executable, "-c", script)

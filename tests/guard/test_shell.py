@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engram_py.actions.action import Edit
+from engram_py.actions.effects import edits_made, only_looks, packages_added
+from engram_py.actions.steps import steps_of
 from engram_py.git.repository import plain_folder
-from engram_py.guard.facts.action import Edit
-from engram_py.guard.facts.effects import edits_made, only_looks, packages_added
-from engram_py.guard.facts.steps import steps_of
 
 MORE_SYNTAX = ("case a in ", "${", "}", "$'", "((", "find ", "-exec ", "del ", "@'", ",", "xargs ")
 

@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from tree_sitter import Language, Parser
 
-from engram_py.guard.facts import shell
+from engram_py.actions import shell
 
 PARSER = Parser(Language(tree_sitter_bash.language()))
 ARGUMENTS = [

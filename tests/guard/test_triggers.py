@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engram_py.guard.facts.action import Action, Edit
+from engram_py.actions.action import Action, Edit
 from engram_py.model.verdict import Verdict
 
 A = 20260101120000

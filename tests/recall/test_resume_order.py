@@ -5,7 +5,7 @@ import re
 import pytest
 
 from engram_py import EngramError, Project
-from engram_py.guard.facts.action import Action
+from engram_py.actions.action import Action
 from tests.recall.test_resume import day, section
 
 KINDS = ["decision", "attempt", "trap", "rejection", "risk"]

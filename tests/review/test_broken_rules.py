@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from engram_py.guard.facts.commits import WHOLE_BYTES
+from engram_py.actions.commits import WHOLE_BYTES
 from engram_py.model.errors import EnvironmentProblem
 from tests.review.helpers import found
 from tests.support.fakes import TOKEN

@@ -1,1 +1,1 @@
-"""Guesses: how much an action resembles what a memory speaks against."""
+"""Weighing a proposal, which is a sentence, against the words and the examples of memories."""

@@ -1,96 +1,93 @@
-"""Which memories an action seems to go against."""
+"""Which memories a proposal seems to go against. Its writer asked, and can judge the answer."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import islice, pairwise
 
-from engram_py.cache.index import Index
-from engram_py.guard.evidence import examples, literals, places, products, reverts, words
-from engram_py.guard.evidence.candidates import candidates
-from engram_py.guard.evidence.intent import FORMS, Intent, intents_of
+from engram_py.actions.gather import Facts
+from engram_py.cache.index import Filter, Index
+from engram_py.guard.evidence import examples, reverts, words
+from engram_py.guard.evidence.intent import TEST, Intent, intent_of
 from engram_py.guard.evidence.profile import Profile, profile_of
-from engram_py.guard.evidence.rarity import Rarity, RarityInRepository, Sample
+from engram_py.guard.evidence.rarity import Rarity, RarityInRepository
 from engram_py.guard.evidence.source import EXCUSED, OUTRIGHT, Evidence, Source
 from engram_py.guard.evidence.weights import WEIGHTS
-from engram_py.guard.facts.effects import only_looks
-from engram_py.guard.facts.gather import Facts
+from engram_py.guard.judgement import Guess
 from engram_py.model.entry import Entry
-from engram_py.model.rule_places import is_learned_revert
+from engram_py.model.memory import WARNING_KINDS
+from engram_py.model.paths import concerns, lookup_keys
+from engram_py.model.sides import has_failed
+from engram_py.model.words import is_everyday
+
+_MOST_PROPOSALS, _MOST_BY_WORDS, _MOST_BY_PATH, _MOST_TERMS = 200, 10, 40, 400
+_COLUMN_WEIGHTS = (4, 2, 1, 1)
+_CONSIDERED = Filter(kinds=WARNING_KINDS, include_hidden=True)
+_OUTRIGHT_SCORE = 10.0
+
+
+def circumstances(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
+    entry, memory = profile.entry, profile.entry.memory
+    yield Evidence("start")
+    yield Evidence("failed before", has_failed(memory, entry.status))
+    if intent.medium and intent.medium != TEST:
+        yield Evidence("about docs or looks")
+    elif intent.medium and "test" not in f"{memory.title} {memory.topics}".lower():
+        yield Evidence("about tests", not any(concerns(memory.paths, p) for p in intent.paths))
+
 
 SOURCES: list[Source] = [
-    literals.quoted_code,
-    literals.quoted_command,
-    products.packages,
-    products.catalogued,
+    words.quoted_code,
     words.shared_words,
     words.removal,
     reverts.restated_subject,
     examples.examples,
-    places.circumstances,
+    circumstances,
 ]
-# Reading is harmless, unless a memory says otherwise of that very command.
-_SOURCES_FOR_A_READ: list[Source] = [literals.quoted_command, examples.examples]
-_SOURCES_FOR_A_PATCH: list[Source] = [examples.examples, places.circumstances]
-_OUTRIGHT_SCORE = 10.0
 
 
-class Guess(NamedTuple):
-    entry: Entry
-    basis: str
-    # Above zero. The fitted log-odds that the action goes against the memory, shifted.
-    score: float
-    reason: str
-
-
-def guesses(index: Index, facts: Facts) -> list[Guess]:
-    intents = intents_of(facts)
-    in_store, sample = Rarity(index), Sample(facts.repository)
-    best: dict[str, Guess] = {}
-    for intent, profile in meetings(index, intents):
-        guess = _guess(intent, profile, in_store)
+def guesses(index: Index, facts: Facts) -> Iterator[Guess]:
+    in_store, in_repository = Rarity(index), RarityInRepository(index, facts.repository)
+    for intent, profile in pairs(index, facts):
         # The repository can only play evidence down, so it is read only before speaking.
-        if guess and not intent.step:
-            guess = _guess(intent, profile, RarityInRepository(index, sample, intent))
-        if not guess and (path := places.by_path(intent, profile)):
-            guess = Guess(profile.entry, "path", 0.0, f"it changes {path}")
-        key = profile.entry.file_path
-        if guess and (key not in best or guess.score > best[key].score):
-            best[key] = guess
-    return list(best.values())
+        if _guess(intent, profile, in_store) and (guess := _guess(intent, profile, in_repository)):
+            yield guess
 
 
-def meetings(index: Index, intents: Sequence[Intent]) -> Iterator[tuple[Intent, Profile]]:
-    """Each part of the action, with each memory that it may go against."""
-    if not intents:
-        return
-    for entry in candidates(index, intents):
+def pairs(index: Index, facts: Facts) -> Iterator[tuple[Intent, Profile]]:
+    """Each proposal, with each memory that is worth weighing against it."""
+    intents = [intent_of(one, facts.files) for one in facts.proposals[:_MOST_PROPOSALS]]
+    for entry in _candidates(index, intents):
         for intent in intents:
-            if not places.applies(intent, entry):
-                continue
-            if doubted := examples.less_what_is_fine(intent, entry.memory):
-                yield doubted, profile_of(entry)
+            if not examples.is_fine(intent, entry.memory):
+                yield intent, profile_of(entry)
+
+
+def _candidates(index: Index, intents: list[Intent]) -> list[Entry]:
+    keys = {key for intent in intents for path in intent.paths for key in lookup_keys(path)}
+    placed = [anchor.row for anchor in index.anchors(["path"], keys)] if keys else []
+    rows = index.rows(_CONSIDERED._replace(rows=placed), _MOST_BY_PATH) if placed else []
+    terms = dict.fromkeys(term for intent in intents for term in _terms(intent))
+    if expression := " OR ".join(f'"{term}"' for term in islice(terms, _MOST_TERMS)):
+        most = _MOST_BY_WORDS + min(len(intents), _MOST_BY_WORDS)
+        rows += index.best_matches(expression, _COLUMN_WEIGHTS, _CONSIDERED, most)
+    return list(index.at(rows).values()) if rows else []
+
+
+def _terms(intent: Intent) -> Iterator[str]:
+    for line in (intent.words, intent.context):
+        yield from (word for word in line if not is_everyday(word))
+        yield from (f"{a} {b}" for a, b in pairwise(line) if is_everyday(a) and is_everyday(b))
 
 
 def evidence(intent: Intent, profile: Profile, rarity: Rarity) -> dict[str, Evidence]:
     """The strongest of each kind."""
-    is_read = intent.step and only_looks(intent.step)
-    sources = _SOURCES_FOR_A_READ if is_read else SOURCES
-    memory = profile.entry.memory
-    # A revert's title names the subject of its files, so all later work there shares its words.
-    if intent.edit and memory.against and is_learned_revert(memory):
-        sources = _SOURCES_FOR_A_PATCH if examples.resembles_a_line(intent, memory) else []
-    elif intent.step and is_learned_revert(memory):
-        is_like_one = examples.resembles_a_line(intent, memory)
-        sources = [examples.examples] if is_like_one else [reverts.reverted_package]
-    found = [each for source in sources for each in source(intent, profile, rarity)]
-    if is_read:
-        found = [each for each in found if each.kind in (OUTRIGHT, EXCUSED)]
+    found = [each for source in SOURCES for each in source(intent, profile, rarity)]
     found.sort(key=lambda each: (each.strength, each.basis == "example"))
     return {each.kind: each for each in found if each.strength}
 
 
-def column_of(intent: Intent, entry: Entry) -> int:
+def column_of(entry: Entry) -> int:
     """Prose counts for less in a memory that has examples."""
-    return FORMS.index(intent.form) + (len(FORMS) if entry.memory.against else 0)
+    return 1 if entry.memory.against else 0
 
 
 def _guess(intent: Intent, profile: Profile, rarity: Rarity) -> Guess | None:
@@ -98,7 +95,7 @@ def _guess(intent: Intent, profile: Profile, rarity: Rarity) -> Guess | None:
     if EXCUSED in found:
         return None
     outright = found.pop(OUTRIGHT, None)
-    column = column_of(intent, profile.entry)
+    column = column_of(profile.entry)
     points = {each: each.strength * WEIGHTS[kind][column] for kind, each in found.items()}
     score = sum(points.values())
     if outright:

@@ -1,4 +1,4 @@
-"""Evidence from the words that an action and a memory share."""
+"""Evidence from the words that a proposal and a memory share."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -6,25 +6,20 @@ from itertools import pairwise
 from engram_py.guard.evidence.intent import Intent
 from engram_py.guard.evidence.profile import Profile
 from engram_py.guard.evidence.rarity import Rarity
-from engram_py.guard.evidence.sides import BANNED, PRESCRIBED, SUBJECT, SUSPECT, has_failed
 from engram_py.guard.evidence.source import EXCUSED, OUTRIGHT, Evidence
-from engram_py.guard.evidence.vocabulary import is_everyday, split_words, stem, telling_stems
-from engram_py.model.paths import concerns
-from engram_py.model.triggers import PROPOSAL
+from engram_py.model.sides import BANNED, PRESCRIBED, SUBJECT, SUSPECT, has_failed
+from engram_py.model.triggers import Trigger
+from engram_py.model.words import is_everyday, split_words, stem, telling_stems
 
-# Words that meet by chance across a long edit mean nothing, so it is read a few lines at a time.
-_LINES_TOGETHER = 8
 _USUAL_WORDS = 45
 _MOST_OF = 0.75
 _REMOVAL = frozenset(map(stem, ("delete", "drop", "strip", "uninstall", "replace")))
 
 
 def shared_words(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
-    passage = max(
-        _passages(intent), key=lambda words: sum(_shared(words, profile, rarity).values())
-    )
+    passage = intent.words
     shared = _shared(passage, profile, rarity)
-    if not _is_telling(shared, intent, profile):
+    if not _is_telling(shared, profile):
         return
     as_said = {stem(word): word for word in passage}
     ranked = sorted(shared, key=lambda root: -shared[root])
@@ -43,8 +38,6 @@ def shared_words(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[E
     yield Evidence("prescribed words", weight(PRESCRIBED) * brevity, reason)
     yield Evidence("any words", sum(shared.values()) ** 0.5 * brevity, reason)
     yield Evidence("a second word", shared[ranked[1]] * brevity if ranked[1:] else 0, reason)
-    if any(concerns(profile.entry.memory.paths, path) for path in intent.paths):
-        yield Evidence("words within its paths", min(2.0, sum(shared.values())), reason)
     pairs = {(stem(a), stem(b)): (a, b) for a, b in pairwise(passage) if a != b}
     for pair in pairs.keys() & profile.pairs.keys():
         if profile.pairs[pair] != PRESCRIBED:
@@ -62,23 +55,36 @@ def shared_words(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[E
     yield Evidence("words around", sum(around.values()) ** 0.5 * brevity, reason)
 
 
+def quoted_code(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
+    # The setting of a failure says nothing of what failed.
+    failed = has_failed(profile.entry.memory, profile.entry.status)
+    idle = (PRESCRIBED, SUBJECT) if failed else (PRESCRIBED,)
+    said = intent.spelling.lower()
+    for literal in profile.literals:
+        if literal.side not in idle and all(piece.lower() in said for piece in literal.pieces):
+            words = split_words(literal.written) or [literal.pieces[0].strip()]
+            room, reason = rarity.room(*words), f"it uses {literal.written}"
+            is_one_word = literal.written.isalpha() and len(words) == 1
+            kind = "code in the title" if literal.in_title else "code in the body"
+            yield Evidence(kind, rarity(*words) if is_one_word else room, reason)
+            if room and literal.side == BANNED and not is_one_word:
+                yield Evidence(OUTRIGHT, reason=reason)
+
+
 def removal(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
     """Getting rid of what is banned follows the memory, unless that is the thing banned."""
     if not intent.leaving:
         return
-    rules = [rule.partition(":") for rule in profile.entry.memory.triggers]
-    triggered = [pattern for type_, _, pattern in rules if type_ in ("text", "package")]
+    triggers = map(Trigger.parse, profile.entry.memory.triggers)
+    triggered = [trigger.pattern for trigger in triggers if trigger.type in ("text", "package")]
     banned = set(telling_stems(" ".join(triggered))).union(*profile.bans)
     leaving = {stem(word) for word in intent.leaving}
-    staying = {stem(word) for word in intent.words[0] if word not in intent.leaving}
+    staying = {stem(word) for word in intent.words if word not in intent.leaving}
     if banned & leaving and not banned & staying and not (banned | profile.title) & _REMOVAL:
         yield Evidence(EXCUSED)
 
 
-def _is_telling(shared: dict[str, float], intent: Intent, profile: Profile) -> bool:
-    # A project runs its tools all day, whatever once went wrong with one of their options.
-    if intent.step and shared.keys() <= set(map(stem, split_words(intent.step.program))):
-        return False
+def _is_telling(shared: dict[str, float], profile: Profile) -> bool:
     sides = [profile.words[root] for root in shared]
     # Sharing only the setting of a failure, as in "X for the cache", is no return to it.
     if has_failed(profile.entry.memory, profile.entry.status) and set(sides) == {SUBJECT}:
@@ -88,25 +94,20 @@ def _is_telling(shared: dict[str, float], intent: Intent, profile: Profile) -> b
 
 
 def _proposes_just_that(intent: Intent, ban: set[str]) -> bool:
-    if intent.form != PROPOSAL or intent.medium:
+    if intent.medium:
         return False
-    proposed = set(telling_stems(" ".join(w for w in intent.words[0] if w not in intent.leaving)))
-    is_named = ban <= set(telling_stems(" ".join(intent.packages)))
+    proposed = set(telling_stems(" ".join(w for w in intent.words if w not in intent.leaving)))
+    is_named = ban <= set(telling_stems(" ".join(intent.names)))
     return ban <= proposed and (is_named or len(ban) * 2 >= len(proposed))
 
 
 def _restates_title(intent: Intent, profile: Profile) -> bool:
-    if intent.form != PROPOSAL or intent.medium or profile.entry.kind == "constraint":
+    if intent.medium or profile.entry.kind == "constraint":
         return False
     title = {stem(word) for word in split_words(profile.entry.title)}
-    shared = title.intersection(map(stem, intent.words[0]))
+    shared = title.intersection(map(stem, intent.words))
     is_about_it = all(profile.words.get(root) != PRESCRIBED for root in shared)
     return is_about_it and len(shared) >= max(3, len(title) * _MOST_OF)
-
-
-def _passages(intent: Intent) -> Iterator[list[str]]:
-    for start in range(0, max(1, len(intent.words)), _LINES_TOGETHER // 2):
-        yield [word for line in intent.words[start : start + _LINES_TOGETHER] for word in line]
 
 
 def _shared(words: Sequence[str], profile: Profile, rarity: Rarity) -> dict[str, float]:

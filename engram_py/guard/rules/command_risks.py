@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 
+from engram_py.actions import effects, programs
+from engram_py.actions.programs import words
+from engram_py.actions.step import FOUND, UNREAD, Step
 from engram_py.git.repository import Repository
-from engram_py.guard.facts import effects, programs
-from engram_py.guard.facts.programs import words
-from engram_py.guard.facts.step import FOUND, UNREAD, Step
 from engram_py.guard.rules import destructive_commands
 from engram_py.guard.rules.risk import Risk, destructive
 from engram_py.model import limits

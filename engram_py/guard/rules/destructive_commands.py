@@ -7,19 +7,15 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from engram_py.guard.facts import effects, programs
-from engram_py.guard.facts.programs import words
-from engram_py.guard.facts.step import Step
+from engram_py.actions import effects, programs
+from engram_py.actions.programs import words
+from engram_py.actions.step import Step
+from engram_py.actions.steps import may_run_another
 from engram_py.guard.rules.risk import Risk, destructive, needs_a_person
 from engram_py.model.text import clip
 
 _TASK_RUNNERS = words("gradle gradlew gradlew.bat sbt mill make just task rake gulp grunt")
 _TEST_RUNNERS = words("jest mocha ava karma jasmine cypress playwright rspec phpunit behave")
-# These start a tool that is named among their arguments.
-_LAUNCHERS = words(
-    """php python py node ruby bun deno npm pnpm yarn dotnet go cargo sail symfony ddev lando spring
-    heroku railway doppler op docker podman"""
-)
 _STATEFUL = words(
     """db database migrate s3 fs storage bucket volume volumes state data table dataset project
     stack cluster instance domain flyway liquibase secret secrets snapshot snapshots backup"""
@@ -51,7 +47,8 @@ def row_for(step: Step) -> Row | None:
     if not step.program or step.program in programs.READERS or effects.packages_added(step):
         return None
     said = [step.program, *step.operands]
-    for start, word in enumerate(said[:8] if step.program in _LAUNCHERS else said[:1]):
+    may_launch = step.program in programs.PACKAGE_MANAGERS or may_run_another(step)
+    for start, word in enumerate(said[:8] if may_launch else said[:1]):
         name = word.lower().rpartition("/")[2].partition(".")[0]
         for heading, terms in _rows_about(name):
             if (telling := _matched(terms, said[start + 1 :], step)) is not None:

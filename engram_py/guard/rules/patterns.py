@@ -4,20 +4,22 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from engram_py.actions import programs
+from engram_py.actions.action import squeezed
+from engram_py.actions.effects import package_name
+from engram_py.actions.step import Step
+from engram_py.actions.steps import may_run_another
 from engram_py.git.repository import Repository
-from engram_py.guard.facts.action import squeezed
-from engram_py.guard.facts.effects import package_name
-from engram_py.guard.facts.step import Step
 from engram_py.model.paths import composed, is_glob
 
-_MOST_OPTIONS = 200
+_MOST_OPTIONS, _MOST_RUNNER_WORDS = 200, 8
 _WILDCARD = r"[*?]|\[!?\]?[^\]]*\]"
 
 
 def runs(pattern: str, step: Step) -> bool:
     """Options come in any order, so other arguments may stand before the pattern's first."""
     start, dash, options = squeezed(pattern).partition(" -")
-    for command in _spellings(step):
+    for command in _spellings(step, is_one_word=" " not in squeezed(pattern)):
         if command_matches(pattern, command):
             return True
         if dash and command.startswith(start + " "):
@@ -25,7 +27,17 @@ def runs(pattern: str, step: Step) -> bool:
             rests = (" -".join(later[n:]) for n in range(len(later)))
             if any(command_matches(options, rest) for rest in rests):
                 return True
+            if (wanted := _short_options(f"-{options}".split(), only=True)) and wanted <= (
+                _short_options(command[len(start) :].split())
+            ):
+                return True
     return False
+
+
+def _short_options(words: list[str], *, only: bool = False) -> set[str]:
+    """The letters of `-n` and `-nm`. With `only`, none if there are other words."""
+    short = [word for word in words if re.fullmatch(r"-[A-Za-z]{1,4}", word)]
+    return set() if only and short != words else set("".join(short)) - {"-"}
 
 
 def command_matches(pattern: str, command: str) -> bool:
@@ -59,60 +71,27 @@ def package_clue(pattern: str) -> str:
     return max(runs, key=len, default="")
 
 
-@lru_cache(maxsize=2)  # each trigger in turn asks about the two sides of an edit
-def folded(text: str) -> str:
-    return composed(text).lower()
+def holds_text(pattern: str, line: str) -> bool:
+    """In any case and with any spacing. An indented pattern asks for an indented line."""
+    text, glob, _ = _line_pattern(pattern)
+    said = squeezed(composed(line).lower())
+    if pattern.startswith("  "):
+        return line[:1].isspace() and (said.startswith(text) or _fits(f"{glob}*", said))
+    return text in said or (is_glob(text) and _fits(f"*{glob}*", said))
 
 
-def lines_with(pattern: str, text: str) -> list[str]:
-    """In any case and with any spacing. An indented pattern asks for an indented line.
-
-    Where only a statement continued by backslashes holds the pattern, its first line is given.
-    """
-    indented = pattern.startswith("  ")
-    pattern, glob, literals = _line_pattern(pattern)
-    # Splitting a long text and compiling a glob are slow, and most patterns are ruled out here.
-    if not pattern or not all(literal in folded(text) for literal in literals):
-        return []
-
-    def holds(line: str) -> bool:
-        said = squeezed(composed(line).lower())
-        if indented:
-            return line[:1].isspace() and (said.startswith(pattern) or _fits(f"{glob}*", said))
-        return pattern in said or (is_glob(pattern) and _fits(f"*{glob}*", said))
-
-    suspects = _lines(text)
-    for literal in literals:
-        suspects = [suspect for suspect in suspects if literal in suspect[1]]
-    found = [line for line, _ in suspects if holds(line)]
-    for lines in _continued(text):
-        if holds(" ".join(lines)) and not any(map(holds, lines)):
-            found.append(lines[0] + "\\")
-    return found
+def text_literals(pattern: str) -> list[str]:
+    """The pieces that any line which holds the pattern has, in lower case."""
+    return _line_pattern(pattern)[2]
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def _line_pattern(written: str) -> tuple[str, str, list[str]]:
-    """As plain text, as a glob, and the pieces that any match holds, the longest first."""
-    pattern = composed(squeezed(written)).lower()
+    """As plain text, as a glob, and its literal pieces."""
+    pattern = composed(squeezed(written)).lower() + " " * written.endswith(" ")
     # A bracket before a quote is code, such as a["b"], and no set of characters.
     glob = pattern.replace('["', '[[]"').replace("['", "[[]'")
-    return pattern, glob, sorted(re.sub(_WILDCARD, " ", glob).split(), key=len, reverse=True)
-
-
-@lru_cache(maxsize=2)
-def _lines(text: str) -> list[tuple[str, str]]:
-    """Each as written and folded."""
-    return list(zip(text.split("\n"), folded(text).split("\n"), strict=True))
-
-
-@lru_cache(maxsize=2)
-def _continued(text: str) -> list[list[str]]:
-    """The lines of each statement that backslashes continue."""
-    if "\\\n" not in text:
-        return []
-    statements = text.replace("\\\n", "\0").split("\n")
-    return [statement.split("\0") for statement in statements if "\0" in statement]
+    return pattern, glob, re.sub(_WILDCARD, " ", glob).split()
 
 
 def holds_in_any_case(test: Callable[[Callable[[str], str]], bool], repository: Repository) -> bool:
@@ -126,13 +105,19 @@ def _ignores_case(repository: Repository) -> bool:
     return ask_git(repository, "config", "--type=bool", "core.ignoreCase") == "true"
 
 
-def _spellings(step: Step) -> list[str]:
+def _spellings(step: Step, *, is_one_word: bool) -> list[str]:
     """Also without the options before a subcommand, since `git -C DIR push` is a push."""
     operands = step.operands
     start = step.arguments.index(operands[0]) if operands else 0
     spellings = list(step.spellings)
     if start:
         spellings.append(" ".join([step.program, *step.arguments[start:]]))
+    if may_run_another(step):
+        words = step.arguments[:_MOST_RUNNER_WORDS]
+        for at, before in enumerate(["", *words[:-1]]):
+            # A lone word is more likely an argument, unless it stands where a command would.
+            if not is_one_word or not at or before == "--" or before in programs.RUNNING:
+                spellings.append(" ".join(step.arguments[at:]))
     if message := step.message:
         spellings += [f"{spelling} {message}" for spelling in spellings]
     return spellings

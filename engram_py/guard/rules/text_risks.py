@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from engram_py.guard.facts import code, sentences
-from engram_py.guard.facts.action import Edit
-from engram_py.guard.facts.programs import words
+from engram_py.actions import code, sentences
+from engram_py.actions.action import Edit
+from engram_py.actions.programs import words
 from engram_py.guard.rules.command_risks import destructive_sql
 from engram_py.guard.rules.risk import Risk, destructive, irreversible
 
@@ -63,7 +63,7 @@ def sentence_risks(clause: str) -> Iterator[Risk]:
 def edit_risks(edit: Edit) -> Iterator[Risk]:
     """Writing a statement is not running it, except where the file exists to be run."""
     path = edit.path.lower()
-    if not edit.added or code.is_test(path) or not (path.endswith(".sql") or "migrat" in path):
+    if code.is_test(path) or not (path.endswith(".sql") or "migrat" in path):
         return
     text = "\n".join(code.code_lines(edit.added))
     undoes_itself = "down" in path or any(w in text.lower() for w in ("create ", "add column"))

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from engram_py.actions.effects import is_build_output
+from engram_py.actions.programs import words
+from engram_py.actions.shell import UNKNOWN
+from engram_py.actions.step import Step
 from engram_py.git.command import ask_git, run_git, split_records
 from engram_py.git.repository import Repository, worktree_holding
-from engram_py.guard.facts.effects import is_build_output
-from engram_py.guard.facts.programs import words
-from engram_py.guard.facts.shell import UNKNOWN
-from engram_py.guard.facts.step import Step
 from engram_py.guard.rules.risk import Risk, destructive, loses_work, unchecked
 from engram_py.model.errors import EngramError
 from engram_py.model.text import clip

@@ -1,49 +1,54 @@
 """Where the last agent session left the work, kept privately for the next briefing."""
 
 import json
+import os
 import time
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from engram_py.cache.index import Filter, Index
-from engram_py.git.command import head_commit
 from engram_py.git.failure_log import logged
-from engram_py.git.repository import Repository
-from engram_py.git.state import WorkState, code_files, commits_made_here, commits_since, work_state
-from engram_py.model.finding import Warned
-from engram_py.model.ids import age, id_at, utc_today
+from engram_py.git.repository import Repository, current_branch
+from engram_py.git.state import WorkState, code_files, commits_made_here, commits_since
+from engram_py.git.tree_state import TreeState
+from engram_py.model.ids import DIGITS, age, id_at, is_id, utc_today
+from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.text import clip, counted
+from engram_py.store.folder import personal_dir
 
 _FILE = "last-stop.json"
 
 
-class _ProgressFields(NamedTuple):
+class Progress(NamedTuple):
+    """Enough to tell later whether anything was committed, or recorded."""
+
     commit: str
     # In seconds since 1970.
     time: int
     newest_id: int
 
 
-class Progress(Warned, _ProgressFields):
-    """Enough to tell later whether anything was committed, or recorded."""
+def progress_at(commit: str, newest_id: int) -> Progress:
+    return Progress(commit, int(time.time()), newest_id)
 
 
-def progress_now(index: Index, repository: Repository) -> Progress:
-    return Progress(head_commit(repository) or "", int(time.time()), index.totals()[2])
+def newest_memory_id(repository: Repository) -> int:
+    """By the files' names, since the end of a turn seldom needs the cache."""
+    folders = (repository.path(MEMORIES_DIR), repository.clone_state("private"), personal_dir())
+    names = [name for one in folders if one and os.path.isdir(one) for name in os.listdir(one)]
+    return int(next(filter(is_id, (name[:DIGITS] for name in sorted(names, reverse=True))), 0))
 
 
-def save_stop(repository: Repository, since: Progress | None) -> int:
-    """Returns the commits made since then, without those that a pull or a switch brought."""
+def save_stop(repository: Repository, now: TreeState, since: Progress | None) -> None:
+    """It counts the commits made since then, without those that a pull or a switch brought."""
     from engram_py.store.atomic import write_atomically
 
-    work = work_state(repository)
-    commits = _own_commits(repository, since) if since else 0
-    files = code_files(work.uncommitted)
-    state = [id_at(datetime.now(UTC)), work.branch, work.commit, commits, len(files), files[:3]]
+    commits = _own_commits(repository, since) if since and since.commit != now.head else 0
+    files, branch = code_files(list(now.stamps)), current_branch(repository)
+    state = [id_at(datetime.now(UTC)), branch, now.head, commits, len(files), files[:3]]
     with logged(repository, "noting where the work stopped", OSError):
         if repository.is_git:
             write_atomically(repository.worktree_state(_FILE), json.dumps(state).encode())
-    return commits
 
 
 def _own_commits(repository: Repository, since: Progress) -> int:

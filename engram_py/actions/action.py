@@ -2,10 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from engram_py.model import limits
 from engram_py.model.triggers import ADDED, COMMAND, REMOVED, Example
+
+if TYPE_CHECKING:
+    from engram_py.actions.difference import Difference
 
 T = TypeVar("T")
 
@@ -14,29 +18,21 @@ class Edit(NamedTuple):
     """`path` is from the repository's root, absolute if it lies outside, or empty if unknown."""
 
     path: str
-    # None when the file changes in a way that we cannot see.
-    added: str | None = None
-    removed: str = ""
-    deletes: bool = False
-    # The text that holds those lines: the whole file, where it is known.
-    before: str | None = None
+    # As much of the file as is known. `after` is None when it changes in a way that we cannot see.
     after: str | None = None
+    before: str = ""
+    deletes: bool = False
     # Where the file was, if the edit moves it too.
     old_path: str = ""
-    # One of several edits that stand for a file too large to hold.
-    partial: bool = False
-    # Its lines were not read, since they are over the limit.
+    # For one of several edits that stand for a file too large to hold: the line that it starts on.
+    first_line: int | None = None
+    # Its lines were not read, since they are over a limit.
     too_large: bool = False
 
     @classmethod
     def between(cls, path: str, before: str, after: str) -> "Edit":
-        """A line that was only moved or re-indented is neither added nor removed."""
-        if len(after) > limits.PAYLOAD_BYTES:
-            return cls(path, too_large=True)
-        before, after = source_text(path, before), source_text(path, after)
-        old, new = _differing(before.splitlines(), after.splitlines())
-        added, removed = uncancelled(new, old, squeezed), uncancelled(old, new, squeezed)
-        return cls(path, "\n".join(added), "\n".join(removed), False, before, after)
+        is_too_large = len(after) > limits.PAYLOAD_BYTES
+        return cls(path, too_large=True) if is_too_large else cls(path, after, before)
 
     @classmethod
     def replacing(
@@ -56,10 +52,27 @@ class Edit(NamedTuple):
 
     @property
     def sides(self) -> tuple[str, str]:
-        """As much of the old and of the new text as is known."""
-        if self.before is None or self.after is None:
-            return self.removed, self.added or ""
-        return self.before, self.after
+        """The old and the new text, as their author sees them."""
+        return source_text(self.path, self.before), source_text(self.path, self.after or "")
+
+    @property
+    def difference(self) -> "Difference":
+        return _difference(*self.sides)
+
+    @property
+    def added(self) -> str:
+        return "\n".join(self.difference.added.values())
+
+    @property
+    def removed(self) -> str:
+        return "\n".join(self.difference.removed.values())
+
+
+@lru_cache(maxsize=2)  # each rule in turn asks about the same edit
+def _difference(before: str, after: str) -> "Difference":
+    from engram_py.actions.difference import Difference
+
+    return Difference(before, after)
 
 
 class Action(NamedTuple):
@@ -89,9 +102,7 @@ class Action(NamedTuple):
         edits = [
             edit._replace(
                 path=_clean_path(edit.path),
-                added=edit.added and clean(edit.added),
-                removed=clean(edit.removed),
-                before=edit.before and clean(edit.before),
+                before=clean(edit.before),
                 after=edit.after and clean(edit.after),
             )
             for edit in self.edits
@@ -110,15 +121,15 @@ def clean(text: str) -> str:
 
 
 def squeezed(line: str) -> str:
-    """What is compared when lines are: their spacing does not count."""
     return " ".join(line.split())
 
 
+@lru_cache(maxsize=4)
 def source_text(path: str, text: str) -> str:
     """A file's lines as its author sees them."""
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     if path.endswith(".ipynb"):
-        from engram_py.guard.facts.notebooks import cell_text
+        from engram_py.actions.notebooks import cell_text
 
         return cell_text(text)
     return text
@@ -136,16 +147,6 @@ def uncancelled(items: list[T], others: list[T], key: Callable[[T], object]) -> 
         else:
             left.append(item)
     return left
-
-
-def _differing(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
-    """Without the lines that both start or end with, which are most of a file."""
-    start, end, shortest = 0, 0, min(len(old), len(new))
-    while start < shortest and old[start] == new[start]:
-        start += 1
-    while start + end < shortest and old[-1 - end] == new[-1 - end]:
-        end += 1
-    return old[start : len(old) - end], new[start : len(new) - end]
 
 
 def _clean_path(path: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from engram_py.guard.facts.programs import words
+from engram_py.actions.programs import words
 
 _PROSE_SUFFIXES = (".md", ".mdx", ".rst", ".adoc", ".markdown")
 _PROSE_NAMES = ("readme", "changelog", "license", "notice", "authors", "contributing")

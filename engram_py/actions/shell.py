@@ -5,7 +5,7 @@ Written here because a parser library takes longer to import than the pre-tool h
 
 import re
 
-from engram_py.guard.facts.programs import words
+from engram_py.actions.programs import words
 from engram_py.model import limits
 
 _PLAIN = r"""[^\s'"\\`$;&|()<>]+"""

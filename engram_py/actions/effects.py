@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
+from engram_py.actions import programs
+from engram_py.actions.action import Edit
+from engram_py.actions.shell import echoed
+from engram_py.actions.step import Step
+from engram_py.actions.steps import found_by
 from engram_py.git.repository import Repository
-from engram_py.guard.facts import programs
-from engram_py.guard.facts.action import Edit
-from engram_py.guard.facts.shell import echoed
-from engram_py.guard.facts.step import Step
-from engram_py.guard.facts.steps import found_by
 
 _PACKAGE_OPTIONS = programs.words(
     """-c -e -i -t -n -f -F -G --requirement --constraint --editable --index-url --target
@@ -138,6 +138,8 @@ def edits_made(step: Step, repository: Repository) -> Iterator[Edit]:
 
 def _edits_as_typed(step: Step) -> Iterator[Edit]:
     printed = echoed(step.arguments) if step.program in ("echo", "printf") else step.fed or None
+    if step.program in ("", ":", "true"):
+        printed = ""
     yield from (Edit(target, printed) for target, _ in step.outputs)
     if is_dry_run(step):
         return
@@ -158,7 +160,10 @@ def _edits_as_typed(step: Step) -> Iterator[Edit]:
             yield Edit(target)
         yield from (Edit(source, deletes=True) for source in sources if program == "mv")
     elif program == "truncate":
-        yield from map(Edit, files[-1:])
+        yield from (
+            Edit(file, "" if "0" in files or "-s0" in step.arguments else None)
+            for file in files[-1:]
+        )
     elif program == "git":
         yield from map(Edit, _taken_from_a_commit(step))
 

@@ -48,6 +48,7 @@ _VERDICT_CUES = tuple(
 _SETTINGS = (
     *(" for ", " in ", " on ", " inside ", " from ", " as ", " when ", " unless ", " if "),
     *(" because ", " so ", " since ", " except ", " outside ", " instead of ", " before "),
+    *(" after ", " while "),
 )
 _PHRASAL_VERBS = (
     *("reach for", "reaching for", "rely on", "relying on", "depend on", "turn on"),

@@ -9,8 +9,8 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from engram_py.actions.step import Step
     from engram_py.git.repository import Repository
-    from engram_py.guard.facts.step import Step
 
 # Searches such as grep are left out: they pass over many files that nobody is about to change.
 _VIEWERS = (
@@ -25,7 +25,7 @@ def files_read(command: str, cwd: str, repository: Repository) -> list[str]:
     # Most commands name no viewer, and need not pay for importing the parser.
     if set(re.findall(r"[a-z]+(?:-content)?", command.lower())).isdisjoint(_VIEWERS):
         return []
-    from engram_py.guard.facts.steps import steps_of
+    from engram_py.actions.steps import steps_of
 
     steps = filter(_shows_files, steps_of(command, cwd or repository.root))
     inside = (repository.relative(file) for step in steps for file in _files(step))

@@ -3,9 +3,9 @@
 import re
 import shlex
 
-from engram_py.guard.facts.programs import words
-from engram_py.guard.facts.shell import Simple
-from engram_py.guard.facts.step import FOUND, Step
+from engram_py.actions.programs import words
+from engram_py.actions.shell import Simple
+from engram_py.actions.step import FOUND, Step
 
 _TOKEN = re.compile(
     r"""(?sx) (?P<blank> [ \t\r]+ | [`^]\r?\n | <\#.*?(?:\#>|\Z) | (?<!\S)\#[^\n]* )

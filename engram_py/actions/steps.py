@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from engram_py.guard.facts import programs, shell
-from engram_py.guard.facts.step import FOUND, UNREAD, VARIABLE, Step, variable_name
+from engram_py.actions import programs, shell
+from engram_py.actions.step import FOUND, UNREAD, VARIABLE, Step, variable_name
 
 _MOST_LAYERS = 8
 _MOST_NESTING = 5
@@ -60,7 +60,7 @@ class _Reader:
 
     def _steps(self, script: str, outer: Step, windows: bool, nesting: int) -> Iterator[Step]:
         if windows:
-            from engram_py.guard.facts.powershell import as_posix_script
+            from engram_py.actions.powershell import as_posix_script
 
             script = as_posix_script(script)
         folders = [outer.cwd]
@@ -84,6 +84,8 @@ class _Reader:
                     yield from self._steps(inner, step, is_windows, nesting + 1)
                 else:
                     yield step
+                    if nesting < _MOST_NESTING and (run := _run_by_unknown_runner(step)):
+                        yield from self._steps(run, step, False, nesting + 1)
 
     def _remember(self, step: Step) -> None:
         if step.program == "git" and step.operands[:1] == ["stash"]:
@@ -134,6 +136,8 @@ class _Reader:
                 break
             spellings.append(" ".join(words))
             words[0] = _program_name(words[0])
+            if words[0].startswith("git-"):
+                words[:1] = words[0].split("-", 1)
             spellings.append(" ".join(words))
             inner, elsewhere = _inside_wrapper(words)
             if not inner:
@@ -150,7 +154,7 @@ class _Reader:
         step = Step(program, arguments, unique, settings, outputs, fed, cwd, remote, self.stashed)
         step = step._replace(inputs=tuple(simple.inputs))
         if windows or _is_cmdlet(program):
-            from engram_py.guard.facts.powershell import as_posix_step
+            from engram_py.actions.powershell import as_posix_step
 
             return as_posix_step(step, simple)
         return step
@@ -172,6 +176,28 @@ def _script_of(step: Step) -> str:
         elif option[:1] == "-" and option.endswith("c"):
             return rest[0]
     return step.fed
+
+
+def may_run_another(step: Step) -> bool:
+    """Any program may be a runner, unless it is known to take only files or packages."""
+    if step.program in programs.PACKAGE_MANAGERS:
+        return not programs.RUNNING.isdisjoint(step.operands[:3])
+    known = (programs.READERS, programs.FILE_MOVERS, programs.FILE_REMOVERS, ("", "git", "engram"))
+    return not any(step.program in group for group in known)
+
+
+def _run_by_unknown_runner(step: Step) -> str:
+    """The command that its last arguments are, if that starts with a program which we know."""
+    words = step.arguments
+    for at, (word, following) in enumerate(pairwise(words[:_MOST_LAYERS])):
+        # Many programs have an `rm` of their own, which takes neither.
+        removes = word == "rm" and (following in ("-rf", "-fr") or words[at - 1] == "--")
+        is_known = word == "git" or word in programs.SHELLS or word in programs.PACKAGE_MANAGERS
+        if (removes or is_known) and may_run_another(step):
+            import shlex
+
+            return shlex.join(words[at:])
+    return ""
 
 
 def found_by(arguments: list[str]) -> list[str]:

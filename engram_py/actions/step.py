@@ -5,8 +5,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from engram_py.actions import programs
 from engram_py.git.repository import Repository
-from engram_py.guard.facts import programs
 from engram_py.model import limits
 
 # The program of a step that stands for the rest of a script that is too long.

@@ -8,8 +8,8 @@ import re
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from engram_py.guard.facts import programs
-from engram_py.guard.facts.programs import words
+from engram_py.actions import programs
+from engram_py.actions.programs import words
 from engram_py.model.terms import STOP_WORDS
 
 REMOVING = words("remove removing uninstall delete deleting drop dropping strip ditch")

@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from engram_py.guard.facts import effects, programs
-from engram_py.guard.facts.action import Edit, squeezed, uncancelled
-from engram_py.guard.facts.steps import steps_of
+from engram_py.actions import effects, programs
+from engram_py.actions.action import uncancelled
+from engram_py.actions.difference import line_key
+from engram_py.actions.steps import steps_of
 
 _TOML_MANIFESTS = ("pyproject.toml", "pipfile", "cargo.toml", "pixi.toml")
 _JSON_MANIFESTS = ("package.json", "composer.json")
@@ -50,24 +52,26 @@ class Declaration(NamedTuple):
     source: str
 
 
-def packages_added(edit: Edit) -> list[str]:
-    """A manifest's entry counts when its version changes too."""
-    before, after = edit.sides
-    if not is_manifest(edit.path.lower()) and "\\\n" not in after:
-        before, after = edit.removed, edit.added or ""  # each line speaks for itself
-    old, new = declarations(edit.path, before), declarations(edit.path, after)
-    added = uncancelled(new, old, lambda found: squeezed(found.source))
-    return list(dict.fromkeys(found.name for found in added))
-
-
 def declarations(path: str, text: str, clue: str = "") -> list[Declaration]:
     """Imports and commands that lack `clue` may be skipped."""
     path = path.lower()
-    lines = [line for line in text.replace("\\\n", " ").split("\n") if clue in line.lower()]
+    lines = [line for line, lowered in _statements(text) if clue in lowered]
     found = [*_imported(path, lines), *_installed(lines)]
     if is_manifest(path):
         found += _listed(path, text)
     return [Declaration(name.lower(), source[:500].strip(" \t,")) for name, source in found]
+
+
+@lru_cache(maxsize=4)  # each trigger in turn asks about the two sides of an edit
+def _statements(text: str) -> list[tuple[str, str]]:
+    """Those that may bring in a package, each as written and in lower case."""
+    lines = text.replace("\\\n", " ").split("\n")
+    likely = (line for line in lines if '"' in line or _may_import(line) or _may_install(line))
+    return [(line, line.lower()) for line in likely]
+
+
+def _may_import(line: str) -> bool:
+    return any(word in line for word in ("import", "require", "us", "from", "#include", "crate"))
 
 
 def is_manifest(path: str) -> bool:
@@ -79,7 +83,7 @@ def _imported(path: str, lines: list[str]) -> Iterator[tuple[str, str]]:
     for line in lines:
         if path.endswith(".go") and '"' in line:
             yield from ((name, f'"{name}"') for name in re.findall(_GO_IMPORT, line[:500]))
-        elif any(word in line for word in ("import", "require", "us", "from", "#include", "crate")):
+        elif _may_import(line):
             for statement in re.split(_BETWEEN_STATEMENTS, line):
                 yield from ((name, statement) for name in _imported_by(statement))
 
@@ -106,6 +110,7 @@ def _may_install(line: str) -> bool:
     return any(t.rpartition("/")[2].strip("@%!3") in programs.PACKAGE_MANAGERS for t in tokens)
 
 
+@lru_cache(maxsize=4)
 def _listed(path: str, text: str) -> list[tuple[str, str]]:
     """Read whole if it parses, and otherwise line by line."""
     with suppress(ValueError, RecursionError):
@@ -159,3 +164,9 @@ def _declared(path: str, text: str) -> Iterator[tuple[str, str]]:
         elif "=" in key and not any(other in key for other in _OTHER_LISTS):
             names += re.findall(_QUOTED_NAME, listed)
         yield from ((name, line) for name in names)
+
+
+def new_declarations(path: str, before: str, after: str, clue: str = "") -> list[Declaration]:
+    """A manifest's entry counts when its version changes too."""
+    old, new = declarations(path, before, clue), declarations(path, after, clue)
+    return uncancelled(new, old, lambda found: (found.name, line_key(found.source)))

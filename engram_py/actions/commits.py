@@ -7,9 +7,9 @@ import codecs
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from engram_py.git.changes import FileChange, changes
+from engram_py.actions.action import Edit
+from engram_py.git.changes import FileChange
 from engram_py.git.objects import Objects
-from engram_py.guard.facts.action import Edit, source_text
 from engram_py.recall.resume.written import without_quoted_memories
 from engram_py.store.decoding import encoding_of
 
@@ -20,11 +20,6 @@ _HEAD_BYTES = 8000
 _OVERLAP = 2000
 
 
-def edits_between(objects: Objects, base: str | None, head: str) -> Iterator[Edit]:
-    """`base` is None for a first commit. `head` is a commit, or INDEX."""
-    return edits_of(objects, changes(objects.repository, base, head))
-
-
 def edits_of(objects: Objects, files: Iterable[FileChange]) -> Iterator[Edit]:
     """One edit for each file, but several partial ones for a file too large to hold."""
     for file in files:
@@ -33,12 +28,14 @@ def edits_of(objects: Objects, files: Iterable[FileChange]) -> Iterator[Edit]:
         if is_small(objects, file):
             before, after = (without_quoted_memories(file.path, "".join(s)) for s in (old, new))
             edit = Edit.between(file.path, before, after)._replace(old_path=file.old_path)
-            yield edit._replace(added=None, deletes=True) if file.deleted else edit
+            yield edit._replace(after=None, deletes=True) if file.deleted else edit
             continue
         yield about
-        about = about._replace(partial=True)
-        yield from (about._replace(removed=source_text(file.old_path, text)) for text in old)
-        yield from (about._replace(added=source_text(file.path, text)) for text in new)
+        yield from (about._replace(before=text, first_line=0) for text in old)
+        line = 0
+        for text in new:
+            yield about._replace(after=text, first_line=line)
+            line += text.count("\n")
 
 
 def is_small(objects: Objects, file: FileChange) -> bool:

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from engram_py.actions.action import Action, Edit, clean
+from engram_py.actions.gather import deletion, present_text
 from engram_py.git.repository import Repository
-from engram_py.guard.facts.action import Action, Edit, clean
-from engram_py.guard.facts.gather import deletion, present_text
 from engram_py.hosts.base import DELETE, POWERSHELL, SHELLS, ToolCall
 
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")

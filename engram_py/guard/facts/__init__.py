@@ -1,1 +1,0 @@
-"""What an action does. Nothing here decides whether that matters."""

@@ -1,0 +1,78 @@
+"""What trying triggers takes, and what it gives."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from engram_py.actions.difference import line_key
+from engram_py.model.memory import Memory
+from engram_py.model.paths import covers
+from engram_py.model.triggers import Trigger
+
+# It opens an exception.
+MARK = "engram-allow"
+
+
+class Allowance(NamedTuple):
+    memory_id: int
+    reason: str
+    path: str = ""
+    # From 1.
+    line: int = 0
+
+
+class Firing(NamedTuple):
+    memory: Memory
+    # As the memory holds it.
+    trigger: str
+    path: str = ""
+    # From 1; 0 for a command or a whole file. A removed line has its old number.
+    line: int = 0
+    text: str = ""
+    # The exception that lets it pass.
+    allowance: Allowance | None = None
+
+    @property
+    def key(self) -> tuple[str, str, str, str]:
+        """The same for the same violation, wherever in its file it moves."""
+        return self.memory.file_path, self.trigger, self.path, line_key(self.text)
+
+    @property
+    def is_reminder(self) -> bool:
+        return Trigger.parse(self.trigger).remind
+
+    @property
+    def is_about_the_commit(self) -> bool:
+        """It has no line on which to put a comment, so a trailer is its exception."""
+        trigger = Trigger.parse(self.trigger)
+        return trigger.type == "edit" or trigger.takes_away or bool(trigger.with_file)
+
+
+class Unchecked(NamedTuple):
+    memory: Memory
+    trigger: str
+    path: str
+    why: str
+
+
+class Setting(NamedTuple):
+    """What only some callers know. A trigger that needs what is not known does not fire."""
+
+    # Every file of the whole change, for `with`.
+    changed: Callable[[], Collection[str]] | None = None
+    # Whether a command like this has succeeded since the files last changed, for `after`.
+    has_run: Callable[[str], bool] | None = None
+
+    def lets_fire(self, trigger: Trigger) -> bool:
+        if trigger.with_file and (
+            not self.changed or any(covers(trigger.with_file, path) for path in self.changed())
+        ):
+            return False
+        return not trigger.after or bool(self.has_run and not self.has_run(trigger.after))
+
+
+NOTHING_KNOWN = Setting()
+
+
+class Findings(NamedTuple):
+    firings: list[Firing]
+    unchecked: list[Unchecked]

@@ -1,0 +1,34 @@
+"""How nearly a line or a command repeats an example."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+
+from engram_py.model.triggers import Example
+from engram_py.model.words import tokens
+
+
+def closest(line: str, form: str, examples: Iterable[Example]) -> tuple[float, str]:
+    """Return the likeness, from 0 to 1, of the nearest line of this form, and that line."""
+    marks = _marks(line)
+    found = [
+        (2 * len(marks & other) / (len(marks) + len(other)), part)
+        for example in examples
+        if example.form == form
+        for part in example.text.split("\n")
+        if (other := _marks(part))
+    ]
+    return max(found, default=(0.0, ""))
+
+
+def lookup_words(example: str) -> list[str]:
+    """A line that nearly repeats the example has one of its two longest words."""
+    return sorted(sorted(set(re.findall(r"[^\W_]+", example.lower()))), key=len)[-2:]
+
+
+@lru_cache(maxsize=2048)
+def _marks(line: str) -> frozenset[object]:
+    """Its tokens, and its pairs of tokens."""
+    said = tokens(line.lower().rstrip(". "))
+    return frozenset((*(token for token in said if token[-1].isalnum()), *pairwise(said)))
