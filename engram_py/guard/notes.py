@@ -56,8 +56,12 @@ def _closeness(pattern: str, path: str) -> _Closeness:
 def is_off_limits(entry: Entry, path: str) -> bool:
     """Whether a memory about this file says that nobody is to change it."""
     memory, is_frozen = entry.memory, entry.status == "frozen"
-    # A memory with rules has said what goes against it.
-    if memory.guard_triggers or memory.against or not concerns(memory.paths, path):
+    # A memory with triggers has said what goes against it.
+    if memory.guard_triggers or not concerns(memory.paths, path):
+        return False
+    if is_frozen and any(_closeness(pattern, path)[0] for pattern in memory.paths):
+        return True
+    if memory.against:
         return False
     if not is_frozen and entry.kind not in ("trap", "constraint", "decision"):
         return False

@@ -27,13 +27,15 @@ from engram_py.model.words import name_key, spelling
 # The likeness from which a line is an example over again.
 _NEARLY = 0.7
 _MOST_LINES_COMPARED, _LONGEST_LINE = 200, 500
+_LINES_JOINED = 3
 _WHOLE_STRENGTH = 10.0
 
 
 def repeats(entry: Entry, facts: Facts) -> Iterator[Guess]:
     bans = Bans(entry.memory, entry.status)
     for step in facts.steps:
-        yield from _like_an_example(entry, facts, COMMAND, step.spellings)
+        if not effects.only_looks(step):
+            yield from _like_an_example(entry, facts, COMMAND, step.spellings)
         if not _is_fine(entry.memory, COMMAND, step.spellings[0]):
             yield from (
                 Guess(entry, "words", _WHOLE_STRENGTH, r)
@@ -42,7 +44,9 @@ def repeats(entry: Entry, facts: Facts) -> Iterator[Guess]:
     for edit in facts.edits:
         if _reaches(entry, edit):
             added = _open_to_judgement(entry, edit)
-            yield from _like_an_example(entry, facts, ADDED, added, edit.path)
+            # An example often puts on one line what code spreads over a few.
+            runs = (" ".join(added[at : at + _LINES_JOINED]) for at in range(len(added) - 1))
+            yield from _like_an_example(entry, facts, ADDED, [*added, *runs], edit.path)
             removed = list(edit.difference.removed.values())
             yield from _like_an_example(entry, facts, REMOVED, removed, edit.path)
             for reason in _banned_in_edit(entry, bans, edit, added):
@@ -181,9 +185,9 @@ def _holding(literal: Literal, lines: list[str]) -> list[str]:
 
 
 def _is_named(package: str, names: set[str]) -> bool:
-    """By its whole name, or by the part before a dash or a dot."""
+    """By its whole name, or by a part of it between dashes or dots."""
     name = package.lower().lstrip("@").rpartition(":")[2]
-    parts = (name, re.split(r"[-_./]", name)[0], name.rpartition("/")[2])
+    parts = (name, name.rpartition("/")[2], *re.split(r"[-_./]", name))
     return not names.isdisjoint(map(name_key, parts))
 
 

@@ -6,25 +6,38 @@ from functools import lru_cache
 from itertools import pairwise
 
 from engram_py.model.triggers import Example
-from engram_py.model.words import tokens
+from engram_py.model.words import telling_stems, tokens
+
+_LEAST_NAMES_HELD = 4
 
 
 def closest(line: str, form: str, examples: Iterable[Example]) -> tuple[float, str]:
     """Return the likeness, from 0 to 1, of the nearest line of this form, and that line."""
-    marks = _marks(line)
     found = [
-        (2 * len(marks & other) / (len(marks) + len(other)), part)
+        (max(_overlap(line, part), _share_held(line, part)), part)
         for example in examples
         if example.form == form
         for part in example.text.split("\n")
-        if (other := _marks(part))
+        if _marks(part)
     ]
     return max(found, default=(0.0, ""))
 
 
+def _overlap(line: str, example: str) -> float:
+    marks, other = _marks(line), _marks(example)
+    return 2 * len(marks & other) / (len(marks) + len(other))
+
+
+def _share_held(line: str, example: str) -> float:
+    """Real code says more than an example, so a line may hold one without looking like it."""
+    names = set(telling_stems(example))
+    held = names.intersection(telling_stems(line))
+    return len(held) / len(names) if len(held) >= _LEAST_NAMES_HELD else 0.0
+
+
 def lookup_words(example: str) -> list[str]:
-    """A line that nearly repeats the example has one of its two longest words."""
-    return sorted(sorted(set(re.findall(r"[^\W_]+", example.lower()))), key=len)[-2:]
+    """A line that nearly repeats the example has one of its three longest words."""
+    return sorted(sorted(set(re.findall(r"[^\W_]+", example.lower()))), key=len)[-3:]
 
 
 @lru_cache(maxsize=2048)

@@ -25,7 +25,7 @@ from tests.support.sealing import seal
 DOUBTS = {"about tests", "about docs or looks"}
 EITHER_WAY = {"start", "prescribed words"}
 # What is added to each column's fitted log-odds: how ready guard is to speak.
-READINESS = (-0.6, -0.6)
+READINESS = (0.5, 0.8)
 SHRINKAGE = 0.2
 
 
