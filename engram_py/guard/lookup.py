@@ -24,7 +24,8 @@ def _keys(facts: Facts) -> Iterator[str]:
         yield from (f"command {step.program}", f"name {_joined(step.program)}")
         yield from (f"{kind} {run}" for run in runs_in(step.spellings[0]) for kind in ("$", "code"))
     for name in facts.packages:
-        yield from (f"name {key}" for key in (_joined(name), *runs_in(name)))
+        yield f"name {_joined(name)}"
+        yield from (f"{kind} {run}" for run in runs_in(name) for kind in ("name", "+"))
     for edit in facts.edits:
         added = edit.added
         yield from (f"{kind} {run}" for run in runs_in(added) for kind in ("+", "code", "name"))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import Entry
 from engram_py.model.paths import bare_path, composed, concerns, covers, fixed_part, lookup_keys
+from engram_py.model.rule_places import is_learned_rule
 
 _NOTED = Filter(
     kinds=("decision", "constraint", "rejection", "attempt", "trap", "question", "risk"),
@@ -61,7 +62,8 @@ def is_off_limits(entry: Entry, path: str) -> bool:
         return False
     if is_frozen and any(_closeness(pattern, path)[0] for pattern in memory.paths):
         return True
-    if memory.against:
+    # A learned rule's paths are only those of its rules file.
+    if memory.against or is_learned_rule(memory):
         return False
     if not is_frozen and entry.kind not in ("trap", "constraint", "decision"):
         return False

@@ -37,10 +37,9 @@ def repeats(entry: Entry, facts: Facts) -> Iterator[Guess]:
         if not effects.only_looks(step):
             yield from _like_an_example(entry, facts, COMMAND, step.spellings)
         if not _is_fine(entry.memory, COMMAND, step.spellings[0]):
-            yield from (
-                Guess(entry, "words", _WHOLE_STRENGTH, r)
-                for r in _banned_in_step(entry, bans, step)
-            )
+            basis = "example" if is_learned_revert(entry.memory) else "words"
+            for reason in _banned_in_step(entry, bans, step):
+                yield Guess(entry, basis, _WHOLE_STRENGTH, reason)
     for edit in facts.edits:
         if _reaches(entry, edit):
             added = _open_to_judgement(entry, edit)
@@ -122,6 +121,8 @@ def _has_a_trigger_for(memory: Memory, example: str, facts: Facts, path: str) ->
 def _banned_in_step(entry: Entry, bans: Bans, step: Step) -> Iterator[str]:
     names, packages = set(bans.names()), effects.packages_added(step)
     if is_learned_revert(entry.memory):  # its title only names a part of the project
+        reverted = _declared_by_examples(entry.memory)
+        yield from (f"it adds {name} again" for name in packages if name_key(name) in reverted)
         return
     quoting = [
         (*fit, -span.side, span) for span in bans.spans for fit in _quotations(step, span.text)
@@ -150,6 +151,15 @@ def _banned_in_step(entry: Entry, bans: Bans, step: Step) -> Iterator[str]:
             yield f"it uses {literal.written}"
 
 
+def _declared_by_examples(memory: Memory) -> set[str]:
+    from engram_py.actions.packages import declarations, is_manifest
+
+    lines = [one.text for one in map(Example.parse, memory.against) if one.form == ADDED]
+    manifests = [path for path in memory.paths if is_manifest(path.lower())]
+    found = (one for path in manifests for line in lines for one in declarations(path, line))
+    return {name_key(one.name.lower()) for one in found}
+
+
 def _banned_in_edit(entry: Entry, bans: Bans, edit: Edit, added: list[str]) -> Iterator[str]:
     memory = entry.memory
     # These were learned with whatever could be checked exactly.
@@ -167,7 +177,8 @@ def _banned_in_edit(entry: Entry, bans: Bans, edit: Edit, added: list[str]) -> I
     if any(name in name_key((edit.after or "").lower()) for name in names):
         from engram_py.actions.packages import new_declarations
 
-        declared = (name for name, _ in new_declarations(edit.path, *edit.sides))
+        is_fine = any(_is_fine(memory, ADDED, line) for line in added[:_MOST_LINES_COMPARED])
+        declared = [] if is_fine else [name for name, _ in new_declarations(edit.path, *edit.sides)]
         yield from (f"it brings in {name}" for name in declared if _is_named(name, names))
 
 
@@ -175,6 +186,8 @@ def _holding(literal: Literal, lines: list[str]) -> list[str]:
     """The lines whose code holds the literal: no comment, and no message for people."""
     word = max(re.findall(r"[^\W_]+", literal.written.lower()), key=len)
     likely = [line for line in lines if word in line.lower()][:_MOST_LINES_COMPARED]
+    if literal.written.startswith(("#", "//")):  # a comment that a tool reads
+        return [line for line in likely if literal.written in line]
     statements = set(code.code_lines("\n".join(lines))) if likely else set()
     return [
         line

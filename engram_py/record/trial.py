@@ -134,7 +134,8 @@ def _example_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
     for field, example, reason in Examples(repository, memory).failures():
         opening = f'the {field} example "{clip(example, 60)}"'
         if field == "fine":
-            yield f"{opening} fails: {reason}, which no example quiets. Replace it: {replace}."
+            fault = reason.removeprefix("it ")
+            yield f"{opening} {fault}, which no example quiets. Replace it: {replace}."
         else:
             add = engram("edit", memory.id, "--trigger", "RULE")
             yield f"{opening} does not fire: {reason}. Add a trigger that covers it: {add}."

@@ -51,7 +51,7 @@ def test_two_threads_on_one_project_each_get_their_own_warnings(project):
 def test_every_read_gives_its_warnings_with_its_result(project):
     calls = {"search": ["redis"], "show": [ID], "why": [ID], "changes_to": [ID], "notes": [["a"]]}
     calls |= {"related": ["redis"], "explain_failure": ["make", "error"], "draft_warnings": [[]]}
-    plain = "list recent log status progress export validate audit overview review stats"
+    plain = "list recent log status export validate audit overview review stats"
     calls |= dict.fromkeys([*plain.split(), "sync", "lacking_rules", "contradictions"], ())
     for name, arguments in calls.items():
         assert files(getattr(project, name)(*arguments).warnings) == [BROKEN], name

@@ -11,8 +11,9 @@ from functools import partial
 
 import pytest
 
-from engram_py.actions.commits import edits_between
+from engram_py.actions.commits import edits_of
 from engram_py.agent_hooks import main as agent_hook
+from engram_py.git.changes import changes
 from engram_py.git.failure_log import failures
 from engram_py.git.objects import reading
 from engram_py.model.citation import lines_of, parse_citation
@@ -251,7 +252,8 @@ def test_a_commits_edits_hold_both_versions_whatever_the_files_hold(repo):
             repo.write(name, text)
         repo.commit()
         with reading(repo.project.repository) as objects:
-            sides = {edit.path: edit.sides for edit in edits_between(objects, "HEAD~", "HEAD")}
+            files = changes(objects.repository, "HEAD~", "HEAD")
+            sides = {edit.path: edit.sides for edit in edits_of(objects, files)}
         assert sides == {n: (old.get(n, ""), new[n]) for n in names if old.get(n) != new[n]}
         old = new
 

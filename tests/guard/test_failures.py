@@ -211,9 +211,9 @@ def test_an_output_trigger_is_written_like_any_other_and_guards_nothing(repo):
 
 
 def test_an_output_trigger_takes_no_other_warning_away(repo):
-    repo.memory(A, "Ports clash", kind="trap", paths=["net.js"], triggers=["output:EADDRINUSE"])
+    repo.memory(A, "Never call `listen(80)`", kind="trap", triggers=["output:EADDRINUSE"])
     [match] = repo.project.guard(edit="listen(80)", files=["net.js"]).matches
-    assert match.basis == "path"
+    assert match.basis == "words"
 
 
 def test_a_pasted_error_recalls_its_memory(repo):

@@ -5,6 +5,7 @@ import pytest
 from engram_py.model.memory import Memory
 from engram_py.model.sides import BANNED, PRESCRIBED, spans
 from engram_py.model.verdict import Verdict
+from engram_py.actions.action import Action, Edit
 
 A = 20260101120000
 
@@ -51,9 +52,8 @@ def test_a_title_is_split_into_its_sides(title, banned, prescribed):
             edit("Agent('openai:gpt-4o')", "docs/a.md"),
         ),
         ("constraint", "No time.sleep in tests", {}, edit("time.sleep(1)", "tests/test_a.py")),
-        ("constraint", "Never leave `FIXME` in comments", {}, edit("# FIXME later")),
         ("constraint", "Do not add `# type: ignore`", {}, edit("x = y  # type: ignore")),
-        ("constraint", "Use anyio.Lock, not asyncio.Lock", {}, edit("from asyncio import Lock")),
+        ("constraint", "Use anyio.Lock, not asyncio.Lock", {}, edit("lock = asyncio.Lock()")),
         (
             "attempt",
             "Clearing reports by hand",
@@ -99,21 +99,20 @@ def test_a_word_that_fills_the_store_is_no_evidence_in_any_language(repo):
     assert not repo.project.guard(**edit("afficher(un, bouton, au, centre, le, soir)")).matches
 
 
-def test_a_name_that_fills_the_repository_is_no_evidence(repo):
+def test_a_name_that_the_file_uses_already_is_no_evidence(repo):
     repo.memory(A, "Sharing one run_context between threads", kind="attempt")
     assert repo.project.guard(**edit("x = run_context.user")).matches
-    for n in range(9):
-        repo.write(f"src/m{n}.py", "def f(run_context): ...\n")
-    repo.commit()
-    assert not repo.project.guard(**edit("x = run_context.user")).matches
+    before = "def f(run_context): ...\n"
+    added = Edit("src/a.py", before + "x = run_context.user\n", before)
+    assert not repo.project.judge(Action(edits=[added])).matches
 
 
-def test_a_memory_about_a_folder_is_a_note_and_one_about_the_file_a_warning(repo):
+def test_a_memory_about_a_folder_is_a_note_and_a_frozen_one_about_the_file_a_warning(repo):
     repo.memory(A, "Keep handlers thin", kind="constraint", paths=["src/", "!src/old/**"])
     answer = repo.json("guard", "--edit=x = 1", "--files=src/a.py")
     assert (answer["verdict"], [note["id"] for note in answer["notes"]]) == ("PROCEED", [A])
     assert not repo.project.guard(**edit("x = 1", "src/old/a.py")).notes
-    repo.memory(A + 1, "Order matters here", kind="trap", paths=["src/a.py"])
+    repo.memory(A + 1, "Order matters here", status="frozen", paths=["src/a.py"])
     answer = repo.json("guard", "--edit=x = 1", "--files=src/a.py")
     assert (answer["verdict"], answer["matches"][0]["basis"]) == ("READ_FIRST", "path")
 

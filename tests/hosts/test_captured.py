@@ -30,7 +30,7 @@ EXPECTED = {
     r"UserPromptSubmit.in-subagent|BeforeTool.invoke_agent": "Frozen",
     r"PreToolUse.Bash.in-subagent|tool.execute.before.bash": "ASK_HUMAN",
     r"PreToolUse.(Read|Bash.read|Edit|apply_patch)": "loaded twice",
-    r"BeforeTool.replace|tool.execute.before.(edit|read)": "loaded twice",
+    r"tool.execute.before.(edit|read)": "loaded twice",
     r"(?i)(Post|AfterTool|tool.execute.after).*(bash|shell_command).failing": "make fixtures",
 }
 

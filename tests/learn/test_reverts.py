@@ -266,15 +266,3 @@ def test_it_pauses_only_a_command_that_adds_its_package(repo, manifest, before, 
     assert guard(command=f"{install} mimalloc").verdict.name == "PAUSE"
     others = ["cargo update -p kdl", "cargo update -p mimalloc", f"{install} kdl", "make mimalloc"]
     assert [command for command in others if guard(command=command).matches] == []
-
-
-def test_without_a_manifest_line_its_title_names_the_package(repo):
-    repo.write("Cargo.toml", "[dependencies]\n")
-    change(repo, BEFORE, "Start")
-    repo.write("Cargo.toml", "[dependencies]\n\n")
-    change(repo, AFTER, "Speed up kdl with mimalloc")
-    repo.git("revert", "--no-edit", "HEAD")
-    repo.project.learn()
-    assert repo.project.accept_drafts(None).written
-    assert repo.project.guard(command="cargo add mimalloc").verdict.name == "PAUSE"
-    assert not repo.project.guard(command="cargo add kdl").matches

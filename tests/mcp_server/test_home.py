@@ -1,7 +1,7 @@
 from tests.support.repo import Repo
 
 READING = {"search_memories", "recent_memories", "get_memory", "memory_status"}
-READING |= {"guard", "resume", "why"}
+READING |= {"guard", "resume", "why", "backtest"}
 
 
 def test_without_a_repository_named_projects_still_work(tmp_path, connect):

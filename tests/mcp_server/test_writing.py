@@ -96,7 +96,7 @@ def test_a_write_takes_examples_tests_them_and_asks_for_missing_rules(repo, conn
     assert f"engram edit {saved['id']} --trigger RULE" in saved["hint"] in text
     rules = {"triggers": ["text:Float"], "against": "Use floats, for speed", "fine": ["+ Floaty()"]}
     text, saved = server.call("remember", title="No floats", body="They drift.", **rules)
-    assert '"+ Floaty()" fires text:Float' in text and saved["hint"] is None
+    assert '"+ Floaty()" fires the trigger text:Float' in text and saved["hint"] is None
     assert server.data("get_memory", id=saved["id"])["against"] == ["Use floats, for speed"]
     text, verdict = server.call("guard", edit="x = Float()", files=["a.py"])
     assert verdict["matches"][0]["basis"] == "rule" and "Basis: rule." in text

@@ -31,7 +31,7 @@ def test_edit_adds_drops_and_moves(repo):
     assert rules(repo, made) == (["text:  float("], AGAINST[1:], AGAINST[:1])
     before = repo.files()
     said = repo.engram("edit", made, "--drop=text:nope", "--fine=More", code=1).stderr
-    assert "no trigger or example 'text:nope'" in said and "$ pip install numpy" in said
+    assert "no trigger, example or condition 'text:nope'" in said and "$ pip install numpy" in said
     assert repo.files() == before
 
 

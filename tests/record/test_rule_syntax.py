@@ -39,7 +39,7 @@ def test_a_rule_that_cannot_work_is_refused_and_reported(repo, fields, said):
 def test_a_code_trigger_must_be_code_in_the_language_of_its_paths(repo):
     pytest.importorskip("ast_grep_py")
     said = repo.engram("new", "A rule", "--paths=*.py", "--trigger=code:a(); b()", code=1).stderr
-    assert "not one piece of python code" in said
+    assert "no pattern that ast-grep takes for python" in said
 
 
 def test_a_bad_trigger_written_by_hand_can_be_dropped_and_blocks_no_other_edit(repo):

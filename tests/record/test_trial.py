@@ -3,7 +3,7 @@ from tests.record.helpers import warnings
 
 
 def test_a_fine_example_that_fires_is_told_on_new_and_on_edit(repo):
-    told = 'the fine example "$ make test-fast" fires command:make test*'
+    told = 'the fine example "$ make test-fast" fires the trigger command:make test*'
     assert told in warnings(repo, "--trigger=command:make test*", "--fine=$ make test-fast")
     made = repo.new("Another", "--trigger=command:make test*")
     [said] = repo.json("edit", str(made), "--fine=$ make test-fast")["warnings"]

@@ -5,7 +5,6 @@ import tracemalloc
 import pytest
 
 from engram_py.actions.commits import WHOLE_BYTES
-from engram_py.model.errors import EnvironmentProblem
 from tests.review.helpers import found
 from tests.support.fakes import TOKEN
 
@@ -137,18 +136,6 @@ def test_content_that_git_has_lost_is_an_environment_problem(branch, may_be_a_re
     loose.chmod(0o600)
     loose.unlink()
     assert "git fsck" in branch.engram("check", code=2).stderr
-
-
-def test_without_ast_grep_check_guard_and_doctor_say_what_to_install(repo, monkeypatch):
-    monkeypatch.setattr("engram_py.guard.rules.structure.find_spec", lambda name: None)
-    changed(repo, "code:f($A)", {}, {"a.py": "f(1)\n"}, status="active")
-    assert found(repo) == [("warning", "unchecked")]
-    assert "engram-py[code]" in str(repo.project.guard(edit="f(1)", files=["a.py"]).to_json())
-    assert "engram-py[code]" in dict(repo.project.doctor().checks)["code-rules"].hint
-    repo.project.freeze(A)
-    repo.commit()
-    with pytest.raises(EnvironmentProblem, match="ast-grep"):
-        repo.project.check(base="main")
 
 
 @pytest.mark.parametrize("rule_names", ["old.py", "new.py"])

@@ -78,7 +78,7 @@ def test_the_first_commit_and_an_unknown_base(repo, tmp_path):
     unborn.write("x.lock", "")
     unborn.git("add", "-A")
     assert not unborn.project.check().ok
-    assert "knows no commit" in repo.engram("check", "--base=--nope", code=1).stderr
+    assert "knows no commit" in repo.engram("check", "--base=--nope", code=2).stderr
 
 
 def test_as_a_pre_commit_hook_it_sees_what_commit_dash_a_stages(branch):
@@ -154,5 +154,5 @@ def test_someone_who_means_to_check_a_branch_is_shown_how(branch):
     branch.git("add", "-A")
     assert not branch.engram("check").stderr
     branch.commit()
-    assert "Nothing is staged. To check a branch" in branch.engram("check").stderr
+    assert "--base for a branch" in branch.engram("check").stderr
     assert "to check a branch, give --base" in branch.engram("check", "main", code=1).stderr

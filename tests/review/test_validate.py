@@ -19,7 +19,7 @@ A, B, C = 20260101120000, 20260102120000, 20260103120000
         ({"triggers": ["celery"]}, "bad-value", "error", 4),
         ({"paths": ["../x"]}, "bad-value", "error", 4),
         ({"kind": "verification"}, "no-outcome", "warning", 4),
-        ({"format": 2}, "newer-format", "error", 4),
+        ({"format": 3}, "newer-format", "error", 4),
     ],
 )
 def test_a_fault_is_given_with_file_and_line(repo, fields, code, severity, line):

@@ -148,7 +148,7 @@ def test_a_bad_value_is_reported_and_the_memory_is_served():
 UNREADABLE = {
     "markers in the body": (PLAIN + "<<<<<<< HEAD\na\n=======\n>>>>>>> b\n", "conflict-markers", 9),
     "another id": (PLAIN.replace("20260101120000", "0012"), "id-mismatch", 2),
-    "a newer format": (PLAIN.replace("title", "format: 2\ntitle"), "newer-format", 3),
+    "a newer format": (PLAIN.replace("title", "format: 3\ntitle"), "newer-format", 3),
     "unclosed": ("---\ntitle: T\n", "frontmatter", 1),
     "no title": ("Just words.", "no-title", 1),
     "empty": ("", "no-title", 1),

@@ -54,6 +54,7 @@ def test_every_field_round_trips_on_one_line():
         "examples": ("Use floats, for speed", '+   a = b["c"]', "- lock()"),
         "conditions": ("package:@s/a>=1.2,<2", "exists:a b.py"),
         "rules": ("command:pytest -n *", "file:a.py:3-5"),
+        "triggers": ("command:pytest -n *", "text:a, b"),
         "date": "2027-01-31",
         "flag": True,
         "text": "Some: text",

@@ -84,9 +84,9 @@ class _Rule:
     def read(self, edit: Edit, old: Source, new: Source, enough: int | None, is_late: bool) -> None:
         try:
             if self._trigger.type == "edit":
-                self._read_path(edit.path, edit.deletes)
+                self._read_path(edit, edit.path, edit.deletes)
                 if old.path != new.path:
-                    self._read_path(old.path, deletes=True)
+                    self._read_path(edit, old.path, deletes=True)
             elif self._applies_to(old.path) or (
                 old.path != new.path and self._applies_to(new.path)
             ):
@@ -118,7 +118,7 @@ class _Rule:
         is_within = partial(_in_scope, self._scope, path)
         return not path or (not in_store(path) and holds_in_any_case(is_within, self._repository))
 
-    def _read_path(self, path: str, deletes: bool) -> None:
+    def _read_path(self, edit: Edit, path: str, deletes: bool) -> None:
         def is_named(spelled: Callable[[str], str]) -> bool:
             pattern, file = spelled(self._trigger.pattern), spelled(path)
             return covers(pattern, file) or (deletes and covers(file, pattern))
@@ -129,7 +129,8 @@ class _Rule:
             unless = self._trigger.unless
             found = self._lost if self._trigger.removed else self._gained
             if len(found) < _MOST_MATCHES and not (unless and self._regexes.finds(unless, path)):
-                found.append(Firing(self._memory, self._written, path))
+                first = 0 if deletes else min(edit.difference.added, default=-1) + 1
+                found.append(Firing(self._memory, self._written, path, first))
 
     def _require_readable(self, edit: Edit, is_late: bool) -> None:
         if edit.too_large and (self._trigger.takes_away or not edit.deletes):
