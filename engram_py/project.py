@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from engram_py.install.setup_report import SetupReport
     from engram_py.learn.accepting import Accepted
     from engram_py.learn.draft import Draft
-    from engram_py.learn.run import Learned
-    from engram_py.learn.sources import Learnable
+    from engram_py.learn.run import Learnable, Learned
+    from engram_py.learn.teaching import Brief, Request
     from engram_py.recall.history import Event
     from engram_py.recall.resume.briefing import Briefing
     from engram_py.record.capture import Captured
@@ -257,12 +257,12 @@ class Project:
         self, baseline: Baseline, has_run: Callable[[str], bool]
     ) -> builtins.list[Violation]:
         """The rules on files that an agent's work since the baseline breaks."""
-        from engram_py.recall.retry.due import with_retries
+        from engram_py.recall.checks import checked
         from engram_py.review.broken_rules import rules_on_files
         from engram_py.review.result import violations
 
-        rules = with_retries(self.repository, self._reader().read(rules_on_files))
-        in_force = [entry for entry in rules if not entry.retry_due or entry.status == "frozen"]
+        rules = checked(self.repository, self._reader().read(rules_on_files))
+        in_force = [entry for entry in rules if not entry.is_softened]
         return violations(self.repository, in_force, baseline, has_run) if in_force else []
 
     def resume(
@@ -361,18 +361,43 @@ class Project:
     def learn(
         self, paths: Sequence[StrPath] = (), *, reverts: bool = False, sessions: bool = False
     ) -> Learned:
-        """Draft from these sources; without any, from rules files, reverts and lost memories."""
-        from engram_py.learn.run import learn
-        from engram_py.learn.sources import chosen, from_root
+        """Draft reverts and lost memories. Files and sessions are for an agent to read."""
+        from engram_py.learn.run import Learned, learn
 
-        files = [from_root(self.repository, self.start, os.fspath(path)) for path in paths]
-        return learn(self.repository, chosen(files, with_reverts=reverts, with_sessions=sessions))
+        if (paths or sessions) and not reverts:
+            return Learned([], [])
+        return learn(self.repository, with_lost=not reverts)
 
     def learnable(self) -> Learnable:
-        """How many rules and reverts there are for `learn` to read. Nothing is drafted."""
-        from engram_py.learn.sources import learnable
+        """How many rules files and reverts there are to learn from. Nothing is drafted."""
+        from engram_py.learn.run import learnable
 
         return learnable(self.repository)
+
+    def brief(self, request: Request, *, part_bytes: int | None = None) -> Brief:
+        """The work for an agent, in parts."""
+        from engram_py.learn import teaching
+
+        return teaching.brief(self.repository, self.start, request, part_bytes)
+
+    def answer(self, answer: str | Sequence[Mapping[str, Any]]) -> Learned:
+        """Verify an agent's answer to the brief, and draft what holds."""
+        from engram_py.learn import teaching
+
+        return teaching.take_answer(self.repository, answer)
+
+    def learn_with(
+        self, command: str, request: Request, seconds: float, progress: Callable[[str], None]
+    ) -> Learned:
+        """Have a host, or any command, answer the brief."""
+        from engram_py.learn import teaching
+
+        return teaching.ask(self.repository, self.start, request, command, seconds, progress)
+
+    def nearest_to_drafts(self, drafts: Sequence[Draft]) -> dict[str, builtins.list[Entry]]:
+        from engram_py.answers import inbox
+
+        return inbox.nearest(self._reader(), drafts)
 
     def inbox(self, names: Sequence[str] | None = None) -> builtins.list[Draft]:
         """The drafts that wait in this clone: those with these ids, or all."""
@@ -639,7 +664,7 @@ class Project:
         from engram_py.review.overview import completed, shared_store
 
         reader = self._reader()
-        store = reader.read(shared_store, personal=False)
+        store = reader.read(lambda index: shared_store(index, self.repository), personal=False)
         return reader.warned(completed(self.repository, store, reader.config, base))
 
     def switch_notice(self, old_commit: str, new_commit: str) -> str | None:
@@ -678,11 +703,13 @@ class Project:
         return fix(self._recorder(), dry_run=dry_run)
 
     def contradictions(self) -> WarnedList[Finding]:
-        """Pairs of shared memories in force that seem to say opposite things."""
-        from engram_py.contradictions.search import in_store
+        """Pairs of shared memories in which one's safe way fires the other's trigger."""
+        from engram_py.guard.contradictions import in_store
 
         reader = self._reader()
-        pairs = reader.read(lambda index: in_store(index, shared_only=True), personal=False)
+        pairs = reader.read(
+            lambda index: in_store(index, self.repository, shared_only=True), personal=False
+        )
         return reader.warned_list(pair.finding() for pair in pairs)
 
     def contradictions_merged(self) -> WarnedList[Finding]:

@@ -45,6 +45,8 @@ class Simple:
         # The same words with their quotes and escapes.
         self.typed: list[str] = []
         self.piped_from = piped_from
+        # It runs only if the command before it succeeded.
+        self.needs_success = False
         # Each file written, and whether it is appended to.
         self.outputs: list[tuple[str, bool]] = []
         # Each file read through `<`.
@@ -132,7 +134,9 @@ class _Parser:
         if not command.words and not command.outputs:
             return command
         self.found.append(command)
-        return Simple(piped_from=command if separator in ("|", "|&") else None)
+        following = Simple(piped_from=command if separator in ("|", "|&") else None)
+        following.needs_success = separator == "&&"
+        return following
 
     def _words_until(self, *ends: str) -> None:
         """Passes over a case's patterns or an array's items. Only their substitutions run."""

@@ -33,6 +33,8 @@ class Step(NamedTuple):
     after_stash: bool = False
     # Files that reach its standard input.
     inputs: tuple[str, ...] = ()
+    # It runs only if the step before it succeeded.
+    needs_success: bool = False
 
     @property
     def operands(self) -> list[str]:

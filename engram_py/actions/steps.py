@@ -72,6 +72,7 @@ class _Reader:
             else:
                 self.variables["PWD"] = self.variables["pwd"] = folders[-1:]
                 step = self._step(simple, folders[-1], outer.remote, windows)
+                step = step._replace(needs_success=simple.needs_success)
                 self._remember(step)
                 if step.program in ("cd", "pushd"):
                     folders[-1] = step.locate((step.plain_arguments or ["~"])[0])

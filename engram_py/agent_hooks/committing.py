@@ -26,7 +26,7 @@ def before_commit(call: Call, action: Action, key: str) -> tuple[Reply, str]:
         for one in result.violations(call, tree_state(call.repository))
         if not one.is_committed and not (one.takes_a_trailer and one.memory_id in allowed)
     ]
-    if frozen := [one for one in found if one.is_frozen and one.is_for_the_agent]:
+    if frozen := [one for one in found if one.is_frozen]:
         result.mark_told(call, frozen)
         opening = "engram ASK_HUMAN: the changes to be committed break a frozen rule."
         return ask_person(

@@ -4,13 +4,14 @@ Most firings have nothing to say, so the library is imported only once there may
 """
 
 import json
+import os
 import sys
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from engram_py.hosts import sender_of, tool_call
-from engram_py.hosts.base import READ, Host, Payload, Reply
+from engram_py.hosts.base import NO_HOOKS, READ, Host, Payload, Reply
 from engram_py.model import limits
 from engram_py.model.errors import EngramError
 
@@ -74,7 +75,7 @@ def _read_payload() -> Payload:
 
 
 def _calls(moment: str, host: Host, folder: str | None) -> list["Call"]:
-    if not _may_matter(moment, host):
+    if os.environ.get(NO_HOOKS) or not _may_matter(moment, host):
         return []
     from engram_py.agent_hooks.call import call_for_tool, calls_in_workspace
 

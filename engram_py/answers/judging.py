@@ -9,7 +9,7 @@ from engram_py.git.repository import current_branch
 from engram_py.guard.judgement import Judgement, Match
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WarnedList
-from engram_py.recall.retry.due import Retries, with_retries
+from engram_py.recall.checks import Checks, checked
 
 _MOST_FAULTS = 5
 
@@ -74,25 +74,24 @@ def related(reader: Reader, prompt: str) -> WarnedList[Match]:
 
     text = clean(prompt)
     matches = reader.read(lambda index: related_in(index, reader.repository, reader.config, text))
-    return _with_retries(reader, matches)
+    return _speaking(reader, matches)
 
 
 def notes(reader: Reader, paths: Sequence[str]) -> WarnedList[Entry]:
     from engram_py.guard.notes import notes_on
 
     entries = reader.read(lambda index: notes_on(index, paths))
-    return reader.warned_list(with_retries(reader.repository, entries))
+    return reader.warned_list(e for e in checked(reader.repository, entries) if e.speaks_unasked)
 
 
 def explain_failure(reader: Reader, command: str, output: str) -> WarnedList[Match]:
     from engram_py.guard import failures
 
     matches = reader.read(lambda index: failures.explain_failure(index, command, output))
-    return _with_retries(reader, matches)
+    return _speaking(reader, matches)
 
 
-def _with_retries(reader: Reader, matches: Sequence[Match]) -> WarnedList[Match]:
-    retries = Retries(reader.repository)
-    return reader.warned_list(
-        match._replace(entry=retries.checked(match.entry)) for match in matches
-    )
+def _speaking(reader: Reader, matches: Sequence[Match]) -> WarnedList[Match]:
+    checks = Checks(reader.repository)
+    found = (match._replace(entry=checks.checked(match.entry)) for match in matches)
+    return reader.warned_list(match for match in found if match.entry.speaks_unasked)

@@ -8,8 +8,8 @@ from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import WARNING, Finding, WarnedList
+from engram_py.recall.checks import checked
 from engram_py.recall.filters import make_filter
-from engram_py.recall.retry.due import with_retries
 
 if TYPE_CHECKING:
     from engram_py.cache.report import SyncReport
@@ -55,7 +55,7 @@ def search(
     found = reader.read(lambda index: find(index, narrow(index), limit), revision)
     reader.warnings += failures
     if not revision:
-        found = with_retries(reader.repository, map(reader.with_citations, found))
+        found = checked(reader.repository, map(reader.with_citations, found))
     return reader.warned_list(found)
 
 
@@ -66,7 +66,7 @@ def newest(
         lambda index: index.entries(_filter(reader, index, filters), limit), revision
     )
     if not revision:
-        found = with_retries(reader.repository, found)
+        found = checked(reader.repository, found)
     return reader.warned_list(found)
 
 

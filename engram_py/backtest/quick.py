@@ -14,14 +14,14 @@ from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.memory import Memory
 from engram_py.model.paths import in_scope
+from engram_py.model.text import counted
 from engram_py.model.triggers import EDIT_TYPES, Trigger
 from engram_py.store.folder import read_regular_file
 
 T = TypeVar("T")
 # A memory and one of its triggers.
 Rule = tuple[Memory, str]
-# Counted from the start, for all the memories of one write together.
-_TREE_SECONDS, _ALL_SECONDS = 0.5, 0.65
+_SHARE_FOR_THE_TREE = 0.75
 # These are read however slow the machine, so that a small project always gets the same answer.
 _LEAST_FILES, _LEAST_COMMITS = 100, 5
 _LARGEST_FILE = 500_000
@@ -33,12 +33,20 @@ _MANY_LINES, _MANY_COMMITS = 10, 3
 class Reach(NamedTuple):
     """How much one trigger matches."""
 
-    lines: int
-    files: int
+    lines: int = 0
+    files: int = 0
+    # One of those lines, with its place.
+    sample: str = ""
     # False if time ran out, and there may be more lines.
-    is_whole: bool
-    commits: int
-    commits_tested: int
+    is_whole: bool = True
+    commits: int = 0
+    commits_tested: int = 0
+
+    def __str__(self) -> str:
+        least = "" if self.is_whole else "at least "
+        stopped = f"{self.commits} of {counted(self.commits_tested, 'recent commit')}"
+        sample = f", as in {self.sample}" if self.sample else ""
+        return f"would have stopped {stopped}; matches {least}{counted(self.lines, 'line')}{sample}"
 
     @property
     def fills_tree(self) -> bool:
@@ -50,25 +58,23 @@ class Reach(NamedTuple):
 
 
 def reaches(
-    repository: Repository, written: Sequence[Memory], proposed: Sequence[Memory], start: float
+    repository: Repository, memories: Sequence[Memory], seconds: float = 0.65
 ) -> dict[Rule, Reach]:
-    """`start` is the `time.monotonic()` from which the time allowed is counted.
-
-    A trigger of `proposed` need only pass or fail, so its lines are counted until they are many.
-    """
-    memories = [*written, *proposed]
-    lines, files, unfinished = _in_tree(repository, memories, set(proposed), start + _TREE_SECONDS)
-    stops, tested = _in_history(repository, memories, start + _ALL_SECONDS)
+    start = time.monotonic()
+    found, is_whole = _in_tree(repository, memories, start + seconds * _SHARE_FOR_THE_TREE)
+    stops, tested = _in_history(repository, memories, start + seconds)
     return {
-        rule: Reach(lines[rule], files[rule], rule not in unfinished, stops[rule], tested)
+        rule: found.get(rule, Reach())._replace(
+            is_whole=is_whole, commits=stops[rule], commits_tested=tested
+        )
         for rule in ((memory, trigger) for memory in memories for trigger in memory.triggers)
     }
 
 
 def _in_tree(
-    repository: Repository, memories: Sequence[Memory], proposed: set[Memory], deadline: float
-) -> tuple[Counter[Rule], Counter[Rule], set[Rule]]:
-    """Lines, files, and the rules that were not tried on every file."""
+    repository: Repository, memories: Sequence[Memory], deadline: float
+) -> tuple[dict[Rule, Reach], bool]:
+    """Also returns whether every file was read."""
     sought = {
         (memory, trigger): _words_needed(trigger)
         for memory in memories
@@ -76,22 +82,20 @@ def _in_tree(
     }
     # Shuffled, the same way each time, so that the files read in time are a fair sample.
     paths = sorted(tree_files(repository), key=lambda p: crc32(p.encode())) if sought else []
-    lines: Counter[Rule] = Counter()
-    files: Counter[Rule] = Counter()
-    unfinished = set()
+    found: dict[Rule, Reach] = {}
     unread = len(paths)
     for path in _until(deadline, paths, _LEAST_FILES):
         unread -= 1
         for rule in _may_fire(repository, path, sought):
             memory, trigger = rule
             alone = memory._replace(triggers=(trigger,))
-            count = len(matching_lines(repository, [alone], [path])[0])
-            lines[rule] += count
-            files[rule] += count > 0
-            if memory in proposed and lines[rule] >= _MANY_LINES:
-                unfinished.add(rule)
-                del sought[rule]
-    return lines, files, unfinished.union(sought if unread else ())
+            if lines := matching_lines(repository, [alone], [path])[0]:
+                first = lines[0][1]
+                so_far = found.get(rule) or Reach(sample=f"{path}:{first.line}: {first.text}")
+                found[rule] = so_far._replace(
+                    lines=so_far.lines + len(lines), files=so_far.files + 1
+                )
+    return found, not unread
 
 
 def _words_needed(trigger: str) -> list[bytes]:

@@ -63,7 +63,7 @@ def _text_columns(memory: Memory) -> tuple[str, ...]:
     from engram_py.model.terms import derived_terms
 
     searched = [*memory.places, *_texts(memory, SEARCHED_FIELDS)]
-    if not is_learned_rule(memory):
+    if not memory.quote and not is_learned_rule(memory):
         # An imported file's name often says what its heading does not.
         searched += [memory.source_id, memory.source.rpartition("/")[2].removesuffix(".md")]
     commands = [cited for cited in memory.evidence if cited.startswith("command:")]
@@ -109,12 +109,15 @@ def set_answer(connection: sqlite3.Connection, row: int, answer: str) -> None:
 def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
     from engram_py.model.error_messages import quoted_errors
     from engram_py.model.paths import fixed_part
+    from engram_py.model.quotes import follows_a_file
     from engram_py.model.triggers import Trigger
 
     for other in memory.links:
         yield "link", str(other), ""
     if memory.pin:
         yield "pin", "", ""
+    if follows_a_file(memory):
+        yield "quote", memory.source, ""
     if memory.retry_when:
         yield "retry", "", ""
     for path in memory.places:

@@ -75,7 +75,9 @@ def _line(noted: Noted) -> str:
         states = [f"{noted.was} -> {entry.standing.status}"]
     labels = ", ".join([f"#{entry.id}", entry.kind, *states])
     reason = f": {noted.reason}" if noted.reason else ""
-    return clip(f"{clip(entry.title, 120)} ({labels}){reason}", 420)
+    nearest = ", ".join(f'"{clip(near.title, 80)}" (#{near.id})' for near in noted.nearest)
+    line = clip(f"{clip(entry.title, 120)} ({labels}){reason}", 420)
+    return f"{line} Nearest: {nearest}." if nearest else line
 
 
 def _escaped(text: str) -> str:

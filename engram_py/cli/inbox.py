@@ -1,5 +1,6 @@
 """`inbox`: listing drafts, walking through them, and accepting or dismissing them."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
@@ -22,8 +23,10 @@ from engram_py.cli.editor import edit_until_saved
 from engram_py.cli.options import commit_option
 from engram_py.learn.accepting import Accepted
 from engram_py.learn.draft import Draft
+from engram_py.learn.known import DISMISSED_DIR, is_shared
 from engram_py.learn.rewording import changes_in, editable_text
-from engram_py.model.text import counted
+from engram_py.model.entry import Entry
+from engram_py.model.text import counted, single_line
 from engram_py.project import Project
 
 _EMPTY = "The inbox is empty. `engram learn` drafts from what the project already knows."
@@ -48,15 +51,16 @@ def inbox(context: click.Context, as_json: bool) -> None:
     project = open_project()
     drafts = project.inbox()
     warnings = project.draft_warnings(drafts) if drafts else {}
+    nearest = project.nearest_to_drafts(drafts) if drafts else {}
     if as_json:
-        emit_json([_with_warnings(draft, warnings[draft.id]) for draft in drafts])
+        emit_json([_with_context(d, warnings[d.id], nearest[d.id]) for d in drafts])
     elif not drafts:
         say(_EMPTY)
     elif on_terminal():
         _walk(project, drafts)
     else:
         for draft in drafts:
-            click.echo(_headline(draft))
+            _show(draft, nearest[draft.id])
             for warning in warnings[draft.id]:
                 say(f"  {warning}")
         aside("hint", "`engram inbox accept` and `engram inbox dismiss` take these ids, or --all.")
@@ -96,6 +100,8 @@ def dismiss(project: Project, names: tuple[str, ...], everything: bool, as_json:
         emit_json([draft.to_json() for draft in dismissed])
     else:
         say(f"Dismissed {counted(len(dismissed), 'draft')}." if dismissed else _EMPTY)
+        if any(map(is_shared, dismissed)):
+            say(f"Next: commit {DISMISSED_DIR}/, so that they do not return for a teammate.")
 
 
 def _chosen(names: Sequence[str], everything: bool) -> Sequence[str] | None:
@@ -104,8 +110,9 @@ def _chosen(names: Sequence[str], everything: bool) -> Sequence[str] | None:
     return names or None
 
 
-def _with_warnings(draft: Draft, warnings: list[str]) -> dict[str, object]:
-    return draft.to_json() | ({"warnings": warnings} if warnings else {})
+def _with_context(draft: Draft, warnings: list[str], nearest: list[Entry]) -> dict[str, object]:
+    context = {"warnings": warnings, "nearest": [{"id": e.id, "title": e.title} for e in nearest]}
+    return draft.to_json() | {name: value for name, value in context.items() if value}
 
 
 def _headline(draft: Draft) -> str:
@@ -158,7 +165,7 @@ def _walk(project: Project, drafts: Sequence[Draft]) -> None:
 def _decide(project: Project, draft: Draft) -> bool:
     """Whether to go on to the next draft."""
     while True:
-        _show(draft)
+        _show(draft, project.nearest_to_drafts([draft])[draft.id])
         for warning in project.draft_warnings([draft])[draft.id]:
             warn(warning)
         choice = click.prompt(
@@ -185,12 +192,13 @@ def _choice(typed: str) -> str:
     raise click.UsageError("type a, e, d, s or q.")
 
 
-def _show(draft: Draft) -> None:
+def _show(draft: Draft, nearest: Sequence[Entry]) -> None:
     click.echo(_headline(draft))
-    for label, text in draft.stated_fields():
-        click.echo(f"{styled(label + ':', dim=True)} {styled(text)}")
-    if " ".join(draft.memory.body.split()).rstrip(".") not in draft.memory.title:
-        say_lines(f"\n{draft.memory.body}\n")
+    near = (("nearest", f"{entry.title} (#{entry.id})") for entry in nearest)
+    for label, text in (*draft.stated_fields(), *near):
+        click.echo(f"  {styled(label + ':', dim=True)} {styled(single_line(text))}")
+    if draft.memory.body:
+        say_lines(textwrap.indent(draft.memory.body, "  "))
 
 
 def _edited(project: Project, draft: Draft) -> Draft:

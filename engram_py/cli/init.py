@@ -44,17 +44,14 @@ def init(no_hooks: bool, no_git: bool, as_json: bool) -> None:
         say(f"engram is ready, with {held}.")
         for system, path in importable:
             say(f"Found {system}; {engram('import', path)} brings them in.")
-        _say_what_is_next(*learnable)
+        _say_what_is_next(learnable.rules_files, learnable.reverts)
 
 
-def _say_what_is_next(files: int, rules: int, reverts: int) -> None:
-    found = []
-    if rules:
-        found.append(f"{counted(rules, 'rule')} in {counted(files, 'file')}")
+def _say_what_is_next(files: int, reverts: int) -> None:
     if reverts:
-        found.append(f"up to {counted(reverts, 'revert')}")
-    if found:
-        say(f"Found {', and '.join(found)}.")
-        say("Next: `engram learn` drafts memories from what was found.")
-    else:
+        say(f"Found up to {counted(reverts, 'revert')}; `engram learn` drafts them.")
+    if files:
+        found = counted(files, "rules file")
+        say(f"Found {found}; `engram learn --with HOST` has your agent draft their rules.")
+    if not (files or reverts):
         say('Next: record a decision with `engram new "TITLE" --body "WHY"`.')

@@ -9,7 +9,7 @@ from engram_py.cli.common import (
     say,
     warn,
 )
-from engram_py.record.recorded import Recorded, hints
+from engram_py.record.recorded import Recorded, hints, nearest_lines
 from engram_py.record.succession import RECURRING
 
 
@@ -35,5 +35,7 @@ def print_recorded(written: Sequence[Recorded]) -> None:
             warn(f'similar to #{entry.id} "{entry.title}". {kept}')
         for warning in recorded.warnings:
             warn(warning)
+    for line in nearest_lines(written):
+        aside("note", line)
     for hint in hints(written):
         aside("hint", hint)

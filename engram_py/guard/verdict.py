@@ -24,7 +24,7 @@ from engram_py.model.text import clip
 from engram_py.model.triggers import Trigger, readable
 from engram_py.model.verdict import Verdict
 from engram_py.model.words import split_words
-from engram_py.recall.retry.due import with_retries
+from engram_py.recall.checks import checked
 from engram_py.store.config import Config
 
 PAST = (*HIDDEN_STATUSES, "resolved", "needs_review")
@@ -46,9 +46,9 @@ def judge(
     # Allowing a command silences guesses and risks, and never a memory's own rule.
     doubted = facts._replace(steps=[s for s in facts.steps if not _is_allowed(s, config)])
     by_rule, unchecked = rule_matches(index, facts, has_run)
-    notes = _notes(index, facts)
+    notes = [entry for entry in checked(repository, _notes(index, facts)) if entry.speaks_unasked]
     found = [*guessed_matches(index, doubted), *_off_limits(notes, facts), *by_rule]
-    eased = _eased(repository, _strongest_for_each_memory(found))
+    eased = _eased(repository, _strongest_for_each_memory(found), is_hook=bool(has_run))
     ranked = sorted(eased, key=lambda m: (-m.verdict, -m.strength, -m.entry.id, m.entry.file_path))
     matches = [match for match in ranked if match.verdict][:_MOST_MATCHES]
     history = [match for match in ranked if not match.verdict][:_MOST_HISTORY]
@@ -66,7 +66,7 @@ def judge(
         history=history,
         risks=risks[:_MOST_RISKS],
         warnings=unchecked,
-        notes=with_retries(repository, notes),
+        notes=notes,
         unchecked=unchecked,
     )
 
@@ -163,13 +163,11 @@ def _by_status(entry: Entry, verdict: Verdict) -> Verdict:
     return Verdict.ASK_HUMAN if entry.status == "frozen" else verdict
 
 
-def _eased(repository: Repository, matches: list[Match]) -> Iterator[Match]:
-    """A memory whose retry is due only informs. A freeze stays a person's to lift."""
-    entries = with_retries(repository, [match.entry for match in matches])
-    for match, entry in zip(matches, entries, strict=True):
-        is_due = entry.retry_due and entry.status != "frozen"
-        verdict = min(match.verdict, Verdict.READ_FIRST) if is_due else match.verdict
-        yield match._replace(entry=entry, verdict=verdict)
+def _eased(repository: Repository, matches: list[Match], is_hook: bool) -> Iterator[Match]:
+    for match, entry in zip(matches, checked(repository, [m.entry for m in matches]), strict=True):
+        verdict = min(match.verdict, Verdict.READ_FIRST) if entry.is_softened else match.verdict
+        is_silent = not entry.speaks_unasked if is_hook else entry.is_withdrawn
+        yield match._replace(entry=entry, verdict=Verdict.PROCEED if is_silent else verdict)
 
 
 def _lost_to_a_closer_rival(guess: Guess, found: Sequence[Guess]) -> bool:

@@ -16,6 +16,9 @@ Reply = dict[str, Any]
 SHELL, POWERSHELL, EDIT, DELETE, READ = "shell", "powershell", "edit", "delete", "read"
 SHELLS = (SHELL, POWERSHELL)
 
+# Set while `learn --with` runs a host, whose session is then none of the project's.
+NO_HOOKS = "ENGRAM_NO_HOOKS"
+
 SERVER = {"command": "engram", "args": ["mcp"]}
 STDIO_SERVER = {"type": "stdio", **SERVER}
 INACTIVE = (
@@ -96,6 +99,9 @@ class Host:
     variables: tuple[str, ...] = ()
     folder_variable = ""
     starts_others = False
+    # Answers a prompt on standard input, once, and can change nothing.
+    one_off: tuple[str, ...] = ()
+    one_off_variables: Mapping[str, str] = {}
 
     # Each tool's kind by its lower-case name, and our name for each argument.
     tools: Mapping[str, str] = {}

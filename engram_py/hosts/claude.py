@@ -48,6 +48,7 @@ class ClaudeSettings(Settings):
 class Claude(Host):
     name = "claude"
     settings = ClaudeSettings
+    one_off = ("claude", "-p", "--tools", "", "--strict-mcp-config", "--no-session-persistence")
     agent_name = "claude-code"
     variables = ("CLAUDECODE",)
     folder_variable = "CLAUDE_PROJECT_DIR"

@@ -38,6 +38,7 @@ class CodexSettings(Settings):
 class Codex(Host):
     name = "codex"
     settings = CodexSettings
+    one_off = ("codex", "exec", "--ephemeral", "--sandbox=read-only", "--skip-git-repo-check", "-")
     agent_name = "codex"
     variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX")
     tools = {"bash": SHELL, "apply_patch": EDIT}

@@ -41,6 +41,7 @@ EVENTS = {"PostToolUseFailure", *(hook.event for hook in CopilotSettings.hooks)}
 class Copilot(Host):
     name = "copilot"
     settings = CopilotSettings
+    one_off = ("copilot", "-s", "--no-ask-user", "--deny-tool=shell", "--deny-tool=write")
     agent_name = "copilot"
     variables = ("COPILOT_CLI",)
     tools = {

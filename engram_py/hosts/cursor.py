@@ -46,6 +46,7 @@ class CursorSettings(Settings):
 class Cursor(Host):
     name = "cursor"
     settings = CursorSettings
+    one_off = ("agent", "-p", "--mode=ask", "--trust")
     agent_name = "cursor"
     variables = ("CURSOR_AGENT",)
     starts_others = True

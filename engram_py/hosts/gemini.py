@@ -47,6 +47,7 @@ class GeminiSettings(Settings):
 class Gemini(Host):
     name = "gemini"
     settings = GeminiSettings
+    one_off = ("gemini", "--skip-trust", "--approval-mode=default", "-p", "Answer this.")
     agent_name = "gemini-cli"
     variables = ("GEMINI_CLI",)
     tools = {"run_shell_command": SHELL, "write_file": EDIT, "replace": EDIT, "read_file": READ}

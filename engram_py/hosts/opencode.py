@@ -1,6 +1,7 @@
 """OpenCode. It has no hook commands, so a plugin passes its events to `engram agent-hook`."""
 
 import os
+from collections.abc import Mapping
 from typing import Any
 
 from engram_py.hosts.base import (
@@ -28,6 +29,8 @@ class OpenCodeSettings(Settings):
 class OpenCode(Host):
     name = agent_name = "opencode"
     settings = OpenCodeSettings
+    one_off = ("opencode", "run", "--agent", "plan")
+    one_off_variables: Mapping[str, str] = {"OPENCODE_PERMISSION": '{"*": "deny"}'}
     variables = ("OPENCODE",)
     tools = {
         "bash": SHELL,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from engram_py.backtest.quick import Reach, Rule, reaches
 from engram_py.cache.index import Index
 from engram_py.learn import lost
 from engram_py.learn.draft import Draft, Skipped
@@ -12,12 +13,13 @@ from engram_py.learn.known import Known
 from engram_py.learn.restoring import restore
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
+from engram_py.model.triggers import EDIT_TYPES, Trigger, readable
 from engram_py.record.recorded import Recorded
 from engram_py.record.recorder import Recorder
 from engram_py.store.writer import Writer, writing
 
 # A source sets these. Nobody may give them for a new memory.
-PROVENANCE = ("source", "source_id", "source_hash")
+PROVENANCE = ("source", "source_id", "source_hash", "quote")
 # Stands in until real ids are issued, so that a draft can be checked as a whole file.
 ANY_ID = 20000101000000
 
@@ -75,7 +77,7 @@ def _record(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
     refused: list[Skipped] = []
 
     def sort_out(index: Index, writer: Writer) -> None:
-        in_store = Known(index)
+        in_store = Known(index, recorder.repository)
         for draft in drafts:
             if in_store.holds(draft):
                 known.append(draft)
@@ -90,12 +92,34 @@ def _record(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
 
     def make(writer: Writer) -> list[Memory]:
         recorder.read(lambda index: sort_out(index, writer))
-        return recorder.numbered(writer, list(ready.values()))
+        numbered = recorder.numbered(writer, list(ready.values()))
+        return [_dated(writer, *pair) for pair in zip(ready, numbered, strict=True)]
 
     # Learning has tested these triggers, and a write's time limit would not cover a batch.
     recorded = recorder.save(make, backtest=len(drafts) == 1) if drafts else []
     Inbox(recorder.repository).settle([*ready, *known])
     return Accepted(list(zip(ready, recorded, strict=True)), known, refused)
+
+
+def _dated(writer: Writer, draft: Draft, memory: Memory) -> Memory:
+    """An id is a memory's date. The time of day is now's, so that two clones give different ids."""
+    if not draft.day:
+        return memory
+    then = int(draft.day.replace("-", "") + str(memory.id)[8:])
+    return memory._replace(id=writer.issue_id_after(then)) if then < memory.id else memory
+
+
+def with_matches(drafts: Sequence[Draft], reach: Mapping[Rule, Reach]) -> list[Draft]:
+    return [
+        draft._replace(
+            matches=tuple(
+                f"{readable(trigger)}: {reach[draft.memory, trigger]}"
+                for trigger in draft.memory.triggers
+                if Trigger.parse(trigger).type in EDIT_TYPES
+            )
+        )
+        for draft in drafts
+    ]
 
 
 def reword(recorder: Recorder, draft: Draft, changes: Mapping[str, Any]) -> Draft:
@@ -104,7 +128,12 @@ def reword(recorder: Recorder, draft: Draft, changes: Mapping[str, Any]) -> Draf
     reworded = draft._replace(
         memory=recorder.read(lambda index: _checked(recorder, index, draft, fields))
     )
-    Inbox(recorder.repository).replace(reworded)
+    if (reworded.memory.triggers, reworded.memory.paths) != (
+        draft.memory.triggers,
+        draft.memory.paths,
+    ):
+        [reworded] = with_matches([reworded], reaches(recorder.repository, [reworded.memory]))
+    Inbox(recorder.repository).put(reworded)
     return reworded
 
 

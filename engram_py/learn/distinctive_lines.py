@@ -64,6 +64,10 @@ def is_noise(path: str) -> bool:
     return bool(_NOISE.match(path))
 
 
+def is_side_file(path: str) -> bool:
+    return bool(_SIDE_FILE.search(path))
+
+
 def is_generated(content: bytes) -> bool:
     return bool(_GENERATED.search(content[:300]))
 
@@ -115,7 +119,7 @@ def best(candidates: Iterable[Line], most: int) -> list[Line]:
     """Spread over the files, since a change may come back in part."""
     lines = list(candidates)
     # Tests resemble one another. So do sentences, and lines made of a file's usual words.
-    lines = [line for line in lines if not _SIDE_FILE.search(line.path)] or lines
+    lines = [line for line in lines if not is_side_file(line.path)] or lines
     lines = [line for line in lines if not line.is_prose] or lines
     lines = [line for line in lines if line.has_own_word] or lines
     taken: Counter[str] = Counter()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import FIELDS
 from engram_py.model.memory import Memory
+from engram_py.model.triggers import readable
 
 _ID_CHARACTERS = 8
 _NOT_STATED = ("title", "body", "kind", "source", "source_id", "source_hash")
@@ -20,6 +21,10 @@ class Draft(NamedTuple):
     # For a person: where it was found, such as `AGENTS.md:12`.
     origin: str
     memory: Memory
+    # When it happened, if that is known, as YYYY-MM-DD.
+    day: str = ""
+    # What its triggers match, a sentence for each.
+    matches: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:
@@ -45,10 +50,15 @@ class Draft(NamedTuple):
         for name, value in self.fields().items():
             if name not in _NOT_STATED:
                 items = value if isinstance(value, list) else [value]
-                yield from ((name, str(item)) for item in items)
+                yield from (
+                    (name, readable(str(item)) if name == "triggers" else str(item))
+                    for item in items
+                )
+        yield from (("matches", said) for said in self.matches)
 
     def to_json(self) -> dict[str, Any]:
-        return {"draft": self.id, "origin": self.origin} | self.fields()
+        matches = {"matches": list(self.matches)} if self.matches else {}
+        return {"draft": self.id, "origin": self.origin} | self.fields() | matches
 
 
 class Skipped(NamedTuple):

@@ -20,7 +20,6 @@ from engram_py.store.atomic import write_atomically
 from engram_py.store.config import load_config
 from engram_py.store.secrets import find_secrets
 
-# By source, so that a long rules file leaves room for a person's correction.
 MOST_PER_SOURCE = 300
 _SHORTEST_NAME = 4
 _DAMAGE = (FileNotFoundError, ValueError, KeyError, TypeError, EngramError)
@@ -56,7 +55,7 @@ class Inbox:
         return list(dict.fromkeys(found))
 
     def seen(self) -> set[str]:
-        """The ids of drafts that are waiting, or were accepted or dismissed."""
+        """The ids of drafts that are waiting, or were settled; and of sources that were read."""
         ids = {draft.id for draft in self.drafts()}
         with suppress(FileNotFoundError), open(self._settled_log, encoding="latin-1") as log:
             ids.update(log.read().split())
@@ -83,29 +82,30 @@ class Inbox:
                 added.append(draft)
         return added, skipped
 
-    def replace(self, draft: Draft) -> None:
-        """It keeps its place."""
-        place, _ = self._read(f"{draft.id}.json")
+    def put(self, draft: Draft) -> None:
+        """One that replaces a draft keeps its place."""
+        place = time.time_ns()
+        with suppress(*_DAMAGE):
+            place, _ = self._read(f"{draft.id}.json")
         self._write(draft, place)
 
     def settle(self, drafts: Sequence[Draft]) -> None:
         """Take them out for good."""
-        if not drafts:
-            return
-        with open(self._settled_log, "a", encoding="ascii") as log:
-            log.write("".join(f"\n{draft.id}" for draft in drafts))
-        self.withdraw(drafts)
-
-    def withdraw(self, drafts: Sequence[Draft]) -> None:
-        """Take them out, until their source gives them again."""
+        self.note_seen([draft.id for draft in drafts])
         for draft in drafts:
             with suppress(FileNotFoundError):
                 os.unlink(os.path.join(self._folder, f"{draft.id}.json"))
+
+    def note_seen(self, ids: Sequence[str]) -> None:
+        if ids:
+            with open(self._settled_log, "a", encoding="ascii") as log:
+                log.write("".join(f"\n{id_}" for id_ in ids))
 
     def _read(self, name: str) -> tuple[int, Draft]:
         with open(os.path.join(self._folder, name), "rb") as file:
             kept = json.load(file)
         draft = Draft(kept["source"], kept["key"], kept["origin"], draft_from(kept["fields"]))
+        draft = draft._replace(day=kept.get("day", ""), matches=tuple(kept.get("matches", ())))
         if draft.source == "work":  # a hook copied its text, which nobody chose to share
             draft = draft._replace(memory=draft.memory._replace(private=True))
         return int(kept["place"]), draft
@@ -114,7 +114,9 @@ class Inbox:
         kept = {"source": draft.source, "key": draft.key, "origin": draft.origin, "place": place}
         write_atomically(
             os.path.join(self._folder, f"{draft.id}.json"),
-            json.dumps(kept | {"fields": draft.fields()}).encode(),
+            json.dumps(
+                kept | {"fields": draft.fields(), "day": draft.day, "matches": draft.matches}
+            ).encode(),
             scratch=self._repository.clone_state(),
         )
 

@@ -62,7 +62,7 @@ def _locate(
         last_seen[name] = {"stamps": _stamps([Copies(repository).path(name)]), "lost": True}
     if not found.lost:
         return []
-    inbox, known = Inbox(repository), Known(index)
+    inbox, known = Inbox(repository), Known(index, repository)
     settled = inbox.seen() - {draft.id for draft in inbox.drafts()}
     lost = [draft for draft in found.drafts if draft.id not in settled and not known.holds(draft)]
     if not lost:

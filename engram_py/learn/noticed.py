@@ -37,6 +37,15 @@ class Noticed:
                 observations.append(str(json.load(file)))
         return observations
 
+    def forget(self, read: str) -> None:
+        """Those that are part of a text which an agent has read."""
+        for path in self._paths():
+            with suppress(FileNotFoundError, ValueError):
+                with open(path, "rb") as file:
+                    text = str(json.load(file))
+                if text in read:
+                    os.unlink(path)
+
     def _paths(self) -> list[str]:
         names = os.listdir(self._folder) if os.path.isdir(self._folder) else []
         return [os.path.join(self._folder, name) for name in sorted(names) if name[0].isdigit()]

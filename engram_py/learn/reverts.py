@@ -7,17 +7,25 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from engram_py.git import log
-from engram_py.git.command import GitFailed
+from engram_py.git.command import GitFailed, run_git, split_records
 from engram_py.git.file_history import Whereabouts
 from engram_py.git.files import ignored_among
 from engram_py.git.log import Change, Commit, Patch
 from engram_py.git.repository import Repository
-from engram_py.learn.distinctive_lines import NOISE, Line, best, distinctive, is_noise, stripped
+from engram_py.learn.distinctive_lines import (
+    NOISE,
+    Line,
+    best,
+    distinctive,
+    is_noise,
+    is_side_file,
+    stripped,
+)
 from engram_py.learn.draft import Draft, Skipped
 from engram_py.learn.revert_pairs import Revert, find_reverts
 from engram_py.learn.revert_titles import title_of, why_no_attempt
 from engram_py.model.memory import Memory
-from engram_py.model.rule_places import REVERTS_SOURCE
+from engram_py.model.rule_places import NO_REASON, REVERTS_SOURCE
 from engram_py.model.text import clip
 from engram_py.store.secrets import may_hold_secret, redacted
 
@@ -70,6 +78,17 @@ def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
         yield from _by_their_patches(repository, commits, reverts)
     except GitFailed as error:  # such as a partial clone that is offline
         yield Skipped(SOURCE, f"their patches cannot be read: {error.message}")
+
+
+def patch_undone(repository: Repository, revert: str) -> str:
+    """The revert backwards, which is the change that failed. Ignored files stay out."""
+    pair = ("diff-tree", "-r", "--no-renames", revert, f"{revert}^")
+    paths = split_records(run_git(repository, *pair, "--name-only", "-z"))
+    private = ignored_among(repository, paths)
+    shown = [path for path in paths if path not in private and not is_noise(path)]
+    # Tests come last, since only so much of it is read.
+    files = sorted(shown, key=is_side_file)[:_MOST_PATHS]
+    return "\n".join(run_git(repository, *pair, "-p", "--", f":(literal){path}") for path in files)
 
 
 def _by_their_patches(
@@ -239,18 +258,18 @@ def _draft(attempt: _Attempt, head: _Head, whereabouts: Whereabouts) -> Draft | 
     if not revert.reason and all(path.endswith((".md", ".rst", ".adoc")) for path in paths):
         return Skipped(_origin(revert), "it gives no reason, and changes only documents")
     hashes = [name[:12] for name in (*revert.original_hashes, revert.commit.hash)]
-    reason = clip(redacted(revert.reason), _REASON_WIDTH) or "The revert gives no reason."
+    reason = clip(redacted(revert.reason), _REASON_WIDTH) or NO_REASON
     kept = list(dict.fromkeys(paths))[:_MOST_PATHS]
     paths_now = (head.path_now(path) or whereabouts.renamed_to(path) or path for path in kept)
     memory = Memory(
         title=redacted(title_of(revert, paths)),
-        body=f"{reason}\n\nReverted on {revert.commit.date}.",
+        body=reason,
         kind="attempt",
         paths=tuple(dict.fromkeys(paths_now)),
         against=(*(f"+ {line.code}" for line in added), *(f"- {line.code}" for line in removed)),
         evidence=tuple(f"commit:{name}" for name in dict.fromkeys(hashes)),
     )
-    return Draft(SOURCE, revert.commit.hash, _origin(revert), memory)
+    return Draft(SOURCE, revert.commit.hash, _origin(revert), memory, day=revert.commit.date)
 
 
 def _origin(revert: Revert) -> str:

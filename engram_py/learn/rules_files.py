@@ -1,176 +1,203 @@
-"""Drafts from AGENTS.md and its kin: one for each rule."""
+"""Finding a project's rules files, and the paths that each one is about."""
 
-import hashlib
+import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
+from typing import NamedTuple
 
-from engram_py.cache import access
-from engram_py.cache.index import Index
+from engram_py.backtest.files import tree_files
+from engram_py.git.files import ignored_among
 from engram_py.git.repository import Repository
-from engram_py.learn.draft import Draft, Skipped
-from engram_py.learn.inbox import Inbox
-from engram_py.learn.rules.finding import RulesFile, rules_files
-from engram_py.learn.rules.splitting import Rule, split_rules
-from engram_py.learn.rules.triggers import allowed_examples, forbidden_triggers
-from engram_py.learn.rules.wording import plain
-from engram_py.model.entry import Entry
-from engram_py.model.memory import Memory
-from engram_py.model.rule_places import RULES_SOURCE
-from engram_py.record.trial import passing_triggers
-from engram_py.store.sparse import is_left_out
+from engram_py.learn.draft import Skipped
+from engram_py.model import limits
+from engram_py.model.errors import EngramError, UnreadableFile
+from engram_py.model.paths import is_glob, lookup_keys
+from engram_py.model.rule_places import PLACES, Place, imported_paths, is_on_request, place_of
+from engram_py.recall.drift import working_text
+from engram_py.store.decoding import decode, without_paste_marks
+from engram_py.store.folder import read_regular_file
+from engram_py.store.header import split_frontmatter
 
-_HASH_CHARACTERS = 12
-# The share of their words that a rule and its rewording have in common.
-_SAME_RULE = 0.5
-
-
-def drafts(repository: Repository, paths: Sequence[str] = ()) -> Iterable[Draft | Skipped]:
-    """`paths` are files or folders, from the root. A named file is read whatever its name."""
-    found = list(_read(repository, paths))
-    rules = [one for one in found if isinstance(one, Draft)]
-    learned = access.read(repository, learned_rules)
-    rewritten = {new.key: old for old, new in outdated(repository, learned) if new}
-    stored = {entry.memory.source_hash: entry.memory.source_id for entry in learned}
-    seen = Inbox(repository).seen()
-    fresh: list[Draft] = []
-    known: list[Draft] = []
-    for draft in rules:
-        if old := rewritten.get(draft.key):
-            draft = _superseding(draft, old)
-        elif stored.get(draft.key, draft.source_id) != draft.source_id:
-            continue  # it was accepted as a rewording, under another key
-        # What the inbox will not take again needs no backtest.
-        is_known = draft.id in seen or (draft.key in stored and not old)
-        (known if is_known else fresh).append(draft)
-    # The inbox is bounded, and a rule that can be enforced is worth most.
-    best_first = sorted(
-        _with_tested_triggers(repository, fresh), key=lambda draft: not draft.memory.triggers
-    )
-    return [*best_first, *known, *(one for one in found if isinstance(one, Skipped))]
+# Their rules are another project's, or a test's input.
+_FOREIGN = re.compile(
+    r"(?i)(?:^|/)(?:node_modules|_?vendor(?:ed)?|third[_-]?party|site-packages|\.?venv"
+    r"|bower_components|testdata|(?:__)?fixtures(?:__)?(?=/.+/))/"
+)
+_MARKDOWN = (".md", ".mdc", ".markdown", ".mdx", ".txt")
+_GLOB_KEYS = ("paths", "globs", "applyto", "filematchpattern")
+_EVERYTHING = ("**", "**/*", "*")
+_MOST_IMPORT_HOPS = 4
+_NAMED_BY_USER = Place("", ())
 
 
-def count(repository: Repository) -> tuple[int, int]:
-    """The files that hold rules, and the rules in them."""
-    rules = [one for one in _read(repository, ()) if isinstance(one, Draft)]
-    return len({draft.memory.source for draft in rules}), len(rules)
+class RulesFile(NamedTuple):
+    path: str
+    # Blank lines stand in for the frontmatter, so that line numbers hold.
+    text: str
+    scope: tuple[str, ...]
+    private: bool
 
 
-def outdated(repository: Repository, learned: Sequence[Entry]) -> list[tuple[Entry, Draft | None]]:
-    """The memories in force whose rule is no longer written so, each with its new wording."""
-    live = [entry for entry in learned if entry.status not in ("superseded", "stale", "deprecated")]
-    live = [entry for entry in live if not is_left_out(repository, entry.memory.source)]
-    if not live:
-        return []
-    sources = sorted({entry.memory.source for entry in live})
-    found = _read(repository, (".", *sources))
-    current = {one.key: one for one in found if isinstance(one, Draft)}
-    in_force = {entry.memory.source_hash for entry in live}
-    unclaimed = [draft for key, draft in current.items() if key not in in_force]
-    lost = [entry for entry in live if entry.memory.source_hash not in current]
-    pairs = [(_likeness(e.memory, d.memory), e, d) for e in lost for d in unclaimed]
-    successors: dict[int, Draft] = {}
-    for likeness, entry, draft in sorted(pairs, key=lambda pair: -pair[0]):
-        if likeness >= _SAME_RULE and draft not in successors.values():
-            successors.setdefault(entry.id, draft)
-    return [(entry, successors.get(entry.id)) for entry in lost]
+class _Candidate(NamedTuple):
+    path: str
+    place: Place
+    folder: str
+    hops: int = 0
 
 
-def no_longer_written(repository: Repository, waiting: Sequence[Draft]) -> list[Draft]:
-    """The drafts whose rule has changed or gone since they were drafted."""
-
-    def missing(rules: list[Draft], paths: Sequence[str]) -> list[Draft]:
-        found = _read(repository, paths) if rules else ()
-        current = {one.key for one in found if isinstance(one, Draft)}
-        return [draft for draft in rules if draft.memory.source_hash not in current]
-
-    def is_from_a_file(draft: Draft) -> bool:
-        return draft.source == RULES_SOURCE and bool(draft.memory.source_hash)
-
-    left = missing([draft for draft in waiting if is_from_a_file(draft)], ())
-    # Some came from a file that is read only when it is named.
-    return missing(left, sorted({draft.memory.source for draft in left}))
-
-
-def learned_rules(index: Index) -> list[Entry]:
-    return list(index.at(index.rows_from(RULES_SOURCE)).values())
-
-
-def _read(repository: Repository, paths: Sequence[str]) -> Iterator[Draft | Skipped]:
-    """Without triggers. A rule that is given twice for the same files counts once."""
-    scopes: dict[str, set[tuple[str, ...]]] = {}
-    for file in rules_files(repository, paths):
-        if isinstance(file, Skipped):
-            yield file
-            continue
-        for rule in split_rules(file.text, is_for_people=file.is_for_people):
-            given = scopes.setdefault(_words(rule.text), set())
-            if given.isdisjoint([(), file.scope]):
-                given.add(file.scope)
-                yield _draft(file, rule)
+def rules_files(repository: Repository, paths: Sequence[str] = ()) -> Iterator[RulesFile | Skipped]:
+    """All of them, or those at or under `paths`. A file that is reached twice is read once."""
+    candidates = _candidates(repository, paths)
+    read: set[tuple[str, str]] = set()
+    for candidate in candidates:
+        real = _real_path(repository, candidate.path)
+        if real is None:
+            yield Skipped(candidate.path, "it leads outside the repository")
+        elif (real, candidate.folder) not in read and (real, "") not in read:
+            read.add((real, candidate.folder))
+            try:
+                file = _read(repository, candidate, real, is_named=candidate.path in paths)
+            except EngramError as error:
+                yield Skipped.because_of(error, candidate.path)
+                continue
+            if not file:
+                yield Skipped(
+                    candidate.path, "its host reads it only on request; name it to learn it"
+                )
+            else:
+                yield file
+                candidates += _brought_in(repository, candidate, file)
 
 
-def _draft(file: RulesFile, rule: Rule) -> Draft:
-    # Neither the line nor the file is in it, so a rule that only moves stays the same rule.
-    said = "\0".join((_words(rule.text), *sorted(file.scope)))
-    key = hashlib.sha256(said.encode()).hexdigest()[:_HASH_CHARACTERS]
-    memory = Memory(
-        rule.title,
-        "" if rule.text.rstrip(".") == rule.title else rule.text,
-        kind="constraint",
-        paths=file.scope,
-        private=file.private,
-        source=file.path,
-        source_hash=key,
-    )
-    return Draft(RULES_SOURCE, key, f"{file.path}:{rule.line}", memory)
-
-
-def _words(text: str) -> str:
-    """The same however it is wrapped, emphasised or bulleted."""
-    return plain(re.sub(r"(?m)^\s*(?:[-*+]|\d+[.)]) ", "", text)).rstrip(".")
-
-
-def _text(memory: Memory) -> str:
-    return memory.body or memory.title
-
-
-def _likeness(old: Memory, new: Memory) -> float:
-    if old.private != new.private or (old.source != new.source and old.paths != new.paths):
-        return 0
-    before, after = (re.findall(r"[a-z\d]+|\w", _text(one).lower()) for one in (old, new))
-    # A rule that has gained a reason is mostly new words, under the same title.
-    if old.title == new.title:
-        return 1
-    return SequenceMatcher(None, before, after, autojunk=False).ratio()
-
-
-def _superseding(draft: Draft, old: Entry) -> Draft:
-    """Its key names the old one, since a rule may go back to a wording that was settled before."""
-    memory = draft.memory._replace(supersedes=(old.id,), pin=old.memory.pin)
-    return draft._replace(key=f"{draft.key} after {old.id}", memory=memory)
-
-
-def _with_tested_triggers(repository: Repository, rules: Sequence[Draft]) -> list[Draft]:
-    proposed = [_with_candidates(repository, draft.memory) for draft in rules]
-    return [
-        draft._replace(memory=draft.memory._replace(triggers=triggers))
-        for draft, triggers in zip(rules, passing_triggers(repository, proposed), strict=True)
+def _candidates(repository: Repository, paths: Sequence[str]) -> list[_Candidate]:
+    files = [path for path in tree_files(repository) if not _FOREIGN.search(path)]
+    # Git is usually told to ignore private rules, so they are looked for by name.
+    folders = {key for path in files for key in lookup_keys(path)[:-1]} | {""}
+    names = [place.pattern.replace("\\", "") for place in PLACES if place.private]
+    files += [posixpath.join(folder, name) for folder in folders for name in names]
+    files += _in_linked_folders(repository, files)
+    named = [path for path in paths if os.path.isfile(repository.path(path))]
+    if paths:
+        chosen = {"" if path == "." else path.rstrip("/") for path in paths}
+        files = [path for path in files if chosen.intersection(lookup_keys(path))]
+    any_place = re.compile(rf"(?:^|/)(?:{'|'.join(place.pattern for place in PLACES)})$")
+    found = [f for f in files if any_place.search(f) and os.path.isfile(repository.path(f))]
+    candidates = [
+        _Candidate(path, *(place_of(path) or (_NAMED_BY_USER, ""))) for path in {*found, *named}
     ]
+    order = [_NAMED_BY_USER, *PLACES]
+    return sorted(
+        candidates, key=lambda one: (order.index(one.place), one.path.count("/"), one.path)
+    )
 
 
-def _with_candidates(repository: Repository, memory: Memory) -> Memory:
-    triggers = [_placed(repository, memory, one) for one in forbidden_triggers(_text(memory))]
-    fine = allowed_examples(_text(memory)) if triggers else []
-    return memory._replace(triggers=tuple(filter(None, triggers)), fine=tuple(fine))
+def _in_linked_folders(repository: Repository, files: Sequence[str]) -> list[str]:
+    """Git lists a link such as `.claude/rules`, and not what is in it."""
+    hidden = [path for path in files if path.startswith(".") or "/." in path]
+    found = []
+    for link in hidden:
+        if os.path.isdir(repository.path(link)) and (real := _real_path(repository, link)):
+            inside = (path for path in files if path.startswith(f"{real}/"))
+            found += [link + path.removeprefix(real) for path in inside]
+    return found
 
 
-def _placed(repository: Repository, memory: Memory, trigger: str) -> str:
-    """A rule names files from its own folder. Empty for a file outside the repository."""
-    type_, _, path = trigger.partition(":")
-    if type_ != "edit":
-        return trigger
-    folder = next((place for place in memory.places if place.endswith("/")), "")
-    inside = repository.relative(path if path.startswith(folder) else posixpath.join(folder, path))
-    return f"edit:{inside}" if inside else ""
+def _real_path(repository: Repository, path: str) -> str | None:
+    """None outside the repository, and in git's own folder."""
+    root = os.path.realpath(repository.root)
+    real = os.path.relpath(os.path.realpath(repository.path(path)), root).replace(os.sep, "/")
+    return None if real.split("/")[0] in ("..", ".git") else real
+
+
+def _read(
+    repository: Repository, candidate: _Candidate, real: str, *, is_named: bool
+) -> RulesFile | None:
+    """None if its header switches it off."""
+    data = read_regular_file(repository.path(real), limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise UnreadableFile("limit", "it is over the limit of 1 MB", hint="Split it.")
+    text = without_paste_marks(decode(data)[0]).replace("\0", "")
+    # Without a field, the dashes at the top are only a line across the page.
+    has_header = re.match(r"\s*+---[ \t]*\n(?:\s*+#.*\n)*+\s*+[\w-]+:", text)
+    header, body = split_frontmatter(text) if has_header else (None, text)
+    values = header.values if header else {}
+    is_off = values.get("paths") == [] and "cline" in candidate.place.hosts
+    if not is_named and not candidate.hops and (is_off or is_on_request(candidate.path, text)):
+        return None
+    padding = "\n" * (text.count("\n") - body.count("\n"))
+    scope = _scope(candidate, values)
+    # A link that a host loads says more than the name of what it leads to.
+    path = candidate.path if candidate.place.hosts else real
+    is_private = candidate.place.private or bool(ignored_among(repository, [real]))
+    return RulesFile(path, padding + body, scope, is_private)
+
+
+def _scope(candidate: _Candidate, header: dict[str, object]) -> tuple[str, ...]:
+    is_always = (
+        str(header.get("alwaysapply")).lower() == "true"
+        or header.get("trigger") == "always_on"
+        or header.get("inclusion") == "always"
+    )
+    globs = [glob for key in _GLOB_KEYS for glob in _globs(header.get(key) or [])]
+    if is_always or not globs or any(glob in _EVERYTHING for glob in globs):
+        globs = [] if is_always else [glob for glob in globs if glob.startswith("!")]
+        whole = [f"{candidate.folder}/"] if candidate.folder else []
+        return (*whole, *(_from_root(candidate, glob) for glob in globs))
+    if candidate.place.anchors_globs and not candidate.folder:
+        # Here a glob with no slash matches at any depth, so the depths are taken out again.
+        globs += [f"!*/**/{glob}" for glob in globs if _is_only_top(glob, globs)]
+    return tuple(dict.fromkeys(_from_root(candidate, glob) for glob in globs))
+
+
+def _is_only_top(glob: str, globs: Sequence[str]) -> bool:
+    """Not if another of the globs may cover such files further down."""
+    if "/" in glob or glob.startswith("!") or not is_glob(glob):
+        return False
+    ending = glob.rpartition(".")[2]
+    deep = [other.rpartition("/")[2] for other in globs if "/" in other]
+    return all("." in name and ending not in name for name in deep)
+
+
+def _globs(value: object) -> list[str]:
+    """A list, or a string with commas. A comma inside braces belongs to its glob."""
+    written = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    globs = (glob.strip(" \t\"'") for glob in re.split(r",(?![^{}]*\})", written))
+    return [glob for glob in globs if glob and ".." not in glob.split("/")]
+
+
+def _from_root(candidate: _Candidate, glob: str) -> str:
+    if glob.startswith("!"):
+        return "!" + _from_root(candidate, glob[1:])
+    is_any_depth = "/" not in glob and is_glob(glob)
+    glob = glob.removeprefix("./").lstrip("/")
+    if not candidate.folder or glob.startswith(f"{candidate.folder}/"):
+        return glob
+    depth = "**/" if is_any_depth and not candidate.place.anchors_globs else ""
+    return f"{candidate.folder}/{depth}{glob}"
+
+
+def _brought_in(repository: Repository, candidate: _Candidate, file: RulesFile) -> list[_Candidate]:
+    """What it imports with `@path`, and the lists that it links to, which may be more rules."""
+    is_for_people = candidate.place != _NAMED_BY_USER and not candidate.place.hosts
+    if candidate.hops == _MOST_IMPORT_HOPS or is_for_people:
+        return []
+
+    def found(names: Iterable[str]) -> Iterator[str]:
+        for name in names:
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(candidate.path), name))
+            is_text = path.endswith(_MARKDOWN) or "." not in posixpath.basename(path)
+            is_ours = not _FOREIGN.search(path) and _real_path(repository, path)
+            if is_text and is_ours and os.path.isfile(repository.path(path)):
+                yield path
+
+    linked = found(re.findall(r"\]\(([\w./-]+\.md)[)#]", file.text))
+    lists = [p for p in linked if not place_of(p) and _is_a_list(working_text(repository, p) or "")]
+    paths = [*found(imported_paths(file.text)), *lists]
+    return [candidate._replace(path=path, hops=candidate.hops + 1) for path in paths]
+
+
+def _is_a_list(text: str) -> bool:
+    """A rules file links to manuals too, and those are mostly paragraphs."""
+    items = re.findall(r"(?m)^[ \t]*+(?:[-*+]|\d+[.)]) .*", text)
+    return sum(map(len, items)) * 2 > len(text)

@@ -26,11 +26,15 @@ class Reply(NamedTuple):
     fit: Callable[[dict[str, Any]], dict[str, Any]] = fit_data
     # The faults in the store that the answer worked around.
     faults: Sequence[Finding] = ()
+    # A task for the agent, which quotes its own data. It is given whole.
+    work: str = ""
 
     def warned_of(self, findings: Sequence[Finding]) -> "Reply":
         return self._replace(warnings=[*self.warnings, *(found.brief for found in findings)])
 
     def text(self) -> str:
+        if self.work:
+            return encodable(self.work)
         quoted = fit_lines(map(quote, self.recalled))
         shown = "\n".join(quoted)
         quoted += [f"Warning: {text}" for text in self._warnings() if quote(text) not in shown]
@@ -42,7 +46,7 @@ class Reply(NamedTuple):
         data = self.data
         if warnings := list(dict.fromkeys([*data.get("warnings", []), *self._warnings()])):
             data = data | {"warnings": warnings}
-        if any(data.values()):
+        if any(data.values()) and not self.work:
             data = {"notice": OPENING} | data
         return self.fit(data)
 

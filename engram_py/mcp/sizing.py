@@ -21,7 +21,7 @@ _LIMITS = (
     (60, 1),
 )
 # A body is paged instead, and a briefing loses items before it loses sections.
-_KEPT_WHOLE = ("body", "sections", "notice")
+_KEPT_WHOLE = ("body", "brief", "sections", "notice")
 
 
 def encodable(text: str) -> str:

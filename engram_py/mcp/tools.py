@@ -2,6 +2,7 @@
 
 from engram_py.mcp.call import Call, Tool
 from engram_py.mcp.inbox import INBOX
+from engram_py.mcp.learn import LEARN
 from engram_py.mcp.parameters import Parameter
 from engram_py.mcp.reading import READING_TOOLS
 from engram_py.mcp.reply import Reply
@@ -41,6 +42,7 @@ def offered_tools(*, read_only: bool) -> dict[str, Tool]:
             *READING_TOOLS,
             BACKTEST,
             *WRITING_TOOLS,
+            LEARN,
             INBOX,
             EDIT_RULES,
             _LIST_OR_CREATE_PROJECTS,

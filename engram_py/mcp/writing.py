@@ -13,7 +13,7 @@ from engram_py.model.fields import GIVEN_FIELDS
 from engram_py.model.finding import Finding
 from engram_py.model.memory import KINDS, STATUSES
 from engram_py.model.text import counted
-from engram_py.record.recorded import Recorded, hints
+from engram_py.record.recorded import Recorded, hints, nearest_lines
 from engram_py.record.resolving import RESOLUTIONS
 
 _MOST_FILES_NAMED = 10
@@ -59,7 +59,7 @@ def saved(
     return Reply(
         data | {"root": root, "branch": branch, "note": note},
         lead,
-        [*recalled, *replaced, *similar],
+        [*recalled, *replaced, *similar, *nearest_lines(written)],
         [warning for one in written for warning in one.warnings],
         faults=faults,
     )

@@ -105,11 +105,8 @@ def parked(memory: Memory, frozen: Sequence[Memory]) -> Finding:
 
 def contradiction(asker: Entry, refuser: Entry, trigger: str) -> Finding:
     older, newer = sorted((asker, refuser), key=lambda entry: entry.id)
-    if trigger:
-        clash = f"{_with_freeze(asker)} prescribes what {_with_freeze(refuser)} forbids"
-        message = f"contradiction: {clash} ({clip(trigger, 80)})"
-    else:
-        message = f"{_with_freeze(newer)} seems to contradict {_with_freeze(older)}"
+    clash = f"{_with_freeze(asker)} prescribes what {_with_freeze(refuser)} forbids"
+    message = f"contradiction: {clash} ({clip(trigger, 80)})"
     hint, remedies = _settling(older, newer)
     return _about([older.memory, newer.memory], "contradiction", WARNING, message, hint, *remedies)
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from engram_py.model.ids import date_of, moment_of
 from engram_py.model.memory import FORMAT, Memory, advice_of
+from engram_py.model.rule_places import is_unexplained_revert
 from engram_py.model.text import one_line
 
 SNIPPET_WIDTH = 160
@@ -78,6 +79,8 @@ class Entry(NamedTuple):
     branches: tuple[str, ...] = ()
     # Why all of `retry_when` holds, once a read has checked it and found that it does.
     retry_due: str = ""
+    # `reworded` or `gone`, once a read has looked for its quote and not found it.
+    quote_state: str = ""
 
     @property
     def id(self) -> int:
@@ -127,6 +130,25 @@ class Entry(NamedTuple):
         return f"A retry is due: {self.retry_due}." if self.retry_due else ""
 
     @property
+    def quote_notice(self) -> str:
+        said = {"reworded": "has been reworded in", "gone": "is gone from"}.get(self.quote_state)
+        return f"Its rule {said} {self.memory.source}." if said else ""
+
+    @property
+    def is_softened(self) -> bool:
+        """Then it only informs. A freeze stays a person's to lift."""
+        return bool(self.retry_due or self.quote_state) and self.status != "frozen"
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return self.quote_state == "gone" and self.status != "frozen"
+
+    @property
+    def speaks_unasked(self) -> bool:
+        is_kept_for_search = is_unexplained_revert(self.memory) and self.status != "frozen"
+        return not self.is_withdrawn and not is_kept_for_search
+
+    @property
     def store_labels(self) -> list[str]:
         """Where it is kept, unless that is the shared folder."""
         if self.memory.personal:
@@ -147,6 +169,8 @@ class Entry(NamedTuple):
         labels += [one_line(str(cited), 100) for cited in drifted[:2]]
         if self.retry_due:
             labels.append("retry due")
+        if self.quote_state:
+            labels.append(f"rule {self.quote_state}")
         if self.branches:
             more = f" and {len(self.branches) - 2} more" if self.branches[2:] else ""
             labels.append(f"on {', '.join(self.branches[:2])}{more}")

@@ -177,9 +177,12 @@ FIELDS = {
     "source": Field(
         "text", "the file that it was imported or learned from, from the root", set_by="engram"
     ),
+    "quote": Field(
+        "text", "the passage of its source that it rests on, and follows", set_by="engram"
+    ),
     "source_id": Field("text", "its id in that file's system", set_by="engram"),
     "source_hash": Field(
-        "text", "a hash of what the import wrote, or of the learned rule", set_by="engram"
+        "text", "a hash of what the import wrote, or of the file that was learned", set_by="engram"
     ),
 }
 # What a writer may give besides a title, a kind and a body.

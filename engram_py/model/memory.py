@@ -95,6 +95,7 @@ class Memory(NamedTuple):
     personal: bool = False
     pin: bool = False
     retry_when: tuple[str, ...] = ()
+    quote: str = ""
 
     @property
     def slug(self) -> str:

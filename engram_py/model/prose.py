@@ -2,6 +2,7 @@
 
 import re
 
+from engram_py.model.memory import Memory
 from engram_py.model.text import clip
 
 TEMPLATES = {
@@ -107,6 +108,14 @@ def remedy(body: str) -> str:
     advice = rf"(?i)^(?:to |the )?(?:{'|'.join(_REMEDIES)}|use|run|set|pass|add)\b"
     start = next((n for n, sentence in enumerate(sentences) if re.match(advice, sentence)), -1)
     return clip(" ".join(sentences[start:]), _REMEDY_WIDTH)
+
+
+def safe_ways(memory: Memory) -> list[str]:
+    """What `instead` prescribes, as examples: its code, or else the whole of it."""
+    code = re.findall(r"`([^`\n]+)`", memory.instead)
+    ways = [f"{sign} {text}" for text in code for sign in "$+"]
+    # Without code spans it may be a bare command, or a proposal.
+    return ways or ([f"$ {memory.instead}", memory.instead] if memory.instead else [])
 
 
 def _prose(text: str, *, inline_code: bool = False) -> str:

@@ -55,13 +55,13 @@ def fact(entry: Entry, width: int = 160, more: Sequence[str] = ()) -> str:
         conditions = " and ".join(memory.retry_when)
         if len(conditions) <= _CONDITION_WIDTH:
             parts.append(f"Retry when {conditions}")
-    parts.append(clip(entry.retry_notice, _CONDITION_WIDTH))
+    parts += [clip(said, _CONDITION_WIDTH) for said in (entry.retry_notice, entry.quote_notice)]
     return " ".join(sentence(part) for part in parts if part)
 
 
 def _after_title(memory: Memory) -> str:
-    """A learned rule's body is the whole rule, and so it opens with the words of its title."""
-    if not is_learned_rule(memory):
+    """The body of a rule that has no quote is the whole rule, and so repeats its title."""
+    if memory.quote or not is_learned_rule(memory):
         return memory.body
     title = re.findall(r"\w+", memory.title.lower())
     words = list(re.finditer(r"\w+", memory.body[:_OPENING_WIDTH]))

@@ -11,6 +11,7 @@ RULES_SOURCE = "rules"
 REVERTS_SOURCE = "reverts"
 # A learned revert's title is this label, a colon, and the subject of the change or else "a change".
 REVERT_LABEL, UNNAMED_CHANGE = "Tried and reverted", "a change"
+NO_REASON = "The revert gives no reason."
 
 
 class Place(NamedTuple):
@@ -62,3 +63,24 @@ def is_learned_revert(memory: Memory) -> bool:
 
 def is_learned_rule(memory: Memory) -> bool:
     return bool(memory.source) and memory.source_id.startswith(f"{RULES_SOURCE}-")
+
+
+def is_unexplained_revert(memory: Memory) -> bool:
+    """It gives no reason, or an agent has judged that the reason does not last."""
+    is_unexplained = memory.body.startswith(NO_REASON) or memory.confidence == "unverified"
+    return is_learned_revert(memory) and is_unexplained and not (memory.pin or memory.triggers)
+
+
+def is_on_request(path: str, text: str) -> bool:
+    """Whether its host reads this rules file only when asked to."""
+    header = found[0] if (found := re.match(r"(?s)\s*+---.*?\n---", text)) else ""
+
+    def says(field: str) -> bool:
+        return bool(re.search(rf"(?im)^{field}", header))
+
+    if re.search(r"(?:^|/)\.cursor/rules/", path):
+        has_globs = says(r"""globs:(?:[ \t"'\[]*+[^\s"'\]]|\s*+- )""")
+        return not path.endswith(".mdc") or not (has_globs or says("alwaysApply: *true"))
+    if path.endswith(".instructions.md"):
+        return not says("applyTo:")
+    return says("(?:trigger|inclusion): *[\"']?manual")

@@ -10,6 +10,7 @@ from engram_py.model import limits
 from engram_py.model.citation import Citation, lines_of, parse_citation
 from engram_py.model.entry import Cited, Entry
 from engram_py.model.errors import UnreadableFile
+from engram_py.store.decoding import decode, without_paste_marks
 from engram_py.store.folder import read_regular_file
 from engram_py.store.sparse import is_left_out
 
@@ -31,6 +32,13 @@ def with_citations(
 def cited_lines(repository: Repository, path: str) -> list[str] | None:
     data = working_bytes(repository, path)
     return None if data is None else lines_of(data)
+
+
+def working_text(repository: Repository, path: str) -> str | None:
+    data = working_bytes(repository, path)
+    with suppress(UnreadableFile):
+        return None if data is None else without_paste_marks(decode(data)[0])
+    return None
 
 
 def working_bytes(repository: Repository, path: str) -> bytes | None:

@@ -1,14 +1,14 @@
 """Warnings about a memory that is valid, and may not do what its author expects."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from engram_py.git.repository import Repository
 from engram_py.model.entry import Entry
 from engram_py.model.text import clip
 from engram_py.record.rule_advice import rule_advice
-from engram_py.record.suggestions import GUARDED_KINDS
 
+# The kinds that say what not to do.
+_GUARDED_KINDS = ("decision", "constraint", "rejection", "attempt", "trap")
 _GUARD_FLAGS = {
     "triggers": "--trigger RULE",
     "paths": "--paths A,B",
@@ -39,13 +39,12 @@ def advice(repository: Repository, entry: Entry, replaced: Sequence[Entry]) -> I
             )
 
 
-def request_for_rules(entry: Entry, suggested: Sequence[str]) -> str | None:
+def request_for_rules(entry: Entry) -> str | None:
     memory = entry.memory
     is_in_force = entry.status in ("active", "frozen", "proposed", "rejected", "disputed")
-    if memory.triggers or memory.against or memory.kind not in GUARDED_KINDS or not is_in_force:
+    if memory.triggers or memory.against or memory.kind not in _GUARDED_KINDS or not is_in_force:
         return None
-    triggers = " ".join(f"--trigger {shlex.quote(t)}" for t in suggested) or "--trigger RULE"
-    command = f"engram edit {entry.id} {triggers} --against EXAMPLE --fine EXAMPLE"
+    command = f"engram edit {entry.id} --trigger RULE --against EXAMPLE --fine EXAMPLE"
     if entry.status == "frozen":
         return f"it is frozen without rules for guard. A person can add them: {command} --unfreeze"
     return f"give guard rules for it: {command}"
@@ -53,4 +52,4 @@ def request_for_rules(entry: Entry, suggested: Sequence[str]) -> str | None:
 
 def lacks_rules(entry: Entry) -> bool:
     """Frozen memories do not count, since an agent may not edit them."""
-    return entry.status != "frozen" and bool(request_for_rules(entry, ()))
+    return entry.status != "frozen" and bool(request_for_rules(entry))

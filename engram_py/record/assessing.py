@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from engram_py.cache import access
-from engram_py.contradictions.reports import brought_by
 from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.model.entry import Entry, Standing, status_on
@@ -13,7 +12,7 @@ from engram_py.model.ids import utc_today
 from engram_py.model.memory import Memory
 from engram_py.record.advice import advice
 from engram_py.record.recorded import Recorded
-from engram_py.record.trial import Trial, try_new
+from engram_py.record.trial import try_new
 
 
 def assess(repository: Repository, written: Sequence[Memory], *, backtest: bool) -> list[Recorded]:
@@ -23,7 +22,7 @@ def assess(repository: Repository, written: Sequence[Memory], *, backtest: bool)
     # A personal memory may share its id with one of the repository's.
     entries = [*map(_on_its_own, written), *linked]
     known = {(entry.id, entry.memory.personal): entry for entry in entries}
-    trials = try_new(repository, written) if backtest else [Trial([], [])] * len(written)
+    trials = try_new(repository, written) if backtest else [[] for _ in written]
     assessed = []
     for memory, trial in zip(written, trials, strict=True):
         entry = known[memory.id, memory.personal]
@@ -33,9 +32,8 @@ def assess(repository: Repository, written: Sequence[Memory], *, backtest: bool)
         assessed.append(
             Recorded(
                 entry,
-                warnings=[*disputes, *advice(repository, entry, replaced), *trial.warnings],
+                warnings=[*disputes, *advice(repository, entry, replaced), *trial],
                 replaced=[older for older in replaced if older.status == "superseded"],
-                suggested_triggers=trial.suggested_triggers,
             )
         )
     return assessed
@@ -57,8 +55,10 @@ def _linked(repository: Repository, written: Sequence[Memory]) -> tuple[list[Ent
 
 
 def _contradictions(repository: Repository, written: Sequence[Memory]) -> list[Finding]:
-    if any(memory.kind != "handoff" for memory in written):
+    if any(memory.instead or memory.triggers or memory.target for memory in written):
+        from engram_py.guard.contradictions import brought_by
+
         paths = [memory.file_path for memory in written]
         with logged(repository, "assessing a new memory", EngramError):
-            return access.read(repository, lambda index: brought_by(index, paths))
+            return access.read(repository, lambda index: brought_by(index, repository, paths))
     return []

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
-from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
 from engram_py.record.recorded import Recorded
 from engram_py.record.recorder import Recorder
-from engram_py.record.similar import similar_to
+from engram_py.record.similar import Neighbours, neighbours_of
 from engram_py.record.succession import RECURRING, following_on
 from engram_py.store.writer import Writer
 
@@ -41,7 +40,7 @@ class Captured(NamedTuple):
 
 class _Reconciled(NamedTuple):
     fresh: list[Memory]
-    similar: list[list[Entry]]
+    neighbours: list[Neighbours]
     duplicates: list[Duplicate]
 
 
@@ -58,8 +57,9 @@ def capture(recorder: Recorder, items: Sequence[Mapping[str, Any]]) -> Captured:
         return outcome.fresh
 
     personal = any(isinstance(item, Mapping) and item.get("personal") for item in items)
-    written = zip(recorder.save(make, personal), outcome.similar, strict=True)
-    return Captured([r._replace(similar=similar) for r, similar in written], outcome.duplicates)
+    written = zip(recorder.save(make, personal), outcome.neighbours, strict=True)
+    recorded = [one._replace(similar=near.similar, nearest=near.nearest) for one, near in written]
+    return Captured(recorded, outcome.duplicates)
 
 
 def _reconcile(
@@ -97,7 +97,7 @@ def _reconcile(
             replaced.update(draft.supersedes)
         in_batch[_content(draft)] = memory_id, draft.status or "active"
         outcome.fresh.append(draft)
-        outcome.similar.append(similar_to(index, draft))
+        outcome.neighbours.append(neighbours_of(index, draft))
     return outcome
 
 

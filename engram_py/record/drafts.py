@@ -14,6 +14,7 @@ _REFERENCES = tuple(name for name, field in FIELDS.items() if field.shape == "id
 _NOT_GIVEN = (
     "id",
     "source",
+    "quote",
     "source_id",
     "source_hash",
     "target",

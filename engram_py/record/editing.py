@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engram_py.cache.index import Index
-from engram_py.contradictions.reports import brought_by
+from engram_py.guard.contradictions import brought_by
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.finding import ERROR
@@ -90,7 +90,7 @@ def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:
         writer.put_all(files)
     _, warnings = recorder.commit(list(files), f"edit {memory.title}")
     disputes = recorder.read(lambda index: [f for f in index.findings() if memory.id in f.ids])
-    disputes += recorder.read(lambda index: brought_by(index, [path]))
+    disputes += recorder.read(lambda index: brought_by(index, recorder.repository, [path]))
     known = set(rule_advice(recorder.repository, before))
     warnings += [said for said in rule_advice(recorder.repository, memory) if said not in known]
     warnings += try_edited(recorder.repository, before, memory)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.record.advice import request_for_rules
 
@@ -16,8 +17,8 @@ class Recorded(NamedTuple):
     warnings: Sequence[str] = ()
     committed: bool = False
     replaced: Sequence[Entry] = ()
-    # Those that passed a backtest.
-    suggested_triggers: Sequence[str] = ()
+    # For the writer to judge whether it goes against one of them.
+    nearest: Sequence[Entry] = ()
 
     @property
     def id(self) -> int:
@@ -30,14 +31,15 @@ class Recorded(NamedTuple):
     @property
     def hint(self) -> str | None:
         """Asks for triggers and examples, if it has none and could use them."""
-        return request_for_rules(self.entry, self.suggested_triggers)
+        return request_for_rules(self.entry)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "id": self.id,
             "file_path": self.file_path,
             "similar": [entry.summary() for entry in self.similar],
-            "suggested_triggers": list(self.suggested_triggers),
+            "suggested_triggers": [],
+            "nearest": [{"id": entry.id, "title": entry.title} for entry in self.nearest],
             "hint": self.hint,
             "status": self.entry.status,
             "committed": self.committed,
@@ -51,3 +53,12 @@ def hints(written: Sequence[Recorded]) -> list[str]:
     if more := len(asked[_MOST_HINTS:]):
         return [*asked[:_MOST_HINTS], f"and likewise for {more} more."]
     return asked
+
+
+def nearest_lines(written: Sequence[Recorded]) -> list[str]:
+    """Of a large batch, only for the first few."""
+    return [
+        f"nearest to #{one.id}: {listed}. If it goes against one, set conflicts_with or supersedes."
+        for one in written[:_MOST_HINTS]
+        if (listed := ", ".join(named(e.memory) for e in one.nearest if e not in one.similar))
+    ]

@@ -10,7 +10,6 @@ from engram_py.cache.schema import sqlite_shortfall
 from engram_py.git.commit import commit_only, plain_subject
 from engram_py.git.repository import Repository
 from engram_py.git.state import uncommitted_files
-from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.record.anchoring import anchored
@@ -20,7 +19,7 @@ from engram_py.record.drafts import check_evidence, make_draft
 from engram_py.record.provenance import provenance
 from engram_py.record.recorded import Recorded
 from engram_py.record.rule_syntax import check_rules
-from engram_py.record.similar import similar_to
+from engram_py.record.similar import Neighbours, neighbours_of
 from engram_py.record.succession import following_on, may_follow_on
 from engram_py.store.config import load_config
 from engram_py.store.secrets import refuse_secrets
@@ -45,20 +44,22 @@ class Recorder:
         return access.read(self.repository, ask)
 
     def new(self, given: Mapping[str, Any]) -> Recorded:
-        draft, similar = self.check(given)
+        draft, neighbours = self.check(given)
         [recorded] = self.save(lambda writer: self.numbered(writer, [draft]), draft.personal)
         if draft.personal and self._commit_asked:
             warning = "saved but not committed: a personal memory never enters git"
             recorded = recorded._replace(warnings=[*recorded.warnings, warning])
-        return recorded._replace(similar=similar)
+        return recorded._replace(similar=neighbours.similar, nearest=neighbours.nearest)
 
-    def check(self, given: Mapping[str, Any]) -> tuple[Memory, list[Entry]]:
-        def look(index: Index) -> tuple[Memory, list[Entry]]:
+    def check(self, given: Mapping[str, Any]) -> tuple[Memory, Neighbours]:
+        def look(index: Index) -> tuple[Memory, Neighbours]:
             draft = self.draft(index, given)
-            return draft, similar_to(index, draft)
+            return draft, neighbours_of(index, draft)
 
         # The files are the truth, so a broken SQLite must not lose a note.
-        return (self.draft(None, given), []) if sqlite_shortfall() else self.read(look)
+        if sqlite_shortfall():
+            return self.draft(None, given), Neighbours([], [])
+        return self.read(look)
 
     def draft(
         self, index: Index | None, given: Mapping[str, Any], batch: Sequence[Memory] = ()

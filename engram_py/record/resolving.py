@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from engram_py.cache.index import Index
-from engram_py.contradictions.search import involving
+from engram_py.git.repository import Repository
+from engram_py.guard.contradictions import involving
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
@@ -40,7 +41,7 @@ def resolve_all(
         if how == "accept":
             return _accepting(index, target, reason, unfreeze), []
         if how == "keep-both":
-            return _keeping(index, target, reason, unfreeze), []
+            return _keeping(index, recorder.repository, target, reason, unfreeze), []
         parked = target.status == "needs_review"
         status = "rejected" if how == "reject" or parked else "resolved"
         return marking_plan(recorder, Marking(status, reason, unfreeze and not parked))(
@@ -83,11 +84,13 @@ def _accepting(index: Index, target: Entry, reason: str, unfreeze: bool) -> list
     return changes
 
 
-def _keeping(index: Index, target: Entry, reason: str, unfreeze: bool) -> list[Memory]:
+def _keeping(
+    index: Index, repository: Repository, target: Entry, reason: str, unfreeze: bool
+) -> list[Memory]:
     groups = [target.standing.rivals] if target.standing.rivals else []
     frozen: list[Entry] = []
     # A change for each, since one that named them all would settle their own conflicts too.
-    for found in involving(index, [target]):
+    for found in involving(index, repository, [target]):
         opposite = found.other_than(target.memory)
         other = opposite.memory
         if other.personal != target.memory.personal or other.private > target.memory.private:

@@ -1,4 +1,6 @@
-"""Noticing that something has been recorded before."""
+"""The memories nearest to a new one, and those that seem to say the same."""
+
+from typing import NamedTuple
 
 from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import Entry
@@ -8,27 +10,34 @@ from engram_py.model.terms import STOP_WORDS
 from engram_py.recall.query import quoted, words_of
 
 _MOST_SHOWN = 3
-_CANDIDATES = 15
+_CANDIDATES, _MOST_WORDS = 15, 32
 _SAME_TITLE = 0.6
 _SAME_TEXT = 0.7
 _FEWEST_TEXT_WORDS = 8
 
 
-def similar_to(index: Index, draft: Memory) -> list[Entry]:
+class Neighbours(NamedTuple):
+    similar: list[Entry]
+    # In force. Whether they agree is for a reader to judge.
+    nearest: list[Entry]
+
+
+def neighbours_of(index: Index, draft: Memory) -> Neighbours:
     if draft.kind in ("handoff", "change"):
-        return []
-    words = [
-        w for w in words_of(f"{draft.title} {draft.body[:2000]}") if w.lower() not in STOP_WORDS
+        return Neighbours([], [])
+    text = " ".join((draft.title, draft.instead, *draft.triggers, draft.body[:2000]))
+    words = dict.fromkeys(word for word in words_of(text.lower()) if word not in STOP_WORDS)
+    expression = " OR ".join(map(quoted, list(words)[:_MOST_WORDS]))
+    rows = index.best_matches(expression, (4, 1, 1, 1), Filter(), _CANDIDATES) if words else []
+    found = index.at(rows)
+    others = [
+        entry
+        for entry in map(found.__getitem__, rows)
+        if entry.id not in (*draft.supersedes, draft.id) and entry.kind not in ("handoff", "change")
     ]
-    expression = " OR ".join(map(quoted, list(dict.fromkeys(words))[:24]))
-    rows = index.best_matches(expression, (4, 1, 1, 0), Filter(), _CANDIDATES) if words else []
-    scored = [
-        (likeness(draft, entry.memory), entry)
-        for entry in index.at(rows).values()
-        if entry.id not in draft.supersedes and entry.kind != "handoff"
-    ]
-    scored.sort(key=lambda pair: -pair[0])
-    return [entry for score, entry in scored if score >= 1][:_MOST_SHOWN]
+    scored = sorted(((likeness(draft, e.memory), e) for e in others), key=lambda pair: -pair[0])
+    similar = [entry for score, entry in scored if score >= 1]
+    return Neighbours(similar[:_MOST_SHOWN], others[:_MOST_SHOWN])
 
 
 def likeness(new: Memory, old: Memory) -> float:

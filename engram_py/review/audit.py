@@ -5,15 +5,14 @@ from collections.abc import Iterator, Sequence
 from engram_py.backtest.examples import failed_examples
 from engram_py.backtest.results import FailedExample
 from engram_py.cache.index import EVERYTHING, Index
-from engram_py.contradictions.search import in_store
 from engram_py.git.repository import Repository
+from engram_py.guard.contradictions import in_store
 from engram_py.model.disagreements import named, unfreezing
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.ids import date_of, utc_today
 from engram_py.model.memory import HIDDEN_STATUSES
 from engram_py.model.remedy import WHY, engram
-from engram_py.model.rule_places import is_learned_rule, place_of
 from engram_py.model.text import clip
 from engram_py.recall.drift import with_citations
 from engram_py.review.commands import RUN_FIX, mark_stale
@@ -23,6 +22,7 @@ from engram_py.review.following import Follower
 from engram_py.review.instructions import instruction_findings
 from engram_py.review.locating import Locator
 from engram_py.review.lost_paths import path_findings
+from engram_py.review.quoted_rules import outdated_rules
 from engram_py.review.report import Report
 from engram_py.review.retry_due import retry_findings
 from engram_py.review.secret_scan import scan_store
@@ -47,10 +47,10 @@ def audit(
     entries = index.entries(EVERYTHING)
     live = in_force(entries)
     findings = [*scan_store(folder, config.secrets_allow), *near_duplicates(live)]
-    findings += [found.finding() for found in in_store(index)]
+    findings += [found.finding() for found in in_store(index, repository)]
     for entry in entries:
         findings += instruction_findings(folder, entry)
-    findings += _outdated_rules(folder, repository, live)
+    findings += outdated_rules(folder, live)
     findings += retry_findings(folder, live)
     for entry, why in dead_handoffs(repository, live):
         message = f"{named(entry.memory)} is still open, and its {why}"
@@ -65,25 +65,6 @@ def audit(
         findings += _dependencies(at, entry, index)
         findings += _age_and_size(at, entry, config.stale_days)
     return Report.of(findings)
-
-
-def _outdated_rules(folder: Folder, repository: Repository, live: list[Entry]) -> Iterator[Finding]:
-    learned = [entry for entry in live if is_learned_rule(entry.memory)]
-    if not learned:
-        return
-    from engram_py.learn.rules_files import outdated  # the Markdown parser is slow to import
-
-    for entry, rewording in outdated(repository, learned):
-        at, source = Locator(folder, entry.memory), entry.memory.source
-        if rewording:
-            message = f"{named(entry.memory)}: its rule has changed, at {rewording.origin}"
-            learn = engram("learn") if place_of(source) else engram("learn", source)
-            hint = f"Run {learn} and accept the new wording, which supersedes it."
-            yield at.finding("source", "rule-changed", WARNING, message, hint)
-        else:
-            message = f"{named(entry.memory)}: its rule is gone from {source}"
-            hint = f"Put the rule back, or run {mark_stale(entry)}."
-            yield at.finding("source", "rule-gone", WARNING, message, hint, mark_stale(entry))
 
 
 def _citations(at: Locator, entry: Entry) -> Iterator[Finding]:

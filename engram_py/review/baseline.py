@@ -62,9 +62,13 @@ class Baseline:
 
     def resume_at(self, now: TreeState) -> None:
         """A turn begins. Whatever has changed since the last one ended is somebody else's."""
-        if not self.exists:
-            self.commit = now.head
         before = self.last_seen.stamps
+        has_moved = not self.exists or now.head != self.last_seen.head
+        if has_moved:
+            self.commit, self.own_commits = now.head, []
+        # What was committed or thrown away meanwhile is as the commit has it.
+        for path in set(self.files if has_moved else before).difference(now.stamps):
+            self.files.pop(path, None)
         changed = [path for path, stamp in now.stamps.items() if before.get(path) != stamp]
         for number, path in enumerate(changed):
             copy = self._copy(path, now.stamps[path]) if number < _MOST_COPIES else None

@@ -22,6 +22,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.quoting import cite, fact
 from engram_py.model.text import clip
 from engram_py.model.triggers import Trigger, readable
+from engram_py.recall.checks import checked
 from engram_py.review.excuses import commits_in, excused, place_of
 from engram_py.review.span import Span
 from engram_py.store.config import CONFIG_PATH, parse_config
@@ -39,13 +40,15 @@ def broken_rules(
     index: Index, objects: Objects, span: Span, unfrozen: set[int], *, strict: bool
 ) -> list[Finding]:
     """An unfreeze excuses this change even if it freezes the rule again."""
-    entries = {entry.file_path: entry for entry in rules_on_files(index)}
+    rules = checked(objects.repository, rules_on_files(index))
+    entries = {entry.file_path: entry for entry in rules if not entry.is_withdrawn}
     memories = [_checked_part(entry.memory, span) for entry in entries.values()]
     code = _outside_the_store(span.files)
     found = _firings(objects, span, memories, code)
 
     def is_enforced(entry: Entry) -> bool:
-        return (strict or entry.status == "frozen") and entry.id not in unfrozen
+        is_strict = strict and not entry.is_softened
+        return (is_strict or entry.status == "frozen") and entry.id not in unfrozen
 
     findings = []
     for unchecked in found.unchecked:

@@ -13,6 +13,7 @@ from engram_py.review.freezes import (
     moves_out_of_reach,
 )
 from engram_py.review.lost_rules import malformed_triggers, require_frozen_readable
+from engram_py.review.quoted_rules import findings_of_branch
 from engram_py.review.report import Report
 from engram_py.review.span import Span, new_findings
 
@@ -36,6 +37,7 @@ def check(objects: Objects, span: Span, *, strict: bool = False) -> Report:
     findings += read_snapshot(
         objects, rules, lambda i: broken_rules(i, objects, span, excused, strict=strict)
     )
+    findings += read_snapshot(objects, span.merged, lambda i: findings_of_branch(i, objects, span))
     report = Report.of([*findings, *added_secrets(objects, span, code)])
     if report.ok:
         merged = span.merged

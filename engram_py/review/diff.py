@@ -1,14 +1,14 @@
 """What a branch does to memory, and which memories its code touches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from engram_py.cache.commits import read_snapshot
 from engram_py.cache.index import Filter, Index
-from engram_py.contradictions.reports import brought_by
 from engram_py.git.changes import FileChange
 from engram_py.git.objects import Objects
+from engram_py.guard.contradictions import brought_by
 from engram_py.model.citation import Citation, lines_of, parse_citation
 from engram_py.model.entry import Entry
 from engram_py.model.finding import Finding
@@ -18,9 +18,11 @@ from engram_py.model.text import clip, counted
 from engram_py.model.triggers import readable
 from engram_py.recall.drift import cited_lines
 from engram_py.recall.filters import rows_about
+from engram_py.record.similar import neighbours_of
 from engram_py.review.broken_rules import first_firings
 from engram_py.review.comparison import Comparison, States, compare, states_of
 from engram_py.review.merging import new_contradictions
+from engram_py.review.quoted_rules import outdated_by
 from engram_py.review.retry_due import made_due
 from engram_py.review.span import Span, differing_paths, new_findings
 
@@ -31,10 +33,13 @@ class Noted(NamedTuple):
     # Among changed memories: `edited`, `superseded`, `status` or `reconfirmed`.
     change: str = ""
     was: str = ""
+    # Of an added memory, so that the reviewer can judge whether they agree.
+    nearest: Sequence[Entry] = ()
 
     def to_json(self) -> dict[str, Any]:
         changed = {"change": self.change, "was": self.was} if self.change else {}
-        return self.entry.summary() | {"reason": self.reason} | changed
+        nearest = [{"id": entry.id, "title": entry.title} for entry in self.nearest]
+        return self.entry.summary() | {"reason": self.reason, "nearest": nearest} | changed
 
 
 class Diff(NamedTuple):
@@ -65,23 +70,30 @@ def diff(objects: Objects, span: Span, base_name: str | None) -> Diff:
 
     def at_head(index: Index) -> Diff:
         found = compare(index, before, states_of(index, paths))
+        lapsed = [*made_due(index, objects, span)]
+        lapsed += [entry for entry, _ in outdated_by(index, objects, span)]
         return Diff(
-            [_with_reason(entry) for entry in found.added if entry.kind != "change"],
+            [
+                _with_reason(entry)._replace(nearest=neighbours_of(index, entry.memory).nearest)
+                for entry in found.added
+                if entry.kind != "change"
+            ],
             [_with_reason(old[gone.file_path]) for gone in found.removed],
             [*_status_changes(found), *_edits(found, old), *_reconfirmations(index, found)],
-            _with_due(list(_touched(index, objects, span)), made_due(index, objects, span)),
-            _with_merge_advice(index, conflicts, base_name),
+            _with_lapsed(list(_touched(index, objects, span)), lapsed),
+            _with_merge_advice(index, objects, conflicts, base_name),
         )
 
     return read_snapshot(objects, span.head, at_head)
 
 
 def _with_merge_advice(
-    index: Index, conflicts: list[Finding], base_name: str | None
+    index: Index, objects: Objects, conflicts: list[Finding], base_name: str | None
 ) -> list[Finding]:
     """A remedy needs both sides, and the branch may not have the base's yet."""
     paths = [found.file_path for found in conflicts if found.file_path]
-    present = {(found.code, found.ids) for found in [*index.findings(), *brought_by(index, paths)]}
+    here = [*index.findings(), *brought_by(index, objects.repository, paths)]
+    present = {(found.code, found.ids) for found in here}
     first = f"First merge {base_name or 'the default branch'} into this branch."
     return [
         found
@@ -125,13 +137,13 @@ def _with_reason(entry: Entry) -> Noted:
     return Noted(entry, closed_for or gist(entry.memory.body, 200) or entry.standing.reason)
 
 
-def _with_due(touched: list[Noted], due: Iterator[Entry]) -> list[Noted]:
-    """Those that the branch makes due for a retry come first, and each memory comes once."""
+def _with_lapsed(touched: list[Noted], lapsed: list[Entry]) -> list[Noted]:
+    """Those that the branch makes due for a retry, or whose rule it changes, come first."""
     others = {noted.entry.file_path: noted for noted in touched}
     first = []
-    for entry in due:
+    for entry in lapsed:
         also = others.pop(entry.file_path, Noted(entry, "")).reason
-        first.append(Noted(entry, f"{entry.retry_notice} {also}".rstrip()))
+        first.append(Noted(entry, f"{entry.retry_notice or entry.quote_notice} {also}".rstrip()))
     return [*first, *others.values()]
 
 

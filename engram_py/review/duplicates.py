@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from engram_py.contradictions.pairs import contradiction_between
-from engram_py.contradictions.stance import Stance
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.fields import RULE_FIELDS
@@ -43,12 +41,10 @@ def near_duplicates(entries: Sequence[Entry]) -> Iterator[Finding]:
         alike = len(words[first] & words[second]) >= _ALIKE * len(words[first] | words[second])
         linked = older.id in newer.memory.cited_ids or older.id in newer.standing.rivals
         if alike and not linked and older.kind == newer.kind and second not in reported:
-            if contradiction_between(Stance(older), Stance(newer)):
-                continue  # a "not" is all that parts them
             if _are_different_reverts(older.memory, newer.memory):
                 continue
             reported.add(second)
-            message = f"{named(newer.memory)} says much the same as {named(older.memory)}"
+            message = f"{named(newer.memory)} is worded much like {named(older.memory)}"
             hint, remedies = _keep_one(older, newer)
             ids = (older.id, newer.id)
             yield Finding(

@@ -4,12 +4,10 @@ from typing import NamedTuple
 
 from engram_py.cache.commits import read_snapshot
 from engram_py.cache.index import Index
-from engram_py.contradictions.pairs import Contradiction
-from engram_py.contradictions.reports import brought_by
-from engram_py.contradictions.search import involving, stands_in
 from engram_py.git.command import ask_git, split_records
 from engram_py.git.objects import Objects
 from engram_py.git.repository import Repository
+from engram_py.guard.contradictions import Contradiction, brought_by, involving
 from engram_py.model.finding import Finding
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.review.span import Span, differing_paths
@@ -41,10 +39,12 @@ def new_contradictions(objects: Objects, span: Span) -> list[Finding]:
         restated = [path for path, _ in before.standings.items() ^ after.standings.items()]
         linked = [entry.file_path for entry in index.with_ids(before.links | after.links)]
         affected = index.at(index.rows_of_files({*differing, *restated, *linked}))
-        return involving(index, list(affected.values()))
+        return involving(index, objects.repository, list(affected.values()))
 
     def new_to_base(index: Index) -> list[Finding]:
-        return [one.finding() for one in found if not stands_in(index, one)]
+        entries = index.with_ids(entry.id for one in found for entry in one.entries)
+        old = {one.finding().ids for one in involving(index, objects.repository, entries)}
+        return [one.finding() for one in found if one.finding().ids not in old]
 
     found = read_snapshot(objects, merged, after_merge)
     return read_snapshot(objects, span.base, new_to_base) if found else []
@@ -54,4 +54,4 @@ def contradictions_merged(index: Index, repository: Repository) -> list[Finding]
     # Against the index and not HEAD, since a squash commits nothing.
     command = ("diff-index", "--cached", "--name-only", "-z", "ORIG_HEAD", "--", MEMORIES_DIR)
     arrived = split_records(ask_git(repository, *command))
-    return brought_by(index, arrived) if arrived else []
+    return brought_by(index, repository, arrived) if arrived else []

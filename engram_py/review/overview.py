@@ -4,16 +4,16 @@ import os
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import EVERYTHING, Index
-from engram_py.contradictions.search import in_store
 from engram_py.git.failure_log import logged
 from engram_py.git.objects import Objects, reading
 from engram_py.git.repository import Repository, current_branch
+from engram_py.guard.contradictions import in_store
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import ERROR, Finding, Warned
+from engram_py.recall.checks import checked
 from engram_py.recall.drift import with_citations
 from engram_py.recall.portable import portable_index, portable_settings
-from engram_py.recall.retry.due import with_retries
 from engram_py.review.check import check
 from engram_py.review.diff import Diff, diff
 from engram_py.review.span import Span, branch_span, staged_span
@@ -44,9 +44,9 @@ class Overview(Warned, _OverviewFields):
     pass
 
 
-def shared_store(index: Index) -> SharedStore:
+def shared_store(index: Index, repository: Repository) -> SharedStore:
     findings = [f for f in index.findings() if (f.file_path or "").startswith(".agents/")]
-    findings += [one.finding() for one in in_store(index, shared_only=True)]
+    findings += [one.finding() for one in in_store(index, repository, shared_only=True)]
     entries = index.at(index.rows(EVERYTHING._replace(shared_only=True)))
     return SharedStore(list(entries.values()), findings, portable_index(index, entries))
 
@@ -67,11 +67,11 @@ def completed(
     # Nothing is staged without git, or in the middle of a conflict.
     with logged(repository, "checking for the page", EngramError), reading(repository) as objects:
         failures += _failures(objects, staged_span(objects))
-    checked = [with_citations(repository, entry) for entry in store.entries]
+    cited = [with_citations(repository, entry) for entry in store.entries]
     return Overview(
         name=os.path.basename(repository.root),
         branch=current_branch(repository),
-        entries=with_retries(repository, checked),
+        entries=checked(repository, cited),
         findings=store.findings,
         diff=added,
         check_failures=list(dict.fromkeys(failures)),

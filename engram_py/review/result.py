@@ -4,8 +4,11 @@ A violation is the agent's if it is new since the baseline, and either is uncomm
 one of its own commits. That leaves out what a pull, a merge or a switch brought.
 """
 
+import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from engram_py.actions.commits import edits_of
 from engram_py.actions.gather import in_store
@@ -124,7 +127,7 @@ class _Work:
         memories = list(dict.fromkeys(firing.memory for firing in found.firings))
         paths = sorted({firing.path for firing in found.firings})
         ours = set(map(place_of, found.firings))
-        for commit in filter(None, (self.now.head, *map(self._commit_named, _UNFINISHED))):
+        for commit in filter(None, (self.now.head, *self._being_merged())):
             files = [file for file in self._since(commit, paths) if not self._is_unchanged(file)]
             ours &= set(map(place_of, self._match(memories, files).firings))
         for commit_made, firing in by_commit(
@@ -138,8 +141,13 @@ class _Work:
         edits = edits_of(self._objects, files)
         return match(self._repository, memories, edits, self._setting, seconds=_SECONDS)
 
-    def _commit_named(self, name: str) -> str | None:
-        return ask_git(self._repository, "rev-parse", "-q", "--verify", name)
+    def _being_merged(self) -> Iterator[str | None]:
+        for name in _UNFINISHED:
+            yield ask_git(self._repository, "rev-parse", "-q", "--verify", name)
+        # A squash leaves no such name, only a message that lists its commits, the newest first.
+        message = os.path.join(self._repository.git_dir, "SQUASH_MSG")
+        with suppress(FileNotFoundError), open(message, encoding="latin-1") as file:
+            yield from re.findall(r"(?m)^commit ([0-9a-f]{40,64})", file.read(4096))[:1]
 
     def exceptions_to(self, frozen: Sequence[Entry]) -> Iterator[Violation]:
         by_id = {entry.id: entry for entry in frozen}

@@ -9,8 +9,8 @@ from engram_py.model.disagreements import named, unfreezing
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.remedy import engram
+from engram_py.recall.checks import awaits_retry, checked
 from engram_py.recall.retry.checker import Checker
-from engram_py.recall.retry.due import awaits_retry, with_retries
 from engram_py.recall.retry.files import CommitFiles, UnignoredFiles, WorkingFiles
 from engram_py.review.commands import mark_stale
 from engram_py.review.locating import Locator
@@ -20,7 +20,7 @@ from engram_py.store.folder import Folder
 
 def retry_findings(folder: Folder, entries: Sequence[Entry]) -> Iterator[Finding]:
     checker = Checker(WorkingFiles(folder.repository))
-    for entry in with_retries(folder.repository, entries):
+    for entry in checked(folder.repository, entries):
         at, stale = Locator(folder, entry.memory), mark_stale(entry)
         changing = ("--drop", "CONDITION", "--retry-when", "CONDITION")
         change = engram("edit", entry.id, *unfreezing(entry), *changing)

@@ -29,6 +29,8 @@ RUNS = [
     (0, "capture"),
     (0, "import", "adr"),
     (0, "learn"),
+    (0, "learn", "--brief"),
+    (0, "learn", "--answer=answer.json"),
     (0, "inbox"),
     (0, "freeze", "Queue depth"),
     (0, "mark", "Old", "disputed", "--reason=Hm"),
@@ -53,6 +55,7 @@ CALLS = [
     ("capture", {"memories": [{"title": "Two"}, {"title": "Two"}]}),
     ("handoff", {"next": "Go on"}),
     ("change_status", {"id": A, "status": "active"}),
+    ("learn", {}),
     ("inbox", {}),
     ("edit_rules", {"id": A, "triggers": ["command:make old"]}),
     ("backtest", {"id": A}),
@@ -107,6 +110,8 @@ def python_lines():
 def json_lines(repo):
     repo.write("a.py", "pass\n")
     repo.write("AGENTS.md", "- Never commit generated files to the repository.\n")
+    answer = {"source": "AGENTS.md", "quote": "Never commit", "title": "Old files", "paths": ["a.py"]}
+    repo.write("answer.json", json.dumps([answer | {"triggers": ["edit:gen/"], "body": "So"}]))
     repo.write("adr/0001-a.md", "# Imported")
     repo.memory(A, "Old", paths=["a.py"])
     repo.commit()

@@ -140,8 +140,6 @@ def test_triggers_fire_on_exactly_what_they_cover(repo, trigger, action, fires):
     assert (repo.project.guard(**action).verdict == Verdict.PAUSE) == fires
 
 
-
-
 @pytest.mark.parametrize("text", ["Stop using zephyr", "Remove zephyr from the cache"])
 def test_getting_rid_of_a_banned_thing_follows_the_ban(repo, text):
     repo.memory(A, "Never use zephyr", status="frozen", triggers=["text:zephyr"])
@@ -268,9 +266,7 @@ def test_following_the_winner_of_a_conflict_is_no_return_to_the_loser(repo):
     repo.memory(B, "Line length is 100", supersedes=[A])
     repo.memory(C, "Line length is 120", supersedes=[A])
     repo.project.resolve(B, "accept", reason="Voted.")
-    won, lost = (
-        repo.project.guard(f"Set the line length to {n}") for n in (100, 120)
-    )
+    won, lost = (repo.project.guard(f"Set the line length to {n}") for n in (100, 120))
     assert (won.verdict, lost.verdict) == (Verdict.READ_FIRST, Verdict.PAUSE)
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from engram_py.actions.action import Action, Edit
 from engram_py.model.memory import Memory
 from engram_py.model.sides import BANNED, PRESCRIBED, spans
 from engram_py.model.verdict import Verdict
-from engram_py.actions.action import Action, Edit
 
 A = 20260101120000
 

@@ -105,9 +105,12 @@ def _meeting(trigger: Trigger, paths: Sequence[str], facts: Facts) -> Iterator[s
     type_, pattern = trigger.type, trigger.pattern
     if trigger.removed or trigger.needs or trigger.region:
         return
+    has_succeeded = False
     for step in facts.steps:
-        if trigger.after and runs(trigger.after, step):
-            break  # the steps after it come after it
+        # As in `make test && git commit`, with nothing written in between.
+        has_succeeded = has_succeeded and step.needs_success and not step.outputs
+        if has_succeeded or (has_succeeded := bool(trigger.after) and runs(trigger.after, step)):
+            continue
         names = packages_added(step) if type_ == "package" else ()
         if any(names_package(pattern, n) for n in names) or (
             type_ == "command" and runs(pattern, step)

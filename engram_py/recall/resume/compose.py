@@ -14,6 +14,7 @@ from engram_py.model.memory import KINDS
 from engram_py.model.paths import bare_path
 from engram_py.model.quoting import quote
 from engram_py.model.text import clip, counted
+from engram_py.recall.checks import Checks
 from engram_py.recall.filters import rows_about
 from engram_py.recall.resume import warnings
 from engram_py.recall.resume.briefing import DEFAULT_BUDGET, NOTHING_YET, Briefing, Item, Section
@@ -23,7 +24,6 @@ from engram_py.recall.resume.lines import line
 from engram_py.recall.resume.loaded import loaded_rows
 from engram_py.recall.resume.lost_files import lost_file_warnings
 from engram_py.recall.resume.parts import Focus, Part, choose
-from engram_py.recall.retry.due import Retries
 
 SMALLEST_BUDGET = 300
 _MOST_FILES = 6
@@ -126,12 +126,14 @@ def _offer(index: Index, repository: Repository | None, focus: Focus, part: Part
 
 def _items(index: Index, repository: Repository | None, focus: Focus, part: Part) -> Iterator[Item]:
     """Lazily: a store may hold thousands, and a briefing shows a few dozen."""
-    retries = Retries(repository) if repository else None
+    checks = Checks(repository) if repository else None
     for start in range(0, len(part.rows), _BATCH):
         batch = part.rows[start : start + _BATCH]
         entries = index.at(batch)
         for row in batch:
-            entry = retries.checked(entries[row]) if retries else entries[row]
+            entry = checks.checked(entries[row]) if checks else entries[row]
+            if not entry.speaks_unasked:
+                continue
             if repository and entry.cites_files:
                 from engram_py.recall.drift import with_citations
 

@@ -1,21 +1,21 @@
 """The learned rules that an agent's host has given it already."""
 
-import os
 import posixpath
-import re
 
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
-from engram_py.model import limits
-from engram_py.model.errors import UnreadableFile
 from engram_py.model.paths import lookup_keys
-from engram_py.model.rule_places import PLACES, RULES_SOURCE, imported_paths, place_of
-from engram_py.store.decoding import decode
-from engram_py.store.folder import read_regular_file
+from engram_py.model.rule_places import (
+    PLACES,
+    RULES_SOURCE,
+    imported_paths,
+    is_on_request,
+    place_of,
+)
+from engram_py.recall.drift import working_text
 
 # The files through which a host may be given another's rules: by a link, a copy or an import.
 _MAIN_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")
-_ON_REQUEST = re.compile(r"(?m)^(?:trigger|inclusion): *[\"']?manual")
 
 
 def loaded_rows(index: Index, repository: Repository | None, host: str) -> set[int]:
@@ -41,7 +41,7 @@ def _is_loaded(repository: Repository | None, source: str, host: str) -> bool:
     if repository is None:
         return _reads(host, source)
     text = _text(repository, source)
-    if not text or _ON_REQUEST.search(text):
+    if not text or is_on_request(source, text):
         return False
     if _reads(host, source):
         return True
@@ -64,11 +64,4 @@ def _reads(host: str, path: str) -> bool:
 
 
 def _text(repository: Repository, path: str) -> str:
-    """Empty if it cannot be read, or lies outside the repository."""
-    real = os.path.realpath(repository.path(path))
-    if not real.startswith(os.path.join(os.path.realpath(repository.root), "")):
-        return ""
-    try:
-        return decode(read_regular_file(real, limits.FILE_BYTES))[0].strip()
-    except (UnreadableFile, OSError):
-        return ""
+    return (working_text(repository, path) or "").strip()

@@ -1,1 +1,0 @@
-"""The steps of reading rules files: finding them, splitting them, and choosing triggers."""
