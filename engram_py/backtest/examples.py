@@ -16,7 +16,7 @@ from engram_py.guard.rules.triggers import UNGUARDED_KINDS, fired
 from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
 from engram_py.model.paths import alternatives, in_scope
-from engram_py.model.triggers import ADDED, COMMAND, PROPOSAL, REMOVED, Example, Trigger, readable
+from engram_py.model.triggers import ADDED, COMMAND, REMOVED, Example, Trigger, readable
 from engram_py.store.config import Config
 
 _MOST_LANGUAGES = 3
@@ -43,8 +43,12 @@ class Examples:
 
     def failures(self) -> Iterator[FailedExample]:
         """An `against` line or command that fires nothing, and a `fine` example that fires."""
+        # An example names no file, and any line of the right one fires an `edit` trigger.
+        types = {Trigger.parse(written).type for written in self._memory.guard_triggers}
+        is_by_file = "edit" in types and types <= {"edit", "command"}
+        tested = (COMMAND,) if is_by_file else (COMMAND, ADDED, REMOVED)
         for example in self._memory.against:
-            if Example.parse(example).form != PROPOSAL and not self.triggers_fired(example):
+            if Example.parse(example).form in tested and not self.triggers_fired(example):
                 yield FailedExample("against", example, self._why_unfired(example))
         for example in self._memory.fine:
             for trigger in self.triggers_fired(example, everywhere=True)[:1]:

@@ -43,10 +43,9 @@ class Reach(NamedTuple):
     commits_tested: int = 0
 
     def __str__(self) -> str:
-        least = "" if self.is_whole else "at least "
-        stopped = f"{self.commits} of {counted(self.commits_tested, 'recent commit')}"
-        sample = f", as in {self.sample}" if self.sample else ""
-        return f"would have stopped {stopped}; matches {least}{counted(self.lines, 'line')}{sample}"
+        lines = counted(self.lines, "line") + ("" if self.is_whole else " of the files tried")
+        commits = f"{self.commits} of {counted(self.commits_tested, 'recent commit')}"
+        return f"matches {commits}, and {lines}" + (f", as in {self.sample}" if self.sample else "")
 
     @property
     def fills_tree(self) -> bool:

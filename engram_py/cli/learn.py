@@ -25,7 +25,7 @@ from engram_py.learn.run import Learned
 from engram_py.learn.teaching import Request
 from engram_py.model import limits
 from engram_py.model.errors import EngramError
-from engram_py.model.text import counted
+from engram_py.model.text import clip, counted
 from engram_py.project import Project
 from engram_py.store.decoding import decode
 
@@ -161,14 +161,14 @@ def _ask(project: Project, agent: str, request: Request, seconds: float) -> Lear
 def _describe(learned: Learned, *, with_matches: bool) -> None:
     for source, count in Counter(draft.source for draft in learned.drafts).items():
         say(f"From {source}: {counted(count, 'draft')}.")
-    for draft in learned.drafts if with_matches else ():
-        for said in draft.matches:
-            say(f"  {said}")
     for origin, reason in learned.skipped[: learned.refused]:
         say(f"Refused {origin}: {reason}")
     _describe_skipped(learned.skipped[learned.refused :])
     for warning in learned.warnings:
         say(f"Check {warning}")
+    for draft in learned.drafts if with_matches else ():
+        for said in draft.matches:
+            say(f'"{clip(draft.memory.title, 50)}": {said}')
     if with_matches and (learned.refused or learned.warnings):
         say("Send only what you change. An item with the same title and quote replaces its draft.")
     if not learned.drafts and not learned.refused:

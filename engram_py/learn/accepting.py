@@ -13,7 +13,8 @@ from engram_py.learn.known import Known
 from engram_py.learn.restoring import restore
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.model.triggers import EDIT_TYPES, Trigger, readable
+from engram_py.model.text import clip
+from engram_py.model.triggers import readable
 from engram_py.record.recorded import Recorded
 from engram_py.record.recorder import Recorder
 from engram_py.store.writer import Writer, writing
@@ -113,9 +114,9 @@ def with_matches(drafts: Sequence[Draft], reach: Mapping[Rule, Reach]) -> list[D
     return [
         draft._replace(
             matches=tuple(
-                f"{readable(trigger)}: {reach[draft.memory, trigger]}"
+                f"{clip(readable(trigger), 80)} {reach[draft.memory, trigger]}"
                 for trigger in draft.memory.triggers
-                if Trigger.parse(trigger).type in EDIT_TYPES
+                if reach[draft.memory, trigger].lines or reach[draft.memory, trigger].commits
             )
         )
         for draft in drafts

@@ -23,7 +23,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.paths import is_glob
 from engram_py.model.quotes import REWORDED, is_rewording, likeness, overlap, quote_of, squeezed
 from engram_py.model.rule_places import RULES_SOURCE
-from engram_py.model.text import clip, single_line
+from engram_py.model.text import clip
 from engram_py.model.triggers import Example, Trigger, readable
 from engram_py.recall.checks import Checks
 from engram_py.record.recorder import Recorder
@@ -156,7 +156,7 @@ class _Verifier:
             )
         # What hooks and transcripts saw stays in the clone.
         if source.name not in (NOTICED, SESSIONS):
-            memory = memory._replace(quote=single_line(re.sub(r"(?m)^[ \t>]++", "", quote)).strip())
+            memory = memory._replace(quote=" ".join(re.sub(r"(?m)^[ \t>]++", "", quote).split()))
         if source.revert:
             return self._of_a_revert(source.revert, source, memory), source
         return self._of_a_rule(source, memory, quote), source
@@ -239,7 +239,7 @@ class _Verifier:
                 for trigger in tried.triggers_fired(f"$ {command}")[:1]:
                     yield (
                         f"{readable(trigger)} would stop `{clip(command, 80)}`, which its "
-                        "source gives. If it is allowed there, narrow the trigger."
+                        "source quotes. Unless the source forbids that too, narrow the trigger."
                     )
 
 

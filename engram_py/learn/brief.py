@@ -1,6 +1,7 @@
 """The work for an agent: instructions, the form of its answer, and the sources in parts."""
 
 import json
+import math
 import os
 import re
 from collections import Counter
@@ -39,6 +40,8 @@ _LINTER_FILES = (
     r"\.?ruff\.toml|pyproject\.toml|\.flake8|eslint\.config\.\w+|\.eslintrc[.\w]*|biome\.jsonc?"
     r"|\.oxlintrc\.jsonc?|\.golangci\.\w+|\.rubocop\.yml|\.?clippy\.toml"
 )
+# For a whole project, however long its files are.
+_MOST_RULES = 72
 _MOST_OF_SETTINGS, _MOST_FOLDERS = 3000, 25
 
 
@@ -68,9 +71,12 @@ def parts_of(
             room -= len(piece.encode(errors="replace"))
     instructions = Path(__file__).with_suffix(".md").read_text("utf-8").strip()
     project, checks = list(_about_the_project(repository)), Checks(repository)
+    total = sum(len(source.text) for source in sources if source.is_file)
     parts = []
     for group in groups:
         blocks = [instructions]
+        share = sum(len(piece) for source, piece, _ in group if source.is_file) / max(1, total)
+        blocks += [f"Give at most {math.ceil(_MOST_RULES * share)} for these files."] * (share > 0)
         blocks += [_REVERTS] * any(source.revert for source, *_ in group)
         blocks += [_WORK] * any(source.name in (NOTICED, SESSIONS) for source, *_ in group)
         blocks += project if not all(source.revert for source, *_ in group) else []

@@ -23,7 +23,7 @@ class Draft(NamedTuple):
     memory: Memory
     # When it happened, if that is known, as YYYY-MM-DD.
     day: str = ""
-    # What its triggers match, a sentence for each.
+    # A sentence for each trigger that matches lines of the tree, or recent commits.
     matches: tuple[str, ...] = ()
 
     @property

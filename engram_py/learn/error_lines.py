@@ -9,7 +9,8 @@ _USAGE_ERROR = r"""(?ix) command\ not\ found | :\ not\ found | not\ recognized |
     |argument|choice)"""
 _COMPLAINT = r"""(?ix) ^\W*(?:[\w.:\ -]{0,30}\ )?
     (?:[\w.]*(?:error|exception)|fatal|panic|err!)[:\[\ ]
-    | \*\*\*\  | ^(?-i:FAIL)\b | \b(?:ERR_\w+|cannot|can't|could\ not|couldn't|unable\ to|denied|refused
+    | \*\*\*\  | ^(?-i:FAIL)\b
+    | \b(?:ERR_\w+|cannot|can't|could\ not|couldn't|unable\ to|denied|refused
     |no\ such|not\ found|no\ module|unsupported|not\ set|(?<!0\ )failed)\b"""
 _TERMINAL_CODE = r"\x1b\[[0-?]*[@-~]"
 _WARNING_OR_FRAME = r"(?i)\W*(npm )?(warn|raise |at )"

@@ -110,7 +110,12 @@ def python_lines():
 def json_lines(repo):
     repo.write("a.py", "pass\n")
     repo.write("AGENTS.md", "- Never commit generated files to the repository.\n")
-    answer = {"source": "AGENTS.md", "quote": "Never commit", "title": "Old files", "paths": ["a.py"]}
+    answer = {
+        "source": "AGENTS.md",
+        "quote": "Never commit",
+        "title": "Old files",
+        "paths": ["a.py"],
+    }
     repo.write("answer.json", json.dumps([answer | {"triggers": ["edit:gen/"], "body": "So"}]))
     repo.write("adr/0001-a.md", "# Imported")
     repo.memory(A, "Old", paths=["a.py"])

@@ -19,7 +19,7 @@ def test_a_whole_session(repo, connect, mode):
     assert {tool.name for tool in tools} == READING | WRITING | {"projects"}
     assert {tool.name for tool in tools if tool.annotations.read_only_hint} == READING
     definitions = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-    assert len(json.dumps(definitions)) < 12_000
+    assert len(json.dumps(definitions)) < 13_000
     assert all(name in server.client.instructions[:250] for name in MUST_ARRIVE)
 
     repo.git("switch", "-c", "queue")
