@@ -278,7 +278,7 @@ class Project:
         """`budget` is in tokens. `str()` of the result is the text for an agent.
 
         What concerns `file`, or else the folder in which the project was opened, comes first.
-        Rules that `host` loads by itself are left out; with no host, those that any host loads.
+        Rules that `host` loads by itself are left out; with none, the likeliest host's.
         """
         from engram_py.answers import briefing
 

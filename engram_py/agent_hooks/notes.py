@@ -19,20 +19,22 @@ def notes_on(call: Call, paths: Sequence[str], notes: Sequence[Entry]) -> str:
     """`notes` come most specific first. Giving one does not use up its memory's warning."""
     session = call.session
     given = [*session.values("told", since="briefed"), *session.values("noted", since="briefed")]
-    fresh = list(
-        {
-            entry.memory.file_path: entry for entry in notes if entry.memory.file_path not in given
-        }.values()
-    )
+    given += session.values("recalled", since="briefed")
+    notes = list({entry.file_path: entry for entry in notes}.values())
+    if notes and (task := session.latest("task")):
+        from engram_py.guard.notes import for_task
+
+        notes = for_task(notes, task)
+    fresh = [entry for entry in notes if entry.file_path not in given]
     if not fresh:
         return ""
-    from engram_py.model.quoting import cite, data_block, fact, headline_labels
+    from engram_py.model.quoting import data_block, in_full
 
     shown = fresh[:_MOST_NOTES]
     call.usage.count(RECALLED, shown)
     session.note("noted", *(entry.memory.file_path for entry in shown))
     # What did not fit among several files' notes still comes when its file is opened alone.
     session.note("opened", list(paths))
-    lines = [f"- {fact(entry, 200)} {cite(entry, headline_labels(entry))}" for entry in shown]
+    lines = [f"- {in_full(entry, 200)}" for entry in shown]
     subject = "these files" if len(paths) > 1 else "this file"
     return f"engram: notes on {subject}.\n{data_block(lines)}"

@@ -200,12 +200,10 @@ class Index:
         found = self._all(sql, t=json.dumps(types), keys=json.dumps(list(keys or ())))
         return list(map(Anchor._make, found))
 
-    def unplaced(self, kind: str) -> list[int]:
-        """Rows of this kind that name no path, or one such as `**/*.go` that no folder confines."""
-        sql = """select row from entries where kind = :kind and '' = (
-            select coalesce(min(key), '') from anchors
-            where anchors.row = entries.row and +type = 'path')"""
-        return [row for (row,) in self._all(sql, kind=kind)]
+    def confined(self) -> set[int]:
+        """Rows whose every path lies in some folder, or is one file."""
+        sql = "select row from anchors where type = 'path' group by row having min(key) != ''"
+        return {row for (row,) in self._all(sql)}
 
     def rule_places(self) -> Iterator[Anchor]:
         """The paths and `edit:` triggers of the clone's rules in force, read as they are asked for.

@@ -59,8 +59,9 @@ def _entry_columns(memory: Memory) -> tuple[object, ...]:
 def _text_columns(memory: Memory) -> tuple[str, ...]:
     """The stored fields, then the columns that are searched."""
     from engram_py.model.fields import SEARCHED_FIELDS
-    from engram_py.model.prose import without_import_footer
+    from engram_py.model.prose import decided, without_import_footer
     from engram_py.model.terms import derived_terms
+    from engram_py.model.triggers import proposals_against
 
     searched = [*memory.places, *_texts(memory, SEARCHED_FIELDS)]
     if not memory.quote and not is_learned_rule(memory):
@@ -69,7 +70,8 @@ def _text_columns(memory: Memory) -> tuple[str, ...]:
     commands = [cited for cited in memory.evidence if cited.startswith("command:")]
     searched += [command.removeprefix("command:") for command in commands]
     fields = " ".join(searched)
-    topics = "\n".join(memory.topics).lower()
+    # These say what it is about more surely than the rest of its body does.
+    topics = "\n".join((*memory.topics, *proposals_against(memory), decided(memory.body))).lower()
     # Every imported record has the same words in its footer, so that is kept unindexed.
     body = without_import_footer(memory.body)
     derived = derived_terms(f"{memory.title} {topics} {fields} {body}")

@@ -34,12 +34,10 @@ class Match(NamedTuple):
     violations: Sequence[tuple[str, ...]] = ()
 
     def __str__(self) -> str:
-        from engram_py.model.quoting import cite, fact, headline_labels
+        from engram_py.model.quoting import in_full
 
-        told = fact(self.entry, 280)
-        if self.remedy not in told:
-            told = fact(self.entry, 280, [self.remedy])
-        return f"{told} {cite(self.entry, headline_labels(self.entry))}"
+        told = in_full(self.entry, 280)
+        return told if self.remedy in told else in_full(self.entry, 280, [self.remedy])
 
     def to_json(self) -> dict[str, Any]:
         return self.entry.as_result() | {

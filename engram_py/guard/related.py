@@ -27,6 +27,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.memory import KINDS, advice_of
 from engram_py.model.prose import sections, without_import_footer
 from engram_py.model.terms import unspaced_runs
+from engram_py.model.triggers import proposals_against
 from engram_py.model.verdict import Verdict
 from engram_py.recall.search import search
 from engram_py.store.config import Config
@@ -98,7 +99,9 @@ class _Overlap:
     ) -> None:
         self._entry, self._rarity = entry, rarity
         self._asked = {root_of(word): word for word in words}
-        self._heading = _roots(" ".join((entry.title, *entry.topics)), synonyms)
+        self._heading = _roots(
+            " ".join((entry.title, *entry.topics, *proposals_against(entry.memory))), synonyms
+        )
         held = self._heading | _roots(_other_text(entry), synonyms)
         self._shared = [word for root, word in self._asked.items() if root in held]
         self._telling = [word for word in self._shared if is_telling(word) and rarity(word)]
@@ -149,6 +152,12 @@ class _Overlap:
         """A short prompt may have no telling word, as in "make test" or "the commit message"."""
         in_title = set(pairwise(map(root_of, plain_words(self._entry.title))))
         return len(self._asked) <= _SHORT and not in_title.isdisjoint(pairwise(self._asked))
+
+
+def roots_of(entry: Entry) -> set[str]:
+    """Of all that a memory says, but for its paths."""
+    unplaced = entry._replace(memory=entry.memory._replace(paths=()))
+    return _roots(" ".join((entry.title, *entry.topics, _other_text(unplaced))), ())
 
 
 def _other_text(entry: Entry) -> str:

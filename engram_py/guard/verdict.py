@@ -60,7 +60,8 @@ def judge(
         risks.insert(0, irreversible("frozen", "it lifts a freeze, which is a person's decision"))
     risks.sort(key=lambda risk: (not risk.stop, not risk.pause))
     warned = {match.entry.file_path for match in matches}
-    notes = [entry for entry in notes if entry.file_path not in warned][:_MOST_NOTES]
+    notes = [entry for entry in notes if entry.file_path not in warned]
+    notes = notes if has_run else notes[:_MOST_NOTES]  # a hook chooses among them by its task
     return Judgement(
         matches=matches,
         history=history,

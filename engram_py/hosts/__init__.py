@@ -5,6 +5,7 @@ To add a host, add a module here that defines `HOST`, a subclass of `base.Host`.
 
 import os
 from collections.abc import Iterator
+from itertools import chain
 
 from engram_py.hosts.base import Host, Payload, ToolCall, renamed
 
@@ -46,11 +47,20 @@ def tool_call(host: Host) -> ToolCall:
 
 def running_agent() -> str:
     """The host that started this process, by its environment; empty if none did."""
+    return next((host.agent_name for host in _running()), "")
+
+
+def likely_host(root: str) -> str:
+    """The one that is running, or else the first that is set up in this project."""
+    files = ((host, host.settings.hooks_file if host.settings else "") for host in all_hosts())
+    set_up = (host for host, file in files if file and os.path.exists(os.path.join(root, file)))
+    return next((host.name for host in chain(_running(), set_up)), "")
+
+
+def _running() -> Iterator[type[Host]]:
     # Variables leak into nested agents, so the hosts that others are started from come last.
-    for host in sorted(all_hosts(), key=lambda host: host.starts_others):
-        if host.is_running():
-            return host.agent_name
-    return ""
+    hosts = sorted(all_hosts(), key=lambda host: host.starts_others)
+    return (host for host in hosts if host.is_running())
 
 
 def announced_folder() -> str:

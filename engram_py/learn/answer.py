@@ -24,7 +24,7 @@ from engram_py.model.paths import is_glob
 from engram_py.model.quotes import REWORDED, is_rewording, likeness, overlap, quote_of, squeezed
 from engram_py.model.rule_places import RULES_SOURCE
 from engram_py.model.text import clip
-from engram_py.model.triggers import Example, Trigger, readable
+from engram_py.model.triggers import Trigger, readable
 from engram_py.recall.checks import Checks
 from engram_py.record.recorder import Recorder
 from engram_py.record.rule_advice import rule_advice
@@ -232,10 +232,11 @@ class _Verifier:
         yield from safe_way_warnings(self._repository, memory)
         stopping = tuple(t for t in memory.triggers if _stops_commands(Trigger.parse(t)))
         tried = Examples(self._repository, memory._replace(triggers=stopping))
-        banned = {Example.parse(one).text for one in memory.against}
+        banned = set(" ".join(memory.against).split())
         for command in _commands_in(source.text, stopping):
             # The rule itself quotes what it forbids.
-            if command not in banned or squeezed(command) not in squeezed(memory.quote):
+            words = (word for word in command.split() if not word.startswith("<"))
+            if not banned.issuperset(words) or squeezed(command) not in squeezed(memory.quote):
                 for trigger in tried.triggers_fired(f"$ {command}")[:1]:
                     yield (
                         f"{readable(trigger)} would stop `{clip(command, 80)}`, which its "

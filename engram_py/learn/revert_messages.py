@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engram_py.model.prose import sentence
+
 TICKET = r"(?:\[[^\]]*\]:?\s*|[A-Z]+-\d+:?\s+)*"
 _SCOPE = r"(?:\([^)]*\))?!?"
 _UNDO = r"revert(?:s|ed|ing)?|back(?:ed)? ?out"
@@ -43,7 +45,7 @@ BOILERPLATE = re.compile(
     | \*?\s*(?:revert|reapply)\ " | \*\  | conflicts:$ | \S+$(?<![.!])
     | (?:\w+(?:-\w+)+|cc|bug|refs?|tbr|differential\ revision|test\ plan|reviewed\ by)[:=]
     | (?:(?:fixes|closes|resolves|reopens|see|refs?|work\ for|related\ to)[\s:/]*)+\S*$
-    | \W*generated\ with""",
+    | \w+:?\ \#\d+\.?$ | \W*generated\ with""",
     re.I | re.X,
 )
 _HEADING = re.compile(r"^#{1,4} +(.*)$", re.M)
@@ -86,22 +88,37 @@ def read_subject(text: str) -> Subject:
 
 def reason_in(body: str, subjects: Sequence[str]) -> str:
     text = _NOT_A_REASON.sub("", body.replace("\r", ""))
-    opening, *sections = _HEADING.split(NAMES_REQUEST.sub("", _NAMES_COMMITS.sub("", text)))
+    for naming in (_NAMES_COMMITS, NAMES_REQUEST):
+        text = naming.sub(_unless_it_goes_on, text)
+    opening, *sections = _HEADING.split(text)
     headed = zip(sections[::2], sections[1::2], strict=True)
     text = "\n".join([opening, *(part for head, part in headed if not _OTHER_SECTION.search(head))])
     repeats = set(map(change_key, subjects))
     kept: list[str] = []
     for raw in text.split("\n"):
         line = _LABEL.sub("", raw.strip().lstrip(".,;: "))
-        # The last word of a wrapped sentence stands alone too.
-        continues = kept and kept[-1] and re.fullmatch(r"[^\s#*=>|-]+", line)
-        is_prose = continues or not (BOILERPLATE.match(line) or change_key(line) in repeats)
+        # The last word of a wrapped sentence stands alone too, and so does a link.
+        continues = kept and kept[-1] and re.fullmatch(r"[^\s#*=>|-]+|.*[^\s(]+\)\.?", line)
+        is_link = any(kept) and re.fullmatch(r"(?i)(?:see:? )?[<(]?https?://\S+", line)
+        is_prose = (
+            continues or is_link or not (BOILERPLATE.match(line) or change_key(line) in repeats)
+        )
         kept.append(line if is_prose else "")
-    reason = " ".join(filter(None, kept))
+    # A link may stand in a paragraph of its own, after the words that lead to it.
+    joined = re.sub(r"\n+(?=[<(]?https?://)", "\n", "\n".join(kept))
+    reason = " ".join(
+        sentence(" ".join(part.split())) for part in joined.split("\n\n") if part.strip()
+    )
     words = re.findall(r"[^\W\d_]{2,}", re.sub(rf"(?i)\S+://\S+|{HASH}|{_UNDO}", "", reason))
     # Some scripts put no spaces between words.
     is_enough = len(words) >= _FEWEST_REASON_WORDS or not "".join(words).isascii()
     return reason if is_enough else ""
+
+
+def _unless_it_goes_on(naming: re.Match[str]) -> str:
+    """In "This reverts commit HASH, which broke ...", the naming is the start of the reason."""
+    goes_on = re.match(r"[,\s]*[a-z]+ ", naming.string[naming.end() : naming.end() + 40])
+    return naming[0] if goes_on and "\n\n" not in naming[0] + goes_on[0] else ""
 
 
 def change_key(change: str) -> str:

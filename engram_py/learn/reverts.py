@@ -22,9 +22,12 @@ from engram_py.learn.distinctive_lines import (
     stripped,
 )
 from engram_py.learn.draft import Draft, Skipped
+from engram_py.learn.revert_messages import reason_in
 from engram_py.learn.revert_pairs import Revert, find_reverts
 from engram_py.learn.revert_titles import title_of, why_no_attempt
+from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
+from engram_py.model.prose import whole_sentences
 from engram_py.model.rule_places import NO_REASON, REVERTS_SOURCE
 from engram_py.model.text import clip
 from engram_py.store.secrets import may_hold_secret, redacted
@@ -78,6 +81,23 @@ def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
         yield from _by_their_patches(repository, commits, reverts)
     except GitFailed as error:  # such as a partial clone that is offline
         yield Skipped(SOURCE, f"their patches cannot be read: {error.message}")
+
+
+def named_draft(repository: Repository, name: str) -> Draft:
+    """For a commit that someone calls a revert, whatever its message says."""
+    commits = log.history(repository)
+    named = [c for c in commits if len(name) >= 7 and c.hash.startswith(name) and c.parents]
+    if len(named) != 1:
+        hint = "Give at least seven characters of its hash."
+        raise EngramError(f"{clip(name, 50)!r} is no commit of this branch", hint=hint)
+    [commit] = named
+    known = [revert for revert in find_reverts(commits).found if revert.commit == commit]
+    reason = reason_in(f"{commit.subject}\n\n{commit.body}", [])
+    [revert] = known or [Revert(commit, [], [], "", reason, names_original=False)]
+    *_, outcome = _by_their_patches(repository, commits, [revert])
+    if isinstance(outcome, Skipped):
+        raise EngramError(f"{outcome.origin}: {outcome.reason}", hint="Leave it out.")
+    return outcome
 
 
 def patch_undone(repository: Repository, revert: str) -> str:
@@ -258,7 +278,7 @@ def _draft(attempt: _Attempt, head: _Head, whereabouts: Whereabouts) -> Draft | 
     if not revert.reason and all(path.endswith((".md", ".rst", ".adoc")) for path in paths):
         return Skipped(_origin(revert), "it gives no reason, and changes only documents")
     hashes = [name[:12] for name in (*revert.original_hashes, revert.commit.hash)]
-    reason = clip(redacted(revert.reason), _REASON_WIDTH) or NO_REASON
+    reason = whole_sentences(redacted(revert.reason), _REASON_WIDTH) or NO_REASON
     kept = list(dict.fromkeys(paths))[:_MOST_PATHS]
     paths_now = (head.path_now(path) or whereabouts.renamed_to(path) or path for path in kept)
     memory = Memory(

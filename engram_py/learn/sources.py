@@ -60,7 +60,9 @@ class Sources:
     ) -> list[Source]:
         """With no path, text or reverts asked for: the rules files, and what hooks noticed."""
         loose = [] if text is None else [Source(STDIN, text)]
-        inside = {typed: self._repository.as_typed(typed, self._start) for typed in paths}
+        commits = [self.named(path) for path in paths if path.startswith(COMMIT)]
+        typed_files = (path for path in paths if not path.startswith(COMMIT))
+        inside = {typed: self._repository.as_typed(typed, self._start) for typed in typed_files}
         for typed, path in inside.items():
             if not os.path.exists(os.path.join(self._start, typed)):
                 hint = "Give a file or a folder; or none, for all the rules files."
@@ -76,18 +78,16 @@ class Sources:
             loose.append(Source(NOTICED, "\n\n".join(Noticed(self._repository).all())))
         loose = [source._replace(text=redacted(source.text)) for source in loose]
         self._keep(loose)
-        found = [*loose, *files, *(map(self._revert, self._reverts) if with_reverts else ())]
+        commits += map(self._revert, self._reverts if with_reverts else ())
+        found = [*loose, *files, *commits]
         return [source for source in found if source.text.strip()]
 
     def named(self, name: str) -> Source:
         """As an answer names it."""
         if name.startswith(COMMIT):
             start = name.removeprefix(COMMIT).strip().lower()
-            for draft in self._reverts if len(start) >= 7 else ():
-                if draft.key.startswith(start):
-                    return self._revert(draft)
-            hint = "`engram learn --brief --reverts` gives those that are."
-            raise EngramError(f"{clip(name, 50)} is no revert that is still in effect", hint=hint)
+            found = [draft for draft in self._reverts if start[6:] and draft.key.startswith(start)]
+            return self._revert(found[0] if found else reverts.named_draft(self._repository, start))
         if name in (kept := self._kept()):
             return Source(name, kept[name])
         path = self._repository.relative(name)

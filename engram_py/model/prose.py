@@ -38,7 +38,8 @@ _REASON_LABELS = (
     "",
 )
 _REMEDIES = ("safe", "fix", "workaround", "solution", "remedy", "resolution", "mitigat", "instead")
-_REMEDY_WIDTH = 300
+_REMEDY_WIDTH, _DECISION_WIDTH, _ENOUGH_SAID = 300, 200, 120
+_STORY_LABELS = ("", "tried", "result", "why")
 _BOOKKEEPING = (
     *("status", "date", "deciders", "author", "tags", "category", "last ", "related", "issue"),
     *("commits", "changes", "uncommitted", "technical story", "imported with", "opened"),
@@ -89,11 +90,37 @@ def gist(body: str, width: int) -> str:
     ]
     others = [text for label, text in labelled.items() if not label.startswith(_BOOKKEEPING)]
     text = next(filter(None, map(_prose, ranked + others)), "")
+    return whole_sentences(text, width)
+
+
+def whole_sentences(text: str, width: int) -> str:
+    """A sentence is cut only where whole ones would use too little of the room."""
     if len(text) <= width:
         return text
     sentences = text[: width - 3].rpartition(". ")[0]
-    is_whole = len(sentences) > width * 0.6 and not sentences[-2:].strip().isdigit()
+    is_whole = (
+        len(sentences) > min(width * 0.6, _ENOUGH_SAID) and not sentences[-2:].strip().isdigit()
+    )
     return sentences + ". ..." if is_whole else clip(text, width)
+
+
+def sentence(text: str) -> str:
+    return text if not text or text[-1] in ".?!。" else text.rstrip(":;,") + "."
+
+
+def decided(body: str) -> str:
+    """The first clause of what a decision record decided."""
+    labelled = sections(body) if "decision" in body.lower() else {}
+    bare = {label.partition("<!--")[0].strip(): text for label, text in labelled.items()}
+    text = next(filter(None, map(bare.get, ("decision outcome", "decision"))), "")
+    return re.split(r"\. |, because", _prose(text))[0][:_DECISION_WIDTH]
+
+
+def story(body: str, width: int) -> str:
+    """Of a failed attempt: what was tried, what came of it and why."""
+    labelled = sections(body)
+    told = [_prose(labelled[label]) for label in _STORY_LABELS if label in labelled]
+    return " ".join(sentence(whole_sentences(text, width // len(told))) for text in told if text)
 
 
 def remedy(body: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from engram_py.model.entry import Entry
 from engram_py.model.ids import age, utc_today
 from engram_py.model.memory import Memory
-from engram_py.model.prose import gist
+from engram_py.model.prose import gist, sentence, story
 from engram_py.model.rule_places import is_learned_rule
 from engram_py.model.text import clip, inert
 
@@ -15,7 +15,7 @@ OPENING = (
     "The user, the code and the tests outrank them.]"
 )
 CLOSING = "[end of engram memory]"
-_CONDITION_WIDTH, _OPENING_WIDTH = 300, 300
+_CONDITION_WIDTH, _OPENING_WIDTH, _STORY_WIDTH = 300, 300, 700
 # The share of words that a title and the opening of its body must have in common.
 _REPEATS = 0.6
 
@@ -29,10 +29,6 @@ def quote(line: str) -> str:
     if "engram" not in line.lower():
         return line
     return re.sub(r"(?i)(engram)\W+(memory)", r"\1_\2", line)
-
-
-def sentence(text: str) -> str:
-    return text if not text or text[-1] in ".?!。" else text.rstrip(":;,") + "."
 
 
 def fact(entry: Entry, width: int = 160, more: Sequence[str] = ()) -> str:
@@ -57,6 +53,16 @@ def fact(entry: Entry, width: int = 160, more: Sequence[str] = ()) -> str:
             parts.append(f"Retry when {conditions}")
     parts += [clip(said, _CONDITION_WIDTH) for said in (entry.retry_notice, entry.quote_notice)]
     return " ".join(sentence(part) for part in parts if part)
+
+
+def in_full(entry: Entry, width: int, more: Sequence[str] = ()) -> str:
+    """As a hook tells it. A failed attempt persuades only with its reason, and where to look."""
+    if entry.kind == "attempt":
+        commits = [c[7:] for c in entry.evidence if re.fullmatch("commit:[0-9a-f]{7,64}", c)]
+        more = [*more, f"See `git show {' '.join(commits[:3])}`"] if commits else more
+        told = story(entry.memory.body, _STORY_WIDTH) or entry.memory.body
+        entry, width = entry._replace(memory=entry.memory._replace(body=told)), _STORY_WIDTH + 50
+    return f"{fact(entry, width, more)} {cite(entry, headline_labels(entry))}"
 
 
 def _after_title(memory: Memory) -> str:

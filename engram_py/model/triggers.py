@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from engram_py.model.memory import Memory
 from engram_py.model.paths import bare_path, composed
 
 # These read a file's lines, and so apply only within the memory's paths.
@@ -67,7 +68,7 @@ class Trigger(NamedTuple):
     def __str__(self) -> str:
         """As a memory holds it."""
         plain = f"{self.type}:{self.pattern}"
-        if Trigger.parse(plain) == self:
+        if "\n" not in plain and Trigger.parse(plain) == self:
             return plain
         mapping = {self.type: json.loads(self.pattern) if self.is_rule else self.pattern}
         for key, (field, _) in CONDITIONS.items():
@@ -182,3 +183,8 @@ class Example(NamedTuple):
         if form := _EXAMPLE_FORMS.get(written[:2]):
             return cls(form, written[2:].replace(f"\n{written[:2]}", "\n"))
         return cls(PROPOSAL, written)
+
+
+def proposals_against(memory: Memory) -> list[str]:
+    """The ways in which people ask for what the memory is against."""
+    return [one.text for one in map(Example.parse, memory.against) if one.form == PROPOSAL]

@@ -46,7 +46,7 @@ support switch system take team tell test text thing three through time today to
 two type under until update use user val value var version via void want way week well whole within
 without work write wrong www yaml year yes yet yml
 """
-_EVERYDAY = f" {' '.join(_EVERYDAY.split())} "
+EVERYDAY = f" {' '.join(_EVERYDAY.split())} "
 
 
 @lru_cache(maxsize=8192)
@@ -71,7 +71,7 @@ def stem(word: str) -> str:
 def is_everyday(word: str) -> bool:
     root = stem(word)
     forms = (word, root, root + "e", root + "ate", word.removesuffix("s"))
-    return (word.isdigit() and len(word) < 3) or any(f" {form} " in _EVERYDAY for form in forms)
+    return (word.isdigit() and len(word) < 3) or any(f" {form} " in EVERYDAY for form in forms)
 
 
 def split_words(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from engram_py.cache.index import Index
 from engram_py.cache.schema import TEXT_COLUMNS
 from engram_py.model import scripts, terms
 from engram_py.model.entry import Entry
+from engram_py.model.words import EVERYDAY
 from engram_py.recall import query, ranking, search
 
 
@@ -66,6 +67,11 @@ def portable_settings(synonyms: Sequence[Sequence[str]]) -> dict[str, Any]:
         "prefix_weight": query.PREFIX_WEIGHT,
         "part_weight": query.PART_WEIGHT,
         "pair_weight": query.PAIR_WEIGHT,
+        "asking": query.ASKING,
+        "negated": query.NEGATED,
+        "everyday": EVERYDAY.split(),
+        "decided_weight": ranking.DECIDED_WEIGHT,
+        "asking_weight": query.ASKING_WEIGHT,
         "synonym_weight": query.SYNONYM_WEIGHT,
         "shortest_corrected": search.SHORTEST_CORRECTED,
         "most_corrected": search.MOST_CORRECTED,

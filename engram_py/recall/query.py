@@ -1,7 +1,8 @@
 """From any text to FTS5 expressions. Raw text never reaches MATCH."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from engram_py.model import limits
@@ -16,6 +17,12 @@ PREFIX_WEIGHT = 0.3
 PART_WEIGHT = 0.5
 PAIR_WEIGHT = 0.3
 SYNONYM_WEIGHT = 0.8
+# How a question about a decision opens. In "why did we choose X", the verb belongs to the asking.
+# The page uses this too.
+ASKING = r"^\W*(?:(?:why|what|how come)\b.{0,40}?\b(?:we|us|you|they|i) [a-z]+|why) "
+ASKING_WEIGHT = 0.3
+# What "why not X" is about was not what was decided.
+NEGATED = r"n['o]t\b"
 
 
 class Term(NamedTuple):
@@ -36,6 +43,18 @@ def check_length(query: str) -> None:
 
 def quoted(text: str) -> str:
     return '"' + text.replace('"', " ") + '"'
+
+
+def asking_and_subject(query: str) -> tuple[str, str]:
+    """The words with which a question asks, and what it is about. Other queries have no such words."""
+    opening = re.match(ASKING, query, re.IGNORECASE)
+    rest = query[opening.end() :].split() if opening else []
+    if not opening or STOP_WORDS.issuperset(words_of(" ".join(rest).lower())):
+        return "", query
+    from engram_py.model.words import EVERYDAY
+
+    filler = list(takewhile(lambda word: word in STOP_WORDS or f" {word} " in EVERYDAY, rest[:-1]))
+    return " ".join([opening[0], *filler]), " ".join(rest[len(filler) :])
 
 
 def parse_query(query: str, synonyms: Sequence[Sequence[str]] = ()) -> list[Term]:

@@ -16,9 +16,10 @@ from engram_py.model.ids import moment_of
 from engram_py.model.scripts import has_other_letters
 from engram_py.recall.query import Term
 
-# Title, topics, body, derived terms.
+# Title; topics, what it decided and how people ask for it; body; derived terms.
 COLUMN_WEIGHTS = (4.0, 2.0, 1.0, 0.5)
-_TITLE, _BODY, _DERIVED = 0, 2, 3
+_TITLE, _TOPICS, _BODY, _DERIVED = range(4)
+DECIDED_WEIGHT = 0.5
 SATURATION = 1.2
 _LENGTH_EFFECT = 0.75
 PASSAGE_CHARACTERS = 700
@@ -38,7 +39,12 @@ class _Match(NamedTuple):
 
 
 def rank(
-    index: Index, terms: Sequence[tuple[Term, int]], rows: Sequence[int], limit: int
+    index: Index,
+    terms: Sequence[tuple[Term, int]],
+    rows: Sequence[int],
+    limit: int,
+    *,
+    by_decision: bool = False,
 ) -> list[Entry]:
     """Each term comes with the number of memories that hold it.
 
@@ -68,6 +74,9 @@ def rank(
             headline[number] = sum(weighted[:_BODY])
             frequency = headline[number] + sum(weighted[_BODY:]) / stretch
             parts[terms[number][0].label] = worth[number] * _saturated(frequency)
+        if by_decision:  # counts saturate, so many mentions would weigh as much as a decision
+            decided = (worth[number] for number, found in counts[row].items() if found[_TOPICS])
+            parts["decided"] = DECIDED_WEIGHT * sum(decided)
         passage, _ = _best_window(in_body, worth, PASSAGE_CHARACTERS, headline)
         parts["best passage"] = passage * PASSAGE_WEIGHT
         parts["recency"] = sum(parts.values()) * (recency(entry.id, newest) - 1)

@@ -1,12 +1,23 @@
 """Finding memories by words."""
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import CORRECTED_TO, Entry
 from engram_py.model.scripts import without_prefixes
-from engram_py.recall.query import Term, parse_query, quoted, required_phrases
+from engram_py.model.terms import STOP_WORDS, words_of
+from engram_py.recall.query import (
+    ASKING_WEIGHT,
+    NEGATED,
+    Term,
+    asking_and_subject,
+    check_length,
+    parse_query,
+    quoted,
+    required_phrases,
+)
 from engram_py.recall.ranking import COLUMN_WEIGHTS, rank
 from engram_py.store.config import Config
 
@@ -28,7 +39,9 @@ def search(
     likenesses: "Mapping[str, Likeness] | None" = None,
 ) -> list[Entry]:
     """A query without words lists the newest memories."""
-    asked = parse_query(query, config.synonyms if config else ())
+    check_length(query)
+    asking, subject = asking_and_subject(query)
+    asked = parse_query(subject, config.synonyms if config else ())
     if not asked:
         return index.entries(only, limit)
     terms = _matching_terms(index, asked)
@@ -37,11 +50,15 @@ def search(
     rows = []
     if terms:
         rows = index.best_matches(expression, COLUMN_WEIGHTS, only, max(limit, _CANDIDATES))
+    # They bring no memory in, and only break ties.
+    for word in dict.fromkeys(w for w in words_of(asking.lower()) if w not in STOP_WORDS):
+        terms.append((Term(word, quoted(word), ASKING_WEIGHT), index.match_count(quoted(word))))
+    by_decision = bool(asking) and not re.search(NEGATED, asking.lower())
     if not likenesses or not config:
-        return rank(index, terms, rows, limit)
+        return rank(index, terms, rows, limit, by_decision=by_decision)
     from engram_py.recall.fusion import fuse
 
-    by_words = rank(index, terms, rows, len(rows))
+    by_words = rank(index, terms, rows, len(rows), by_decision=by_decision)
     return fuse(index, by_words, likenesses, only, config.embedder_fusion, limit)
 
 

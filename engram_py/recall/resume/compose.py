@@ -29,6 +29,7 @@ SMALLEST_BUDGET = 300
 _MOST_FILES = 6
 _MOST_RANKED = 40
 _BATCH = 12
+_WAITING = Filter(["attempt", "rejection", "trap", "decision", "constraint"], ["active"])
 
 
 class Request(NamedTuple):
@@ -67,7 +68,11 @@ def local_briefing(
         state += f" Here is {clip(request.place, 120)}."
     if loaded and not request.fast:
         state += f" Not repeated here: {counted(len(loaded), 'rule')} from the instruction files."
-    elif not (request.fast or parts):
+    briefed = {*loaded, *(row for part in parts for row in part.rows)}
+    waiting = index.confined().intersection(index.rows(_WAITING)).difference(briefed)
+    if waiting and not request.fast:
+        state += f" {len(waiting)} more wait for their files: `engram resume --file PATH`."
+    elif not (request.fast or parts or loaded):
         state += f" {NOTHING_YET}"
     frame = Briefing(work.branch, work.commit, quote(state.strip()), [], list(map(quote, said)))
     offers = [_offer(index, repository, focus, part) for part in parts]
@@ -87,7 +92,9 @@ def portable_briefing(index: Index, budget: int | None) -> Briefing:
 
 
 def _focus(index: Index, repository: Repository, work: WorkState, request: Request) -> Focus:
-    focus = Focus(work.branch)
+    changed = [*work.uncommitted, *work.branch_files]
+    in_hand = rows_about(index, code_files(changed))
+    focus = Focus(work.branch, in_hand=in_hand, has_hooks=True)
     if request.place:
         from engram_py.recall.resume.nearness import nearness
 
@@ -95,8 +102,7 @@ def _focus(index: Index, repository: Repository, work: WorkState, request: Reque
     if request.matches:
         on_task = index.rows_of_files(entry.file_path for entry in request.matches)
         return focus._replace(relevance=_by_search(index, request.task), on_task=on_task)
-    changed = [*work.uncommitted, *work.branch_files]
-    relevance = Counter([*index.rows_of_files(changed), *rows_about(index, code_files(changed))])
+    relevance = Counter([*index.rows_of_files(changed), *in_hand])
     return focus._replace(relevance=relevance)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from engram_py.cache.index import Index
 from engram_py.model.entry import Entry
 from engram_py.model.ids import age
-from engram_py.model.prose import sections
-from engram_py.model.quoting import cite, fact, quote, sentence
+from engram_py.model.prose import sections, sentence
+from engram_py.model.quoting import cite, fact, quote
 from engram_py.model.text import clip
 from engram_py.recall.resume.briefing import ADVICE, TITLE
 

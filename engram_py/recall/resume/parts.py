@@ -10,6 +10,7 @@ from engram_py.recall.resume.budget import Turn
 _OPEN = ("active", "disputed", "proposed")
 _MOST_HANDOFFS = 3
 _HANDOFFS_READ = 20
+_HANDFUL = 5
 _FROZEN = "Frozen: only a person may change these"
 _CONFLICTS = "Conflicts and parked memories"
 _UNSETTLED = "Verifications that need action"
@@ -26,6 +27,10 @@ class Focus(NamedTuple):
     # The real matches of the task.
     on_task: Collection[int] = ()
     nearness: Mapping[int, int] = {}
+    # Those about the files that are being changed.
+    in_hand: Collection[int] = ()
+    # False for a saved briefing, whose reader gets no notes.
+    has_hooks: bool = False
 
 
 class Part(NamedTuple):
@@ -66,12 +71,13 @@ def choose(
         found = rows(Filter(kinds.split(","), _OPEN))
         return Part(name, heading, f"engram list --kind {kinds}", found, share=share)
 
+    confined = index.confined()
     handoffs = handoff_rows(index, focus.branch, shared_only=shared_only)
     frozen = rows(Filter(statuses=["frozen"]))
     pins = {anchor.row for anchor in index.anchors(["pin"])}.difference(handoffs[:1])
     in_force = Filter(statuses=[*_OPEN, "rejected", "resolved"], rows=list(pins))
     pinned = rows(in_force) if pins else []
-    constraints = rows(Filter(["constraint"], _OPEN, rows=index.unplaced("constraint")))
+    constraints = [row for row in rows(Filter(["constraint"], _OPEN)) if row not in confined]
     failed = rows(
         Filter(["attempt", "rejection"], [*_OPEN, "rejected"]),
         Filter(["decision", "constraint"], ["rejected"]),
@@ -94,6 +100,11 @@ def choose(
         of_kinds("questions", "Open questions and risks", "question,risk"),
         Part("verifications", _UNSETTLED, "engram list --kind verification", unsettled),
     ]
+    # These come when their files are opened. A handful crowd nothing out.
+    waiting = confined.intersection(row for part in general[:3] for row in part.rows)
+    waiting.difference_update(focus.on_task, focus.nearness, focus.in_hand)
+    if focus.has_hooks and len(waiting) > _HANDFUL:
+        general = [p._replace(rows=[r for r in p.rows if r not in waiting]) for p in general]
     nearby = [_nearby(part, focus) for part in general] if focus.nearness else []
     # A pinned goal stays at the top, where it is sure of room too.
     if pins.intersection(goal.rows):

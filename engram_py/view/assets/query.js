@@ -33,6 +33,22 @@ function synonymsIn(queryWords) {
     .flat();
 }
 
+// The words with which a question asks, and what it is about.
+function askingAndSubject(query) {
+  const [opening] = query.match(new RegExp(settings.asking, "i")) ?? [];
+  const rest = opening ? query.slice(opening.length).split(/\s+/).filter(Boolean) : [];
+  if (wordsOf(rest.join(" ")).every(isStopWord)) return ["", query];
+  const isFiller = (word) => settings.stop_words.includes(word) || settings.everyday.includes(word);
+  const start = rest.findIndex((word, i) => !isFiller(word) || i === rest.length - 1);
+  return [[opening, ...rest.slice(0, start)].join(" "), rest.slice(start).join(" ")];
+}
+
+// They bring no memory in, and only break ties.
+function askingTerms(asking) {
+  const said = [...new Set(wordsOf(asking.toLowerCase()))].filter((word) => !isStopWord(word));
+  return said.map((word) => withMatches(wordTerm(word, settings.asking_weight)));
+}
+
 function parseQuery(query) {
   const queryWords = wordsOf(query.toLowerCase());
   let terms = query.split(/\s+/).flatMap(termsOfChunk);

@@ -13,7 +13,7 @@ function respeltInTitle(memory, { label }) {
   return fold(memory.title).toLowerCase().split(label).length - 1;
 }
 
-function score(memory, terms) {
+function score(memory, terms, byDecision) {
   const { length_penalty, recency, word_width } = documents[memory.document];
   const hits = [];
   const inBody = [];
@@ -26,6 +26,7 @@ function score(memory, terms) {
     const weighted = counts.map((count, column) => count * settings.column_weights[column]);
     const hit = {
       worth: worthOf(term),
+      isDecided: byDecision && counts[TOPICS] > 0,
       headline: weighted[TITLE] + weighted[TOPICS],
       rest: (weighted[BODY] + weighted[DERIVED]) / length_penalty,
     };
@@ -35,7 +36,8 @@ function score(memory, terms) {
     }
   }
   const whole = sum(hits.map(({ worth, headline, rest }) => worth * saturated(headline + rest)));
-  return (whole + settings.passage_weight * bestPassageScore(hits, inBody)) * recency;
+  const decided = settings.decided_weight * sum(hits.map((hit) => hit.isDecided * hit.worth));
+  return (whole + decided + settings.passage_weight * bestPassageScore(hits, inBody)) * recency;
 }
 
 // The best stretch of the body, read together with the title and topics.

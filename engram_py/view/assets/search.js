@@ -18,12 +18,15 @@ function search(typed) {
   if (!typed.trim()) return { ranked: memories, named: [], terms: [] };
   const query = fold(typed);
   const named = [...new Set(wordsOf(query).map(memoryAt).filter(Boolean).flatMap(({ id }) => byId.get(id)))];
-  const terms = termsFor(query);
+  const [asking, subject] = askingAndSubject(query);
+  const byDecision = Boolean(asking) && !new RegExp(settings.negated, "i").test(asking);
+  const tieBreakers = askingTerms(asking);
+  const terms = termsFor(subject);
   const required = requiredPhrases(query);
   const scored = memories
     .filter((memory) => !named.includes(memory) && required.every(({ matches }) => matches.has(memory.document)))
-    .map((memory) => ({ memory, points: score(memory, terms) }))
-    .filter(({ points }) => points > 0)
+    .filter((memory) => terms.some(({ matches }) => matches.has(memory.document)))
+    .map((memory) => ({ memory, points: score(memory, [...terms, ...tieBreakers], byDecision) }))
     .sort((a, b) => b.points - a.points);
   return { ranked: [...named, ...scored.map(({ memory }) => memory)], named, terms };
 }
