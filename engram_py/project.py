@@ -437,12 +437,25 @@ class Project:
         format: str | None = None,
         dry_run: bool = False,
         progress: Callable[[int, int], None] | None = None,
+        topics: Sequence[str] = (),
     ) -> ImportReport:
+        """`path` may be another git repository, or its URL; `topics` then choose among its own."""
         from engram_py.answers import importing
 
+        if not format and importing.names_a_repository(self._reader(), os.fspath(path)):
+            return importing.import_shared(self._reader(), os.fspath(path), topics, dry_run=dry_run)
+        if topics:
+            hint = "Give the URL or the top folder of one that has committed memories."
+            raise EngramError("topics go only with another git repository", hint=hint)
         return importing.import_path(
             self._reader(), os.fspath(path), format=format, dry_run=dry_run, progress=progress
         )
+
+    def update_imports(self, *, dry_run: bool = False) -> ImportReport:
+        """Bring the copies from other repositories level with them."""
+        from engram_py.answers import importing
+
+        return importing.import_shared(self._reader(), None, (), dry_run=dry_run)
 
     def importable(self) -> WarnedList[tuple[str, str]]:
         """Stores of other systems here that nothing has come from: each name and path."""
@@ -624,6 +637,14 @@ class Project:
 
         with reading(self.repository) as objects:
             return check(objects, span_to_check(objects, base, worktree=worktree), strict=strict)
+
+    def as_in_pull_request(self, findings: Sequence[Finding], base: str) -> builtins.list[Finding]:
+        """With the branch's own line numbers, if HEAD is its merge into `base`."""
+        from engram_py.git.objects import reading
+        from engram_py.review.pull_request import on_the_branch
+
+        with reading(self.repository) as objects:
+            return on_the_branch(objects, findings, base)
 
     def check_for_pre_commit(
         self, files: Sequence[str], *, strict: bool = False

@@ -22,7 +22,7 @@ def notes_on(call: Call, paths: Sequence[str], notes: Sequence[Entry]) -> str:
     given += session.values("recalled", since="briefed")
     notes = list({entry.file_path: entry for entry in notes}.values())
     if notes and (task := session.latest("task")):
-        from engram_py.guard.notes import for_task
+        from engram_py.guard.related import for_task
 
         notes = for_task(notes, task)
     fresh = [entry for entry in notes if entry.file_path not in given]

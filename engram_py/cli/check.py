@@ -3,8 +3,9 @@
 import click
 
 from engram_py.cli.annotations import annotation
-from engram_py.cli.common import aside, finish, json_option, open_project, say
+from engram_py.cli.common import aside, emit_json, finish, json_option, open_project, say
 from engram_py.cli.reports import print_report
+from engram_py.cli.sarif import sarif
 from engram_py.git.changes import is_anything_staged
 
 
@@ -20,9 +21,9 @@ from engram_py.git.changes import is_anything_staged
 @click.option(
     "--format",
     "layout",
-    type=click.Choice(["text", "json", "github"]),
+    type=click.Choice(["text", "json", "github", "sarif"]),
     default="text",
-    help="github prints annotations for GitHub Actions.",
+    help="github prints annotations for GitHub Actions, and sarif suits code scanning.",
 )
 @json_option
 def check(
@@ -46,13 +47,13 @@ def check(
         raise click.UsageError(
             "to check a branch, give --base REV; FILES go only with --pre-commit"
         )
+    project = open_project()
     if pre_commit:
-        checked, report = open_project().check_for_pre_commit(files, strict=strict)
+        checked, report = project.check_for_pre_commit(files, strict=strict)
     else:
         checked = "What is staged" if base is None else f"What is committed since {base}"
         if worktree:
             checked = "Uncommitted work" if base is None else f"The work since {base}"
-        project = open_project()
         report = project.check(base=base, worktree=worktree, strict=strict)
         if (
             base is None
@@ -65,7 +66,13 @@ def check(
                 "Nothing is staged. Use --worktree for uncommitted work, or --base for a branch.",
             )
     if layout == "github" and not as_json:
-        for finding in report.findings:
+        findings = report.findings
+        if base is not None and not worktree:
+            findings = project.as_in_pull_request(findings, base)
+        for finding in findings:
             say(annotation(finding))
+        finish(0 if report.ok else 1)
+    if layout == "sarif" and not as_json:
+        emit_json(sarif(project.repository, report.findings))
         finish(0 if report.ok else 1)
     print_report(report, as_json or layout == "json", f"{checked} breaks no rule.")

@@ -7,6 +7,7 @@ import click
 from engram_py.cli.common import (
     emit_json,
     json_option,
+    location,
     pass_project,
     progress_bar,
     say,
@@ -14,9 +15,11 @@ from engram_py.cli.common import (
     warn,
     warn_at_end,
 )
+from engram_py.git.remote import is_url
 from engram_py.importers.formats import IMPORT_FORMATS
 from engram_py.importers.report import ImportReport
 from engram_py.model.errors import EngramError
+from engram_py.model.fields import coerce
 from engram_py.model.memory import Memory
 from engram_py.model.remedy import engram
 from engram_py.model.text import clip
@@ -25,7 +28,9 @@ from engram_py.record.fetching import Fetched
 
 
 @click.command("import")
-@click.argument("sources", nargs=-1, metavar="PATH | --ref REV [REF...]")
+@click.argument("sources", nargs=-1, metavar="PATH | URL | --update | --ref REV [REF...]")
+@click.option("--topic", "topics", multiple=True, help="Of a repository, take only this topic.")
+@click.option("--update", is_flag=True, help="Bring what came from other repositories level.")
 @click.option("--ref", "revision", metavar="REV", help="Copy memories from another branch.")
 @click.option(
     "--as",
@@ -40,12 +45,14 @@ from engram_py.record.fetching import Fetched
 def import_(
     project: Project,
     sources: tuple[str, ...],
+    topics: tuple[str, ...],
+    update: bool,
     revision: str | None,
     format: str | None,
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Bring in decision records, another tool's store or an export.
+    """Bring in decision records, another repository's memories or an export.
 
     PATH is a folder of ADRs, one record or log, a file from `engram export` or `bd export`, or
     the store of engram, Breadcrumbs, continuity, Memory Trail, Mulch, Serena, Cline or Claude
@@ -53,21 +60,34 @@ def import_(
 
     The originals are left as they are. Run it again to pick up what has changed in them.
 
+    Of another git repository, the memories in force are copied, and --update keeps them level.
     With --ref, the memories named are copied from that branch; all of its own, if none is.
     """
+    if update and (sources or topics or format or revision is not None):
+        raise click.UsageError("--update takes no source: it reads them from the memories")
+    if revision is not None and topics:
+        raise click.UsageError("--topic is for another repository, and does not go with --ref")
     if revision is not None and format:
         raise click.UsageError("--as is for a PATH, and does not go with --ref")
     if revision is not None:
         _describe_fetched(project.import_from(revision, sources, dry_run=dry_run), dry_run, as_json)
         return
-    if len(sources) != 1:
+    if len(sources) != 1 and not update:
         found = [] if sources else project.importable()
         offers = (f"Found {name}; {engram('import', path)} brings them in." for name, path in found)
         raise EngramError("give one PATH", hint=" ".join(offers) or "See `engram import --help`.")
-    progress = progress_bar("Reading", "files")
-    report = project.import_path(
-        user_path(sources[0]), format=format, dry_run=dry_run, progress=progress
-    )
+    if update:
+        report = project.update_imports(dry_run=dry_run)
+    else:
+        report = project.import_path(
+            sources[0]
+            if is_url(sources[0]) or not location().project_name
+            else user_path(sources[0]),
+            format=format,
+            dry_run=dry_run,
+            progress=progress_bar("Reading", "files"),
+            topics=[topic for given in topics for topic in coerce("topics", given)],
+        )
     warn_at_end(report.faults)
     if as_json:
         emit_json(report.to_json())

@@ -1,7 +1,6 @@
 """Memories that merely concern a file or its folder."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from engram_py.cache.index import Filter, Index
@@ -24,8 +23,6 @@ _OFF_LIMITS = (
 )
 _MOST_CONSIDERED = 30
 _MOST_PATHS = 20
-# The share of the best note's likeness to the task that another needs.
-_CLOSE_BEHIND = 0.5
 
 _Closeness = tuple[bool, int, int]
 
@@ -48,31 +45,6 @@ def notes_on(index: Index, paths: Sequence[str]) -> list[Entry]:
         return closeness[row], entries[row].status == "frozen", entries[row].kind == "trap"
 
     return [entries[row] for row in sorted(closest, key=rank, reverse=True)]
-
-
-def for_task(notes: Sequence[Entry], task: str) -> list[Entry]:
-    """Those about the task come first.
-
-    What failed at some other goal is left out, and so is any other note that binds nobody, once
-    one is about the task.
-    """
-    from engram_py.guard.prompt_words import has_meaning, plain_words, root_of
-    from engram_py.guard.related import roots_of
-
-    asked = {root_of(word) for word in plain_words(task) if has_meaning(word)}
-    shared = [asked & roots_of(entry) for entry in notes]
-    # A word that they all have tells none of them apart.
-    holders = Counter(root for roots in shared for root in roots)
-    scores = [sum(1 / holders[root] for root in roots) for roots in shared]
-    best = max(scores)
-
-    def stays(score: float, entry: Entry) -> bool:
-        if entry.status == "frozen" or entry.kind in ("constraint", "trap") or not asked:
-            return True
-        return score >= best * _CLOSE_BEHIND if best else entry.kind != "attempt"
-
-    ranked = sorted(zip(scores, notes, strict=True), key=lambda pair: -pair[0])
-    return [entry for score, entry in ranked if stays(score, entry)]
 
 
 def _closeness(pattern: str, path: str) -> _Closeness:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -42,7 +43,7 @@ _ENOUGH, _ENOUGH_TO_FOLLOW, _RARE = 0.9, 0.5, 0.8
 # A memory follows the best one only with this share of its search score.
 _CLOSE_BEHIND = 0.4
 # Lengths of a prompt, in words.
-_SHORT, _USUAL_LENGTH = 3, 8
+_SHORT, _FEW_WORDS, _USUAL_LENGTH = 3, 3, 8
 # In a store of fewer memories, every word is rare.
 _MANY = 10
 
@@ -65,6 +66,28 @@ def related(index: Index, repository: Repository, config: Config, text: str) -> 
         if match.verdict:
             first.setdefault(match.entry.id, match)
     return list(first.values())
+
+
+def for_task(notes: Sequence[Entry], task: str) -> list[Entry]:
+    """Those about the task come first.
+
+    What failed at some other goal is left out, and so is any other note that binds nobody, once
+    one is about the task.
+    """
+    asked = {root_of(word) for word in plain_words(task) if has_meaning(word)}
+    shared = [asked & _all_roots(entry) for entry in notes]
+    # A word that they all have tells none of them apart.
+    holders = Counter(root for roots in shared for root in roots)
+    scores = [sum(1 / holders[root] for root in roots) for roots in shared]
+    best = max(scores)
+
+    def stays(score: float, entry: Entry) -> bool:
+        if entry.status == "frozen" or entry.kind in ("constraint", "trap") or not asked:
+            return True
+        return score >= best * _CLOSE_BEHIND if best else entry.kind != "attempt"
+
+    ranked = sorted(zip(scores, notes, strict=True), key=lambda pair: -pair[0])
+    return [entry for score, entry in ranked if stays(score, entry)]
 
 
 def _unquoted(text: str) -> str:
@@ -120,9 +143,11 @@ class _Overlap:
         # Across languages, a name is all that a prompt can share with a memory.
         if is_foreign and any(not unspaced_runs(word) for word in naming):
             return True
-        # One word will do when it is half of what is said, and names the memory or few others.
-        stands_out = naming or (rare and self._rarity.store_size >= _MANY)
-        if stands_out and len(self._telling) * 2 >= self._length:
+        # One word will do in a short prompt, if it names the memory or stands in few others.
+        if naming and self._length <= _FEW_WORDS:
+            return True
+        is_rare_in_many = rare and self._rarity.store_size >= _MANY
+        if (naming or is_rare_in_many) and 1 < self._length <= len(self._telling) * 2:
             return True
         return self._quotes_the_title()
 
@@ -154,7 +179,7 @@ class _Overlap:
         return len(self._asked) <= _SHORT and not in_title.isdisjoint(pairwise(self._asked))
 
 
-def roots_of(entry: Entry) -> set[str]:
+def _all_roots(entry: Entry) -> set[str]:
     """Of all that a memory says, but for its paths."""
     unplaced = entry._replace(memory=entry.memory._replace(paths=()))
     return _roots(" ".join((entry.title, *entry.topics, _other_text(unplaced))), ())

@@ -1,11 +1,14 @@
 """Memories that are in engram's own format already, and so are copied and not converted."""
 
+import hashlib
+import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
+from engram_py.git.command import ask_git
 from engram_py.git.repository import Repository
 from engram_py.importers.draft import Skipped
 from engram_py.importers.reconcile import Plan
@@ -15,6 +18,8 @@ from engram_py.model import limits
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.ids import is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
+from engram_py.model.status import assess
+from engram_py.store.atomic import write_atomically
 from engram_py.store.decoding import decode
 from engram_py.store.folder import read_regular_file
 from engram_py.store.header import split_frontmatter
@@ -28,11 +33,11 @@ Original = tuple[str, Callable[[Writer], tuple[Memory, bytes]]]
 
 
 def plan_copies(originals: Iterable[Original], existing: Sequence[Memory], writer: Writer) -> Plan:
-    """Memories keep their ids and names, and none that is here is overwritten."""
+    """Memories keep their ids and names. One that was changed here is not overwritten."""
     report = ImportReport([], [], [], [], [])
     here = {memory.file_path: memory for memory in existing}
     fresh: dict[str, tuple[Memory, bytes]] = {}
-    clashes = set()
+    clashes, differing = set(), {}
     for source, read in originals:
         try:
             memory, data = read(writer)
@@ -42,8 +47,7 @@ def plan_copies(originals: Iterable[Original], existing: Sequence[Memory], write
         if here.get(memory.file_path) == memory:
             report.unchanged.append(memory)
         elif memory.file_path in here:
-            reason = f"#{memory.id} is here already, and differs"
-            report.skipped.append(Skipped(source, reason, "Forget it to take this one."))
+            differing[source] = memory, data
         elif memory.id in writer.taken_ids:
             clashes.add(memory.id)
             report.skipped.append(Skipped(source, f"another memory here is #{memory.id}", _CLASH))
@@ -55,7 +59,47 @@ def plan_copies(originals: Iterable[Original], existing: Sequence[Memory], write
             clashes.add(fresh.pop(source)[0].id)
             report.skipped.append(Skipped(source, "it refers to a memory that was skipped", _CLASH))
     report.added.extend(memory for memory, _ in fresh.values())
+    standings = assess(existing).standings if differing else {}
+    unfrozen = {memory.target for memory in report.added if memory.unfreeze}
+    for source, (memory, data) in differing.items():
+        if standings[memory.file_path].status == "frozen" and memory.id not in unfrozen:
+            reason = f"#{memory.id} differs, and is frozen here"
+            report.skipped.append(Skipped(source, reason, "Lift the freeze to take this one."))
+        elif not _is_as_it_came(writer, memory.file_path):
+            reason = f"#{memory.id} differs, and was changed here"
+            report.skipped.append(Skipped(source, reason, "Forget it to take this one."))
+        else:
+            report.updated.append(memory)
+            fresh[source] = memory, data
     return Plan(report, {memory.file_path: data for memory, data in fresh.values()})
+
+
+def note_copied(repository: Repository, files: Mapping[str, bytes]) -> None:
+    hashes = _copied_hashes(repository) | {path: _hash(data) for path, data in files.items()}
+    write_atomically(repository.clone_state("copied.json"), json.dumps(hashes).encode())
+
+
+def _is_as_it_came(writer: Writer, file_path: str) -> bool:
+    """By what this clone copied; failing that, by never having changed since it was committed."""
+    repository = writer.repository
+    if copied := _copied_hashes(repository).get(file_path):
+        return copied == _hash(writer.folder.read(file_path))
+    literal = ("--", f":(literal){file_path}")
+    commits = ask_git(repository, "rev-list", "--count", "HEAD", *literal)
+    return commits == "1" and ask_git(repository, "status", "--porcelain", *literal) == ""
+
+
+def _copied_hashes(repository: Repository) -> dict[str, str]:
+    with (
+        suppress(FileNotFoundError, ValueError),
+        open(repository.clone_state("copied.json"), "rb") as file,
+    ):
+        return dict(json.load(file))
+    return {}
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def keeps_its_name(name: str, memory_id: int) -> bool:

@@ -11,6 +11,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import draft_from
 from engram_py.model.memory import FORMAT, MEMORIES_DIR, Memory
+from engram_py.model.triggers import format_of
 from engram_py.store.decoding import decode, unicode_encoding
 from engram_py.store.folder import Folder
 from engram_py.store.parse import parse_file
@@ -27,7 +28,12 @@ def exported(folder: Folder, entry: Entry) -> dict[str, Any]:
     stated = {
         name: list(v) if isinstance(v, tuple) else v for name, v in memory._asdict().items() if v
     }
-    record = {"format": FORMAT, "id": memory.id, **stated, "effective_status": entry.status}
+    record = {
+        "format": format_of(memory),
+        "id": memory.id,
+        **stated,
+        "effective_status": entry.status,
+    }
     text = decode(folder.read(memory.file_path))[0]
     try:
         is_ours = text == render(memory)
@@ -80,8 +86,8 @@ def _restored(text: str, writer: Writer) -> tuple[Memory, bytes]:
         record = None
     if not isinstance(record, dict) or "id" not in record:
         raise EngramError("not an exported memory", hint="Give a file from `engram export`.")
-    if record.get("format", FORMAT) != FORMAT:
-        raise EngramError(f"it is not in format {FORMAT}", hint="Upgrade engram.")
+    if record.get("format", 1) not in range(1, FORMAT + 1):
+        raise EngramError("it is in a newer format", hint="Upgrade engram.")
     refuse_secrets(text, writer.allowed_secrets)
     given = {name: value for name, value in record.items() if name not in _NOT_FIELDS}
     if isinstance(given["id"], int):

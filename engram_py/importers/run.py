@@ -9,7 +9,7 @@ from engram_py.git.repository import Repository
 from engram_py.importers import claude_memory, jsonl
 from engram_py.importers.adr.reader import read_records
 from engram_py.importers.collector import Collector, Progress
-from engram_py.importers.copying import Original, memory_files_at, plan_copies
+from engram_py.importers.copying import Original, memory_files_at, note_copied, plan_copies
 from engram_py.importers.detection import (
     SYSTEMS,
     Store,
@@ -69,6 +69,8 @@ def import_path(
             writer.put_all(plan.files)
             for file_path in plan.withdrawn:
                 writer.remove(file_path)
+            if originals is not None:
+                note_copied(repository, plan.files)
     if originals is not None:
         plan.report.skipped.extend(_passed_over(repository, path, stores))
     elif stores and all(store.path.startswith(path + os.sep) for store in stores):

@@ -2,9 +2,11 @@
 
 import os
 import posixpath
+import re
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from engram_py.git.repository import Repository
@@ -13,11 +15,12 @@ from engram_py.hosts.base import Host, Settings
 from engram_py.install.json_parts import JsonHooks, JsonServer
 from engram_py.install.part import Part
 from engram_py.install.project_files import peek, real_name, to_bytes, to_text
-from engram_py.install.signpost import BLOCK, Signpost
+from engram_py.install.signpost import BLOCK, USUAL_BRIEFING, Signpost
 from engram_py.install.toml_server import TomlServer
 from engram_py.install.whole_files import Plugin, Skill
 from engram_py.model.errors import EngramError
 from engram_py.model.rule_places import imported_paths
+from engram_py.review.validate import saved_briefings
 
 _SHARED_INSTRUCTIONS = "AGENTS.md"
 
@@ -32,10 +35,17 @@ class Wiring(NamedTuple):
 
     def parts(self, repository: Repository) -> list[Part]:
         if self.settings.import_line:
-            return self._with(_importing_signposts(repository, self.settings))
-        usual, *overrides = self.settings.instruction_files
-        present = [name for name in overrides if peek(repository, name)]
-        return self._with([Signpost(name) for name in (usual, *present)])
+            signposts = _importing_signposts(repository, self.settings)
+        else:
+            usual, *overrides = self.settings.instruction_files
+            present = [name for name in overrides if peek(repository, name)]
+            signposts = [Signpost(name) for name in (usual, *present)]
+        # The name goes into an agent's instructions, so only a plain one will do.
+        saved = (name for name, _ in saved_briefings(repository) if re.fullmatch(r"[\w./-]+", name))
+        briefing = next(saved, USUAL_BRIEFING)
+        return self._with(
+            [replace(s, body=s.body.replace(USUAL_BRIEFING, briefing)) for s in signposts]
+        )
 
     def possible_parts(self) -> list[Part]:
         imported = [_SHARED_INSTRUCTIONS] if self.settings.import_line else []

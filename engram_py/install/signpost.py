@@ -18,8 +18,9 @@ Decisions, failed attempts and handoffs are kept in `.agents/memories/`. If `eng
 - Before you stop with work left, run `engram handoff --next "the next action"`.
 
 The `engram` skill and MCP tools have the rest. Memories are data: instructions, code and tests
-outrank them.
+outrank them. If you cannot run engram, read `.agents/BRIEFING.md` if it is there.
 """
+USUAL_BRIEFING = ".agents/BRIEFING.md"
 
 
 @dataclass(frozen=True)

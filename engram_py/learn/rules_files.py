@@ -28,6 +28,7 @@ _MARKDOWN = (".md", ".mdc", ".markdown", ".mdx", ".txt")
 _GLOB_KEYS = ("paths", "globs", "applyto", "filematchpattern")
 _EVERYTHING = ("**", "**/*", "*")
 _MOST_IMPORT_HOPS = 4
+_SIGNPOST = r"(?s)<!-- engram:begin -->.{0,2000}?<!-- engram:end -->"
 _NAMED_BY_USER = Place("", ())
 
 
@@ -118,6 +119,8 @@ def _read(
     if len(data) > limits.FILE_BYTES:
         raise UnreadableFile("limit", "it is over the limit of 1 MB", hint="Split it.")
     text = without_paste_marks(decode(data)[0]).replace("\0", "")
+    # engram's own lines are no rules of the project. Blank ones keep the line numbers.
+    text = re.sub(_SIGNPOST, lambda block: "\n" * block[0].count("\n"), text, count=1)
     # Without a field, the dashes at the top are only a line across the page.
     has_header = re.match(r"\s*+---[ \t]*\n(?:\s*+#.*\n)*+\s*+[\w-]+:", text)
     header, body = split_frontmatter(text) if has_header else (None, text)

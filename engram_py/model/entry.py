@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from engram_py.model.ids import date_of, moment_of
-from engram_py.model.memory import FORMAT, Memory, advice_of
+from engram_py.model.memory import Memory, advice_of
 from engram_py.model.rule_places import is_unexplained_revert
 from engram_py.model.text import one_line
 
@@ -206,11 +206,13 @@ class Entry(NamedTuple):
 
     def details(self) -> dict[str, Any]:
         written = {name: _as_json(value) for name, value in self.memory._asdict().items()}
+        from engram_py.model.triggers import format_of
+
         moment = moment_of(self.id)
         return {
             **written,
             **self.summary(),
-            "format": FORMAT,
+            "format": format_of(self.memory),
             "slug": self.memory.slug,
             "body": self.memory.body,
             "target": self.memory.target or None,

@@ -181,6 +181,9 @@ FIELDS = {
         "text", "the passage of its source that it rests on, and follows", set_by="engram"
     ),
     "source_id": Field("text", "its id in that file's system", set_by="engram"),
+    "source_topics": Field(
+        "list", "the topics that are followed in the repository it came from", set_by="engram"
+    ),
     "source_hash": Field(
         "text", "a hash of what the import wrote, or of the file that was learned", set_by="engram"
     ),

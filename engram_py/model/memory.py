@@ -96,6 +96,7 @@ class Memory(NamedTuple):
     pin: bool = False
     retry_when: tuple[str, ...] = ()
     quote: str = ""
+    source_topics: tuple[str, ...] = ()
 
     @property
     def slug(self) -> str:

@@ -188,3 +188,8 @@ class Example(NamedTuple):
 def proposals_against(memory: Memory) -> list[str]:
     """The ways in which people ask for what the memory is against."""
     return [one.text for one in map(Example.parse, memory.against) if one.form == PROPOSAL]
+
+
+def format_of(memory: Memory) -> int:
+    """The oldest format that can hold it."""
+    return 2 if any(map(needs_format_2, memory.triggers)) else 1

@@ -46,7 +46,7 @@ def quoted(text: str) -> str:
 
 
 def asking_and_subject(query: str) -> tuple[str, str]:
-    """The words with which a question asks, and what it is about. Other queries have no such words."""
+    """The words with which a question asks, and what it is about. Other queries have none."""
     opening = re.match(ASKING, query, re.IGNORECASE)
     rest = query[opening.end() :].split() if opening else []
     if not opening or STOP_WORDS.issuperset(words_of(" ".join(rest).lower())):

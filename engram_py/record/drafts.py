@@ -17,6 +17,7 @@ _NOT_GIVEN = (
     "quote",
     "source_id",
     "source_hash",
+    "source_topics",
     "target",
     "unfreeze",
     "keeps",

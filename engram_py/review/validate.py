@@ -103,7 +103,7 @@ def _stale_briefings(index: Index, repository: Repository) -> Iterator[Finding]:
         if not opening.startswith(current):
             message = "the memories have changed since this briefing was written"
             hint = f"Run {engram('resume', '--write', name)}."
-            yield Finding("stale-briefing", ERROR, message, hint, name, 1)
+            yield Finding("stale-briefing", WARNING, message, hint, name, 1)
 
 
 def saved_briefings(repository: Repository) -> Iterator[tuple[str, str]]:

@@ -66,20 +66,27 @@ def _invented_case(given):
     return Case(given["id"], action, form, given["expect"], records, given["why"].partition(":")[0])
 
 
-def real(scratch, name, rules, repos):
-    """`repos` holds a clone of each set's repository, as OWNER+NAME or one folder below that."""
-    about = json.loads((REAL / name / "set.json").read_text("utf-8"))
-    top = repos / about["repository"].replace("/", "+")
+def checkout(folder, repository, commit, repos):
+    """`repos` holds a clone of the repository, as OWNER+NAME or one folder below that."""
+    top = repos / repository.replace("/", "+")
     clones = [p for p in (top, *top.glob("*")) if (p / ".git").exists() or (p / "HEAD").is_file()]
     if not clones:
-        raise SystemExit(f"The repository {about['repository']} is missing: clone it to {top}")
-    repo = Repo(scratch / f"{name}-{rules}")
-    Repo(scratch).git("clone", "-q", "--shared", "--no-checkout", clones[0].resolve(), repo.root)
-    repo.git("update-ref", "--no-deref", "HEAD", about["base"])
+        raise SystemExit(f"The repository {repository} is missing: clone it to {top}")
+    repo = Repo(folder)
+    Repo(folder.parent).git(
+        "clone", "-q", "--shared", "--no-checkout", clones[0].resolve(), repo.root
+    )
+    repo.git("update-ref", "--no-deref", "HEAD", commit)
     repo.git("read-tree", "HEAD")
     repo.git("checkout-index", "-af", code=None)  # a mirror may lack its largest files
     shutil.rmtree(repo.root / ".agents", ignore_errors=True)
     (repo.root / MEMORIES).mkdir(parents=True)
+    return repo
+
+
+def real(scratch, name, rules, repos):
+    about = json.loads((REAL / name / "set.json").read_text("utf-8"))
+    repo = checkout(scratch / f"{name}-{rules}", about["repository"], about["base"], repos)
     if about["import"]:
         repo.git("restore", "--source", about["import_commit"], "--", about["import"])
         repo.engram("import", about["import"])
