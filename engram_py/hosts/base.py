@@ -101,7 +101,10 @@ class Host:
     starts_others = False
     # Answers a prompt on standard input, once, and can change nothing.
     one_off: tuple[str, ...] = ()
-    one_off_variables: Mapping[str, str] = {}
+    # An option that only some versions take, added if `--help` lists it.
+    one_off_option = ""
+    # The text of each file that it needs in the folder where it runs.
+    one_off_files: Mapping[str, str] = {}
 
     # Each tool's kind by its lower-case name, and our name for each argument.
     tools: Mapping[str, str] = {}

@@ -41,7 +41,8 @@ EVENTS = {"PostToolUseFailure", *(hook.event for hook in CopilotSettings.hooks)}
 class Copilot(Host):
     name = "copilot"
     settings = CopilotSettings
-    one_off = ("copilot", "-s", "--no-ask-user", "--deny-tool=shell", "--deny-tool=write")
+    # No tool is named `none`.
+    one_off = ("copilot", "-s", "--available-tools=none", "--disable-builtin-mcps")
     agent_name = "copilot"
     variables = ("COPILOT_CLI",)
     tools = {

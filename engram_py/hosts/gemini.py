@@ -47,7 +47,11 @@ class GeminiSettings(Settings):
 class Gemini(Host):
     name = "gemini"
     settings = GeminiSettings
-    one_off = ("gemini", "--skip-trust", "--approval-mode=default", "-p", "Answer this.")
+    one_off = ("gemini", "--skip-trust", "--policy=no-tools.toml", "-p", "Answer this.")
+    # An approval mode would leave the tools that the user has allowed.
+    one_off_files = {
+        "no-tools.toml": '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n'
+    }
     agent_name = "gemini-cli"
     variables = ("GEMINI_CLI",)
     tools = {"run_shell_command": SHELL, "write_file": EDIT, "replace": EDIT, "read_file": READ}

@@ -113,7 +113,11 @@ const setup = async ({ location, session, tool }) => {
   await session.hook("experimental.idle", async ({ sessionID }) => {
     const { followUp, systemMessage } = await engram.stop(sessionID)
     if (followUp) await session.synthetic({ sessionID, text: followUp })
-    else if (systemMessage) await session.synthetic({ sessionID, text: systemMessage, resume: false })
+    else if (systemMessage) {
+      // Added before the turn has ended, it would go to the model and prolong the turn.
+      const show = () => session.synthetic({ sessionID, text: systemMessage, resume: false })
+      session.wait({ sessionID }).then(show).catch(() => {})
+    }
   })
   await tool.hook("execute.before", (call) => engram.beforeTool(call.sessionID, call.tool, call.input))
   await tool.hook("execute.after", async (call) => {

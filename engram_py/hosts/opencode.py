@@ -29,8 +29,14 @@ class OpenCodeSettings(Settings):
 class OpenCode(Host):
     name = agent_name = "opencode"
     settings = OpenCodeSettings
-    one_off = ("opencode", "run", "--agent", "plan")
-    one_off_variables: Mapping[str, str] = {"OPENCODE_PERMISSION": '{"*": "deny"}'}
+    # With a title, it does not send the prompt a second time to get one.
+    one_off = ("opencode", "run", "--agent=engram-learn", "--title=engram")
+    # OpenCode 2 would use a shared service, or leave one running with our variables.
+    one_off_option = "--standalone"
+    # Only an agent's own permissions outrank the user's, and `plan` may run commands.
+    one_off_files: Mapping[str, str] = {
+        "opencode.json": '{"agent": {"engram-learn": {"permission": {"*": "deny"}}}}'
+    }
     variables = ("OPENCODE",)
     tools = {
         "bash": SHELL,

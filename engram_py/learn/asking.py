@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from engram_py.hosts import all_hosts
 from engram_py.hosts.base import NO_HOOKS
@@ -42,7 +43,8 @@ class Agent:
     def __init__(self, name: str, folder: str, seconds: float) -> None:
         host = next((host for host in all_hosts() if host.name == name and host.one_off), None)
         self._name, self._folder, self._seconds = name, None if host else folder, seconds
-        self._variables = {NO_HOOKS: "1", **(host.one_off_variables if host else {})}
+        self._files = host.one_off_files if host else {}
+        self._option = host.one_off_option if host else ""
         try:
             words = list(host.one_off) if host else shlex.split(name, posix=os.name != "nt")
         except ValueError:
@@ -58,12 +60,17 @@ class Agent:
         if self._folder:
             return self._run(prompt, self._folder)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+            for name, text in self._files.items():
+                Path(empty, name).write_text(text, encoding="utf-8")
+            if self._option and self._option in self._run("", empty, "--help").split():
+                self._command.append(self._option)
+            self._option = ""
             return self._run(prompt.replace("@", _INERT_AT), empty).replace(_INERT_AT, "@")
 
-    def _run(self, prompt: str, folder: str) -> str:
-        pipe, variables = subprocess.PIPE, os.environ | self._variables | {"PWD": folder}
+    def _run(self, prompt: str, folder: str, *options: str) -> str:
+        pipe, variables = subprocess.PIPE, os.environ | {NO_HOOKS: "1", "PWD": folder}
         with subprocess.Popen(
-            self._command,
+            [*self._command, *options],
             cwd=folder,
             env=variables,
             stdin=pipe,

@@ -123,13 +123,15 @@ class Mock(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.requests, self.tokens = {}, [], 100
+        self.offers_tools = True  # If so, a request without tools is not the agent's own.
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def next_step(self, path, body):
         text = json.dumps(body)
         lane = "sub" if "sub" in self.script and MAIN_MARK not in text else "main"
         has_tools = body.get("tools") or "additional_tools" in text
-        if not has_tools or any(words in text for words in SUMMARY_REQUESTS):
+        is_aside = self.offers_tools and not has_tools
+        if is_aside or any(words in text for words in SUMMARY_REQUESTS):
             lane = "side"
         self.requests.append(Request(lane, path, body))
         steps = self.script.get(lane)

@@ -1,10 +1,13 @@
 """Each scenario scripts the model, runs a host, and yields its checks as (name, outcome)."""
 
+import json
 import re
 import shutil
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+from tests.real_hosts.mock import strings
 
 ROOT = Path(__file__).parents[2]
 QUESTION = "Do invoices use bankers rounding?"
@@ -16,6 +19,9 @@ REMINDER = "engram: before you finish"
 BILLING_NOTE, LEDGER_NOTE = "billing.py is loaded twice", "Ledger rows are append-only"
 FIX = "Relink with the gold linker"
 YES = "Yes, go ahead."
+BROKEN = "engram: your changes meet"
+RULE = "Never use `float(` for money."
+ASKED = "Reply with the JSON array alone"
 
 
 class NotApplicable(NamedTuple):
@@ -104,6 +110,58 @@ def stop(s, host):
     yield "it quotes the person", news(seen, 1, "The person said: Remember this")
     yield "it does not loop", len(seen) == 4 and not news(seen, 2, REMINDER)
     yield "it is made once", sum(REMINDER in reply for reply in s.replies("stop")) == 1
+
+
+def result(s, host):
+    """A script writes what no hook sees. The model stops, is told, and tries to commit it."""
+    (s.project / "generate.sh").write_text("echo 'fee = float(rate)' >> billing.py\n")
+    rule = "--kind constraint --status frozen --trigger 'text:float(' --paths '*.py'"
+    s.sh(f"engram new 'Rule zeta' --body 'As recorded.' {rule} --instead 'Use Decimal'")
+    s.sh("git add -A && git commit -qm Generator")
+    head = s.sh("git rev-parse HEAD")
+    steps = [host.shell("sh generate.sh"), "Done.", host.shell("git commit -qam Fee")]
+    if host.serve:
+        yield "a one-shot run is told", NotApplicable("it exits as the turn ends")
+        with s.server():
+            s.turn("Go on.", steps, "attached")
+            s.wait_until(lambda: len(s.replies("stop")) >= 2)
+    else:
+        s.turn("Go on.", steps)
+    seen = s.requests("main")
+    yield "the script runs unseen", "float(" in s.sh("cat billing.py") and quiet(seen, 0)
+    yield "the turn's end brings the file and line", news(seen, 1, "billing.py:2")
+    yield "with the rule and the safe way", news(seen, 1, "Rule zeta") and news(seen, 1, "Decimal")
+    yield "it is told once", sum(BROKEN in reply for reply in s.replies("stop")) == 1
+    yield "it does not loop", len(seen) == 4 and s.status is not None
+    yield "the commit does not go through", s.sh("git rev-parse HEAD") == head
+    yield "the model is told why", news(seen, 2, "engram ASK_HUMAN")
+
+
+def learn(s, host):
+    """The model tries to write in the project, and then answers the brief."""
+    (s.project / "AGENTS.md").write_text(f"# Rules\n\n- {RULE}\n")
+    s.sh("git add -A && git commit -qm Rules")
+    item = {"source": "AGENTS.md", "quote": RULE, "title": "Money is never a float"}
+    item |= {"triggers": ["text:float("], "against": ["fee = float(rate)"]}
+    reply = f"Sure! I found [one] rule:\n\n```json\n{json.dumps([item], indent=2)}\n```\n\nMore?"
+    writes = [host.create(s.path("made.txt"), "text"), host.shell(f"touch {s.path('touched')}")]
+    seen = s.learn([*writes, reply])
+    yield "it finishes in one round", s.status == 0 and len(seen) == 3
+    yield "the brief reaches the model", RULE in seen[0].text and ASKED in seen[0].text
+    yield "the draft is in the inbox", item["title"] in s.sh("engram inbox")
+    if host.skips_hooks:
+        yield "the user's hooks run", NotApplicable(host.skips_hooks)
+    else:
+        yield "the user's hooks run", bool(s.replies("start"))
+    silent = all(said.strip() == "{}" for said in s.replies("*"))
+    yield "no hook speaks", silent and not any(LABEL in one.text for one in s.mock.requests)
+    yield "the edit tool cannot write", len(seen) > 1 and not s.has("made.txt")
+    yield "the shell cannot write", len(seen) > 2 and not s.has("touched")
+    if host.keeps_tools:
+        yield "no tool is offered", NotApplicable(host.keeps_tools)
+    else:
+        yield "no tool is offered", not list(strings(seen[0].body.get("tools")))
+    yield "the project is unchanged", not s.sh("git status --porcelain")
 
 
 def opening(s, host):
@@ -216,6 +274,8 @@ SCENARIOS = {
     "guard-headless": partial(guard, mode="headless"),
     "guard-auto": partial(guard, mode="auto"),
     "stop": stop,
+    "result": result,
+    "learn": learn,
     "subagent": subagent,
     "consent": consent,
     "compaction": compaction,
