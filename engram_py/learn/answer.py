@@ -124,8 +124,7 @@ class _Verifier:
                 if not isinstance(item, Mapping):
                     raise EngramError("it is not an object", hint="Give each memory as one.")
                 # First of all, since a later complaint might quote the secret.
-                texts = "\n".join(map(str, item.values()))
-                refuse_secrets(texts, self._recorder.config.secrets_allow)
+                refuse_secrets("\n".join(_texts_in(item)), self._recorder.config.secrets_allow)
                 name += f' "{clip(str(item.get("title", "")), 60)}"'
                 draft, source = self._verified(dict(item))
             except EngramError as error:
@@ -242,6 +241,18 @@ class _Verifier:
                         f"{readable(trigger)} would stop `{clip(command, 80)}`, which its "
                         "source quotes. Unless the source forbids that too, narrow the trigger."
                     )
+
+
+def _texts_in(item: Mapping[str, Any]) -> Iterator[str]:
+    """Each as it is, since the escapes in a list's `str` would hide where a secret starts."""
+    values: list[object] = [item]
+    for value in values:
+        if isinstance(value, Mapping):
+            values += (*value.keys(), *value.values())
+        elif isinstance(value, list | tuple):
+            values += value
+        else:
+            yield str(value)
 
 
 def _stops_commands(trigger: Trigger) -> bool:

@@ -14,7 +14,7 @@ from engram_py.git.repository import Repository
 from engram_py.learn.draft import Draft
 from engram_py.learn.known import Known
 from engram_py.learn.sources import NOTICED, SESSIONS, Source
-from engram_py.model.quotes import REWORDED, quote_of, squeezed
+from engram_py.model.quotes import REWORDED, follows_a_file, quote_of, squeezed
 from engram_py.model.text import clip, inert
 from engram_py.recall.checks import Checks
 from engram_py.recall.drift import working_text
@@ -118,8 +118,9 @@ def _settled(
     if done:
         lines = "\n".join(clip(quote, 100) for quote in dict.fromkeys(done))
         yield _quoted("Passages of it that are settled already, so skip them", lines)
-    ours = [e for e in known.learned if e.memory.source == source.name and e.status == "active"]
-    if changed := [e.memory for e in ours if checks.quote_state(e.memory) == REWORDED]:
+    active = (e.memory for e in known.learned if e.status == "active" and follows_a_file(e.memory))
+    ours = (memory for memory in active if checks.home(memory.source) == source.name)
+    if changed := [memory for memory in ours if checks.quote_state(memory) == REWORDED]:
         lines = "\n".join(clip(quote_of(memory), 300) for memory in changed)
         heading = "Rules that it has reworded. Give each with its new quote; its triggers are kept"
         yield _quoted(heading, lines)

@@ -6,6 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
@@ -13,8 +14,9 @@ from engram_py.learn.draft import Draft
 from engram_py.model import limits
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.quotes import quote_of
+from engram_py.model.quotes import follows_a_file, quote_of
 from engram_py.model.rule_places import REVERTS_SOURCE, RULES_SOURCE
+from engram_py.recall.checks import Checks
 from engram_py.store.atomic import write_atomically
 from engram_py.store.folder import read_regular_file
 
@@ -32,12 +34,16 @@ class Known:
         self.learned: list[Entry] = list(index.at(rows).values())
         self.dismissed = list(_dismissals(repository))
         self._dismissed_ids = {one.get("draft") for one in self.dismissed}
-        # The passages of each source that need no reading again.
+        # The passages of each file, by its present name, that need no reading again.
         self.quotes: defaultdict[str, list[str]] = defaultdict(list)
+        home = cache(Checks(repository).home)
         for memory in (entry.memory for entry in self.learned if entry.status != "superseded"):
-            self.quotes[memory.source].append(quote_of(memory))
+            if follows_a_file(memory):
+                self.quotes[home(memory.source)].append(quote_of(memory))
         for one in self.dismissed:
-            self.quotes[one.get("source", "")].append(one.get("quote", ""))
+            source = one.get("source", "")
+            if source and source.isprintable() and not source.startswith("commit:"):
+                self.quotes[home(source)].append(one.get("quote", ""))
 
     def holds(self, draft: Draft) -> bool:
         memory = draft.memory

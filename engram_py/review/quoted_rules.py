@@ -9,7 +9,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.quotes import REWORDED, is_quoted_in, state_in
 from engram_py.model.remedy import Remedy, engram
-from engram_py.recall.checks import Checks, checked
+from engram_py.recall.checks import Checks
 from engram_py.review.commands import mark_stale
 from engram_py.review.locating import Locator
 from engram_py.review.span import Span
@@ -18,9 +18,10 @@ from engram_py.store.folder import Folder
 
 
 def outdated_rules(folder: Folder, entries: Sequence[Entry]) -> Iterator[Finding]:
-    for entry in checked(folder.repository, entries):
+    checks = Checks(folder.repository)
+    for entry in map(checks.checked, entries):
         if entry.quote_state:
-            code, message, hint, remedy = _described(entry)
+            code, message, hint, remedy = _described(entry, checks.home(entry.memory.source))
             at = Locator(folder, entry.memory)
             yield at.finding("source", code, WARNING, message, hint, remedy)
 
@@ -45,17 +46,17 @@ def outdated_by(index: Index, objects: Objects, span: Span) -> Iterator[tuple[En
 def findings_of_branch(index: Index, objects: Objects, span: Span) -> list[Finding]:
     findings = []
     for entry, path in outdated_by(index, objects, span):
-        code, message, hint, remedy = _described(entry)
+        code, message, hint, remedy = _described(entry, path)
         findings.append(Finding(code, WARNING, message, hint, path, 1, (entry.id,), (remedy,)))
     return findings
 
 
-def _described(entry: Entry) -> tuple[str, str, str, Remedy]:
+def _described(entry: Entry, path: str) -> tuple[str, str, str, Remedy]:
     message = f"{named(entry.memory)}: {entry.quote_notice}"
     if entry.status == "frozen":
         message += " It is frozen, and stays in force."
     if entry.quote_state == REWORDED:
-        learn = engram("learn", "--brief", entry.memory.source)
+        learn = engram("learn", "--brief", path)
         return "rule-changed", message, f"Have an agent answer {learn}, to learn it again.", learn
     stale = mark_stale(entry)
     return "rule-gone", message, f"Put the rule back, or run {stale}.", stale
