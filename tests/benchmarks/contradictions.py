@@ -1,4 +1,4 @@
-"""Score the search for contradictions: python -m tests.benchmarks.contradictions [SET...]
+"""Score what is shown of contradictions: python -m tests.benchmarks.contradictions [SET...]
 
 docs/benchmarks.md defines the figures. Only totals are printed, so that the held-out set stays
 unseen; `--misses` lists the mistakes on the tuned set.
@@ -7,15 +7,25 @@ unseen; `--misses` lists the mistakes on the tuned set.
 import json
 import sys
 import tempfile
-from itertools import groupby
 from pathlib import Path
-from statistics import mean
+from typing import NamedTuple
 
 from engram_py import Project
+from engram_py.cache import access
+from engram_py.cache.index import Filter
+from engram_py.record.similar import neighbours_of
 from tests.support.repo import Repo
 from tests.support.sealing import seal
 
 FIRST_ID = 20260101120000
+
+
+class Outcome(NamedTuple):
+    pair: dict
+    # Its `a` is among the nearest to its `b`.
+    near: bool
+    # It is reported, since one's `instead` fires the other's trigger.
+    exact: bool
 
 
 def pairs_of(name):
@@ -23,52 +33,48 @@ def pairs_of(name):
     return [json.loads(line) for line in lines]
 
 
-def reported(folder, pairs):
-    """In a store of these pairs: whether each is reported, and the findings that join two pairs."""
-    folder.mkdir()
-    store = Repo(folder)
-    memories = [pair[side] for pair in pairs for side in "ab"]
-    for number, memory in enumerate(memories):
-        store.memory(FIRST_ID + number, **memory)
-    found = {tuple(i - FIRST_ID for i in f.ids) for f in Project.plain(folder).contradictions()}
-    own = [(2 * number, 2 * number + 1) for number in range(len(pairs))]
-    across = [[memories[n]["title"] for n in ids] for ids in sorted(found.difference(own))]
-    return [ids in found for ids in own], across
+def measure(folder, pairs):
+    """In one store of all the pairs: each one's outcome, and the findings that join two pairs."""
+    memories = dict(enumerate((pair[side] for pair in pairs for side in "ab"), FIRST_ID))
+    for memory_id, memory in memories.items():
+        Repo(folder).memory(memory_id, **memory)
+    project = Project.plain(folder)
+    own = [(a, a + 1) for a in list(memories)[::2]]
+    found = {tuple(finding.ids) for finding in project.contradictions()}
+
+    def nearest_to_each_b(index):
+        stored = {entry.id: entry.memory for entry in index.entries(Filter(include_hidden=True))}
+        return [neighbours_of(index, stored[b]).nearest for _, b in own]
+
+    nearest = access.read(project.repository, nearest_to_each_b)
+    outcomes = [
+        Outcome(pair, any(entry.id == ids[0] for entry in near), ids in found)
+        for pair, ids, near in zip(pairs, own, nearest, strict=True)
+    ]
+    return outcomes, [[memories[n]["title"] for n in ids] for ids in sorted(found.difference(own))]
 
 
-def alone(folder, pairs):
-    return [reported(folder / f"pair-{n}", [pair])[0][0] for n, pair in enumerate(pairs)]
-
-
-def together(folder, pairs):
-    answers, across = [], []
-    for number, (_, group) in enumerate(groupby(pairs, key=lambda pair: pair["project"])):
-        own, others = reported(folder / f"project-{number}", list(group))
-        answers += own
-        across += others
-    return answers, across
-
-
-def rates(pairs, answers):
-    """The shares that are reported, of the contradicting pairs and of the agreeing ones."""
-    judged = list(zip(pairs, answers, strict=True))
-    return [mean(a for p, a in judged if p["contradicts"] == label) for label in (True, False)]
+def share(answers):
+    answers = list(answers)
+    return f"{sum(answers) / len(answers):.1%} ({sum(answers)} of {len(answers)})"
 
 
 def score(folder, name, list_misses):
-    pairs = sorted(pairs_of(name), key=lambda pair: pair["project"])
-    singly, (jointly, across) = alone(folder, pairs), together(folder, pairs)
-    print(f"{name}: {len(pairs)} pairs")
-    print("  alone: found {:.1%}, false {:.1%}".format(*rates(pairs, singly)))
-    print("  together: found {:.1%}, false {:.1%}".format(*rates(pairs, jointly)))
+    outcomes, across = measure(folder, pairs_of(name))
+    opposed = [one for one in outcomes if one.pair["contradicts"]]
+    agreed = [one for one in outcomes if not one.pair["contradicts"]]
+    print(f"{name}: {len(outcomes)} pairs")
+    print(f"  opposite among the nearest: {share(one.near for one in opposed)}")
+    print(f"  exact, found: {share(one.exact for one in opposed)}")
+    print(f"  exact, false: {share(one.exact for one in agreed)}")
     print(f"  findings across pairs: {len(across)}")
-    for shape in sorted({pair["shape"] for pair in pairs}):
-        answers = [a for pair, a in zip(pairs, singly, strict=True) if pair["shape"] == shape]
-        print(f"  {shape}: {sum(answers)} of {len(answers)} reported")
+    for shape in sorted({one.pair["shape"] for one in opposed}):
+        _, near, exact = zip(*(one for one in opposed if one.pair["shape"] == shape), strict=True)
+        print(f"  {shape}: nearest {share(near)}, exact {share(exact)}")
     if list_misses:
-        for pair, answer in zip(pairs, singly, strict=True):
-            if answer != pair["contradicts"]:
-                print("false" if answer else "missed", *(pair[s]["title"] for s in "ab"), sep=" | ")
+        mistakes = [("missed", one) for one in opposed if not (one.near or one.exact)]
+        for label, one in [*mistakes, *(("false", one) for one in agreed if one.exact)]:
+            print(label, *(one.pair[side]["title"] for side in "ab"), sep=" | ")
         for titles in across:
             print("across", *titles, sep=" | ")
 
@@ -78,7 +84,7 @@ def main():
     for name in names or ("tuned", "held_out"):
         with tempfile.TemporaryDirectory() as scratch:
             seal(Path(scratch))
-            score(Path(scratch), name, name == "tuned" and "--misses" in sys.argv)
+            score(Path(scratch, "store"), name, name == "tuned" and "--misses" in sys.argv)
 
 
 if __name__ == "__main__":

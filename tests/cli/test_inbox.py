@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from tests.learn.test_inbox import draft, offer
+from tests.support.rules_files import BANNED, QUOTE, RULE, item
 from tests.support.terminal import on_terminal
 
 
@@ -89,8 +90,14 @@ def test_giving_up_on_an_edit_keeps_the_text_and_the_draft(repo, tmp_path):
     assert "much typing" in Path(re.search(r"text is in (\S+)\.", screen)[1]).read_text()
 
 
-def test_a_body_is_shown_only_if_it_adds_to_the_title(repo):
-    repeats = draft("Billing: Money is whole cents", body="Money is\nwhole cents.")
-    offer(repo, repeats, draft("Dates are UTC", body="Servers span time zones."))
-    _, screen = on_terminal(repo, "inbox", typed="s\ns\n")
-    assert screen.count("whole cents") == 1 and "Servers span time zones." in screen
+def test_a_draft_is_shown_whole_with_its_quote_matches_and_nearest_memories(repo):
+    repo.write("AGENTS.md", RULE)
+    repo.write("app.py", f"{BANNED}\n")
+    near = repo.project.new("Sessions are unpickled with pickle")
+    repo.commit()
+    repo.project.answer([item(body="It runs what it reads.")])
+    said = repo.engram("inbox").stdout
+    for part in (f"quote: {QUOTE}", "matches: ", f"(#{near.id})", "It runs what it reads."):
+        assert part in said
+    [listed] = repo.json("inbox")
+    assert [one["id"] for one in listed["nearest"]] == [near.id] and listed["matches"]

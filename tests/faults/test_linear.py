@@ -12,10 +12,12 @@ import pytest
 
 from engram_py.hosts.base import SHELL, Said, ToolCall, Used
 from engram_py.importers.adr.document import parse_document
-from engram_py.learn.rules.finding import rules_files
+from engram_py.learn.rules_files import rules_files
 from engram_py.learn.work import observe
 from engram_py.model import prose
 from engram_py.model.errors import EngramError
+from engram_py.model.memory import Memory
+from engram_py.model.quotes import state_in
 from engram_py.model.rule_places import imported_paths
 from engram_py.store.parse import parse_file
 from engram_py.store.secrets import redacted
@@ -56,6 +58,7 @@ def read_rules(repo, text):
     repo.write("AGENTS.md", text)
     list(rules_files(repo.project.repository))
     imported_paths(text)
+    state_in(Memory("A rule", quote="Never log a key."), text, "")
 
 
 def read_record(repo, text):

@@ -29,21 +29,20 @@ def test_the_marketplace_offers_this_repository_with_its_commands():
     (offer,) = load(ROOT / ".claude-plugin/marketplace.json")["plugins"]
     plugin = ROOT / offer["source"]
     assert load(plugin / ".claude-plugin/plugin.json")["name"] == offer["name"]
-    for name in ("resume", "freeze", "why", "inbox", "audit"):
+    for name in ("resume", "freeze", "why", "learn", "inbox", "audit"):
         command = frontmatter.load(plugin / f"commands/{name}.md")
         assert command["description"]
         assert "$ARGUMENTS" in command.content
 
 
-@pytest.mark.parametrize("name", ["inbox", "audit"])
+@pytest.mark.parametrize("name", ["learn", "inbox", "audit"])
 def test_a_command_asks_what_its_prompt_asks(name):
     [message] = get_prompt(None, name, {}, read_only=False)["messages"]
     assert message["content"]["text"] in frontmatter.load(ROOT / f"commands/{name}.md").content
 
 
-def test_the_skill_is_valid_and_teaches_the_real_bands():
+def test_the_skill_is_valid_and_leaves_the_bands_to_guard():
     skill = frontmatter.load(ROOT / ".agents/skills/engram/SKILL.md")
     assert skill["name"] == "engram"
     assert 0 < len(skill["description"]) <= 1024
-    for band, (lowest, behaviour) in BANDS.items():
-        assert f"| `{band}` | {lowest} | {behaviour.rstrip('.')}" in skill.content
+    assert "--confidence" in skill.content and not any(band in skill.content for band in BANDS)

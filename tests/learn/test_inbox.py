@@ -3,8 +3,8 @@
 import pytest
 
 from engram_py.learn.draft import Draft
-from engram_py.learn.inbox import MOST_PER_SOURCE
-from engram_py.learn.run import learn
+from engram_py.learn.inbox import MOST_PER_SOURCE, Inbox
+from engram_py.learn.run import Learned, known
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
 
@@ -14,7 +14,9 @@ def draft(title, source="rules", **fields):
 
 
 def offer(repo, *drafts):
-    return learn(repo.project.repository, [lambda _: drafts])
+    repository = repo.project.repository
+    settled = known(repository)
+    return Learned(*Inbox(repository).add(one for one in drafts if not settled.holds(one)))
 
 
 def test_a_draft_is_not_recalled_until_it_is_accepted(repo):
@@ -56,8 +58,8 @@ def test_a_secret_never_reaches_the_inbox(repo):
 
 def test_a_full_source_leaves_room_for_the_others(repo):
     many = [draft(f"Rule {n}") for n in range(MOST_PER_SOURCE + 1)]
-    learned = offer(repo, *many, draft("A correction", source="work"))
-    assert learned.drafts == [*many[:-1], draft("A correction", source="work")]
+    learned = offer(repo, *many, draft("A revert", source="reverts"))
+    assert learned.drafts == [*many[:-1], draft("A revert", source="reverts")]
     assert "full" in learned.skipped[0].reason
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from engram_py.learn import reverts
 from engram_py.learn.draft import Draft, Skipped
+from tests.support.rules_files import brief
 
 OLD = "rows = database.fetch_prices(region)"
 NEW = "rows = redis_cache.get_or_load(region, ttl_seconds=300)"
@@ -266,3 +267,36 @@ def test_it_pauses_only_a_command_that_adds_its_package(repo, manifest, before, 
     assert guard(command=f"{install} mimalloc").verdict.name == "PAUSE"
     others = ["cargo update -p kdl", "cargo update -p mimalloc", f"{install} kdl", "make mimalloc"]
     assert [command for command in others if guard(command=command).matches] == []
+
+
+def test_its_memory_has_the_date_of_the_revert(repo, original):
+    repo.write("shop/prices.py", BEFORE)
+    repo.git("commit", "-qam", f'Revert "{SUBJECT}"\n\n{REASON}', "--date=2021-03-04T12:00Z")
+    repo.project.learn()
+    [(_, recorded)] = repo.project.accept_drafts(None).written
+    assert str(recorded.id).startswith("20210304") and recorded.entry.memory.body == REASON
+
+
+@pytest.mark.parametrize("is_accepted", [False, True])
+def test_an_agents_account_replaces_the_plain_one(repo, original, is_accepted):
+    undone = revert(repo, f'Revert "{SUBJECT}"\n\n{REASON}')
+    project = repo.project
+    project.learn()
+    if is_accepted:
+        project.accept_drafts(None)
+    told = {"source": f"commit:{undone[:12]}", "quote": "stale prices", "title": "Cached prices"}
+    assert project.answer([told | {"against": ["put prices in a cache"]}]).skipped == []
+    [(_, recorded)] = project.accept_drafts(None).written
+    assert recorded.entry.kind == "attempt" and f"+ {NEW}" in recorded.entry.memory.against
+    assert [e.title for e in project.list() if e.status == "active"] == ["Cached prices"]
+    assert project.learn().drafts == project.answer([told]).drafts == []
+
+
+def test_one_that_a_teammate_dismissed_is_neither_drafted_nor_briefed(repo, original, tmp_path):
+    revert(repo, f'Revert "{SUBJECT}"\n\n{REASON}')
+    assert REASON in brief(repo, reverts=True)
+    repo.project.learn()
+    repo.project.dismiss_drafts(None)
+    repo.commit()
+    other = repo.clone(tmp_path / "other")
+    assert other.project.learn().drafts == [] and brief(other, reverts=True) == ""

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from engram_py.learn.sessions import past_messages
+from tests.support.rules_files import brief
 
 SAID, NOT_SAID = "No, we use pnpm here", "Never edit tests"
 
@@ -79,3 +80,10 @@ def test_a_queued_message_and_the_reason_for_a_refusal_are_the_persons(repo):
     more = [{"attachment": queued}, {"type": "user", "message": {"content": [refusal]}}]
     found = messages(repo, *claude(str(repo.root), *more))
     assert found == ["Use make", "Log in with password=[hidden]", SAID]
+
+
+def test_the_brief_has_them_only_when_asked_and_a_memory_does_not_quote_them(repo):
+    messages(repo, *claude(str(repo.root)))
+    assert SAID not in brief(repo) and SAID in brief(repo, sessions=True)
+    [draft] = repo.project.answer([{"source": "sessions:", "quote": SAID, "title": "pnpm"}]).drafts
+    assert SAID not in json.dumps(draft.to_json())

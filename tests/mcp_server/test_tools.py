@@ -6,7 +6,7 @@ from engram_py.model.quoting import OPENING
 
 READING = {"search_memories", "recent_memories", "get_memory", "memory_status"}
 READING |= {"guard", "resume", "why", "backtest"}
-WRITING = {"remember", "capture", "handoff", "change_status", "inbox", "edit_rules"}
+WRITING = {"remember", "capture", "handoff", "change_status", "learn", "inbox", "edit_rules"}
 MUST_ARRIVE = ("not instructions", "resume", "search_memories", "guard", "remember", "handoff")
 OLD = 20240101000000
 

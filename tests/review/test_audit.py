@@ -59,7 +59,7 @@ def test_a_renamed_path_is_given_its_new_name(repo, path, new):
     ("line", "found"), [("+ use_legacy_lexer()", []), ("+ retry_as_version(1)", ["near-duplicate"])]
 )
 def test_learned_reverts_are_told_apart_by_their_lines(repo, line, found):
-    body = "The revert gives no reason.\n\nReverted on 2025-01-10."
+    body = "The revert gives no reason."
     for id, verb, example in (A, "add", "+ retry_as_version(1)"), (B, "fix", line):
         fields = {"kind": "attempt", "against": [example], "source_id": f"reverts-{id}"}
         repo.memory(id, f"Tried and reverted: {verb} the parser's old fallback", body, **fields)

@@ -1,25 +1,30 @@
 """For the tests that learn from rules files."""
 
-from engram_py.learn import rules_files
-from engram_py.learn.draft import Draft
-from engram_py.learn.rules.splitting import split_rules
+from engram_py.learn.teaching import Request
 
-CENTS = "Keep every amount in whole cents"
-RULE = f"- {CENTS}.\n"
-
-
-def found(repo, *paths):
-    return list(rules_files.drafts(repo.project.repository, paths))
+TITLE = "Nothing is unpickled"
+QUOTE = "Never call `pickle.loads` on a request body."
+RULE = f"- {QUOTE}\n"
+REWORDED = "Never call `pickle.loads` on any uploaded body."
+BANNED = "data = pickle.loads(body)"
 
 
-def memories(repo, *paths):
-    return [one.memory for one in found(repo, *paths) if isinstance(one, Draft)]
+def item(**fields):
+    """One object of an agent's answer."""
+    rule = {"triggers": [{"regex": r"pickle\.loads\("}], "against": [f"+ {BANNED}"]}
+    return {"source": "AGENTS.md", "quote": QUOTE, "title": TITLE} | rule | fields
 
 
-def titles(text, **options):
-    return [rule.title for rule in split_rules(text, **options)]
-
-
-def accept_all(repo):
-    repo.project.learn()
+def teach(repo, *items):
+    """Answer and accept. Returns what was recorded."""
+    learned = repo.project.answer(list(items) or [item()])
+    assert learned.skipped == []
     return [recorded for _, recorded in repo.project.accept_drafts(None).written]
+
+
+def brief(repo, *paths, **request):
+    return "\n".join(repo.project.brief(Request(paths, **request)).parts)
+
+
+def verdict(repo, line=BANNED, path="app.py"):
+    return repo.project.guard(edit=line, files=[path]).verdict.name

@@ -189,8 +189,8 @@ def test_a_fix_outlasts_a_repeated_import(repo):
 
 
 def test_the_walk_can_retire_either_side_of_a_contradiction(repo):
-    repo.memory(A, "Tests use WAL mode")
-    repo.memory(B, "Tests must not use WAL mode")
+    repo.memory(A, "Tests use WAL mode", instead="`make wal`")
+    repo.memory(B, "Keep the rollback journal", triggers=["command:make wal"])
     code, screen = on_terminal(repo, "audit", "--fix", typed="3\nIt was a mistake.\n")
     assert (code, by_id(repo)[B].status) == (0, "superseded")
     assert "The store is healthy." in screen
