@@ -16,6 +16,7 @@ from engram_py.model.finding import Finding
 from engram_py.model.memory import Memory
 from engram_py.model.paths import fixed_part, is_glob, is_left_out
 from engram_py.model.prose import safe_ways
+from engram_py.model.sides import PRESCRIBED, spans
 from engram_py.model.triggers import Trigger, readable
 from engram_py.recall.query import quoted
 
@@ -74,7 +75,7 @@ def brought_by(index: Index, repository: Repository, file_paths: Iterable[str]) 
 def _asked_by(
     index: Index, repository: Repository, askers: Iterable[Entry], only: Entry | None = None
 ) -> Iterator[Contradiction]:
-    for asker, way in ((entry, way) for entry in askers for way in safe_ways(entry.memory)):
+    for asker, way in ((entry, way) for entry in askers for way in _prescribed(entry)):
         facts = facts_of(Action.of_example(way), repository)
         candidates = [only] if only else filter(_is_live, suspects(index, facts))
         refusers = {e.memory: e for e in candidates if _can_disagree(asker, e)}
@@ -85,6 +86,13 @@ def _asked_by(
             for firing in (firing for firing in firings if not firing.is_reminder):
                 if not _both_stand(index, asker, refusers[firing.memory]):
                     yield Contradiction(asker, refusers[firing.memory], firing.trigger)
+
+
+def _prescribed(entry: Entry) -> list[str]:
+    """Its safe way, and the code that it tells one to use."""
+    said = spans(entry.memory, entry.status) if "`" in entry.title + entry.memory.body else ()
+    prose = " ".join(span.text for span in said if span.side == PRESCRIBED and "`" in span.text)
+    return [*safe_ways(entry.memory), *safe_ways(entry.memory._replace(instead=prose))]
 
 
 def _is_live(entry: Entry) -> bool:

@@ -121,7 +121,8 @@ def _has_a_trigger_for(memory: Memory, example: str, facts: Facts, path: str) ->
 def _banned_in_step(entry: Entry, bans: Bans, step: Step) -> Iterator[str]:
     names, packages = set(bans.names()), effects.packages_added(step)
     if is_learned_revert(entry.memory):  # its title only names a part of the project
-        reverted = _declared_by_examples(entry.memory)
+        is_renewal = not {"update", "upgrade", "up"}.isdisjoint(step.operands[:2])
+        reverted = set() if is_renewal else _declared_by_examples(entry.memory)
         yield from (f"it adds {name} again" for name in packages if name_key(name) in reverted)
         return
     quoting = [

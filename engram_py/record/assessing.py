@@ -55,7 +55,10 @@ def _linked(repository: Repository, written: Sequence[Memory]) -> tuple[list[Ent
 
 
 def _contradictions(repository: Repository, written: Sequence[Memory]) -> list[Finding]:
-    if any(memory.instead or memory.triggers or memory.target for memory in written):
+    if any(
+        memory.instead or memory.triggers or memory.target or "`" in memory.title + memory.body
+        for memory in written
+    ):
         from engram_py.guard.contradictions import brought_by
 
         paths = [memory.file_path for memory in written]

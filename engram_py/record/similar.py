@@ -7,6 +7,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
 from engram_py.model.prose import sections
 from engram_py.model.terms import STOP_WORDS
+from engram_py.model.triggers import TRIGGER_TYPES, Trigger
 from engram_py.recall.query import quoted, words_of
 
 _MOST_SHOWN = 3
@@ -25,10 +26,7 @@ class Neighbours(NamedTuple):
 def neighbours_of(index: Index, draft: Memory) -> Neighbours:
     if draft.kind in ("handoff", "change"):
         return Neighbours([], [])
-    text = " ".join((draft.title, draft.instead, *draft.triggers, draft.body[:2000]))
-    words = dict.fromkeys(word for word in words_of(text.lower()) if word not in STOP_WORDS)
-    expression = " OR ".join(map(quoted, list(words)[:_MOST_WORDS]))
-    rows = index.best_matches(expression, (4, 1, 1, 1), Filter(), _CANDIDATES) if words else []
+    rows = list(dict.fromkeys([*_by_triggers(index, draft), *_by_words(index, draft)]))
     found = index.at(rows)
     others = [
         entry
@@ -38,6 +36,32 @@ def neighbours_of(index: Index, draft: Memory) -> Neighbours:
     scored = sorted(((likeness(draft, e.memory), e) for e in others), key=lambda pair: -pair[0])
     similar = [entry for score, entry in scored if score >= 1]
     return Neighbours(similar[:_MOST_SHOWN], others[:_MOST_SHOWN])
+
+
+def _by_words(index: Index, draft: Memory) -> list[int]:
+    def terms(text: str) -> list[str]:
+        words = dict.fromkeys(w for w in words_of(text.lower()) if w not in STOP_WORDS)
+        return [quoted(word) for word in list(words)[:_MOST_WORDS]]
+
+    # The title says what it is about, and the body mostly why, so the title's words count twice.
+    said = terms(draft.title) + terms(f"{draft.title} {draft.instead} {draft.body[:2000]}")
+    return (
+        index.best_matches(" OR ".join(said), (3, 1, 1, 1), Filter(), _CANDIDATES) if said else []
+    )
+
+
+def _by_triggers(index: Index, draft: Memory) -> list[int]:
+    """One whose trigger names what the draft speaks of, and one the other way round."""
+    said = set(words_of(f"{draft.title} {draft.instead} {draft.body[:2000]}".lower()))
+    held = index.with_triggers(TRIGGER_TYPES, " ".join(said))
+    named = [anchor for anchor in held if anchor.key and said.issuperset(anchor.key.split())]
+    in_force = set(index.rows(Filter(rows=[anchor.row for anchor in named]))) if named else set()
+    longest_first = sorted(named, key=lambda anchor: -len(anchor.key))
+    rows = [anchor.row for anchor in longest_first if anchor.row in in_force][:1]
+    clues = (Trigger.parse(written).clues for written in draft.triggers)
+    if expression := " OR ".join(f"({' AND '.join(map(quoted, c))})" for c in clues if c):
+        rows += index.best_matches(expression, (3, 1, 1, 0), Filter(), 1)
+    return rows
 
 
 def likeness(new: Memory, old: Memory) -> float:

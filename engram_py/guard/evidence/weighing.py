@@ -15,7 +15,9 @@ from engram_py.guard.judgement import Guess
 from engram_py.model.entry import Entry
 from engram_py.model.memory import WARNING_KINDS
 from engram_py.model.paths import concerns, lookup_keys
+from engram_py.model.rule_places import is_learned_revert
 from engram_py.model.sides import has_failed
+from engram_py.model.triggers import proposals_against
 from engram_py.model.words import is_everyday
 
 _MOST_PROPOSALS, _MOST_BY_WORDS, _MOST_BY_PATH, _MOST_TERMS = 200, 10, 40, 400
@@ -80,7 +82,11 @@ def _terms(intent: Intent) -> Iterator[str]:
 
 def evidence(intent: Intent, profile: Profile, rarity: Rarity) -> dict[str, Evidence]:
     """The strongest of each kind."""
-    found = [each for source in SOURCES for each in source(intent, profile, rarity)]
+    memory = profile.entry.memory
+    # Until an agent rewrites it, a revert's words only name the part of the project that it was in.
+    is_plain = is_learned_revert(memory) and not proposals_against(memory)
+    sources = [reverts.restated_subject] if is_plain else SOURCES
+    found = [each for source in sources for each in source(intent, profile, rarity)]
     found.sort(key=lambda each: (each.strength, each.basis == "example"))
     return {each.kind: each for each in found if each.strength}
 
