@@ -12,12 +12,12 @@ from engram_py.cache import access
 from engram_py.git.repository import Repository, current_branch, discover, plain_folder
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.finding import Finding, WarnedDict, WarnedList
+from engram_py.model.finding import Finding, WarnedList
 from engram_py.store.config import Config, load_config
 
 if TYPE_CHECKING:
     from engram_py.actions.action import Action
-    from engram_py.answers.showing import ShownEntry
+    from engram_py.answers.inbox import DraftContext
     from engram_py.backtest.results import Backtest, ShowProgress
     from engram_py.cache.report import StoreStatus, SyncReport
     from engram_py.guard.judgement import Judgement, Match
@@ -36,16 +36,15 @@ if TYPE_CHECKING:
     from engram_py.record.changes import Changed
     from engram_py.record.editing import Editable
     from engram_py.record.fetching import Fetched
-    from engram_py.record.forgetting import Forgotten
     from engram_py.record.recorded import Recorded
     from engram_py.record.recorder import Recorder
     from engram_py.record.renumbering import Renumbered
     from engram_py.review.baseline import Baseline, Violation
+    from engram_py.review.comparison import Comparison
     from engram_py.review.diff import Diff
     from engram_py.review.fixes.run import Fixed
     from engram_py.review.overview import Overview
     from engram_py.review.report import Report
-    from engram_py.review.unreviewed import Review
     from engram_py.semantic.settings import Settings
     from engram_py.usage.log import Usage
     from engram_py.usage.report import Stats
@@ -54,6 +53,7 @@ if TYPE_CHECKING:
 
 Entries = WarnedList[Entry]
 StrPath = str | os.PathLike[str]
+Refs = str | int | Sequence[str | int]
 
 
 class Project:
@@ -67,7 +67,6 @@ class Project:
         self.patience = access.PATIENCE_SECONDS
         # Told how many memories have been embedded, and of how many.
         self.on_embedding: Callable[[int, int], None] | None = None
-        self._faults: builtins.list[Finding] = []
 
     @classmethod
     def open(cls, path: StrPath = ".") -> Project:
@@ -118,33 +117,15 @@ class Project:
 
         return find_lapses(self.repository)
 
-    @property
-    def warnings(self) -> builtins.list[Finding]:
-        """The lapses, then the faults in the store that the last read worked around.
-
-        Callers that share a Project read each result's own `warnings` instead.
-        """
-        return [*self.lapses(), *self._faults]
-
-    @warnings.setter
-    def warnings(self, findings: Sequence[Finding]) -> None:
-        from engram_py.install.lapses import CODES
-
-        self._faults = [finding for finding in findings if finding.code not in CODES]
-
-    def _reader(self, *, sets_warnings: bool = True) -> Reader:
-        reader = Reader(self.repository, self.start, self.patience)
-        if sets_warnings:
-            # The same list, so that `warnings` is right after a call that raises, too.
-            self._faults = reader.warnings
-        return reader
+    def _reader(self) -> Reader:
+        return Reader(self.repository, self.start, self.patience)
 
     # Recall
 
     def sync(self, *, rebuild: bool = False, embed: bool = True) -> SyncReport:
         from engram_py.answers import searching
 
-        reader = self._reader(sets_warnings=False)
+        reader = self._reader()
         return searching.sync(reader, self.on_embedding, rebuild=rebuild, embed=embed)
 
     def status(self) -> StoreStatus:
@@ -194,9 +175,9 @@ class Project:
         """For each id, its shortest end that serves as a REF."""
         from engram_py.recall.refs import short_ids
 
-        return self._reader(sets_warnings=False).read(short_ids, revision)
+        return self._reader().read(short_ids, revision)
 
-    def show(self, ref: str | int, *, revision: str | None = None) -> ShownEntry:
+    def show(self, ref: str | int, *, revision: str | None = None) -> Entry:
         from engram_py.answers import showing
 
         return showing.show(self._reader(), ref, revision)
@@ -394,22 +375,17 @@ class Project:
 
         return teaching.ask(self.repository, self.start, request, command, seconds, progress)
 
-    def nearest_to_drafts(self, drafts: Sequence[Draft]) -> dict[str, builtins.list[Entry]]:
-        from engram_py.answers import inbox
-
-        return inbox.nearest(self._reader(), drafts)
-
     def inbox(self, names: Sequence[str] | None = None) -> builtins.list[Draft]:
         """The drafts that wait in this clone: those with these ids, or all."""
         from engram_py.answers import inbox
 
         return inbox.waiting(self.repository, names)
 
-    def draft_warnings(self, drafts: Sequence[Draft]) -> WarnedDict[str, builtins.list[str]]:
-        """By each draft's id, the frozen memories that it goes against, in words."""
+    def draft_contexts(self, drafts: Sequence[Draft]) -> WarnedList[DraftContext]:
+        """For each draft, the nearest memories and the frozen ones that it contradicts."""
         from engram_py.answers import inbox
 
-        return inbox.against_frozen(self._reader(), drafts)
+        return inbox.contexts(self._reader(), drafts)
 
     def reword_draft(self, name: str, **fields: Any) -> Draft:
         """Each field that is given replaces the draft's."""
@@ -479,11 +455,12 @@ class Project:
         with reading(self.repository) as objects:
             return fetch(self._recorder(), objects, revision, refs, dry_run)
 
-    # Change. Overriding a frozen memory needs `unfreeze`.
+    # Change. Overriding a frozen memory needs `unfreeze`. Given a list of REFs, each of these
+    # changes all of them or none, and returns a list.
 
     def mark(
         self,
-        ref: str | int,
+        ref: Refs,
         status: str = "",
         *,
         reason: str = "",
@@ -492,55 +469,32 @@ class Project:
         unfreeze: bool = False,
         commit: bool = False,
         agent: str = "",
-    ) -> Changed:
+    ) -> Any:
         """Without a status, `evidence` or `expires` re-confirms the memory."""
         from engram_py.record.marking import Marking, mark
 
         marking = Marking(status, reason, unfreeze, evidence, expires or "")
-        return mark(self._recorder(commit, agent), ref, marking)
-
-    def mark_all(
-        self, refs: Sequence[str | int], status: str = "", *, commit: bool = False, **marking: Any
-    ) -> builtins.list[Changed]:
-        """As `mark`, for all of them or none."""
-        from engram_py.record.marking import Marking, mark_all
-
-        recorder = self._recorder(commit, marking.pop("agent", ""))
-        given = {name: value for name, value in marking.items() if value}
-        return mark_all(recorder, refs, Marking(status, **given))
+        return _for_each(ref, lambda refs: mark(self._recorder(commit, agent), refs, marking))
 
     def freeze(self, ref: str | int, *, reason: str = "", commit: bool = False) -> Changed:
-        return self.mark(ref, "frozen", reason=reason, commit=commit)
+        frozen: Changed = self.mark(ref, "frozen", reason=reason, commit=commit)
+        return frozen
 
     def resolve(
         self,
-        ref: str | int,
+        ref: Refs,
         how: str,
         *,
         reason: str,
         unfreeze: bool = False,
         commit: bool = False,
         agent: str = "",
-    ) -> Changed:
+    ) -> Any:
         """`how` is accept, reject, close or keep-both."""
         from engram_py.record.resolving import resolve
 
-        return resolve(self._recorder(commit, agent), ref, how, reason, unfreeze)
-
-    def resolve_all(
-        self,
-        refs: Sequence[str | int],
-        how: str,
-        *,
-        reason: str,
-        unfreeze: bool = False,
-        commit: bool = False,
-        agent: str = "",
-    ) -> builtins.list[Changed]:
-        """As `resolve`, for all of them or none."""
-        from engram_py.record.resolving import resolve_all
-
-        return resolve_all(self._recorder(commit, agent), refs, how, reason, unfreeze)
+        recorder = self._recorder(commit, agent)
+        return _for_each(ref, lambda refs: resolve(recorder, refs, how, reason, unfreeze))
 
     def open_for_edit(self, ref: str | int, *, unfreeze: bool = False) -> Editable:
         from engram_py.record.editing import open_for_edit
@@ -586,18 +540,10 @@ class Project:
         text = with_fields(self.repository, self.start, opened, given, drop)
         return None if text == opened.text else self.save_edit(opened, text)
 
-    def forget(self, ref: str | int, *, unfreeze: bool = False, commit: bool = False) -> Forgotten:
+    def forget(self, ref: Refs, *, unfreeze: bool = False, commit: bool = False) -> Any:
         from engram_py.record.forgetting import forget
 
-        return forget(self._recorder(commit), ref, unfreeze)
-
-    def forget_all(
-        self, refs: Sequence[str | int], *, unfreeze: bool = False, commit: bool = False
-    ) -> builtins.list[Forgotten]:
-        """As `forget`, for all of them or none."""
-        from engram_py.record.forgetting import forget_all
-
-        return forget_all(self._recorder(commit), refs, unfreeze)
+        return _for_each(ref, lambda refs: forget(self._recorder(commit), refs, unfreeze))
 
     def renumber(self, file: str, *, refs: Sequence[str] = ()) -> Renumbered:
         from engram_py.answers.committing import commit_renumbered
@@ -749,14 +695,14 @@ class Project:
         folder = Folder(self.repository)
         return Report.of(scan_store(folder, self.config.secrets_allow))
 
-    def review(self, *, accept: bool = False) -> Review:
-        from engram_py.review.unreviewed import Review, accept_review, review
+    def review(self, *, accept: bool = False) -> Comparison:
+        from engram_py.review.unreviewed import accept_review, review
 
         reader = self._reader()
         found, snapshot = reader.read(lambda index: review(index, self.repository), personal=False)
         if accept:
             accept_review(self.repository, snapshot)
-        return reader.warned(Review(*found))
+        return reader.warned(found)
 
     # Set up
 
@@ -799,3 +745,7 @@ class Project:
         from engram_py.install.doctor import diagnose
 
         return diagnose(self.repository)
+
+
+def _for_each(ref: Refs, change: Callable[[Sequence[str | int]], Sequence[object]]) -> Any:
+    return change([ref])[0] if isinstance(ref, str | int) else change(ref)

@@ -5,7 +5,6 @@ import os
 from engram_py.answers.reader import Reader
 from engram_py.cache.index import Index
 from engram_py.git.state import start_work_state
-from engram_py.hosts import likely_host
 from engram_py.install.lapses import find_lapses
 from engram_py.learn.lost_notice import lost_warnings
 from engram_py.model.entry import Entry
@@ -28,7 +27,7 @@ def resume(
     repository = reader.repository
     if stale_days is None:
         stale_days = reader.config.stale_days
-    place, host = _place(reader, file), host or likely_host(repository.root)
+    place = _place(reader, file)
     request = Request(task, budget, fast, stale_days, place, _related(reader, task), host)
     work = start_work_state(repository)
 

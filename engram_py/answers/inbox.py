@@ -1,6 +1,7 @@
 """The drafts that wait in this clone."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from engram_py.answers.reader import Reader
 from engram_py.cache.index import Index
@@ -10,7 +11,7 @@ from engram_py.learn.inbox import Inbox
 from engram_py.learn.known import record_dismissal
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry, Standing
-from engram_py.model.finding import WarnedDict
+from engram_py.model.finding import WarnedList
 from engram_py.model.memory import Memory
 from engram_py.model.rule_places import RULES_SOURCE
 from engram_py.recall.checks import Checks
@@ -37,19 +38,22 @@ def dismiss(repository: Repository, names: Sequence[str] | None) -> list[Draft]:
     return drafts
 
 
-def against_frozen(reader: Reader, drafts: Sequence[Draft]) -> WarnedDict[str, list[str]]:
+class DraftContext(NamedTuple):
+    """What the store says about a draft."""
+
+    nearest: list[Entry]
+    # One for each frozen memory that it contradicts.
+    warnings: list[str]
+
+
+def contexts(reader: Reader, drafts: Sequence[Draft]) -> WarnedList[DraftContext]:
     from engram_py.guard.contradictions import involving
-
-    def warnings(index: Index, memory: Memory) -> list[str]:
-        found = involving(index, reader.repository, [Entry(memory, Standing(), "active")])
-        others = [one.other_than(memory) for one in found]
-        return [f"it contradicts frozen {named(e.memory)}" for e in others if e.status == "frozen"]
-
-    found = reader.read(lambda index: {d.id: warnings(index, d.memory) for d in drafts})
-    return reader.warned(WarnedDict(found))
-
-
-def nearest(reader: Reader, drafts: Sequence[Draft]) -> dict[str, list[Entry]]:
     from engram_py.record.similar import neighbours_of
 
-    return reader.read(lambda index: {d.id: neighbours_of(index, d.memory).nearest for d in drafts})
+    def context(index: Index, memory: Memory) -> DraftContext:
+        found = involving(index, reader.repository, [Entry(memory, Standing(), "active")])
+        frozen = [e for one in found if (e := one.other_than(memory)).status == "frozen"]
+        warnings = [f"it contradicts frozen {named(entry.memory)}" for entry in frozen]
+        return DraftContext(neighbours_of(index, memory).nearest, warnings)
+
+    return reader.read_list(lambda index: [context(index, draft.memory) for draft in drafts])

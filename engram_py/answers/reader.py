@@ -1,18 +1,25 @@
 """One call's reads of the store, and the faults that they worked around."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import Protocol, Self, TypeVar
 
 from engram_py.cache import access
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
 from engram_py.model.entry import Entry
-from engram_py.model.finding import Finding, Warned, WarnedList
+from engram_py.model.errors import EngramError
+from engram_py.model.finding import Finding, WarnedList
 from engram_py.store.config import Config, load_config
 
 T = TypeVar("T")
-Result = TypeVar("Result", bound=Warned)
+
+
+class _HasWarnings(Protocol):
+    def _replace(self, *, warnings: Sequence[Finding]) -> Self: ...
+
+
+Result = TypeVar("Result", bound=_HasWarnings)
 
 
 class Reader:
@@ -37,7 +44,11 @@ class Reader:
         def ask_and_warn(index: Index) -> T:
             # Replaced, since `ask` runs again after a damaged cache has been rebuilt.
             self.warnings[:] = [*config_faults, *index.faults()]
-            return ask(index)
+            try:
+                return ask(index)
+            except EngramError as error:  # an unreadable file may be why it failed
+                error.warnings = tuple(self.warnings)
+                raise
 
         if revision is None:
             read = access.read if personal else access.read_without_personal
@@ -56,11 +67,12 @@ class Reader:
         return self.warned_list(self.read(ask, revision, personal=personal))
 
     def warned(self, result: Result) -> Result:
-        result.warnings = list(self.warnings)
-        return result
+        return result._replace(warnings=tuple(self.warnings))
 
     def warned_list(self, items: Iterable[T]) -> WarnedList[T]:
-        return self.warned(WarnedList(items))
+        result = WarnedList(items)
+        result.warnings = list(self.warnings)
+        return result
 
     def from_root(self, path: str) -> str:
         """A path as it was typed in the starting folder. One outside the repository is kept."""

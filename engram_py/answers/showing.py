@@ -2,21 +2,17 @@
 
 from engram_py.answers.reader import Reader
 from engram_py.model.entry import Entry
-from engram_py.model.finding import Warned, WarnedList
+from engram_py.model.finding import WarnedList
 from engram_py.recall import history
 from engram_py.recall.checks import Checks
 from engram_py.recall.refs import find_one
 
 
-class ShownEntry(Warned, Entry):
-    """An entry that is a whole answer, and so has the call's warnings."""
-
-
-def show(reader: Reader, ref: str | int, revision: str | None) -> ShownEntry:
+def show(reader: Reader, ref: str | int, revision: str | None) -> Entry:
     entry = reader.read(lambda index: find_one(index, ref, to_read=True), revision)
     if not revision:
         entry = Checks(reader.repository).checked(reader.with_citations(entry))
-    return reader.warned(ShownEntry(*entry))
+    return reader.warned(entry)
 
 
 def why(reader: Reader, subject: str) -> WarnedList[history.Event]:

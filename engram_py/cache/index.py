@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from engram_py.cache import rows
@@ -200,6 +201,7 @@ class Index:
         found = self._all(sql, t=json.dumps(types), keys=json.dumps(list(keys or ())))
         return list(map(Anchor._make, found))
 
+    @cached_property
     def confined(self) -> set[int]:
         """Rows whose every path lies in some folder, or is one file."""
         sql = "select row from anchors where type = 'path' group by row having min(key) != ''"
@@ -226,8 +228,9 @@ class Index:
         sql = """select coalesce(group_concat(key, ','), '') from anchors
             where type in (select value from json_each(:types))"""
         [(keys,)] = self._all(sql, types=json.dumps(anchor_types))
-        present = {clue for clue in set(keys.replace(",", " ").split()) if clue in text}
-        held = [key for key in set(keys.split(",")) if present.issuperset(key.split())]
+        # Most keys are out by their first clue.
+        likely = {key for key in keys.split(",") if key.partition(" ")[0] in text}
+        held = [key for key in likely if all(clue in text for clue in key.split())]
         return self.anchors(anchor_types, held) if held else []
 
     def anchors_within(self, types: Sequence[str], folder: str) -> list[Anchor]:

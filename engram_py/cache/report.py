@@ -1,9 +1,10 @@
 """What `sync` tells its caller."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Filter, Index
-from engram_py.model.finding import ERROR, Finding, Warned
+from engram_py.model.finding import ERROR, Finding
 
 # These leave every file readable and every id distinct; `validate` is the gate for them.
 _DISPUTES = ("conflict", "parked", "cycle", "self-reference")
@@ -45,15 +46,14 @@ class SyncReport(NamedTuple):
         }
 
 
-class _StoreStatusFields(NamedTuple):
+class StoreStatus(NamedTuple):
     active: int
     superseded: int
     embedder_enabled: bool
     db_path: str
     last_sync_at: str | None
+    warnings: Sequence[Finding] = ()
 
-
-class StoreStatus(Warned, _StoreStatusFields):
     @classmethod
     def of(cls, index: Index, db_path: str, *, embedder_enabled: bool) -> "StoreStatus":
         superseded = index.count(Filter(statuses=["superseded"]))

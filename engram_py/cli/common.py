@@ -82,9 +82,8 @@ def pass_project(command: Callable[..., None]) -> Callable[..., None]:
         project = open_project(warn_of_lapses=False)  # they are printed with the faults
         try:
             command(project, **options)
-        except EngramError:
-            # A call that fails has no result, and an unreadable file may be why it failed.
-            warn_at_end(project.warnings)
+        except EngramError as error:
+            warn_at_end(error.warnings)
             raise
         finally:
             faults = click.get_current_context().meta.get(_FAULTS, ())

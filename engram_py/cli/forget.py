@@ -17,7 +17,7 @@ from engram_py.model.remedy import shell_line
 @json_option
 def forget(refs: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Delete memories and the changes made to them."""
-    results = open_project().forget_all(refs, **options)
+    results = open_project().forget(refs, **options)
     if as_json:
         emit_results(results, refs)
         return

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import click
 
+from engram_py.answers.inbox import DraftContext
 from engram_py.cli.common import (
     aside,
     emit_json,
@@ -25,7 +26,6 @@ from engram_py.learn.accepting import Accepted
 from engram_py.learn.draft import Draft
 from engram_py.learn.known import DISMISSED_DIR, is_shared
 from engram_py.learn.rewording import changes_in, editable_text
-from engram_py.model.entry import Entry
 from engram_py.model.text import counted, single_line
 from engram_py.project import Project
 
@@ -50,19 +50,16 @@ def inbox(context: click.Context, as_json: bool) -> None:
         return
     project = open_project()
     drafts = project.inbox()
-    warnings = project.draft_warnings(drafts) if drafts else {}
-    nearest = project.nearest_to_drafts(drafts) if drafts else {}
+    described = list(zip(drafts, project.draft_contexts(drafts), strict=True))
     if as_json:
-        emit_json([_with_context(d, warnings[d.id], nearest[d.id]) for d in drafts])
+        emit_json([_with_context(*pair) for pair in described])
     elif not drafts:
         say(_EMPTY)
     elif on_terminal():
         _walk(project, drafts)
     else:
-        for draft in drafts:
-            _show(draft, nearest[draft.id])
-            for warning in warnings[draft.id]:
-                say(f"  {warning}")
+        for pair in described:
+            _show(*pair)
         aside("hint", "`engram inbox accept` and `engram inbox dismiss` take these ids, or --all.")
 
 
@@ -110,9 +107,10 @@ def _chosen(names: Sequence[str], everything: bool) -> Sequence[str] | None:
     return names or None
 
 
-def _with_context(draft: Draft, warnings: list[str], nearest: list[Entry]) -> dict[str, object]:
-    context = {"warnings": warnings, "nearest": [{"id": e.id, "title": e.title} for e in nearest]}
-    return draft.to_json() | {name: value for name, value in context.items() if value}
+def _with_context(draft: Draft, context: DraftContext) -> dict[str, object]:
+    nearest = [{"id": entry.id, "title": entry.title} for entry in context.nearest]
+    more = {"warnings": context.warnings, "nearest": nearest}
+    return draft.to_json() | {name: value for name, value in more.items() if value}
 
 
 def _headline(draft: Draft) -> str:
@@ -165,9 +163,7 @@ def _walk(project: Project, drafts: Sequence[Draft]) -> None:
 def _decide(project: Project, draft: Draft) -> bool:
     """Whether to go on to the next draft."""
     while True:
-        _show(draft, project.nearest_to_drafts([draft])[draft.id])
-        for warning in project.draft_warnings([draft])[draft.id]:
-            warn(warning)
+        _show(draft, project.draft_contexts([draft])[0])
         choice = click.prompt(
             "[a]ccept, [e]dit, [d]ismiss, [s]kip, [q]uit", default="skip", value_proc=_choice
         )
@@ -192,10 +188,11 @@ def _choice(typed: str) -> str:
     raise click.UsageError("type a, e, d, s or q.")
 
 
-def _show(draft: Draft, nearest: Sequence[Entry]) -> None:
+def _show(draft: Draft, context: DraftContext) -> None:
     click.echo(_headline(draft))
-    near = (("nearest", f"{entry.title} (#{entry.id})") for entry in nearest)
-    for label, text in (*draft.stated_fields(), *near):
+    near = (("nearest", f"{entry.title} (#{entry.id})") for entry in context.nearest)
+    warnings = (("warning", warning) for warning in context.warnings)
+    for label, text in (*draft.stated_fields(), *near, *warnings):
         click.echo(f"  {styled(label + ':', dim=True)} {styled(single_line(text))}")
     if draft.memory.body:
         say_lines(textwrap.indent(draft.memory.body, "  "))

@@ -11,36 +11,19 @@ from engram_py.model.errors import EngramError, as_problem
 from engram_py.project import Project
 from engram_py.version import __version__
 
-# The commands, by the heading under which help lists them.
-_SECTIONS = {
-    "Set up": ("init", "hook", "doctor", "setup", "trust", "version"),
-    "Record": ("new", "verify", "handoff", "capture", "import"),
-    "Learn": ("learn", "inbox"),
-    "Change": ("mark", "freeze", "resolve", "edit", "forget", "renumber"),
-    "Recall": ("search", "recent", "list", "show", "why", "log", "resume", "guard"),
-    "Review": (
-        "diff",
-        "view",
-        "backtest",
-        "stats",
-        "check",
-        "review",
-        "validate",
-        "scan-secrets",
-        "audit",
-    ),
-    "Plumbing": (
-        "sync",
-        "projects",
-        "completion",
-        "git-hook",
-        "schema",
-        "export",
-        "mcp",
-        "agent-hook",
-    ),
+_EVERYDAY = (
+    *("init", "setup", "learn", "inbox", "new", "edit"),
+    *("search", "show", "resume", "guard", "freeze", "check"),
+)
+# Help only names these, by the job that they are for.
+_OTHERS = {
+    "Record": ("handoff", "verify", "capture", "import", "mark", "resolve", "forget"),
+    "Read": ("list", "recent", "why", "log", "view", "export"),
+    "Review": ("diff", "review", "backtest", "validate", "audit", "scan-secrets", "stats"),
+    "Maintain": ("doctor", "hook", "trust", "sync", "renumber", "projects", "version"),
+    "Connect": ("mcp", "agent-hook", "schema", "completion"),
 }
-_COMMANDS = [name for names in _SECTIONS.values() for name in names]
+_COMMANDS = [*_EVERYDAY, *(name for names in _OTHERS.values() for name in names), "git-hook"]
 # What people type for a command that goes by another name.
 _MEANT = {
     **dict.fromkeys(("add", "remember", "record"), "new"),
@@ -88,11 +71,10 @@ class _LazyGroup(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, names in _SECTIONS.items():
-            shown = [command for command in map(_load, names) if not command.hidden]
-            rows = [(f"{command.name:<12}", command.get_short_help_str(90)) for command in shown]
-            with formatter.section(heading):
-                formatter.write_dl(rows)
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, _load(name).get_short_help_str(90)) for name in _EVERYDAY])
+        with formatter.section("More, each with its own --help"):
+            formatter.write_dl([(job, ", ".join(names)) for job, names in _OTHERS.items()])
 
 
 @click.group(

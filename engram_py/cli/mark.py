@@ -33,4 +33,4 @@ def mark(words: tuple[str, ...], as_json: bool, **options: Any) -> None:
     # Any lone word counts, so that a misspelt status is refused and not looked up as a title.
     if len(words) > 1 and re.fullmatch(r"[A-Za-z_-]*", words[-1].strip()):
         refs, status = words[:-1], words[-1]
-    report_changes(open_project().mark_all(refs, status, **options), refs, as_json)
+    report_changes(open_project().mark(refs, status, **options), refs, as_json)

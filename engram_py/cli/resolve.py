@@ -25,4 +25,4 @@ def resolve(refs: tuple[str, ...], as_json: bool, **options: Any) -> None:
     if len(chosen) != 1:
         raise click.UsageError("give one of --accept, --reject, --close and --keep-both")
     how = chosen[0].replace("_", "-")
-    report_changes(open_project().resolve_all(refs, how, **options), refs, as_json)
+    report_changes(open_project().resolve(refs, how, **options), refs, as_json)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from engram_py.git.command import GitFailed, GitProcess, ask_git, run_git, split_records
 from engram_py.git.failure_log import logged
+from engram_py.git.lock import locked
 from engram_py.git.repository import Repository, current_branch, is_rebasing
 from engram_py.model.errors import EngramError
 from engram_py.model.text import clip
 
-_LOCK_SECONDS = 60
 # Git hands `-c` settings down to its hooks, so an engram that a hook starts can see this one.
 _COMMITTING = "engram.committing"
 # What code hosts and CI obey in a message: [skip ci], ***NO_CI***, closes #12 or a URL, @name.
@@ -26,16 +26,14 @@ def plain_subject(text: str) -> str:
 
 def commit_only(repository: Repository, paths: Sequence[str], message: str) -> None:
     """Git's hooks may run engram, so the caller must not hold the writers' lock."""
-    from filelock import FileLock, Timeout
-
     hint = "Commit the file yourself."
     if obstacle := _obstacle(repository):
         raise EngramError(obstacle, hint=hint)
     try:
         # Git fails where another commit holds the index, so ours take turns.
-        with FileLock(repository.worktree_state("commit.lock"), timeout=_LOCK_SECONDS):
+        with locked(repository.worktree_state("commit.lock")):
             _commit(repository, paths, message)
-    except Timeout:
+    except TimeoutError:
         raise EngramError("another engram has been committing for a minute", hint=hint) from None
     except OSError as error:
         raise EngramError(f"cannot write {error.filename}: {error.strerror}", hint=hint) from None

@@ -46,9 +46,10 @@ def _inbox(
     found = call.project.inbox(names or None)
     summary = f"{counted(len(found), 'draft')}, not in force until accepted."
     reply = paged(found, offset, summary if found else "The inbox is empty.", Draft.to_json, _lines)
-    against = call.project.draft_warnings(found)
-    warnings = [f"draft {name}: {warning}" for name, said in against.items() for warning in said]
-    return reply._replace(warnings=[*reply.warnings, *warnings], faults=against.warnings)
+    contexts = call.project.draft_contexts(found)
+    pairs = zip(found, contexts, strict=True)
+    warnings = [f"draft {draft.id}: {said}" for draft, about in pairs for said in about.warnings]
+    return reply._replace(warnings=[*reply.warnings, *warnings], faults=contexts.warnings)
 
 
 def _check(action: str, names: Sequence[str], everything: bool, changes: dict[str, Any]) -> None:

@@ -1,8 +1,10 @@
 """A memory together with what the other files make of it."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
+from engram_py.model.finding import Finding
 from engram_py.model.ids import date_of, moment_of
 from engram_py.model.memory import Memory, advice_of
 from engram_py.model.rule_places import is_unexplained_revert
@@ -81,6 +83,8 @@ class Entry(NamedTuple):
     retry_due: str = ""
     # `reworded` or `gone`, once a read has looked for its quote and not found it.
     quote_state: str = ""
+    # Set only by `show`, whose whole answer it is: the faults that the call worked around.
+    warnings: Sequence[Finding] = ()
 
     @property
     def id(self) -> int:

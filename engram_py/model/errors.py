@@ -1,10 +1,18 @@
 """Expected failures. Each says what happened and what to do; a front end renders it once."""
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from engram_py.model.finding import Finding
+
 
 class EngramError(Exception):
     """A usage or data error."""
 
     exit_code = 1
+    # The faults in the store that the call had worked around.
+    warnings: "Sequence[Finding]" = ()
 
     def __init__(self, message: str, *, hint: str) -> None:
         super().__init__(message)

@@ -10,7 +10,6 @@ ERROR = "error"
 WARNING = "warning"
 
 Item = TypeVar("Item")
-Key = TypeVar("Key")
 
 
 class Finding(NamedTuple):
@@ -39,18 +38,7 @@ class Finding(NamedTuple):
         return self._asdict() | {"ids": list(self.ids), "remedies": remedies}
 
 
-class Warned:
-    """A result that has the faults which its own call worked around.
-
-    They are no field of a tuple, so results unpack and compare as they would without them.
-    """
+class WarnedList(list[Item]):
+    """A result with the faults in the store that its own call worked around."""
 
     warnings: Sequence[Finding] = ()
-
-
-class WarnedList(Warned, list[Item]):
-    pass
-
-
-class WarnedDict(Warned, dict[Key, Item]):
-    pass

@@ -35,11 +35,7 @@ class Forgotten(NamedTuple):
         }
 
 
-def forget(recorder: Recorder, ref: str | int, unfreeze: bool) -> Forgotten:
-    return forget_all(recorder, [ref], unfreeze)[0]
-
-
-def forget_all(recorder: Recorder, refs: Sequence[str | int], unfreeze: bool) -> list[Forgotten]:
+def forget(recorder: Recorder, refs: Sequence[str | int], unfreeze: bool) -> list[Forgotten]:
     with writing(recorder.repository) as writer:
         planned = recorder.read(lambda index: _consequences(index, refs, unfreeze))
         # A memory goes first: without its changes it would stand as if never changed.

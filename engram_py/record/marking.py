@@ -34,11 +34,7 @@ class Marking(NamedTuple):
     expires: str = ""
 
 
-def mark(recorder: Recorder, ref: str | int, marking: Marking) -> Changed:
-    return mark_all(recorder, [ref], marking)[0]
-
-
-def mark_all(recorder: Recorder, refs: Sequence[str | int], marking: Marking) -> list[Changed]:
+def mark(recorder: Recorder, refs: Sequence[str | int], marking: Marking) -> list[Changed]:
     return carry_out(recorder, refs, marking_plan(recorder, marking))
 
 

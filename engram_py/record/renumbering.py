@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from engram_py.git.arrivals import ever_added
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError, UnreadableFile
-from engram_py.model.finding import Warned
+from engram_py.model.finding import Finding
 from engram_py.model.ids import DIGITS, is_id
 from engram_py.model.memory import MEMORIES_DIR, Memory
 from engram_py.record.twins import Twins
@@ -26,18 +26,17 @@ _ID_LINE = re.compile(r"""^([ \t]*["']?id["']?[ \t]*:[ \t]*)[^\r\n]*""", re.MULT
 _MENTION = re.compile(rf"{_ID_LINE.pattern}|(?P<cited>\b[0-9]{{{DIGITS}}}\b)", _ID_LINE.flags)
 
 
-class _RenumberedFields(NamedTuple):
+class Renumbered(NamedTuple):
     id: int
     file_path: str
     old_file_path: str
     updated: list[str]
     # Files that mention the old id, and so now mean the file that kept it.
     left: list[str]
+    warnings: Sequence[Finding] = ()
 
-
-class Renumbered(Warned, _RenumberedFields):
     def to_json(self) -> dict[str, Any]:
-        return self._asdict()
+        return {name: value for name, value in self._asdict().items() if name != "warnings"}
 
 
 class _Move(NamedTuple):

@@ -24,11 +24,7 @@ from engram_py.record.recorder import Recorder
 RESOLUTIONS = ("accept", "reject", "close", "keep-both")
 
 
-def resolve(recorder: Recorder, ref: str | int, how: str, reason: str, unfreeze: bool) -> Changed:
-    return resolve_all(recorder, [ref], how, reason, unfreeze)[0]
-
-
-def resolve_all(
+def resolve(
     recorder: Recorder, refs: Sequence[str | int], how: str, reason: str, unfreeze: bool
 ) -> list[Changed]:
     if how not in RESOLUTIONS:

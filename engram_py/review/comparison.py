@@ -1,10 +1,11 @@
 """How one state of the store differs from an earlier one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
 from engram_py.model.entry import Entry
+from engram_py.model.finding import Finding
 from engram_py.model.prose import gist
 
 # For each file: its id, digest, status and title.
@@ -31,6 +32,7 @@ class Comparison(NamedTuple):
     changed: list[StatusChange]
     edited: list[Entry]
     removed: list[Removed]
+    warnings: Sequence[Finding] = ()
 
     @property
     def total(self) -> int:

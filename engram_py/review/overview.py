@@ -1,6 +1,7 @@
 """The whole shared store at once, for `engram view`."""
 
 import os
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import EVERYTHING, Index
@@ -10,7 +11,7 @@ from engram_py.git.repository import Repository, current_branch
 from engram_py.guard.contradictions import in_store
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.finding import ERROR, Finding, Warned
+from engram_py.model.finding import ERROR, Finding
 from engram_py.recall.checks import checked
 from engram_py.recall.drift import with_citations
 from engram_py.recall.portable import portable_index, portable_settings
@@ -26,7 +27,7 @@ class SharedStore(NamedTuple):
     text_index: dict[str, Any]
 
 
-class _OverviewFields(NamedTuple):
+class Overview(NamedTuple):
     name: str
     branch: str | None
     # Newest first, changes included.
@@ -38,10 +39,7 @@ class _OverviewFields(NamedTuple):
     check_failures: list[Finding]
     # What recall/portable.py gives. Its documents are in the order of `entries`.
     search: dict[str, Any]
-
-
-class Overview(Warned, _OverviewFields):
-    pass
+    warnings: Sequence[Finding] = ()
 
 
 def shared_store(index: Index, repository: Repository) -> SharedStore:

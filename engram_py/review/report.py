@@ -1,16 +1,16 @@
 """What `validate`, `audit`, `scan-secrets` and `check` return."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from engram_py.model.finding import ERROR, Finding, Warned
+from engram_py.model.finding import ERROR, Finding
 
 
-class _ReportFields(NamedTuple):
+class Report(NamedTuple):
     findings: list[Finding]
+    # The faults in the store that the call worked around.
+    warnings: Sequence[Finding] = ()
 
-
-class Report(Warned, _ReportFields):
     @classmethod
     def of(cls, findings: Iterable[Finding]) -> "Report":
         def order(finding: Finding) -> tuple[bool, str, int]:

@@ -6,13 +6,8 @@ from contextlib import suppress
 
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository, current_branch
-from engram_py.model.finding import Warned
 from engram_py.model.text import counted
 from engram_py.review.comparison import Comparison, States, compare, states_of
-
-
-class Review(Warned, Comparison):
-    """What has changed in the store since it was last accepted."""
 
 
 def review_warnings(index: Index, repository: Repository) -> list[str]:

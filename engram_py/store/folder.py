@@ -40,16 +40,18 @@ def settled_stamp(path: str) -> str | None:
 
 
 def personal_dir() -> str | None:
-    """Where personal memories are kept, or would be; None for a user with no home folder."""
-    if chosen := os.environ.get("ENGRAM_HOME"):
-        data = os.path.abspath(chosen)
-    else:
-        data = os.path.join(_user_data_dir(), "engram")
+    """None if the user has no home."""
+    data = data_dir()
     return os.path.join(data, "personal").replace(os.sep, "/") if os.path.isabs(data) else None
 
 
+def data_dir() -> str:
+    chosen = os.environ.get("ENGRAM_HOME")
+    return os.path.abspath(chosen) if chosen else os.path.join(_user_data_dir(), "engram")
+
+
 def _user_data_dir() -> str:
-    """Every query asks, and importing platformdirs would cost each about 10 ms."""
+    """Every query asks, and importing a library for this would cost each about 10 ms."""
     if sys.platform == "win32":
         return os.environ.get("LOCALAPPDATA", "")
     if os.path.isabs(chosen := os.environ.get("XDG_DATA_HOME", "")):

@@ -10,13 +10,11 @@ from engram_py.model.errors import EngramError
 from engram_py.model.remedy import engram
 from engram_py.store.atomic import write_atomically
 from engram_py.store.config import CONFIG_PATH
+from engram_py.store.folder import data_dir
 
 
 def projects_folder() -> str:
-    from platformdirs import user_data_dir
-
-    data = os.environ.get("ENGRAM_HOME") or user_data_dir("engram", appauthor=False)
-    return os.path.join(os.path.abspath(data), "projects")
+    return os.path.join(data_dir(), "projects")
 
 
 def project_names() -> list[str]:

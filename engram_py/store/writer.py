@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
 from engram_py.git.failure_log import logged
+from engram_py.git.lock import locked
 from engram_py.git.repository import Repository, bare_container_problem, is_bare_container
 from engram_py.model.errors import EngramError, EnvironmentProblem, UnreadableFile
 from engram_py.model.ids import DIGITS, following, id_at, is_id
@@ -20,7 +21,6 @@ from engram_py.store.render import file_name, render
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.sparse import check_out_store
 
-_LOCK_SECONDS = 60
 # A clock that has gone back by more than this was wrong, and not merely adjusted.
 _CLOCK_SLACK = timedelta(minutes=5)
 
@@ -31,8 +31,6 @@ def writing(repository: Repository, *, personal: bool = False) -> Iterator["Writ
 
     With `personal`, it holds the personal store's too.
     """
-    from filelock import FileLock, Timeout
-
     if is_bare_container(repository):
         raise bare_container_problem(repository.root)
     folder = Folder(repository)
@@ -48,10 +46,10 @@ def writing(repository: Repository, *, personal: bool = False) -> Iterator["Writ
             locks.append(prepare_personal_store())
         with ExitStack() as held:
             for lock in locks:
-                held.enter_context(FileLock(lock, timeout=_LOCK_SECONDS))
+                held.enter_context(locked(lock))
             check_out_store(repository)
             yield Writer(folder)
-    except Timeout:
+    except TimeoutError:
         raise EnvironmentProblem(
             "another engram has been writing for over a minute", hint="Let it finish, then retry."
         ) from None
@@ -124,7 +122,6 @@ class Writer:
         except FileNotFoundError:
             return 0
         # A large batch runs ahead of a right clock, so the time of issue is what is judged.
-        # Older versions stored only the id, which then stands for both.
         return stored[0] if stored and stored[-1] <= _latest_credible_time() else 0
 
     def _save_last_id(self, issued: int) -> None:

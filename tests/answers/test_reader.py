@@ -25,10 +25,9 @@ def files(findings):
 
 def test_a_later_call_leaves_an_earlier_results_warnings(project):
     here = project.search("redis")
-    assert files(project.warnings) == [BROKEN]
     committed = project.search("redis", revision="HEAD")
     assert files(here.warnings) == [BROKEN]
-    assert committed.warnings == project.warnings == []
+    assert committed.warnings == []
 
 
 def test_two_threads_on_one_project_each_get_their_own_warnings(project):
@@ -50,7 +49,7 @@ def test_two_threads_on_one_project_each_get_their_own_warnings(project):
 
 def test_every_read_gives_its_warnings_with_its_result(project):
     calls = {"search": ["redis"], "show": [ID], "why": [ID], "changes_to": [ID], "notes": [["a"]]}
-    calls |= {"related": ["redis"], "explain_failure": ["make", "error"], "draft_warnings": [[]]}
+    calls |= {"related": ["redis"], "explain_failure": ["make", "error"], "draft_contexts": [[]]}
     plain = "list recent log status export validate audit overview review stats"
     calls |= dict.fromkeys([*plain.split(), "sync", "lacking_rules", "contradictions"], ())
     for name, arguments in calls.items():
@@ -82,9 +81,7 @@ def test_results_are_still_plain_lists_and_tuples(project):
     assert files(pickle.loads(pickle.dumps(shown)).warnings) == [BROKEN]
 
 
-def test_the_project_has_the_warnings_of_a_call_that_failed(project):
-    with pytest.raises(EngramError):
+def test_an_error_has_the_warnings_of_the_call_that_failed(project):
+    with pytest.raises(EngramError) as raised:
         project.show("broken")
-    assert files(project.warnings) == [BROKEN]
-    project.warnings = []
-    assert project.warnings == []
+    assert files(raised.value.warnings) == [BROKEN]

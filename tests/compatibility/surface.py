@@ -1,11 +1,13 @@
-"""What programs can rely on, a line for each thing: python -m tests.compatibility.surface
+"""What the docs promise to programs, a line for each thing: python -m tests.compatibility.surface
 
 Running it adds what is new to surface.json. It never takes a line out.
 """
 
 import inspect
 import json
+import re
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import click
@@ -18,6 +20,7 @@ from tests.support.repo import Repo
 from tests.support.sealing import seal
 
 RECORD = Path(__file__).with_name("surface.json")
+DOCS = Path(__file__).parents[2] / "docs"
 A, B, C, D = (20260101120000 + n for n in range(4))
 # In this order, each with its exit code.
 RUNS = [
@@ -98,13 +101,22 @@ def python_lines():
     for name in engram_py.__all__:
         value = getattr(engram_py, name)
         yield f"python {name}"
-        for member in (m for m in vars(value) if m[0] != "_") if inspect.isclass(value) else ():
+        for member in filter(
+            partial(_is_documented, name), vars(value) if inspect.isclass(value) else ()
+        ):
             yield f"python {name}.{member}"
             method = getattr(value, member)
             parameters = inspect.signature(method).parameters if callable(method) else {}
             for place, parameter in enumerate(parameters.values()):
                 where = "keyword" if parameter.kind >= parameter.KEYWORD_ONLY else place
                 yield f"python {name}.{member}({parameter.name}: {where})"
+
+
+def _is_documented(owner, member):
+    pages = {"Project": "commands.md", "Entry": "commands.md", "Memory": "file-format.md"}
+    text = (DOCS / pages.get(owner, "commands.md")).read_text("utf-8")
+    part = text.partition("## Python" if owner == "Project" else "## ")[2]
+    return member[0] != "_" and re.search(rf"[`.{{]{member}[`(,]|, {member}[,}}]", part)
 
 
 def json_lines(repo):
@@ -143,7 +155,11 @@ def _keys(path, value):
     if isinstance(value, dict):
         for key, inner in value.items():
             yield f"{path}.{key}"
-            yield from () if key in ("explain", "adjustments") else _keys(f"{path}.{key}", inner)
+            yield from (
+                ()
+                if key in ("explain", "adjustments", "properties")
+                else _keys(f"{path}.{key}", inner)
+            )
     elif isinstance(value, list):
         yield from (line for item in value for line in _keys(f"{path}[]", item))
 

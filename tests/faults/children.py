@@ -34,7 +34,7 @@ def _import_everything():
         package = import_module(f"engram_py.{name}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)
-    for name in ("filelock", "encodings.latin_1", "encodings.utf_8_sig"):
+    for name in ("encodings.latin_1", "encodings.utf_8_sig"):
         import_module(name)
 
 

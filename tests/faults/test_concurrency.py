@@ -18,7 +18,7 @@ for number in range(count):
     saved[title] = project.new(title, body=f"{title}. " * 300 + "End.").id
     assert {entry.id for entry in project.search(name)} >= set(saved.values())
     assert all(entry.memory.body.endswith("End.") for entry in project.list())
-    assert not project.warnings, project.warnings
+    assert not (faults := project.list().warnings), faults
 print(json.dumps(saved))
 """
 

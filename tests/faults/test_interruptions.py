@@ -122,7 +122,7 @@ def test_a_fault_at_any_step_leaves_whole_files_and_a_retry_recovers(repo, tmp_p
             break
         project = trial.project
         assert len(project.list()) == len(trial.files())
-        assert not project.warnings
+        assert not project.list().warnings
         if name in ("write", "batch") and left != old:
             # These add memories each time that they run.
             assert project.new("Carry on").id == project.list()[0].id

@@ -128,7 +128,7 @@ def test_an_id_may_also_be_a_repositorys(repo):
     mine = by_hand(ID, "Mine")
     project = repo.project
 
-    assert project.show(ID).title == "Ours" and project.warnings == []
+    assert project.show(ID).title == "Ours" and not project.show(ID).warnings
     assert (
         project.validate().to_json() == Repo.create(repo.root / "new").project.validate().to_json()
     )

@@ -23,9 +23,9 @@ def test_a_bad_endpoint_gives_one_warning_and_keyword_results(
 ):
     monkeypatch.setattr(client, "_FIRST_SECONDS", 0 if faults == ["hang"] else 30)
     endpoint.faults = list(faults)
-    project = store.project
-    assert [entry.title for entry in project.search("lease")] == ["Lease a car"]
-    [warning] = project.warnings
+    found = store.project.search("lease")
+    assert [entry.title for entry in found] == ["Lease a car"]
+    [warning] = found.warnings
     assert said in warning.message and len(endpoint.requests) == len(faults)
 
 

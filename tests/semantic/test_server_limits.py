@@ -20,10 +20,9 @@ def store(repo, endpoint):
 
 
 def found(store, query):
-    project = store.project
-    titles = [entry.title for entry in project.search(query)]
-    assert project.warnings == []
-    return titles
+    entries = store.project.search(query)
+    assert entries.warnings == []
+    return [entry.title for entry in entries]
 
 
 @pytest.mark.parametrize(("most", "status"), [(32, 413), (10, 400), (1, 422)])

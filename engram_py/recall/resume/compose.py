@@ -69,7 +69,7 @@ def local_briefing(
     if loaded and not request.fast:
         state += f" Not repeated here: {counted(len(loaded), 'rule')} from the instruction files."
     briefed = {*loaded, *(row for part in parts for row in part.rows)}
-    waiting = index.confined().intersection(index.rows(_WAITING)).difference(briefed)
+    waiting = index.confined.intersection(index.rows(_WAITING)).difference(briefed)
     if waiting and not request.fast:
         state += f" {len(waiting)} more wait for their files: `engram resume --file PATH`."
     elif not (request.fast or parts or loaded):

@@ -26,12 +26,15 @@ def loaded_rows(index: Index, repository: Repository | None, host: str) -> set[i
     rows = index.rows_from(RULES_SOURCE)
     if not rows:
         return set()
+    from engram_py.hosts import likely_host
+
     pinned = {anchor.row for anchor in index.anchors(["pin"])}
     sources = {
         row: entry.memory.source
         for row, entry in index.at(rows).items()
         if entry.status == "active" and row not in pinned
     }
+    host = host or (likely_host(repository.root) if repository else "")
     known_host = host if any(host in place.hosts for place in PLACES) else ""
     loaded = {path for path in set(sources.values()) if _is_loaded(repository, path, known_host)}
     return {row for row, source in sources.items() if source in loaded}

@@ -71,7 +71,7 @@ def choose(
         found = rows(Filter(kinds.split(","), _OPEN))
         return Part(name, heading, f"engram list --kind {kinds}", found, share=share)
 
-    confined = index.confined()
+    confined = index.confined
     handoffs = handoff_rows(index, focus.branch, shared_only=shared_only)
     frozen = rows(Filter(statuses=["frozen"]))
     pins = {anchor.row for anchor in index.anchors(["pin"])}.difference(handoffs[:1])

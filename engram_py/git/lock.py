@@ -1,0 +1,26 @@
+"""A lock that processes take in turn, and that a killed one gives up."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+_PATIENCE_SECONDS = 60
+
+
+@contextmanager
+def locked(path: str) -> Iterator[None]:
+    """Raises TimeoutError after a minute.
+
+    It is SQLite's lock on an empty file, since a lock library takes longer to import than a write.
+    """
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with ExitStack() as held:
+        try:
+            connection = held.enter_context(closing(sqlite3.connect(path, _PATIENCE_SECONDS)))
+            connection.execute("pragma journal_mode = memory")
+            connection.execute("begin exclusive")
+        except sqlite3.Error as error:
+            is_busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+            raise (TimeoutError if is_busy else OSError)(0, str(error), path) from None
+        yield
