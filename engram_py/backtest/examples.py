@@ -102,7 +102,7 @@ class Examples:
 def failed_examples(
     index: Index, repository: Repository, config: Config, entry: Entry
 ) -> list[FailedExample]:
-    from engram_py.guard.verdict import PAST, judge
+    from engram_py.guard.verdict import judge
 
     memory, examples = entry.memory, Examples(repository, entry.memory)
 
@@ -122,7 +122,7 @@ def failed_examples(
         if one.field == "fine" or Example.parse(one.example).form in forms
     ]
     known = {one.example for one in failed}
-    can_warn = entry.status not in PAST and entry.kind not in UNGUARDED_KINDS
+    can_warn = entry.in_force and entry.kind not in UNGUARDED_KINDS
     for example in (example for example in memory.against if example not in known):
         if not (can_warn if examples.triggers_fired(example) else warning(example)):
             failed.append(FailedExample("against", example, "guard does not warn of it"))

@@ -11,7 +11,6 @@ from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
 from engram_py.guard.rules import structure
 from engram_py.guard.rules.firing import Unchecked
-from engram_py.guard.verdict import PAST
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
@@ -85,5 +84,5 @@ def _chosen(index: Index, refs: Sequence[str | int]) -> list[Entry]:
         named = (find_one(index, ref, to_read=True) for ref in refs)
         entries = list({entry.file_path: entry for entry in named}.values())
     else:
-        entries = [e for e in index.entries() if e.memory.has_rules and e.status not in PAST]
+        entries = [e for e in index.entries() if e.memory.has_rules and e.in_force]
     return entries

@@ -21,7 +21,7 @@ from engram_py.store.folder import read_regular_file
 T = TypeVar("T")
 # A memory and one of its triggers.
 Rule = tuple[Memory, str]
-_SHARE_FOR_THE_TREE = 0.75
+_SHARE_FOR_THE_TREE = 0.6
 # These are read however slow the machine, so that a small project always gets the same answer.
 _LEAST_FILES, _LEAST_COMMITS = 100, 5
 _LARGEST_FILE = 500_000
@@ -57,11 +57,14 @@ class Reach(NamedTuple):
 
 
 def reaches(
-    repository: Repository, memories: Sequence[Memory], seconds: float = 0.65
+    repository: Repository,
+    memories: Sequence[Memory],
+    seconds: float = 0.65,
+    commits: int = _MOST_COMMITS,
 ) -> dict[Rule, Reach]:
     start = time.monotonic()
     found, is_whole = _in_tree(repository, memories, start + seconds * _SHARE_FOR_THE_TREE)
-    stops, tested = _in_history(repository, memories, start + seconds)
+    stops, tested = _in_history(repository, memories, start + seconds, commits)
     return {
         rule: found.get(rule, Reach())._replace(
             is_whole=is_whole, commits=stops[rule], commits_tested=tested
@@ -125,7 +128,7 @@ def _may_fire(repository: Repository, path: str, sought: dict[Rule, list[bytes]]
 
 
 def _in_history(
-    repository: Repository, memories: Sequence[Memory], deadline: float
+    repository: Repository, memories: Sequence[Memory], deadline: float, most: int
 ) -> tuple[Counter[Rule], int]:
     """Commits stopped, and how many were tried."""
     stops: Counter[Rule] = Counter()
@@ -134,7 +137,7 @@ def _in_history(
     if types.isdisjoint(EDIT_TYPES):
         return stops, tested
     with logged(repository, "trying rules on history", EngramError):  # the write still stands
-        commits = _until(deadline, small_commits(repository, _MOST_COMMITS), _LEAST_COMMITS)
+        commits = _until(deadline, small_commits(repository, most), _LEAST_COMMITS)
         for stopped in stops_in(repository, memories, commits):
             stops.update((memory, t) for memory, stop in stopped for t in stop.triggers)
             tested += 1

@@ -74,7 +74,7 @@ def _print_overridden(overridden: Sequence[Overridden]) -> None:
         entry = counts.entry
         share = f"{counts.overridden} of {counted(counts.paused, 'pause')}"
         say(f"  #{entry.id}  {clip(entry.title, _TITLE_WIDTH)} ({share})")
-        if entry.status == "frozen":
+        if entry.is_frozen:
             say("    It is frozen, so this is for a person to decide.")
         if not command:
             say(f"    The action was not kept. Give it to `engram edit {entry.id} --fine`.")

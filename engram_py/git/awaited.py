@@ -8,15 +8,11 @@ import os
 from contextlib import suppress
 
 from engram_py.git.repository import Repository
+from engram_py.git.state_files import read_state
 
 
 def awaited_commands(repository: Repository) -> list[str]:
-    with (
-        suppress(OSError, ValueError),
-        open(repository.worktree_state("awaited.json"), "rb") as file,
-    ):
-        return list(json.load(file))
-    return []
+    return read_state(repository.worktree_state("awaited.json"), [])
 
 
 def keep_awaited(repository: Repository, commands: list[str]) -> None:

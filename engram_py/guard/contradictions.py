@@ -13,16 +13,14 @@ from engram_py.guard.rules.triggers import fired, suspects
 from engram_py.model import disagreements
 from engram_py.model.entry import Entry
 from engram_py.model.finding import Finding
-from engram_py.model.memory import Memory
+from engram_py.model.memory import LIVE_STATUSES, Memory
 from engram_py.model.paths import fixed_part, is_glob, is_left_out
 from engram_py.model.prose import safe_ways
 from engram_py.model.sides import PRESCRIBED, spans
 from engram_py.model.triggers import Trigger, readable
 from engram_py.recall.query import quoted
 
-_LIVE = Filter(
-    ("decision", "constraint", "rejection", "attempt", "trap"), ("active", "frozen", "disputed")
-)
+_LIVE = Filter(("decision", "constraint", "rejection", "attempt", "trap"), LIVE_STATUSES)
 _MOST_CANDIDATES = 40
 
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import Entry
+from engram_py.model.memory import LIVE_STATUSES
 from engram_py.model.paths import bare_path, composed, concerns, covers, fixed_part, lookup_keys
 from engram_py.model.rule_places import is_learned_rule
 
 _NOTED = Filter(
     kinds=("decision", "constraint", "rejection", "attempt", "trap", "question", "risk"),
-    statuses=("active", "frozen", "disputed"),
+    statuses=LIVE_STATUSES,
 )
 _OFF_LIMITS = (
     *(" is generated", " are generated", "regenerat", "overwritten", "by hand", "vendored"),
@@ -56,7 +57,7 @@ def _closeness(pattern: str, path: str) -> _Closeness:
 
 def is_off_limits(entry: Entry, path: str) -> bool:
     """Whether a memory about this file says that nobody is to change it."""
-    memory, is_frozen = entry.memory, entry.status == "frozen"
+    memory, is_frozen = entry.memory, entry.is_frozen
     # A memory with triggers has said what goes against it.
     if memory.guard_triggers or not concerns(memory.paths, path):
         return False

@@ -19,7 +19,6 @@ from engram_py.git.repository import Repository, current_branch
 from engram_py.git.worktrees import other_worktrees
 from engram_py.guard.judgement import Judgement, Match
 from engram_py.guard.rules.triggers import firings, suspects
-from engram_py.guard.verdict import PAST
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
@@ -70,7 +69,7 @@ def _hits(repository: Repository, facts: Facts, patience: float) -> Iterator[_Hi
     answered = set(map(current_branch, worktrees))
     for entry, commit in attempts_on_branches(repository):
         branch = entry.branches[0]
-        if branch in answered or entry.status in PAST:
+        if branch in answered or not entry.in_force:
             continue
         if firing := next(iter(firings(entry.memory, facts)), None):
             yield _Hit(entry, firing.trigger, f"on the branch {branch}", commit)
@@ -82,7 +81,7 @@ def _hits_in(worktree: Repository, facts: Facts, index: Index) -> list[_Hit]:
     return [
         _Hit(entry._replace(branches=branches), firing.trigger, place, worktree)
         for entry in suspects(index, facts)
-        if entry.kind == "attempt" and entry.status not in PAST and not entry.memory.private
+        if entry.kind == "attempt" and entry.in_force and not entry.memory.private
         for firing in firings(entry.memory, facts)
     ]
 

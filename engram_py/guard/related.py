@@ -82,7 +82,7 @@ def for_task(notes: Sequence[Entry], task: str) -> list[Entry]:
     best = max(scores)
 
     def stays(score: float, entry: Entry) -> bool:
-        if entry.status == "frozen" or entry.kind in ("constraint", "trap") or not asked:
+        if entry.is_frozen or entry.kind in ("constraint", "trap") or not asked:
             return True
         return score >= best * _CLOSE_BEHIND if best else entry.kind != "attempt"
 

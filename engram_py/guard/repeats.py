@@ -164,7 +164,7 @@ def _declared_by_examples(memory: Memory) -> set[str]:
 def _banned_in_edit(entry: Entry, bans: Bans, edit: Edit, added: list[str]) -> Iterator[str]:
     memory = entry.memory
     # These were learned with whatever could be checked exactly.
-    if is_learned_revert(memory) or (is_learned_rule(memory) and entry.status != "frozen"):
+    if is_learned_revert(memory) or (is_learned_rule(memory) and not entry.is_frozen):
         return
     for literal in bans.code():
         # Once it has examples, its writer has said which uses are meant.

@@ -19,7 +19,6 @@ from engram_py.guard.rules.risk import Risk, irreversible, topic_risks
 from engram_py.model import limits
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.memory import HIDDEN_STATUSES
 from engram_py.model.text import clip
 from engram_py.model.triggers import Trigger, readable
 from engram_py.model.verdict import Verdict
@@ -27,7 +26,6 @@ from engram_py.model.words import split_words
 from engram_py.recall.checks import checked
 from engram_py.store.config import Config
 
-PAST = (*HIDDEN_STATUSES, "resolved", "needs_review")
 _MOST_MATCHES, _MOST_HISTORY, _MOST_NOTES, _MOST_RISKS = 5, 3, 5, 10
 _MOST_READ, _MOST_PLACES = 20_000, 20
 _CERTAIN = 100.0
@@ -44,17 +42,17 @@ def judge(
     _check_size(action)
     facts = facts_of(action, repository)
     # Allowing a command silences guesses and risks, and never a memory's own rule.
-    doubted = facts._replace(steps=[s for s in facts.steps if not _is_allowed(s, config)])
+    not_allowed = facts._replace(steps=[s for s in facts.steps if not _is_allowed(s, config)])
     by_rule, unchecked = rule_matches(index, facts, has_run)
     notes = [entry for entry in checked(repository, _notes(index, facts)) if entry.speaks_unasked]
-    found = [*guessed_matches(index, doubted), *_off_limits(notes, facts), *by_rule]
+    found = [*guessed_matches(index, not_allowed), *_off_limits(notes, facts), *by_rule]
     eased = _eased(repository, _strongest_for_each_memory(found), is_hook=bool(has_run))
     ranked = sorted(eased, key=lambda m: (-m.verdict, -m.strength, -m.entry.id, m.entry.file_path))
     matches = [match for match in ranked if match.verdict][:_MOST_MATCHES]
     history = [match for match in ranked if not match.verdict][:_MOST_HISTORY]
     risks = [
         risk._replace(stop=risk.stop or risk.category in config.guard_stop)
-        for risk in dict.fromkeys(_risks(doubted))
+        for risk in dict.fromkeys(_risks(not_allowed))
     ]
     if freezes.unfreezes(facts):
         risks.insert(0, irreversible("frozen", "it lifts a freeze, which is a person's decision"))
@@ -90,9 +88,9 @@ def rule_matches(
     for memory, trigger, path, why in found.unchecked:
         entry, place = entries[memory.file_path], f" in {path}" if path else ""
         said = f"{clip(readable(trigger), 80)} is unchecked{place}: {why}"
-        if entry.status == "frozen" and not Trigger.parse(trigger).remind:
+        if entry.is_frozen and not Trigger.parse(trigger).remind:
             matches.append(Match(entry, Verdict.ASK_HUMAN, f"its trigger {said}", 0.0, "rule"))
-        elif entry.status not in PAST:
+        elif entry.in_force:
             unchecked.append(f"#{entry.id}: {said}.")
     for entry, reason in freezes.overridden(index, facts):
         matches.append(Match(entry, Verdict.ASK_HUMAN, reason, _CERTAIN, "rule"))
@@ -108,7 +106,7 @@ def _uncommitted(repository: Repository) -> Sequence[str]:
 
 
 def _fired(entry: Entry, firing: Firing, firings: Sequence[Firing]) -> Match:
-    verdict = _by_status(entry, Verdict.PAUSE)
+    verdict = _verdict_of_trigger(entry)
     if firing.is_reminder:
         verdict = min(verdict, Verdict.READ_FIRST)
     keys = [other.key for other in firings if other.memory is firing.memory]
@@ -147,21 +145,24 @@ def _off_limits(notes: Sequence[Entry], facts: Facts) -> Iterator[Match]:
 
 def _verdict_of(guess: Guess) -> Verdict:
     entry, memory = guess.entry, guess.entry.memory
-    is_settled = entry.kind == "verification" and memory.outcome not in ("open", "regressed")
-    if entry.status in PAST or is_settled:
+    if not entry.in_force:
+        return Verdict.PROCEED
+    if entry.kind == "verification" and memory.outcome not in ("open", "regressed"):
         return Verdict.PROCEED
     # A memory with triggers or examples has said what it means.
-    has_rules = memory.guard_triggers or memory.against
-    if guess.basis == "words" and has_rules:
+    if guess.basis == "words" and (memory.guard_triggers or memory.against):
         return Verdict.READ_FIRST
-    failed = entry.kind in ("attempt", "rejection") or entry.status == "rejected"
-    return _by_status(entry, Verdict.PAUSE if failed else Verdict.READ_FIRST)
+    if entry.is_frozen:
+        return Verdict.ASK_HUMAN
+    if entry.kind in ("attempt", "rejection") or entry.status == "rejected":
+        return Verdict.PAUSE
+    return Verdict.READ_FIRST
 
 
-def _by_status(entry: Entry, verdict: Verdict) -> Verdict:
-    if entry.status in PAST:
+def _verdict_of_trigger(entry: Entry) -> Verdict:
+    if not entry.in_force:
         return Verdict.PROCEED
-    return Verdict.ASK_HUMAN if entry.status == "frozen" else verdict
+    return Verdict.ASK_HUMAN if entry.is_frozen else Verdict.PAUSE
 
 
 def _eased(repository: Repository, matches: list[Match], is_hook: bool) -> Iterator[Match]:
@@ -199,7 +200,7 @@ def _successors(index: Index, guess: Guess) -> Iterator[Match]:
     if entry.standing.superseded_by and guess.basis != "example":
         reason = "it returns to what this replaced"
         for successor in index.named_by(entry.memory, [entry.standing.superseded_by]):
-            if successor.status not in PAST:
+            if successor.in_force:
                 yield Match(successor, Verdict.READ_FIRST, reason, guess.score, guess.basis)
 
 

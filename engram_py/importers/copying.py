@@ -10,6 +10,7 @@ from functools import partial
 
 from engram_py.git.command import ask_git
 from engram_py.git.repository import Repository
+from engram_py.git.state_files import read_state
 from engram_py.importers.draft import Skipped
 from engram_py.importers.reconcile import Plan
 from engram_py.importers.report import ImportReport
@@ -90,12 +91,7 @@ def _is_as_it_came(writer: Writer, file_path: str) -> bool:
 
 
 def _copied_hashes(repository: Repository) -> dict[str, str]:
-    with (
-        suppress(FileNotFoundError, ValueError),
-        open(repository.clone_state("copied.json"), "rb") as file,
-    ):
-        return dict(json.load(file))
-    return {}
+    return read_state(repository.clone_state("copied.json"), {})
 
 
 def _hash(data: bytes) -> str:

@@ -33,7 +33,7 @@ from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import prepare_state
 
 _MOST_ITEMS, _LONGEST_QUOTE, _SHORTEST_QUOTE = 300, 600, 4
-_SECONDS_TO_BACKTEST = 20.0
+_SECONDS_TO_BACKTEST, _COMMITS_TO_BACKTEST = 25.0, 100
 _MOST_TRIES_TO_PARSE, _MOST_COMMANDS = 2000, 300
 
 
@@ -89,11 +89,12 @@ def answer(
     repository = recorder.repository
     prepare_state(repository)
     verifier = recorder.read(lambda index: _Verifier(recorder, sources, index).verify_all(items))
-    reach = reaches(repository, [d.memory for d in verifier.drafts.values()], _SECONDS_TO_BACKTEST)
+    memories = [draft.memory for draft in verifier.drafts.values()]
+    reach = reaches(repository, memories, _SECONDS_TO_BACKTEST, _COMMITS_TO_BACKTEST)
     drafts = with_matches(list(verifier.drafts.values()), reach)
     verifier.warnings += [
         f'"{clip(memory.title, 60)}": {readable(trigger)} {found}. '
-        "If that is ordinary work, narrow it or make it a reminder."
+        "Reviewers let those commits in, so narrow it or make it a reminder."
         for (memory, trigger), found in reach.items()
         if found.fills_history and not Trigger.parse(trigger).remind
     ]

@@ -13,6 +13,7 @@ from engram_py.cache.index import Index
 from engram_py.git.command import GitFailed
 from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
+from engram_py.git.state_files import read_state
 from engram_py.model.memory import MEMORIES_DIR
 from engram_py.model.text import clip, counted
 from engram_py.store.atomic import write_atomically
@@ -94,6 +95,5 @@ def _path(repository: Repository) -> str:
 
 def _load(repository: Repository) -> dict[str, dict[str, Any]]:
     """What is known of each copy that was not in the working tree."""
-    with suppress(OSError, ValueError, AttributeError), open(_path(repository), "rb") as file:
-        return {name: one for name, one in json.load(file).items() if isinstance(one, dict)}
-    return {}
+    kept: dict[str, Any] = read_state(_path(repository), {})
+    return {name: one for name, one in kept.items() if isinstance(one, dict)}

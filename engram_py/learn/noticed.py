@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from engram_py.git.repository import Repository
+from engram_py.git.state_files import read_state
 
 _MOST_KEPT = 200
 
@@ -31,19 +32,13 @@ class Noticed:
 
     def all(self) -> list[str]:
         """Oldest first."""
-        observations = []
-        for path in self._paths():
-            with suppress(FileNotFoundError, ValueError), open(path, "rb") as file:
-                observations.append(str(json.load(file)))
-        return observations
+        return list(filter(None, (read_state(path, "") for path in self._paths())))
 
     def forget(self, read: str) -> None:
         """Those that are part of a text which an agent has read."""
         for path in self._paths():
-            with suppress(FileNotFoundError, ValueError):
-                with open(path, "rb") as file:
-                    text = str(json.load(file))
-                if text in read:
+            if read_state(path, "") in read:
+                with suppress(FileNotFoundError):
                     os.unlink(path)
 
     def _paths(self) -> list[str]:

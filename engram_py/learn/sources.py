@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from engram_py.git.command import run_git
 from engram_py.git.repository import Repository
+from engram_py.git.state_files import read_state
 from engram_py.learn import reverts
 from engram_py.learn.draft import Draft, Skipped
 from engram_py.learn.noticed import Noticed
@@ -155,6 +156,4 @@ class Sources:
             write_atomically(self._copies, json.dumps(self._kept() | given).encode())
 
     def _kept(self) -> dict[str, str]:
-        with suppress(FileNotFoundError, ValueError), open(self._copies, "rb") as file:
-            return dict(json.load(file))
-        return {}
+        return read_state(self._copies, {})

@@ -112,7 +112,7 @@ def contradiction(asker: Entry, refuser: Entry, trigger: str) -> Finding:
 
 
 def _with_freeze(entry: Entry) -> str:
-    return f"frozen {named(entry.memory)}" if entry.status == "frozen" else named(entry.memory)
+    return f"frozen {named(entry.memory)}" if entry.is_frozen else named(entry.memory)
 
 
 def _settling(older: Entry, newer: Entry) -> tuple[str, list[Remedy]]:
@@ -137,4 +137,4 @@ def _settling(older: Entry, newer: Entry) -> tuple[str, list[Remedy]]:
 
 def unfreezing(entry: Entry) -> list[str]:
     """The flag that a command needs to change this memory."""
-    return ["--unfreeze"] if entry.status == "frozen" else []
+    return ["--unfreeze"] if entry.is_frozen else []

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from engram_py.model.finding import Finding
 from engram_py.model.ids import date_of, moment_of
-from engram_py.model.memory import Memory, advice_of
+from engram_py.model.memory import OUT_OF_FORCE, Memory, advice_of
 from engram_py.model.rule_places import is_unexplained_revert
 from engram_py.model.text import one_line
 
@@ -139,17 +139,25 @@ class Entry(NamedTuple):
         return f"Its rule {said} {self.memory.source}." if said else ""
 
     @property
+    def in_force(self) -> bool:
+        return self.status not in OUT_OF_FORCE
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.status == "frozen"
+
+    @property
     def is_softened(self) -> bool:
         """Then it only informs. A freeze stays a person's to lift."""
-        return bool(self.retry_due or self.quote_state) and self.status != "frozen"
+        return bool(self.retry_due or self.quote_state) and not self.is_frozen
 
     @property
     def is_withdrawn(self) -> bool:
-        return self.quote_state == "gone" and self.status != "frozen"
+        return self.quote_state == "gone" and not self.is_frozen
 
     @property
     def speaks_unasked(self) -> bool:
-        is_kept_for_search = is_unexplained_revert(self.memory) and self.status != "frozen"
+        is_kept_for_search = is_unexplained_revert(self.memory) and not self.is_frozen
         return not self.is_withdrawn and not is_kept_for_search
 
     @property

@@ -45,6 +45,10 @@ STATUSES = (
 )
 EFFECTIVE_STATUSES = (*STATUSES, "needs_review", "expired")
 HIDDEN_STATUSES = ("superseded", "stale", "deprecated", "expired")
+# A rejected memory stays in force, as a guardrail.
+OUT_OF_FORCE = (*HIDDEN_STATUSES, "resolved", "needs_review")
+# These state what holds now, and so can disagree with one another.
+LIVE_STATUSES = ("active", "frozen", "disputed")
 OUTCOMES = ("fixed", "open", "regressed", "not_applicable", "inconclusive")
 UNSETTLED_OUTCOMES = ("open", "regressed", "inconclusive")
 # Sentences that say what to do. They go with a memory wherever it is listed, in this order.

@@ -12,11 +12,10 @@ from engram_py.model import disagreements
 from engram_py.model.entry import Standing
 from engram_py.model.finding import Finding
 from engram_py.model.graph import without_cycles
-from engram_py.model.memory import Memory
+from engram_py.model.memory import LIVE_STATUSES, Memory
 from engram_py.model.text import one_line
 
 NEVER_SUPERSEDE = ("needs_review", "proposed", "rejected")
-_LIVE = ("active", "frozen", "disputed")
 
 
 class Assessment(NamedTuple):
@@ -230,7 +229,7 @@ class _Rules:
                 self._update(path, superseded_by=successor[path])
                 if status != "needs_review":
                     self._update(path, status="superseded")
-            elif status in _LIVE and memory.kind != "handoff":
+            elif status in LIVE_STATUSES and memory.kind != "handoff":
                 tips[path].add(path)
             heir = successor.get(path) if status in NEVER_SUPERSEDE else memory.id
             for older in replaces[path]:

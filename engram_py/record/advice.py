@@ -41,15 +41,14 @@ def advice(repository: Repository, entry: Entry, replaced: Sequence[Entry]) -> I
 
 def request_for_rules(entry: Entry) -> str | None:
     memory = entry.memory
-    is_in_force = entry.status in ("active", "frozen", "proposed", "rejected", "disputed")
-    if memory.triggers or memory.against or memory.kind not in _GUARDED_KINDS or not is_in_force:
+    if memory.triggers or memory.against or memory.kind not in _GUARDED_KINDS or not entry.in_force:
         return None
     command = f"engram edit {entry.id} --trigger RULE --against EXAMPLE --fine EXAMPLE"
-    if entry.status == "frozen":
+    if entry.is_frozen:
         return f"it is frozen without rules for guard. A person can add them: {command} --unfreeze"
     return f"give guard rules for it: {command}"
 
 
 def lacks_rules(entry: Entry) -> bool:
     """Frozen memories do not count, since an agent may not edit them."""
-    return entry.status != "frozen" and bool(request_for_rules(entry))
+    return not entry.is_frozen and bool(request_for_rules(entry))

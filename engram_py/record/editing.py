@@ -31,9 +31,9 @@ class Editable(NamedTuple):
 
 def open_for_edit(recorder: Recorder, ref: str | int, unfreeze: bool) -> Editable:
     entry = recorder.read(lambda index: find_one(index, ref))
-    if entry.status == "frozen" and not unfreeze:
+    if entry.is_frozen and not unfreeze:
         raise frozen_error(entry)
-    if entry.status == "frozen":
+    if entry.is_frozen:
         recorder.read(lambda index: _require_nothing_parked(index, entry))
     return Editable(entry, decode(Folder(recorder.repository).read(entry.file_path))[0])
 
@@ -50,7 +50,7 @@ def _unfreeze_and_freeze(
     recorder: Recorder, writer: Writer, entry: Entry, edited: Memory
 ) -> dict[str, bytes]:
     """`check` refuses an edit of a frozen memory unless an unfreeze comes with it."""
-    if entry.status != "frozen" or entry.memory.private:
+    if not entry.is_frozen or entry.memory.private:
         return {}
     first, second = writer.issue_ids(2)
     changes = [change_to(entry, "active", "For an edit.", unfreeze=True)._replace(id=first)]

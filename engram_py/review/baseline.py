@@ -10,6 +10,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from engram_py.git.repository import Repository
+from engram_py.git.state_files import read_state
 from engram_py.git.tree_state import TreeState, own_commits_since
 from engram_py.store.atomic import write_atomically
 
@@ -43,9 +44,7 @@ class Baseline:
 
     def __init__(self, repository: Repository, path: str) -> None:
         self._repository, self._path = repository, path
-        kept: dict[str, Any] = {}
-        with suppress(FileNotFoundError, ValueError), open(path, "rb") as file:
-            kept = json.load(file)
+        kept: dict[str, Any] = read_state(path, {})
         self.exists = bool(kept)
         # The commit at which the work began.
         self.commit: str = kept.get("commit", "")

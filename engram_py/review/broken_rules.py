@@ -13,7 +13,7 @@ from engram_py.guard.rules.exceptions import allowances_added
 from engram_py.guard.rules.firing import MARK, Findings, Firing, Setting, Unchecked
 from engram_py.guard.rules.matcher import match
 from engram_py.guard.rules.triggers import rules_of_types
-from engram_py.guard.verdict import PAST, guessed_matches
+from engram_py.guard.verdict import guessed_matches
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EnvironmentProblem
@@ -48,7 +48,7 @@ def broken_rules(
 
     def is_enforced(entry: Entry) -> bool:
         is_strict = strict and not entry.is_softened
-        return (is_strict or entry.status == "frozen") and entry.id not in unfrozen
+        return (is_strict or entry.is_frozen) and entry.id not in unfrozen
 
     findings = []
     for unchecked in found.unchecked:
@@ -64,7 +64,7 @@ def broken_rules(
 
 
 def rules_on_files(index: Index) -> list[Entry]:
-    return [entry for entry in rules_of_types(index) if entry.status not in PAST]
+    return [entry for entry in rules_of_types(index) if entry.in_force]
 
 
 def first_firings(index: Index, objects: Objects, span: Span) -> dict[str, Firing]:
@@ -167,9 +167,9 @@ def _fired(entry: Entry, firing: Firing, is_enforced: bool) -> Finding:
         reason = clip(firing.allowance.reason, 200)
         message = f"an exception to `{trigger}`, because: {reason}. {_described(entry)}"
         code, severity, hint = "exception", WARNING, _REVIEW_IT
-    elif is_enforced and entry.status == "frozen":
+    elif is_enforced and entry.is_frozen:
         code = "frozen-trigger"
-    elif entry.status == "frozen":
+    elif entry.is_frozen:
         hint = "This change unfreezes it."
     return Finding(code, severity, message, hint, firing.path, firing.line or 1, (entry.id,))
 

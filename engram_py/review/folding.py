@@ -24,7 +24,7 @@ def same_words(live: Sequence[Entry]) -> Iterator[list[Entry]]:
     groups = defaultdict(list)
     for entry in sorted(live, key=lambda e: (e.status != "frozen", e.id)):
         if entry.kind != "handoff":
-            status = "active" if entry.status == "frozen" else entry.status
+            status = "active" if entry.is_frozen else entry.status
             title, body = " ".join(entry.title.casefold().split()), entry.memory.body.split()
             groups[entry.kind, status, entry.memory.private, title, *body].append(entry)
     return (group for group in groups.values() if len(group) > 1)

@@ -23,7 +23,7 @@ def path_findings(at: Locator, entry: Entry, follower: Follower) -> Iterator[Fin
         if state == "renamed":
             message += f", which was renamed to {', '.join(map(bare_path, now))}"
             hint = RUN_FIX
-            if entry.status == "frozen":
+            if entry.is_frozen:
                 hint = (
                     "`engram audit --fix` prints the commands, once nothing is parked against it."
                 )

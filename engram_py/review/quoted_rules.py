@@ -53,7 +53,7 @@ def findings_of_branch(index: Index, objects: Objects, span: Span) -> list[Findi
 
 def _described(entry: Entry, path: str) -> tuple[str, str, str, Remedy]:
     message = f"{named(entry.memory)}: {entry.quote_notice}"
-    if entry.status == "frozen":
+    if entry.is_frozen:
         message += " It is frozen, and stays in force."
     if entry.quote_state == REWORDED:
         learn = engram("learn", "--brief", path)

@@ -48,7 +48,7 @@ def violations(
             _broken(entries[f.memory.file_path], f, work) for f in found.firings if not f.allowance
         ]
         listed += [_unchecked(entries[one.memory.file_path], one, work) for one in found.unchecked]
-        listed += work.exceptions_to([entry for entry in rules if entry.status == "frozen"])
+        listed += work.exceptions_to([entry for entry in rules if entry.is_frozen])
     # Two lines that are alike are two violations.
     copies: Counter[str] = Counter()
     for number, violation in enumerate(listed):
@@ -182,7 +182,7 @@ def _violation(
 ) -> Violation:
     place = f"{path}:{line}" if line else path
     text = f"{place} {said}: {fact(entry, 200)} {cite(entry, headline_labels(entry))}"
-    is_frozen, is_committed = entry.status == "frozen", path not in work.now.stamps
+    is_frozen, is_committed = entry.is_frozen, path not in work.now.stamps
     return Violation(
         Violation.key_for(key), entry.id, entry.memory.file_path, text, is_frozen, is_committed
     )

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository, current_branch
+from engram_py.git.state_files import read_state
 from engram_py.model.text import counted
 from engram_py.review.comparison import Comparison, States, compare, states_of
 
@@ -45,6 +46,4 @@ def _last_accepted(repository: Repository) -> States:
         if not os.path.exists(path):
             with os.scandir(os.path.dirname(path)) as marks:
                 path = max(marks, key=lambda mark: mark.stat().st_mtime_ns).path
-        with open(path, "rb") as file:
-            return dict(json.load(file))
-    return {}
+    return read_state(path, {})

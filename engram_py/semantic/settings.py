@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from engram_py.git.repository import Repository
+from engram_py.git.state_files import read_state
 from engram_py.model.errors import EngramError
 from engram_py.store.atomic import write_atomically
 from engram_py.store.config import Config
@@ -61,9 +62,8 @@ class Settings(NamedTuple):
 
 
 def require_trust(repository: Repository, settings: Settings) -> None:
-    with suppress(OSError, ValueError), open(repository.clone_state(_TRUST_FILE), "rb") as file:
-        if json.load(file) == [repository.common_dir, *settings]:
-            return
+    if read_state(repository.clone_state(_TRUST_FILE), []) == [repository.common_dir, *settings]:
+        return
     if settings.needs_trust:
         raise EmbedderFailed(
             f"the configuration would {settings}, and this clone has not agreed to that",

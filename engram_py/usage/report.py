@@ -12,11 +12,9 @@ from typing import Any, NamedTuple
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import Finding
-from engram_py.model.memory import HIDDEN_STATUSES
 from engram_py.usage.log import BRIEFED, PAUSED, RECALLED, WARNED, name_of
 
 _DAY_SECONDS = 24 * 60 * 60
-_OUT_OF_FORCE = (*HIDDEN_STATUSES, "resolved", "needs_review")
 # Of a memory's overridden actions, the latest few are enough to quiet at one time.
 _MOST_REMEDIES = 5
 
@@ -157,7 +155,7 @@ def stats(
 
 
 def _is_in_force(entry: Entry) -> bool:
-    return entry.status not in _OUT_OF_FORCE
+    return entry.in_force
 
 
 def _mostly_overridden(memories: Sequence[Counts], totals: _Totals) -> list[Overridden]:
@@ -171,7 +169,7 @@ def _mostly_overridden(memories: Sequence[Counts], totals: _Totals) -> list[Over
         remedies = totals.remedies_for(entry)
         if flags := _flags_still_needed(entry, remedies):
             ref = str(entry.id) if files_with_id[entry.id] == 1 else entry.file_path
-            unfreeze = ["--unfreeze"] if entry.status == "frozen" else []
+            unfreeze = ["--unfreeze"] if entry.is_frozen else []
             found.append(Overridden(counts, shlex.join(["engram", "edit", ref, *flags, *unfreeze])))
         elif not any(remedy.drop or remedy.fine for remedy in remedies):
             found.append(Overridden(counts, ""))

@@ -56,7 +56,7 @@ def observe(group, source, project, cases):
             for intent, profile in weighing.pairs(index, facts):
                 entry = profile.entry
                 found = weighing.evidence(intent, profile, rarity)
-                if entry.status in verdict.PAST or EXCUSED in found:
+                if not entry.in_force or EXCUSED in found:
                     continue
                 if OUTRIGHT in found:
                     certain.add(entry.id)

@@ -30,7 +30,7 @@ def overridden(index: Index, facts: Facts) -> Iterator[tuple[Entry, str]]:
     for entry in _tampered(index, facts):
         yield entry, "it changes a file that holds this freeze"
     if ids := _excepted_ids(facts):
-        frozen = (entry for entry in index.with_ids(ids) if entry.status == "frozen")
+        frozen = (entry for entry in index.with_ids(ids) if entry.is_frozen)
         yield from ((entry, "it makes an exception to this frozen rule") for entry in frozen)
 
 

@@ -46,7 +46,7 @@ class Plan:
         self._folder = Folder(repository)
         self._stored = {entry.file_path: entry.memory for entry in entries}
         self._wanted = dict(self._stored)
-        self._frozen = {entry.file_path for entry in entries if entry.status == "frozen"}
+        self._frozen = {entry.file_path for entry in entries if entry.is_frozen}
 
         # A change cannot name one of two files that share an id.
         holders = Counter(entry.id for entry in entries)
@@ -66,7 +66,7 @@ class Plan:
     def _follow(self, entry: Entry) -> None:
         places = self._follower.place_moves(entry.memory)
         citations = list(self._follower.citation_moves(entry))
-        if entry.status == "frozen":
+        if entry.is_frozen:
             self._ask_a_person(entry, places, citations)
             return
         edited = [moved(entry.memory, places + citations)] if places or citations else []
