@@ -63,9 +63,9 @@ class _Update:
         self._copies = {entry.memory.source_id: entry for entry in copies}
         self._ids = {name: entry.id for name, entry in self._copies.items()}
         choices = [entry.memory.source_topics for entry in copies]
-        choices += [] if topics is None else [tuple(topic.lower() for topic in topics)]
-        # No topics means every memory.
-        self._topics = tuple(sorted({t for one in choices for t in one})) if all(choices) else ()
+        asked = [] if topics is None else [tuple(topic.lower() for topic in topics)]
+        self._topics = _all_of([*choices, *asked])
+        self._are_topics_recorded = self._topics == _all_of(choices)
 
     def run(self) -> None:
         theirs, unreadable = self._theirs()
@@ -111,13 +111,18 @@ class _Update:
         copy = copy._replace(supersedes=tuple(filter(None, older)))
         if written := self._write(self._stamped(copy, theirs)):
             self._plan.report.added.append(written)
+            self._are_topics_recorded = True
 
     def _update(self, copy: Entry, theirs: Memory) -> None:
         ours = copy.memory
-        if _hashes(theirs) == ours.source_hash:
-            self._plan.report.unchanged.append(ours)
-        else:
+        if _hashes(theirs) != ours.source_hash:
             self._replace(copy, self._stamped(_merged(ours, theirs), theirs))
+        elif self._are_topics_recorded:
+            self._plan.report.unchanged.append(ours)
+        elif written := self._write(ours._replace(source_topics=self._topics)):
+            # A topic that has brought nothing yet is still to be followed.
+            self._plan.report.updated.append(written)
+            self._are_topics_recorded = True
 
     def _retire(self, copy: Entry) -> None:
         """The source has deleted it."""
@@ -137,6 +142,9 @@ class _Update:
             hint = "Lift the freeze to take the new version."
             self._skip(before.file_path, EngramError("it was frozen here", hint=hint))
             return
+        is_retired_here = status in ("deprecated", "superseded") and status != before.status
+        if is_retired_here and now.status == "frozen":  # a freeze would outrank its retirement
+            now = now._replace(status=before.status)
         if not (written := self._write(now)):
             return
         self._plan.report.updated.append(written)
@@ -164,6 +172,11 @@ class _Update:
         self._plan.report.skipped.append(
             Skipped(f"{self._source} {name}", error.message, error.hint)
         )
+
+
+def _all_of(choices: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    """No topics means every memory."""
+    return tuple(sorted({topic for one in choices for topic in one})) if all(choices) else ()
 
 
 def _is_copy(memory: Memory) -> bool:

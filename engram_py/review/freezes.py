@@ -27,10 +27,15 @@ def changed_freezes(
         if path in lifted:
             message = f"this change unfreezes {name}: {lifted[path] or 'no reason given'}"
             yield _about(entry, "unfreeze", WARNING, message, "Make sure that it was agreed.")
-        elif not now or now.memory != entry.memory:
+        elif not now or _as_a_rule(now) != _as_a_rule(entry):
             verb = "rewrites" if now else "removes, or lifts the freeze of,"
             hint = f"Restore its files. {UNFREEZE.format(entry.id)}"
             yield _about(entry, "frozen-changed", ERROR, f"this change {verb} frozen {name}", hint)
+
+
+def _as_a_rule(entry: Entry) -> Memory:
+    """The topics that are followed at its source are no part of what was frozen."""
+    return entry.memory._replace(source_topics=())
 
 
 def _apart_from_its_id(entry: Entry) -> Memory:
