@@ -1,5 +1,7 @@
 """`engram check`."""
 
+import os
+
 import click
 
 from engram_py.cli.annotations import annotation
@@ -67,7 +69,9 @@ def check(
             )
     if layout == "github" and not as_json:
         findings = report.findings
-        if base is not None and not worktree:
+        # Any other event is annotated at HEAD's own lines, though HEAD be a merge.
+        event = os.environ.get("GITHUB_EVENT_NAME", "pull_request")
+        if base is not None and not worktree and event.startswith("pull_request"):
             findings = project.as_in_pull_request(findings, base)
         for finding in findings:
             say(annotation(finding))
