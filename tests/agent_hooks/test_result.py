@@ -317,7 +317,7 @@ def test_with_is_judged_on_the_whole_change(repo, listed_by):
     repo.write("docs/a.mdx", "A\n")
     if listed_by == "agent":
         repo.write("docs/docs.json", "[]\n")
-    assert agent.blamed_for() == ["docs/a.mdx"] * (listed_by == "nobody")
+    assert agent.blamed_for() == ["docs/a.mdx:1"] * (listed_by == "nobody")
 
 
 def test_after_waits_for_a_success_since_the_files_last_changed(repo):
@@ -361,7 +361,7 @@ def test_running_the_command_settles_an_after_on_files(repo):
     agent = Agent(repo, {"edit": "*.proto", "after": "make stubs"}, status="frozen")
     agent.before("ls")
     repo.write("a.proto", "1\n")
-    assert agent.blamed_for() == ["a.proto"]
+    assert agent.blamed_for() == ["a.proto:1"]
     agent.ran("make stubs")
     assert agent.stop("Stop.repeat") == {}
 

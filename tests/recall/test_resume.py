@@ -137,12 +137,12 @@ def test_a_written_briefing_is_the_same_on_every_clone_and_its_drift_is_reported
         each.engram("resume", "--write", "docs/brief.md")
     written = (repo.root / "docs/brief.md").read_text()
     assert written == (clone.root / "docs/brief.md").read_text() and "Shared" in written
-    assert repo.project.validate().ok
+    assert not repo.project.validate().findings
     repo.memory(day(1), "Later")
-    [finding] = repo.json("validate", code=1)["findings"]
+    [finding] = repo.json("validate")["findings"]
     assert (finding["code"], finding["file_path"]) == ("stale-briefing", "docs/brief.md")
     repo.engram("resume", "--write", "docs/brief.md")
-    assert repo.project.validate().ok
+    assert not repo.project.validate().findings
 
 
 def test_write_never_replaces_someone_elses_file(repo):

@@ -19,8 +19,7 @@ def busy_store(repo, count=35):
     lines = []
     for n in range(count):
         title = f"Fact number {n} about how the service handles its work"
-        kind, paths = ("constraint", []) if n < 6 else (KINDS[n % len(KINDS)], [f"src/m{n}.py"])
-        repo.memory(day(n), title, REASON, kind=kind, paths=paths)
+        repo.memory(day(n), title, REASON, kind="constraint" if n < 6 else KINDS[n % len(KINDS)])
         lines.append(f"- {title}. {REASON}\n")
     repo.commit()
     repo.project.review(accept=True)
@@ -78,14 +77,14 @@ def test_the_part_of_a_monorepo_in_hand_comes_first(repo):
     for n in range(100):
         repo.memory(day(10 + n), f"Web trap {n}", REASON, kind="trap", paths=["apps/web/"])
     repo.commit()
-    assert "Api" not in str(repo.project.resume(budget=400)).partition("Web trap")[0]
+    assert "104 more wait" in str(repo.project.resume(budget=400))
     for text in (
         str(Project.open(repo.root / "apps/api/src").resume(budget=400)),
         repo.engram("resume", "--file", "apps/api/src/main.ts", "--budget", "400").stdout,
         repo.engram("-C", "apps/web", "resume", "--file", "../api/src/main.ts").stdout,
     ):
-        assert in_order(text, "Api main", "Api glob", "Api tests", "Web trap")
-        assert "All but api" not in text.partition("Web trap")[0]
+        assert in_order(text, "Api main", "Api glob", "Api tests")
+        assert "All but api" not in text and "Web trap" not in text
     with pytest.raises(EngramError, match="outside"):
         repo.project.resume(file=str(repo.root.parent / "other.py"))
 

@@ -31,7 +31,7 @@ def test_a_saved_briefing_goes_stale(repo):
     repo.memory(A, "Log in UTC")
     repo.engram("resume", "--write", "BRIEFING.md")
     repo.memory(B, "Money is cents")
-    assert [f["code"] for f in repo.json("validate", code=1)["findings"]] == ["stale-briefing"]
+    assert [f["code"] for f in repo.json("validate")["findings"]] == ["stale-briefing"]
 
 
 def test_diff_finds_the_default_branch_of_a_clone(repo, tmp_path):
