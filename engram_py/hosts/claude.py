@@ -77,6 +77,10 @@ class Claude(Host):
 
     @classmethod
     def recognises(cls, payload: Payload, event: str) -> bool:
+        if "permission_mode" in payload and event == "SessionStart":
+            from engram_py.hosts.codex import Codex
+
+            return not Codex.recognises(payload, event)
         if "permission_mode" in payload:
             return "turn_id" not in payload
         # Every other host adds a key of its own to the common ones.

@@ -1,5 +1,6 @@
 """Codex CLI."""
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -49,6 +50,10 @@ class Codex(Host):
 
     @classmethod
     def recognises(cls, payload: Payload, event: str) -> bool:
+        if event == "SessionStart" and payload.keys() >= {"permission_mode", "model"}:
+            # No turn has begun, so only its transcript, or the lack of one, tells it from Claude.
+            transcript = str(payload.get("transcript_path") or "")
+            return not transcript or os.path.basename(transcript).startswith("rollout-")
         return "turn_id" in payload
 
     def tool(self) -> tuple[str, dict[str, Any]]:
