@@ -71,11 +71,8 @@ def test_each_payload_gets_its_fact_and_the_rest_get_nothing(repo, replay, host)
 @pytest.mark.parametrize("host", sorted(set(NAMES) - {"claude"}))
 def test_each_payload_is_put_down_to_its_host(host):
     for path in (CAPTURED / host).iterdir():
-        if (
-            re.match("SessionEnd|Notification", path.name)
-            or "codex/SessionStart" in path.as_posix()
-        ):
-            continue  # never sent to us, or answered in the default dialect
+        if re.match("SessionEnd|Notification", path.name):
+            continue  # never sent to us
         if not path.name.startswith("SubagentStop"):
             assert sender_of(json.loads(path.read_text("utf-8")), "").name == host, path.name
 
