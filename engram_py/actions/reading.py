@@ -35,10 +35,10 @@ def files_read(command: str, cwd: str, repository: Repository) -> list[str]:
 def _shows_files(step: Step) -> bool:
     if step.program not in _VIEWERS or step.remote:
         return False
-    return not (step.program.endswith("sed") and _edits_in_place(step))
+    return not (step.program.endswith("sed") and _is_in_place(step))
 
 
-def _edits_in_place(sed: Step) -> bool:
+def _is_in_place(sed: Step) -> bool:
     return any(re.match(r"-[a-zA-Z]*i|--in-place", argument) for argument in sed.arguments)
 
 

@@ -1,7 +1,7 @@
 """Whether a memory's triggers, and guard, answer its examples as the memory says they should."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from textwrap import indent
 
@@ -27,8 +27,9 @@ _ALONE = Setting(lambda: (), lambda _: False)
 class Examples:
     """Tries a memory's triggers on lines and commands."""
 
-    def __init__(self, repository: Repository, memory: Memory) -> None:
-        self._repository, self._memory = repository, memory
+    def __init__(self, repository: Repository, memory: Memory, files: Sequence[str] = ()) -> None:
+        """To try many memories, list the repository's `files` once."""
+        self._repository, self._memory, self._files = repository, memory, files
 
     def triggers_fired(self, example: str, *, everywhere: bool = False) -> list[str]:
         """A line is tried in a file of each language. With `everywhere`, it must fire in all."""
@@ -53,6 +54,13 @@ class Examples:
         for example in self._memory.fine:
             for trigger in self.triggers_fired(example, everywhere=True)[:1]:
                 yield FailedExample("fine", example, f"it fires the trigger {readable(trigger)}")
+
+    def failures_of_triggers(self) -> list[FailedExample]:
+        """Without the examples of a form for which it has no trigger, which guard may still meet."""
+        triggers = map(Trigger.parse, self._memory.triggers)
+        forms = {form for trigger in triggers for form in _forms_for(trigger)}
+        failed = self.failures() if forms else ()
+        return [f for f in failed if f.field == "fine" or Example.parse(f.example).form in forms]
 
     def _why_unfired(self, example: str) -> str:
         form, text = Example.parse(example)
@@ -92,7 +100,7 @@ class Examples:
 
     @cached_property
     def _in_each_language(self) -> list[str]:
-        memory, files = self._memory, tree_files(self._repository)
+        memory, files = self._memory, self._files or tree_files(self._repository)
         found = list(one_per_language(memory, files).values())[:_MOST_LANGUAGES]
         named = [re.sub(r"\*+", "x", one) for place in memory.places for one in alternatives(place)]
         inside = [path for path in files if memory.places and in_scope(memory.paths, path)]
@@ -113,14 +121,7 @@ def failed_examples(
             (m.reason for m in matches if m.entry.id == memory.id and m.basis != "path"), ""
         )
 
-    forms = {
-        form for trigger in map(Trigger.parse, memory.triggers) for form in _forms_for(trigger)
-    }
-    failed = [
-        one
-        for one in examples.failures()
-        if one.field == "fine" or Example.parse(one.example).form in forms
-    ]
+    failed = examples.failures_of_triggers()
     known = {one.example for one in failed}
     can_warn = entry.in_force and entry.kind not in UNGUARDED_KINDS
     for example in (example for example in memory.against if example not in known):

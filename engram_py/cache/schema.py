@@ -8,7 +8,7 @@ from engram_py.model.memory import Memory
 from engram_py.version import __version__
 
 # Raise this when the tables, or what is derived into them, change within a version.
-_REVISION = 14
+_REVISION = 15
 # Rows hold a memory's fields by position, so a new field makes a new version.
 _LAYOUT = f"{__version__}/{_REVISION}/{len(Memory._fields)}"
 VERSION = int.from_bytes(_LAYOUT.encode()) % (2**31 - 1)

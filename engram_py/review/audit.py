@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from engram_py.backtest.examples import failed_examples
+from engram_py.backtest.examples import Examples
+from engram_py.backtest.files import tree_files
 from engram_py.backtest.results import FailedExample
 from engram_py.cache.index import EVERYTHING, Index
 from engram_py.git.repository import Repository
@@ -45,7 +46,7 @@ def audit(
     follower = follower or Follower(repository)
     folder = Folder(repository)
     entries = index.entries(EVERYTHING)
-    live = in_force(entries)
+    live, files = in_force(entries), tree_files(repository)
     findings = [*scan_store(folder, config.secrets_allow), *near_duplicates(live)]
     findings += [found.finding() for found in in_store(index, repository)]
     for entry in entries:
@@ -61,7 +62,9 @@ def audit(
         findings += _citations(at, with_citations(repository, entry, follower.whereabouts))
         findings += path_findings(at, entry, follower)
         if entry.memory.against or entry.memory.fine:
-            findings += _backtest(at, entry, failed_examples(index, repository, config, entry))
+            findings += _backtest(
+                at, entry, Examples(repository, entry.memory, files).failures_of_triggers()
+            )
         findings += _dependencies(at, entry, index)
         findings += _age_and_size(at, entry, config.stale_days)
     return Report.of(findings)
