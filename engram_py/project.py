@@ -7,31 +7,32 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from engram_py.answers.reader import Reader
 from engram_py.cache import access
 from engram_py.git.repository import Repository, current_branch, discover, plain_folder
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import Finding, WarnedList
+from engram_py.recall.reader import Reader
 from engram_py.store.config import Config, load_config
 
 if TYPE_CHECKING:
     from engram_py.actions.action import Action
-    from engram_py.answers.inbox import DraftContext
-    from engram_py.backtest.results import Backtest, ShowProgress
     from engram_py.cache.report import StoreStatus, SyncReport
+    from engram_py.guard.backtest.results import Backtest, ShowProgress
     from engram_py.guard.judgement import Judgement, Match
-    from engram_py.importers.report import ImportReport
+    from engram_py.importers.draft import ImportReport
     from engram_py.install.diagnosis import Diagnosis
     from engram_py.install.git_hooks import HookReport
     from engram_py.install.initialize import InitReport
-    from engram_py.install.setup_report import SetupReport
+    from engram_py.install.setup import SetupReport
     from engram_py.learn.accepting import Accepted
     from engram_py.learn.draft import Draft
     from engram_py.learn.run import Learnable, Learned
     from engram_py.learn.teaching import Brief, Request
+    from engram_py.learn.waiting import DraftContext
     from engram_py.recall.history import Event
     from engram_py.recall.resume.briefing import Briefing
+    from engram_py.recall.semantic.settings import Settings
     from engram_py.record.capture import Captured
     from engram_py.record.changes import Changed
     from engram_py.record.editing import Editable
@@ -42,10 +43,9 @@ if TYPE_CHECKING:
     from engram_py.review.baseline import Baseline, Violation
     from engram_py.review.comparison import Comparison
     from engram_py.review.diff import Diff
-    from engram_py.review.fixes.run import Fixed
+    from engram_py.review.fixing import Fixed
     from engram_py.review.overview import Overview
     from engram_py.review.report import Report
-    from engram_py.semantic.settings import Settings
     from engram_py.usage.log import Usage
     from engram_py.usage.report import Stats
 
@@ -123,10 +123,10 @@ class Project:
     # Recall
 
     def sync(self, *, rebuild: bool = False, embed: bool = True) -> SyncReport:
-        from engram_py.answers import searching
+        from engram_py.recall import lookups
 
         reader = self._reader()
-        return searching.sync(reader, self.on_embedding, rebuild=rebuild, embed=embed)
+        return lookups.sync(reader, self.on_embedding, rebuild=rebuild, embed=embed)
 
     def status(self) -> StoreStatus:
         from engram_py.cache.report import StoreStatus
@@ -148,9 +148,9 @@ class Project:
         """Best first. Filters: `topic`, `kind`, `status`, `outcome`, `file`, `since`, `until`,
         `older_than`, `author`, `agent`, `include_hidden`.
         """
-        from engram_py.answers import searching
+        from engram_py.recall import lookups
 
-        return searching.search(
+        return lookups.search(
             self._reader(),
             query,
             limit,
@@ -164,9 +164,9 @@ class Project:
         self, *, limit: int | None = None, revision: str | None = None, **filters: Any
     ) -> Entries:
         """Newest first, with the filters of `search`."""
-        from engram_py.answers import searching
+        from engram_py.recall import lookups
 
-        return searching.newest(self._reader(), limit, filters, revision)
+        return lookups.newest(self._reader(), limit, filters, revision)
 
     def recent(self, *, limit: int = 10, **filters: Any) -> Entries:
         return self.list(limit=limit, **filters)
@@ -178,9 +178,9 @@ class Project:
         return self._reader().read(short_ids, revision)
 
     def show(self, ref: str | int, *, revision: str | None = None) -> Entry:
-        from engram_py.answers import showing
+        from engram_py.recall import lookups
 
-        return showing.show(self._reader(), ref, revision)
+        return lookups.show(self._reader(), ref, revision)
 
     def guard(
         self,
@@ -196,11 +196,12 @@ class Project:
 
         Nothing is run.
         """
-        from engram_py.answers import judging
+        from engram_py.guard import judging
 
         reader = self._reader()
         action = judging.described_action(reader, text, command, edit, removed, files)
-        return judging.guard(reader, action, confidence)
+        judgement = judging.guard(reader, action, confidence)
+        return judgement._replace(warnings=[*map(str, self.lapses()), *judgement.warnings])
 
     def judge(
         self,
@@ -210,7 +211,7 @@ class Project:
         has_run: Callable[[str], bool] | None = None,
     ) -> Judgement:
         """A handoff's distance costs a call to git, which a hook cannot spare."""
-        from engram_py.answers import judging
+        from engram_py.guard import judging
 
         return judging.judge(
             self._reader(), action, warn_of_handoff=warn_of_handoff, has_run=has_run
@@ -218,19 +219,19 @@ class Project:
 
     def related(self, text: str) -> WarnedList[Match]:
         """The memories that a prompt strongly calls up, best first."""
-        from engram_py.answers import judging
+        from engram_py.guard import judging
 
         return judging.related(self._reader(), text)
 
     def notes(self, paths: Sequence[str]) -> Entries:
         """What is known about these files, named from the root. The most specific first."""
-        from engram_py.answers import judging
+        from engram_py.guard import judging
 
         return judging.notes(self._reader(), paths)
 
     def explain_failure(self, command: str, output: str) -> WarnedList[Match]:
         """The memories that know the error which a failed command printed, best first."""
-        from engram_py.answers import judging
+        from engram_py.guard import judging
 
         return judging.explain_failure(self._reader(), command, output)
 
@@ -261,7 +262,7 @@ class Project:
         What concerns `file`, or else the folder in which the project was opened, comes first.
         Rules that `host` loads by itself are left out; with none, the likeliest host's.
         """
-        from engram_py.answers import briefing
+        from engram_py import briefing
 
         return briefing.resume(
             self._reader(),
@@ -275,15 +276,15 @@ class Project:
 
     def write_briefing(self, path: StrPath, *, budget: int | None = None) -> Briefing:
         """Save a briefing with nothing local in it. `validate` reports when it is out of date."""
-        from engram_py.answers import briefing
+        from engram_py import briefing
 
         return briefing.write_briefing(self._reader(), os.fspath(path), budget)
 
     def why(self, subject: str | int) -> Events:
         """A REF's lineage, or what is known about a path. Oldest first."""
-        from engram_py.answers import showing
+        from engram_py.recall import lookups
 
-        return showing.why(self._reader(), str(subject))
+        return lookups.why(self._reader(), str(subject))
 
     def log(self, *, limit: int | None = None) -> Events:
         from engram_py.recall.history import log
@@ -377,15 +378,15 @@ class Project:
 
     def inbox(self, names: Sequence[str] | None = None) -> builtins.list[Draft]:
         """The drafts that wait in this clone: those with these ids, or all."""
-        from engram_py.answers import inbox
+        from engram_py.learn import waiting
 
-        return inbox.waiting(self.repository, names)
+        return waiting.waiting(self.repository, names)
 
     def draft_contexts(self, drafts: Sequence[Draft]) -> WarnedList[DraftContext]:
         """For each draft, the nearest memories and the frozen ones that it contradicts."""
-        from engram_py.answers import inbox
+        from engram_py.learn import waiting
 
-        return inbox.contexts(self._reader(), drafts)
+        return waiting.contexts(self._reader(), drafts)
 
     def reword_draft(self, name: str, **fields: Any) -> Draft:
         """Each field that is given replaces the draft's."""
@@ -402,9 +403,9 @@ class Project:
 
     def dismiss_drafts(self, names: Sequence[str] | None) -> builtins.list[Draft]:
         """They are never drafted again. None stands for the whole inbox."""
-        from engram_py.answers import inbox
+        from engram_py.learn import waiting
 
-        return inbox.dismiss(self.repository, names)
+        return waiting.dismiss(self.repository, names)
 
     def import_path(
         self,
@@ -416,34 +417,34 @@ class Project:
         topics: Sequence[str] = (),
     ) -> ImportReport:
         """`path` may be another git repository, or its URL; `topics` then choose among its own."""
-        from engram_py.answers import importing
+        from engram_py.importers import transfer
 
-        if not format and importing.names_a_repository(self._reader(), os.fspath(path)):
-            return importing.import_shared(self._reader(), os.fspath(path), topics, dry_run=dry_run)
+        if not format and transfer.names_a_repository(self._reader(), os.fspath(path)):
+            return transfer.import_shared(self._reader(), os.fspath(path), topics, dry_run=dry_run)
         if topics:
             hint = "Give the URL or the top folder of one that has committed memories."
             raise EngramError("topics go only with another git repository", hint=hint)
-        return importing.import_path(
+        return transfer.import_path(
             self._reader(), os.fspath(path), format=format, dry_run=dry_run, progress=progress
         )
 
     def update_imports(self, *, dry_run: bool = False) -> ImportReport:
         """Bring the copies from other repositories level with them."""
-        from engram_py.answers import importing
+        from engram_py.importers import transfer
 
-        return importing.import_shared(self._reader(), None, (), dry_run=dry_run)
+        return transfer.import_shared(self._reader(), None, (), dry_run=dry_run)
 
     def importable(self) -> WarnedList[tuple[str, str]]:
         """Stores of other systems here that nothing has come from: each name and path."""
-        from engram_py.answers import importing
+        from engram_py.importers import transfer
 
-        return importing.importable(self._reader())
+        return transfer.importable(self._reader())
 
     def export(self) -> WarnedList[dict[str, Any]]:
         """Every shared file, oldest first."""
-        from engram_py.answers import importing
+        from engram_py.importers import transfer
 
-        return importing.export(self._reader())
+        return transfer.export(self._reader())
 
     def import_from(
         self, revision: str, refs: Sequence[str] = (), *, dry_run: bool = False
@@ -491,7 +492,7 @@ class Project:
         agent: str = "",
     ) -> Any:
         """`how` is accept, reject, close or keep-both."""
-        from engram_py.record.resolving import resolve
+        from engram_py.record.marking import resolve
 
         recorder = self._recorder(commit, agent)
         return _for_each(ref, lambda refs: resolve(recorder, refs, how, reason, unfreeze))
@@ -531,7 +532,7 @@ class Project:
 
         Returns warnings; None if nothing changes.
         """
-        from engram_py.record.field_editing import with_fields
+        from engram_py.record.editing import with_fields
 
         lists = {"triggers": triggers, "paths": paths, "against": against, "fine": fine}
         given: dict[str, object] = {**lists, "retry_when": retry_when}
@@ -546,7 +547,7 @@ class Project:
         return _for_each(ref, lambda refs: forget(self._recorder(commit), refs, unfreeze))
 
     def renumber(self, file: str, *, refs: Sequence[str] = ()) -> Renumbered:
-        from engram_py.answers.committing import commit_renumbered
+        from engram_py.record.committing import commit_renumbered
         from engram_py.record.renumbering import renumber
 
         move = renumber(self.repository, self.start, file, refs)
@@ -554,7 +555,7 @@ class Project:
 
     def renumber_duplicates(self) -> WarnedList[Renumbered]:
         """Repair every duplicate id, moving the side that is not yet on the default branch."""
-        from engram_py.answers.committing import commit_renumbered
+        from engram_py.record.committing import commit_renumbered
         from engram_py.record.renumbering import renumber_duplicates
 
         return commit_renumbered(self._reader(), renumber_duplicates(self.repository))
@@ -587,7 +588,7 @@ class Project:
     def as_in_pull_request(self, findings: Sequence[Finding], base: str) -> builtins.list[Finding]:
         """With the branch's own line numbers, if HEAD is its merge into `base`."""
         from engram_py.git.objects import reading
-        from engram_py.review.pull_request import on_the_branch
+        from engram_py.review.check import on_the_branch
 
         with reading(self.repository) as objects:
             return on_the_branch(objects, findings, base)
@@ -597,7 +598,7 @@ class Project:
     ) -> tuple[str, Report]:
         """What the pre-commit tool is asking about, in words, and the findings."""
         from engram_py.git.objects import reading
-        from engram_py.review.pre_commit import check_for_pre_commit
+        from engram_py.review.check import check_for_pre_commit
 
         with reading(self.repository) as objects:
             return check_for_pre_commit(objects, files, strict=strict)
@@ -609,7 +610,7 @@ class Project:
 
         Without `refs`, every memory in force that has triggers or examples.
         """
-        from engram_py.backtest.full import examples_tested, with_tree_and_history
+        from engram_py.guard.backtest.full import examples_tested, with_tree_and_history
 
         reader = self._reader()
         tests = reader.read(
@@ -665,7 +666,7 @@ class Project:
 
     def fix(self, *, dry_run: bool = False) -> Fixed:
         """Mend what `audit` finds and needs no judgement. Nothing is committed."""
-        from engram_py.review.fixes.run import fix
+        from engram_py.review.fixing import fix
 
         return fix(self._recorder(), dry_run=dry_run)
 
@@ -696,7 +697,7 @@ class Project:
         return Report.of(scan_store(folder, self.config.secrets_allow))
 
     def review(self, *, accept: bool = False) -> Comparison:
-        from engram_py.review.unreviewed import accept_review, review
+        from engram_py.review.comparison import accept_review, review
 
         reader = self._reader()
         found, snapshot = reader.read(lambda index: review(index, self.repository), personal=False)
@@ -726,7 +727,7 @@ class Project:
 
     def trust(self, *, revoke: bool = False) -> Settings | None:
         """Agree to the configured embedder, until its settings change."""
-        from engram_py.semantic.settings import Settings, set_trust
+        from engram_py.recall.semantic.settings import Settings, set_trust
 
         if not revoke and not self.config.has_embedder:
             raise EngramError(

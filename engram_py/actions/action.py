@@ -1,7 +1,9 @@
 """What someone is about to do."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -129,8 +131,6 @@ def source_text(path: str, text: str) -> str:
     """A file's lines as its author sees them."""
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     if path.endswith(".ipynb"):
-        from engram_py.actions.notebooks import cell_text
-
         return cell_text(text)
     return text
 
@@ -151,3 +151,18 @@ def uncancelled(items: list[T], others: list[T], key: Callable[[T], object]) -> 
 
 def _clean_path(path: str) -> str:
     return clean(path[: limits.PATH_CHARACTERS])
+
+
+def cell_text(text: str) -> str:
+    """Of a whole notebook, or of some of its lines. Other text is returned as it is."""
+    with suppress(ValueError, RecursionError, TypeError, KeyError):
+        return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+    return "\n".join(map(_unquoted, text.split("\n")))
+
+
+def _unquoted(line: str) -> str:
+    written = line.strip().removesuffix(",")
+    with suppress(ValueError):
+        if written.startswith('"'):
+            return str(json.loads(written)).removesuffix("\n")
+    return line

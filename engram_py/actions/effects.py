@@ -1,9 +1,12 @@
-"""What a step does: whether it only looks, the packages that it adds, the files that it writes."""
+"""What a command does to files and packages: what it writes, deletes, reads and adds."""
+
+from __future__ import annotations
 
 import os
 import re
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
+from typing import TYPE_CHECKING
 
 from engram_py.actions import programs
 from engram_py.actions.action import Edit
@@ -11,6 +14,10 @@ from engram_py.actions.shell import echoed
 from engram_py.actions.step import Step
 from engram_py.actions.steps import found_by
 from engram_py.git.repository import Repository
+
+if TYPE_CHECKING:
+    from engram_py.actions.step import Step
+    from engram_py.git.repository import Repository
 
 _PACKAGE_OPTIONS = programs.words(
     """-c -e -i -t -n -f -F -G --requirement --constraint --editable --index-url --target
@@ -27,6 +34,13 @@ _DRY_RUN = programs.words("--dry --dry-run --dryrun --what-if -whatif --pretend 
 _SUBSTITUTION = r"(?<![a-zA-Z])s([^\w\s\\])((?:\\.|(?!\1).)*+)\1((?:\\[\s\S]|(?!\1).)*+)\1"
 _INSERTION = r"(?s)(?:\d+|\$|/[^/]*/) ?[aic][\\ ]?\s*(.+)"
 _DELETION = r"(?:^|;) */((?:\\.|[^/\\])++)/ ?d"
+
+# Searches such as grep are left out: they pass over many files that nobody is about to change.
+_VIEWERS = (
+    *("cat", "tac", "nl", "bat", "batcat", "head", "tail", "less", "more", "view"),
+    *("sed", "gsed", "awk", "gawk", "get-content", "gc", "type"),
+)
+_MOST_FILES = 20
 
 
 def is_dry_run(step: Step) -> bool:
@@ -215,3 +229,37 @@ def is_build_output(path: str) -> bool:
     parts = path.lower().split("/")
     hidden_cache = parts[0].startswith(".") and parts[0] not in (".", ".git", ".github", ".agents")
     return hidden_cache or not programs.BUILD_OUTPUT.isdisjoint(parts)
+
+
+def files_read(command: str, cwd: str, repository: Repository) -> list[str]:
+    """From the repository's root, in order. Only files that exist there count."""
+    # Most commands name no viewer, and need not pay for importing the parser.
+    if set(re.findall(r"[a-z]+(?:-content)?", command.lower())).isdisjoint(_VIEWERS):
+        return []
+    from engram_py.actions.steps import steps_of
+
+    steps = filter(_shows_files, steps_of(command, cwd or repository.root))
+    inside = (repository.relative(file) for step in steps for file in _files(step))
+    return list(dict.fromkeys(filter(None, inside)))[:_MOST_FILES]
+
+
+def _shows_files(step: Step) -> bool:
+    if step.program not in _VIEWERS or step.remote:
+        return False
+    return not (step.program.endswith("sed") and _edits_in_place(step))
+
+
+def _files(step: Step) -> Iterator[str]:
+    """Counts and scripts are told from files by not being on the disk."""
+    for argument in (*step.plain_arguments, *step.inputs):
+        # PowerShell lists files with commas.
+        for name in dict.fromkeys([argument, *argument.split(",")]):
+            path = step.locate(name)
+            if not os.path.isabs(path):
+                continue
+            if os.path.isfile(path):
+                yield path
+            elif "*" in name and "\0" not in path:
+                from glob import iglob
+
+                yield from sorted(filter(os.path.isfile, islice(iglob(path), _MOST_FILES)))

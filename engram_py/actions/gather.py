@@ -13,8 +13,8 @@ from engram_py.git.repository import Repository
 from engram_py.model import limits
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import MEMORIES_DIR
-from engram_py.model.paths import is_glob
 from engram_py.store.folder import read_regular_file
+from engram_py.text.globs import is_glob
 
 if TYPE_CHECKING:
     from engram_py.actions.sentences import Proposal

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from engram_py.actions import programs
 from engram_py.actions.programs import words
-from engram_py.model.terms import STOP_WORDS
+from engram_py.text.terms import STOP_WORDS
 
 REMOVING = words("remove removing uninstall delete deleting drop dropping strip ditch")
 _OPENERS = words(

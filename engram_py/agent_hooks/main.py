@@ -94,11 +94,11 @@ def _answer(moment: str, calls: list["Call"]) -> Reply:
 
         return on_post_tool(calls[0])
     if moment == "delegating":
-        from engram_py.agent_hooks.delegation import on_delegating
+        from engram_py.agent_hooks.start import on_delegating
 
         return on_delegating(calls[0])
     if moment == "delegated":
-        from engram_py.agent_hooks.delegation import on_delegated
+        from engram_py.agent_hooks.start import on_delegated
 
         return on_delegated(calls[0])
     if moment == "start":

@@ -1,22 +1,28 @@
-"""Before a tool runs: guard's verdict, given no more often than it helps, and the file's notes."""
+"""Before a tool runs: guard's verdict, a file's notes, and the check before a commit."""
 
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engram_py.agent_hooks import deliveries
+from engram_py.actions.action import Action
+from engram_py.actions.steps import steps_of
+from engram_py.agent_hooks import result
 from engram_py.agent_hooks.call import MOST_CHARACTERS, Call
-from engram_py.agent_hooks.notes import notes_on, unopened
+from engram_py.agent_hooks.consent import ask_person
 from engram_py.agent_hooks.session import key_of
 from engram_py.git.failure_log import logged
 from engram_py.git.repository import worktree_holding
+from engram_py.git.tree_state import tree_state
+from engram_py.guard.rules.exceptions import allowances_in_message
 from engram_py.hosts import tool_call
 from engram_py.hosts.base import READ, Reply, ToolCall
+from engram_py.model.entry import Entry
 from engram_py.model.verdict import Verdict
-from engram_py.usage.log import PAUSED, WARNED, is_on
+from engram_py.usage.log import PAUSED, RECALLED, WARNED, is_on
 
 if TYPE_CHECKING:
     from engram_py.actions.action import Action
@@ -27,6 +33,14 @@ _MOST_PLACES = 20
 # Stands for a memory's file, in the log of what has paused an action.
 _RISK = "risk"
 _RETRY = "If it still is the right thing, run it again and it will go through."
+
+_MOST_NOTES = 3
+
+# The deliveries of one call come within this time of each other.
+_TOGETHER_SECONDS = 2.0
+
+_PAUSE = "engram PAUSE: the changes to be committed meet recorded rules."
+_COMMIT_AGAIN = "If the commit still is right, run it again and it will go through."
 
 
 def on_pre_tool(call: Call) -> Reply:
@@ -74,8 +88,6 @@ def _before_acting(call: Call, tool: ToolCall) -> Reply:
     key = key_of(repr((action.command, action.edits)))
     reminders = ""
     if "commit" in action.command and judgement.verdict != Verdict.ASK_HUMAN:
-        from engram_py.agent_hooks.committing import before_commit
-
         there = call if project is call.project else Call(call.host, project.repository, call.cwd)
         refusal, reminders = before_commit(there, action, key)
         if refusal:
@@ -85,7 +97,7 @@ def _before_acting(call: Call, tool: ToolCall) -> Reply:
         return _needs_a_person(call, judgement, action)
     causes = _causes_overridden(call, key)
     if causes:
-        deliveries.note_retry(call, key)
+        note_retry(call, key)
         call.name_action(key)
         overridden = [match for match in judgement.matches if _file_of(match) in causes]
         _keep_remedies(call, project, action, overridden)
@@ -128,7 +140,7 @@ def _file_of(match: Match) -> str:
 
 def _causes_overridden(call: Call, key: str) -> list[str]:
     """What has paused this action before, if the agent is now trying it again."""
-    if deliveries.is_second_delivery(call, key):
+    if is_second_delivery(call, key):
         return []
     return [cause for cause, paused_key in call.session.values("paused") if paused_key == key]
 
@@ -148,8 +160,8 @@ def _pause(
     if news.risks:
         causes.append(_RISK)
     # Noted first, so that a hook which sees the pause also sees when it was made.
-    if not deliveries.is_second_delivery(call, key):
-        deliveries.note_stop(call, key)
+    if not is_second_delivery(call, key):
+        note_stop(call, key)
     remembered = call.session.note("paused", *([cause, key] for cause in causes))
     warning = _warning(news, news.matches, _RETRY if remembered else "")
     text = "\n\n".join(filter(None, [warning, *asides]))[:MOST_CHARACTERS]
@@ -172,12 +184,12 @@ def _count_question(
     call: Call, project: Project, action: Action, judgement: Judgement, key: str
 ) -> None:
     """The first time that an action needs a person is a pause, and any other is a repeat."""
-    if deliveries.is_second_delivery(call, key):
+    if is_second_delivery(call, key):
         return
     if key in dict(call.session.values("questioned")).values():
         call.name_action(key)
         return
-    deliveries.note_stop(call, key)
+    note_stop(call, key)
     call.session.note("questioned", [key_of(repr(tool_call(call.host))), key])
     asking = [match for match in judgement.matches if match.verdict == Verdict.ASK_HUMAN]
     _count_pause(call, key, asking, judgement.matches)
@@ -212,7 +224,7 @@ def _unchecked(call: Call, judgement: Judgement) -> list[str]:
 
 def _notes(call: Call, project: Project, action: Action, judgement: Judgement) -> str:
     """On the files that the action changes, and on those that its command shows."""
-    from engram_py.actions.reading import files_read
+    from engram_py.actions.effects import files_read
 
     read = files_read(action.command, action.cwd, project.repository) if action.command else []
     read = unopened(call, read)
@@ -247,3 +259,88 @@ def _warning(judgement: Judgement, matches: Sequence[Match], closing: str = "") 
     while len(lines) > 1 and len(advice + data_block(lines)) >= MOST_CHARACTERS:
         lines.pop()
     return f"{advice}\n{data_block(lines)}" if lines else advice
+
+
+def unopened(call: Call, paths: Sequence[str]) -> list[str]:
+    opened = call.session.values("opened", since="briefed")
+    fresh = [path for path in paths if [path] not in opened]
+    return [] if fresh in opened else fresh
+
+
+def notes_on(call: Call, paths: Sequence[str], notes: Sequence[Entry]) -> str:
+    """`notes` come most specific first. Giving one does not use up its memory's warning."""
+    session = call.session
+    given = [*session.values("told", since="briefed"), *session.values("noted", since="briefed")]
+    given += session.values("recalled", since="briefed")
+    notes = list({entry.file_path: entry for entry in notes}.values())
+    if notes and (task := session.latest("task")):
+        from engram_py.guard.related import for_task
+
+        notes = for_task(notes, task)
+    fresh = [entry for entry in notes if entry.file_path not in given]
+    if not fresh:
+        return ""
+    from engram_py.model.quoting import data_block, in_full
+
+    shown = fresh[:_MOST_NOTES]
+    call.usage.count(RECALLED, shown)
+    session.note("noted", *(entry.memory.file_path for entry in shown))
+    # What did not fit among several files' notes still comes when its file is opened alone.
+    session.note("opened", list(paths))
+    lines = [f"- {in_full(entry, 200)}" for entry in shown]
+    subject = "these files" if len(paths) > 1 else "this file"
+    return f"engram: notes on {subject}.\n{data_block(lines)}"
+
+
+# A host may send one call to two sets of hooks, or announce it by two events. Taken for a retry, the
+# second would let a PAUSE through, and count it as overridden. Not every host names its calls.
+
+
+def note_stop(call: Call, key: str) -> None:
+    call.session.note("held", [key, call.host.event, time.time()])
+
+
+def note_retry(call: Call, key: str) -> None:
+    """The other deliveries of a retry are retries too."""
+    call.session.note("held", [key, "", 0])
+
+
+def is_second_delivery(call: Call, key: str) -> bool:
+    latest = {held: (event, at) for held, event, at in call.session.values("held")}
+    if key not in latest:
+        return False
+    event, stopped_at = latest[key]
+    # No portable clock says when a process began, but Python's start is nearly all computing.
+    began_at = time.time() - time.process_time()
+    if abs(began_at - stopped_at) > _TOGETHER_SECONDS:
+        return False
+    # A retry cannot begin before the refusal that it answers.
+    return bool(began_at < stopped_at or event != call.host.event)
+
+
+def before_commit(call: Call, action: Action, key: str) -> tuple[Reply, str]:
+    """Return the reply that stops the commit, if any, and the reminders to give otherwise."""
+    steps = steps_of(action.command, action.cwd, powershell=action.powershell)
+    commits = [step for step in steps if step.program == "git" and step.operands[:1] == ["commit"]]
+    if not commits or not call.repository.is_git:
+        return {}, ""
+    messages = [text for step in commits for text in (*step.arguments, step.fed)]
+    allowed = {one.memory_id for message in messages for one in allowances_in_message(message)}
+    found = [
+        one
+        for one in result.violations(call, tree_state(call.repository))
+        if not one.is_committed and not (one.takes_a_trailer and one.memory_id in allowed)
+    ]
+    if frozen := [one for one in found if one.is_frozen]:
+        result.mark_told(call, frozen)
+        opening = "engram ASK_HUMAN: the changes to be committed break a frozen rule."
+        return ask_person(
+            call, action, lambda end: result.report(frozen, f"{opening} {end}".strip())
+        ), ""
+    fresh = found if is_second_delivery(call, key) else result.untold(call, found)
+    if not fresh:
+        return {}, ""
+    if result.mark_told(call, fresh) and not all(one.is_reminder for one in fresh):
+        note_stop(call, key)
+        return call.host.deny(f"{result.report(fresh, _PAUSE)}\n{_COMMIT_AGAIN}"), ""
+    return {}, result.report(fresh)

@@ -7,7 +7,7 @@ from engram_py.agent_hooks.start import briefing
 from engram_py.agent_hooks.stop import REMINDER_OPENING
 from engram_py.hosts.base import Reply, Said, is_notification
 from engram_py.model.quoting import data_block
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 from engram_py.usage.log import RECALLED
 
 _MOST_MEMORIES = 3

@@ -4,9 +4,9 @@ from engram_py.agent_hooks import consent, result
 from engram_py.agent_hooks.call import Call
 from engram_py.git.tree_state import TreeState, tree_state
 from engram_py.hosts.base import Reply
-from engram_py.model.text import inert, single_line
 from engram_py.recall.resume.last_stop import Progress, newest_memory_id, progress_at, save_stop
 from engram_py.review.baseline import Violation
+from engram_py.text.lines import inert, single_line
 
 REMINDER_OPENING = "engram: before you finish"
 _MOST_NAMED = 5

@@ -13,8 +13,8 @@ def note_success(call: Call, used: Used) -> None:
     from engram_py.actions.tool_calls import action_of
     from engram_py.git.tree_state import tree_state
     from engram_py.guard.rules.patterns import runs
-    from engram_py.learn.error_lines import error_line
     from engram_py.learn.history import may_hide_a_failure
+    from engram_py.learn.work import error_line
 
     command = action_of(used.tool, call.repository, used.cwd).command
     steps = steps_of(command, used.cwd, powershell=used.tool.kind == POWERSHELL)

@@ -7,8 +7,7 @@ from contextlib import closing, suppress
 from typing import TypeVar
 
 from engram_py.cache import rows, schema
-from engram_py.cache.index import Index
-from engram_py.cache.source import Delta, Source, as_blob, path_of
+from engram_py.cache.index import Delta, Index, Source, as_blob, path_of
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError
 from engram_py.store.folder import UNSETTLED, Folder

@@ -1,15 +1,18 @@
 """Asking the usual questions of memories that are not in the working tree."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TypeVar
 
 from engram_py.cache.access import read_source
 from engram_py.cache.index import Index
+from engram_py.git.command import full_head_commit
 from engram_py.git.objects import Objects, Snapshot, commit_of, reading
 from engram_py.git.repository import Repository
 from engram_py.model.errors import UnreadableFile
+from engram_py.model.memory import MEMORIES_DIR
+from engram_py.store.folder import Folder
 
 T = TypeVar("T")
 
@@ -51,3 +54,18 @@ def read_revision(repository: Repository, revision: str, ask: Callable[[Index], 
     commit = commit_of(repository, revision)
     with reading(repository) as objects:
         return read_snapshot(objects, objects.memories_at(commit), ask)
+
+
+def working_snapshot(objects: Objects, uncommitted: Iterable[str], *, private: bool) -> Snapshot:
+    """Only files that git does not have are read. `private` takes in personal ones too."""
+    folder = Folder(objects.repository, personal=private)
+    committed = objects.memories_at(full_head_commit(objects.repository))
+    changed = set(uncommitted)
+    snapshot = {}
+    for path in folder.paths():
+        if path in committed and path not in changed:
+            snapshot[path] = committed[path]
+        elif private or path.startswith(MEMORIES_DIR + "/"):
+            with suppress(UnreadableFile, FileNotFoundError):
+                snapshot[path] = objects.loose(folder.read(path))
+    return snapshot

@@ -1,14 +1,13 @@
-"""Every question that is asked of a fresh cache."""
+"""Reading the cache: every query that the library makes."""
 
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from engram_py.cache import rows
-from engram_py.cache.source import Delta
 from engram_py.model.entry import Entry, status_on
 from engram_py.model.finding import ERROR, Finding
 from engram_py.model.ids import UNDATED_YEAR, utc_today
@@ -19,6 +18,34 @@ _STATUS = """case when expires != '' and expires < :today
 _NEWEST_FIRST = "id desc, file_path"
 # Marks a match in highlighted text; it is no character that text files hold.
 MARK = "\ufdd0"
+
+
+class Source(Protocol):
+    """The working tree's folder, or the memories of a commit."""
+
+    def listing(self) -> list[str]:
+        """`PATH|STAMP` for every file."""
+
+    def read(self, file_path: str) -> bytes: ...
+
+
+class Delta(NamedTuple):
+    applied: tuple[int, ...] = ()
+    rolled_back: tuple[int, ...] = ()
+    updated: tuple[int, ...] = ()
+
+
+def as_blob(listing: list[str]) -> bytes:
+    """Stored whole, so that a fresh cache is recognised by one comparison."""
+    return "\0".join(listing).encode(errors="surrogatepass")
+
+
+def from_blob(blob: bytes) -> list[str]:
+    return blob.decode(errors="surrogatepass").split("\0")
+
+
+def path_of(line: str) -> str:
+    return line.rpartition("|")[0]
 
 
 class Filter(NamedTuple):

@@ -1,9 +1,15 @@
-"""What `sync` tells its caller."""
+"""The cache's own state, for `sync`, the MCP server and `doctor`."""
 
+import os
+import sqlite3
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any, NamedTuple
 
+from engram_py.cache import schema
+from engram_py.cache.access import cache_path
 from engram_py.cache.index import Filter, Index
+from engram_py.git.repository import Repository
 from engram_py.model.finding import ERROR, Finding
 
 # These leave every file readable and every id distinct; `validate` is the gate for them.
@@ -58,3 +64,25 @@ class StoreStatus(NamedTuple):
     def of(cls, index: Index, db_path: str, *, embedder_enabled: bool) -> "StoreStatus":
         superseded = index.count(Filter(statuses=["superseded"]))
         return cls(index.count(), superseded, embedder_enabled, db_path, index.synced_at())
+
+
+def cache_damage(repository: Repository) -> str | None:
+    """What is wrong with the cache; None when it is whole, absent, busy or of another version."""
+    import sqlite_utils
+
+    path = cache_path(repository)
+    if not os.path.isfile(path) or schema.sqlite_shortfall():
+        return None
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+            db = sqlite_utils.Database(connection, execute_plugins=False)
+            [(verdict,), *_] = db.execute("pragma integrity_check").fetchall()
+            if verdict != "ok":
+                return " ".join(str(verdict).split())
+            if db.execute("pragma user_version").fetchone()[0] == schema.VERSION:
+                # The pragma does not compare the index with the text.
+                db.execute("insert into texts_fts(texts_fts, rank) values ('integrity-check', 1)")
+    except sqlite3.DatabaseError as error:
+        if not error.sqlite_errorname.startswith(("SQLITE_BUSY", "SQLITE_READONLY")):
+            return str(error)
+    return None

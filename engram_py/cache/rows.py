@@ -60,8 +60,8 @@ def _text_columns(memory: Memory) -> tuple[str, ...]:
     """The stored fields, then the columns that are searched."""
     from engram_py.model.fields import SEARCHED_FIELDS
     from engram_py.model.prose import decided, without_import_footer
-    from engram_py.model.terms import derived_terms
     from engram_py.model.triggers import proposals_against
+    from engram_py.text.terms import derived_terms
 
     searched = [*memory.places, *_texts(memory, SEARCHED_FIELDS)]
     if not memory.quote and not is_learned_rule(memory):
@@ -95,7 +95,7 @@ def delete(connection: sqlite3.Connection, rows: list[int]) -> None:
 
 def set_answer(connection: sqlite3.Connection, row: int, answer: str) -> None:
     """A question is found by the words of its answer too, which stand in another file."""
-    from engram_py.model.terms import derived_terms
+    from engram_py.text.terms import derived_terms
 
     [(terms,)] = connection.execute("select terms from texts where row = ?", (row,)).fetchall()
     own = terms.partition(_BEFORE_ANSWER)[0]
@@ -110,9 +110,9 @@ def set_answer(connection: sqlite3.Connection, row: int, answer: str) -> None:
 
 def _anchors(memory: Memory) -> Iterator[tuple[str, str, str]]:
     from engram_py.model.error_messages import quoted_errors
-    from engram_py.model.paths import fixed_part
     from engram_py.model.quotes import follows_a_file
     from engram_py.model.triggers import Trigger
+    from engram_py.text.globs import fixed_part
 
     for other in memory.links:
         yield "link", str(other), ""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from engram_py.cache import rows
-from engram_py.cache.source import Delta, Source, as_blob, from_blob, path_of
+from engram_py.cache.index import Delta, Source, as_blob, from_blob, path_of
 from engram_py.git.awaited import keep_awaited
 from engram_py.model.entry import answer_to
 from engram_py.model.errors import UnreadableFile

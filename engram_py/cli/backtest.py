@@ -6,11 +6,11 @@ from typing import TypeVar
 
 import click
 
-from engram_py.backtest.results import Backtest
 from engram_py.cli.common import emit_json, json_option, pass_project, say, warn_at_end
-from engram_py.model.text import clip, counted
+from engram_py.guard.backtest.results import Backtest
 from engram_py.model.triggers import readable
 from engram_py.project import Project
+from engram_py.text.lines import clip, counted
 
 T = TypeVar("T")
 _MOST_LISTED = 10

@@ -1,13 +1,11 @@
-"""`engram check`."""
+"""`check`, `validate` and `scan-secrets`."""
 
 import os
 
 import click
 
-from engram_py.cli.annotations import annotation
 from engram_py.cli.common import aside, emit_json, finish, json_option, open_project, say
-from engram_py.cli.reports import print_report
-from engram_py.cli.sarif import sarif
+from engram_py.cli.reports import annotation, print_report, sarif
 from engram_py.git.changes import is_anything_staged
 
 
@@ -80,3 +78,17 @@ def check(
         emit_json(sarif(project.repository, report.findings))
         finish(0 if report.ok else 1)
     print_report(report, as_json or layout == "json", f"{checked} breaks no rule.")
+
+
+@click.command()
+@json_option
+def validate(as_json: bool) -> None:
+    """Check the files' structure and their agreement. Exits 1 on an error."""
+    print_report(open_project().validate(), as_json, "The store is valid.")
+
+
+@click.command("scan-secrets")
+@json_option
+def scan_secrets(as_json: bool) -> None:
+    """Look for credentials in memory files. Exits 1 on one."""
+    print_report(open_project().scan_secrets(), as_json, "No secrets found.")

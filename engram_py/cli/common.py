@@ -13,8 +13,8 @@ import click
 from engram_py.model import limits
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.finding import Finding
-from engram_py.model.text import inert, single_line
 from engram_py.project import Project
+from engram_py.text.lines import inert, single_line
 
 _MOST_WARNINGS = 5
 _FAULTS = "engram.faults"

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 import click
 
 from engram_py.cli.common import emit_json, json_option, open_project, say_lines
-from engram_py.model.text import clip
 from engram_py.review.diff import Diff, Noted
+from engram_py.text.lines import clip
 
 _HEADINGS = {
     "added": "Added",

@@ -13,7 +13,7 @@ from engram_py.cli.options import (
 )
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import EDITABLE_FIELDS
-from engram_py.record.field_editing import with_fields
+from engram_py.record.editing import with_fields
 
 
 @click.command()

@@ -16,15 +16,15 @@ from engram_py.cli.common import (
     warn_at_end,
 )
 from engram_py.git.remote import is_url
+from engram_py.importers.draft import ImportReport
 from engram_py.importers.formats import IMPORT_FORMATS
-from engram_py.importers.report import ImportReport
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import coerce
 from engram_py.model.memory import Memory
 from engram_py.model.remedy import engram
-from engram_py.model.text import clip
 from engram_py.project import Project
 from engram_py.record.fetching import Fetched
+from engram_py.text.lines import clip
 
 
 @click.command("import")

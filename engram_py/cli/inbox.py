@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import click
 
-from engram_py.answers.inbox import DraftContext
 from engram_py.cli.common import (
     aside,
     emit_json,
@@ -26,8 +25,9 @@ from engram_py.learn.accepting import Accepted
 from engram_py.learn.draft import Draft
 from engram_py.learn.known import DISMISSED_DIR, is_shared
 from engram_py.learn.rewording import changes_in, editable_text
-from engram_py.model.text import counted, single_line
+from engram_py.learn.waiting import DraftContext
 from engram_py.project import Project
+from engram_py.text.lines import counted, single_line
 
 _EMPTY = "The inbox is empty. `engram learn` drafts from what the project already knows."
 _MOST_LINES = 5

@@ -25,9 +25,9 @@ from engram_py.learn.run import Learned
 from engram_py.learn.teaching import Request
 from engram_py.model import limits
 from engram_py.model.errors import EngramError
-from engram_py.model.text import clip, counted
 from engram_py.project import Project
 from engram_py.store.decoding import decode
+from engram_py.text.lines import clip, counted
 
 _MOST_REASONS = 4
 _SECONDS = 900

@@ -24,6 +24,15 @@ _OTHERS = {
     "Connect": ("mcp", "agent-hook", "schema", "completion"),
 }
 _COMMANDS = [*_EVERYDAY, *(name for names in _OTHERS.values() for name in names), "git-hook"]
+# Any other command has a module of its own name.
+_SHARED_MODULES = {
+    "setup": ("init", "hook", "doctor", "trust"),
+    "record": ("capture", "verify", "handoff"),
+    "change": ("mark", "freeze", "resolve", "forget", "renumber"),
+    "browse": ("list", "recent", "log", "why", "show"),
+    "check": ("validate", "scan-secrets"),
+    "plumbing": ("projects", "completion", "schema", "export", "mcp", "agent-hook", "version"),
+}
 # What people type for a command that goes by another name.
 _MEANT = {
     **dict.fromkeys(("add", "remember", "record"), "new"),
@@ -39,11 +48,12 @@ _USAGE_HINTS = {
 
 
 def _load(command: str) -> click.Command:
-    """A command's module and its function bear its name, and are imported only when it is used."""
+    """Return the function of that name, whose module is imported only now."""
     name = command.replace("-", "_")
     if name in ("import", "list"):  # Python has a use of its own for these
         name += "_"
-    loaded: click.Command = getattr(import_module(f"engram_py.cli.{name}"), name)
+    module = next((module for module, names in _SHARED_MODULES.items() if command in names), name)
+    loaded: click.Command = getattr(import_module(f"engram_py.cli.{module}"), name)
     return loaded
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from engram_py.model.fields import FIELDS, coerce
-from engram_py.model.text import capitalized
+from engram_py.text.lines import capitalized
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 _METAVARS = {

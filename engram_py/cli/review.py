@@ -6,8 +6,8 @@ from engram_py.cli.common import emit_json, json_option, pass_project, say, warn
 from engram_py.cli.entries import headline
 from engram_py.model.prose import gist
 from engram_py.model.remedy import shell_line
-from engram_py.model.text import counted
 from engram_py.project import Project
+from engram_py.text.lines import counted
 
 
 @click.command()

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import click
 
 from engram_py.cli.common import emit_json, json_option, pass_project, say, warn_at_end
-from engram_py.model.text import clip, counted
 from engram_py.project import Project
+from engram_py.text.lines import clip, counted
 from engram_py.usage.log import OFF_SWITCH
 from engram_py.usage.report import Counts, Overridden, Stats
 

@@ -15,7 +15,7 @@ from rich.text import Span, Text
 from engram_py.cli.common import styled
 from engram_py.model.entry import Entry
 from engram_py.model.quoting import headline_labels
-from engram_py.model.text import inert
+from engram_py.text.lines import inert
 
 _INDENT = "    "
 _GAP = "  "

@@ -9,7 +9,7 @@ from engram_py.git.failure_log import logged
 from engram_py.git.lock import locked
 from engram_py.git.repository import Repository, current_branch, is_rebasing
 from engram_py.model.errors import EngramError
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 # Git hands `-c` settings down to its hooks, so an engram that a hook starts can see this one.
 _COMMITTING = "engram.committing"

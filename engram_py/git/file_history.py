@@ -11,7 +11,7 @@ from engram_py.git.failure_log import logged
 from engram_py.git.files import tracked_files, untracked_files
 from engram_py.git.repository import Repository
 from engram_py.model.memory import MEMORIES_DIR
-from engram_py.model.paths import lookup_keys
+from engram_py.text.globs import lookup_keys
 
 _MOST_RENAMES = 5
 _MOST_VERSIONS = 50

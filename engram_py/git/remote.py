@@ -10,7 +10,7 @@ from engram_py.git.objects import commit_of, reading
 from engram_py.git.repository import Repository, discover
 from engram_py.model import limits
 from engram_py.model.errors import EngramError
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 # Any other scheme, and `NAME::`, would have git run a helper program.
 _URL = r"(?:https?|ssh|git)://[\w\[]\S*|(?:\w[\w.-]*@)?\w[\w.-]+:(?!:|//)[^\s-]\S*"

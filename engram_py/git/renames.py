@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engram_py.git.command import GitFailed, GitProcess, ask_git, split_records
 from engram_py.git.files import tracked_and_untracked_files
 from engram_py.git.repository import Repository
-from engram_py.model.paths import composed, lookup_keys
+from engram_py.text.globs import composed, lookup_keys
 
 _STAGED = ""
 # A file that kept less than this percentage of its text may have been split.

@@ -14,11 +14,11 @@ from engram_py.model import disagreements
 from engram_py.model.entry import Entry
 from engram_py.model.finding import Finding
 from engram_py.model.memory import LIVE_STATUSES, Memory
-from engram_py.model.paths import fixed_part, is_glob, is_left_out
 from engram_py.model.prose import safe_ways
 from engram_py.model.sides import PRESCRIBED, spans
 from engram_py.model.triggers import Trigger, readable
 from engram_py.recall.query import quoted
+from engram_py.text.globs import fixed_part, is_glob, is_left_out
 
 _LIVE = Filter(("decision", "constraint", "rejection", "attempt", "trap"), LIVE_STATUSES)
 _MOST_CANDIDATES = 40

@@ -11,11 +11,11 @@ from engram_py.model import limits
 from engram_py.model.entry import Entry
 from engram_py.model.error_messages import Message, without_gutters
 from engram_py.model.memory import Memory
-from engram_py.model.paths import composed
 from engram_py.model.prose import remedy
-from engram_py.model.text import clip
 from engram_py.model.triggers import Trigger
 from engram_py.model.verdict import Verdict
+from engram_py.text.globs import composed
+from engram_py.text.lines import clip
 
 _LIVE = Filter(statuses=("active", "frozen", "disputed", "proposed"))
 # Colours and cursor moves; then links and window titles.

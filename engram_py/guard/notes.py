@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import Entry
 from engram_py.model.memory import LIVE_STATUSES
-from engram_py.model.paths import bare_path, composed, concerns, covers, fixed_part, lookup_keys
 from engram_py.model.rule_places import is_learned_rule
+from engram_py.text.globs import bare_path, composed, concerns, covers, fixed_part, lookup_keys
 
 _NOTED = Filter(
     kinds=("decision", "constraint", "rejection", "attempt", "trap", "question", "risk"),

@@ -5,9 +5,9 @@ from collections import Counter
 
 from engram_py.actions.programs import words
 from engram_py.actions.sentences import sentences
-from engram_py.model.scripts import fold
-from engram_py.model.terms import STOP_WORDS, unspaced_runs
-from engram_py.model.words import is_everyday, split_words, stem
+from engram_py.text.scripts import fold
+from engram_py.text.terms import STOP_WORDS, unspaced_runs
+from engram_py.text.words import is_everyday, split_words, stem
 
 # How people steer an agent, whatever the project is about.
 CHAT = words(

@@ -27,11 +27,11 @@ from engram_py.guard.verdict import guessed_matches, rule_matches
 from engram_py.model.entry import Entry
 from engram_py.model.memory import KINDS, advice_of
 from engram_py.model.prose import sections, without_import_footer
-from engram_py.model.terms import unspaced_runs
 from engram_py.model.triggers import proposals_against
 from engram_py.model.verdict import Verdict
 from engram_py.recall.search import search
 from engram_py.store.config import Config
+from engram_py.text.terms import unspaced_runs
 
 _RECALLED = Filter(kinds=[kind for kind in KINDS if kind not in ("change", "handoff", "idea")])
 _MOST_RANKED = 4

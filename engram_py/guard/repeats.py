@@ -17,12 +17,12 @@ from engram_py.model.bans import Bans, Literal
 from engram_py.model.entry import Entry
 from engram_py.model.likeness import closest, lookup_words
 from engram_py.model.memory import Memory
-from engram_py.model.paths import concerns, in_scope, is_left_out
 from engram_py.model.rule_places import is_learned_revert, is_learned_rule
 from engram_py.model.sides import PRESCRIBED
-from engram_py.model.terms import STOP_WORDS
 from engram_py.model.triggers import ADDED, COMMAND, REMOVED, Example, Trigger
-from engram_py.model.words import name_key, spelling
+from engram_py.text.globs import concerns, in_scope, is_left_out
+from engram_py.text.terms import STOP_WORDS
+from engram_py.text.words import name_key, spelling
 
 # The likeness from which a line is an example over again.
 _NEARLY = 0.7

@@ -1,5 +1,6 @@
 """From an action to a verdict. Exact rules come first, and no guess can take one back."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -10,25 +11,27 @@ from engram_py.actions.step import Step
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
 from engram_py.guard.judgement import Guess, Judgement, Match
-from engram_py.guard.lookup import may_be_repeated
 from engram_py.guard.rules import freezes, triggers
 from engram_py.guard.rules.command_risks import command_risks
 from engram_py.guard.rules.firing import Firing, Setting
 from engram_py.guard.rules.patterns import command_matches
 from engram_py.guard.rules.risk import Risk, irreversible, topic_risks
+from engram_py.guard.rules.triggers import runs_in
 from engram_py.model import limits
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
-from engram_py.model.text import clip
 from engram_py.model.triggers import Trigger, readable
 from engram_py.model.verdict import Verdict
-from engram_py.model.words import split_words
 from engram_py.recall.checks import checked
 from engram_py.store.config import Config
+from engram_py.text.lines import clip
+from engram_py.text.words import split_words
 
 _MOST_MATCHES, _MOST_HISTORY, _MOST_NOTES, _MOST_RISKS = 5, 3, 5, 10
 _MOST_READ, _MOST_PLACES = 20_000, 20
 _CERTAIN = 100.0
+
+_MOST_CANDIDATES = 200
 
 
 def judge(
@@ -246,3 +249,32 @@ def _check_size(action: Action) -> None:
         raise EngramError(
             message, hint="Describe the action in a sentence, or pass code as --edit."
         )
+
+
+# Most actions have none, and then nothing that reads prose is loaded.
+
+
+def may_be_repeated(index: Index, facts: Facts) -> list[Entry]:
+    rows = {anchor.row for anchor in index.anchors(["repeat"], set(_keys(facts)))}
+    return list(index.at(sorted(rows)[-_MOST_CANDIDATES:]).values()) if rows else []
+
+
+def _keys(facts: Facts) -> Iterator[str]:
+    for step in facts.steps:
+        yield from (f"command {step.program}", f"name {_joined(step.program)}")
+        yield from (f"{kind} {run}" for run in runs_in(step.spellings[0]) for kind in ("$", "code"))
+    for name in facts.packages:
+        yield f"name {_joined(name)}"
+        yield from (f"{kind} {run}" for run in runs_in(name) for kind in ("name", "+"))
+    for edit in facts.edits:
+        added = edit.added
+        yield from (f"{kind} {run}" for run in runs_in(added) for kind in ("+", "code", "name"))
+        yield from (
+            f"name {_joined(name)}"
+            for name in set(re.findall(r"\b[^\W_]++(?:[-_.][^\W_]++)++", added))
+        )
+        yield from (f"- {run}" for run in runs_in(edit.removed))
+
+
+def _joined(name: str) -> str:
+    return name.lower().replace("-", "").replace("_", "")

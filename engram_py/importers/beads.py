@@ -12,7 +12,7 @@ from engram_py.importers.sources import files_in
 from engram_py.importers.values import body_with, headline, json_object, line
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.model.text import counted
+from engram_py.text.lines import counted
 
 EXPORT_COMMAND = "bd export --include-memories > .beads/memories.jsonl"
 _TOPIC = "beads"

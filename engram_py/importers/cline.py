@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from engram_py.importers import free_text
 from engram_py.importers.collector import Collector
-from engram_py.importers.comments import take_comments
 from engram_py.importers.sections import STAMP, Section, sections_of, with_ids
 from engram_py.importers.sources import markdown_in, stem_of
+from engram_py.importers.values import take_comments
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.memory import Memory
 from engram_py.store.header import split_frontmatter

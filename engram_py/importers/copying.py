@@ -11,9 +11,8 @@ from functools import partial
 from engram_py.git.command import ask_git
 from engram_py.git.repository import Repository
 from engram_py.git.state_files import read_state
-from engram_py.importers.draft import Skipped
+from engram_py.importers.draft import ImportReport, Skipped
 from engram_py.importers.reconcile import Plan
-from engram_py.importers.report import ImportReport
 from engram_py.importers.sources import linked_part, markdown_in, read_text, source_name
 from engram_py.model import limits
 from engram_py.model.errors import EngramError, UnreadableFile

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engram_py.git.repository import Repository
 from engram_py.importers import beads, claude_memory, cline, continuity, memory_trail, mulch, serena
-from engram_py.importers.breadcrumbs import reader as breadcrumbs
+from engram_py.importers import breadcrumbs as breadcrumbs
 from engram_py.importers.collector import Collector
 from engram_py.importers.sources import linked_part
 

@@ -7,7 +7,7 @@ from engram_py.importers.adr.blocks import plain
 from engram_py.importers.adr.statuses import status_from
 from engram_py.importers.dates import find_date
 from engram_py.importers.values import headline
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 _KIND_WORDS = {
     "trap": "gotchas?|pitfalls?|traps?|troubleshooting|caveats?|quirks?|workarounds?|lessons",

@@ -5,11 +5,10 @@ import re
 from datetime import datetime, timedelta
 
 from engram_py.importers.collector import Collector
-from engram_py.importers.comments import take_comments
 from engram_py.importers.sources import markdown_in, stem_of
-from engram_py.importers.values import line, moment, paths_in, status_from
+from engram_py.importers.values import line, moment, paths_in, status_from, take_comments
 from engram_py.model.memory import Memory
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 DECISIONS = "DECISION_MEMORY.md"
 _ENTRY = r"(?m)^#{2,4} +\[?(DEC-\d+)\]?[ :–—-]*(.*)$"

@@ -1,23 +1,47 @@
 """From drafts of any format to the files to write, given what earlier imports left."""
 
+import hashlib
+import os
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from engram_py.git.repository import Repository
 from engram_py.importers.adr.names import name_of
-from engram_py.importers.draft import Batch, Draft, Link, Origin, Skipped, origin_of
-from engram_py.importers.fingerprint import has_followed, is_edited, with_fingerprint
-from engram_py.importers.renames import former_origins
-from engram_py.importers.report import ImportReport, Note
+from engram_py.importers.draft import (
+    Batch,
+    Draft,
+    ImportReport,
+    Link,
+    Note,
+    Origin,
+    Skipped,
+    origin_of,
+)
 from engram_py.importers.sources import EXTERNAL
+from engram_py.model.citation import parse_citation
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.fields import KEPT_BY_IMPORT
 from engram_py.model.ids import DIGITS, date_of, following, imported_id
 from engram_py.model.memory import HIDDEN_STATUSES, Memory
 from engram_py.model.rule_places import is_learned_rule
 from engram_py.model.status import assess
+from engram_py.record.patching import patched
+from engram_py.store.decoding import decode
+from engram_py.store.folder import Folder
 from engram_py.store.parse import parse_memory
+from engram_py.store.render import field_line, render
 from engram_py.store.writer import Writer
+from engram_py.text.globs import fixed_part
+
+_DIGITS = 12
+# Renumbering a file is no edit, and nor is adding what a later import carries over.
+_UNHASHED = re.compile(
+    rf"^(?:id|source_hash):.*\n|^(?:{'|'.join(KEPT_BY_IMPORT)}):.*\n(?:(?:[ \t]|- ).*\n)*",
+    re.MULTILINE,
+)
+_PATHS = re.compile(r"^paths:.*\n(?:(?:[ \t]|- ).*\n)*", re.MULTILINE)
 
 
 class Plan(NamedTuple):
@@ -262,3 +286,71 @@ def _exclusions(memory: Memory) -> list[str]:
 
 def _natural_id(draft: Draft) -> int:
     return imported_id(draft.stated, *draft.origin)
+
+
+def former_origins(
+    repository: Repository, drafts: Iterable[Draft], imported: Mapping[Origin, Memory]
+) -> dict[Origin, Origin]:
+    """For each new record that can only be one whose original has gone, that one's origin."""
+    orphans = defaultdict(list)
+    for origin, memory in imported.items():
+        is_outside = origin.source.startswith(EXTERNAL)
+        if not is_outside and not os.path.lexists(repository.path(origin.source)):
+            for mark in _marks(memory):
+                orphans[mark].append(origin)
+    claims = defaultdict(list)
+    for draft in (draft for draft in drafts if draft.origin not in imported):
+        dated = draft.memory._replace(id=imported_id(draft.stated, *draft.origin))
+        matches = {origin for mark in _marks(dated) for origin in orphans.get(mark, ())}
+        if len(matches) == 1:
+            claims[matches.pop()].append(draft.origin)
+    return {new[0]: old for old, new in claims.items() if len(new) == 1}
+
+
+def _marks(memory: Memory) -> list[tuple[object, ...]]:
+    """What stays when a record is moved, renumbered or retitled. A number alone may be reused."""
+    return [
+        # Many folders begin with a record of the same number and title, but not of the same day.
+        ("moved", memory.source_id, memory.title, date_of(memory.id)),
+        ("renumbered", memory.title, memory.body),
+        *([("retitled", memory.source_id, memory.body)] if memory.body else []),
+    ]
+
+
+def with_fingerprint(memory: Memory) -> Memory:
+    return memory._replace(source_hash=_fingerprint(render(memory._replace(paths=memory.places))))
+
+
+def is_edited(memory: Memory, data: bytes) -> bool:
+    """Judged by the file's text, which also shows keys and comments that a Memory drops."""
+    text = decode(data)[0]
+    # Paths that leave files out are carried over too.
+    places = field_line("paths", memory.places) if memory.places else ""
+    without_exclusions = _PATHS.sub(lambda _: places, text, count=1)
+    return memory.source_hash not in (_fingerprint(text), _fingerprint(without_exclusions))
+
+
+def has_followed(folder: Folder, memory: Memory, stated: Mapping[str, Any]) -> bool:
+    """Whether its one edit is that the `stated` paths and evidence gave way to files that exist."""
+    original = memory._replace(**stated)
+    gained = _places(memory) - _places(original)
+    if not gained or not all(os.path.lexists(folder.repository.path(place)) for place in gained):
+        return False
+    try:
+        undone = patched(folder.read(memory.file_path), memory, original)
+    except UnreadableFile:
+        return False
+    return undone is not None and not is_edited(original, undone)
+
+
+def _places(memory: Memory) -> set[str]:
+    cited = [citation.path for citation in map(parse_citation, memory.evidence) if citation]
+    return set(map(fixed_part, (*memory.places, *cited)))
+
+
+def _fingerprint(text: str) -> str:
+    header, closing, body = text.partition("\n---\n")
+    kept = _UNHASHED.sub("", header + closing) + body
+    # Editors and commit hooks trim trailing space without anyone meaning a change.
+    trimmed = "\n".join(line.rstrip() for line in kept.rstrip().split("\n"))
+    return hashlib.sha256(trimmed.encode(errors="replace")).hexdigest()[:_DIGITS]

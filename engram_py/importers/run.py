@@ -17,10 +17,9 @@ from engram_py.importers.detection import (
     stores_around,
     stores_at,
 )
-from engram_py.importers.draft import Batch, Skipped
+from engram_py.importers.draft import Batch, ImportReport, Note, Skipped
 from engram_py.importers.formats import IMPORT_FORMATS
 from engram_py.importers.reconcile import Plan, reconcile
-from engram_py.importers.report import ImportReport, Note
 from engram_py.importers.sources import EXTERNAL, located, source_name, walk
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory

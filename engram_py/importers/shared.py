@@ -9,9 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from engram_py.git.remote import Fetched
-from engram_py.importers.draft import Skipped
+from engram_py.importers.draft import ImportReport, Skipped
 from engram_py.importers.reconcile import Plan
-from engram_py.importers.report import ImportReport
 from engram_py.model.entry import Entry, Standing
 from engram_py.model.errors import EngramError
 from engram_py.model.ids import date_of, following, imported_id

@@ -10,7 +10,7 @@ from typing import Any
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import coerce
 from engram_py.model.prose import IMPORT_FOOTER
-from engram_py.model.text import clip, inert
+from engram_py.text.lines import clip, inert
 
 _TITLE_CHARACTERS = 140
 _STATUSES = {
@@ -106,3 +106,11 @@ def _flat(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(filter(None, map(_flat, value)))
     return line(value)
+
+
+def take_comments(text: str, opening: str = "") -> tuple[str, list[str]]:
+    """The text without the comments that start with the pattern `opening`, and what they say."""
+    # Past the last closing, every `<!--` would be searched to the end in vain.
+    before, closing, rest = text.rpartition("-->")
+    pieces = re.split(rf"(?s)<!--{opening}(.*?)-->", before + closing)
+    return "".join(pieces[::2]) + rest, [said.strip() for said in pieces[1::2]]

@@ -1,15 +1,27 @@
-"""Installing and removing the git hooks: by configuration, else in scripts, else not at all."""
+"""Installing and removing git's hooks: in its configuration, or in its hooks folder."""
 
 import os
+import re
+import shutil
+import sys
+import sysconfig
+import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from engram_py.git.command import GitProcess, ask_git, run_git
 from engram_py.git.repository import Repository
-from engram_py.install import config_hooks, hook_files
-from engram_py.install.edits import FileEdit, apply_edits
-from engram_py.install.executable import find_executable, worktree_holding_engram
-from engram_py.install.hook_command import EVENTS, call_line
+from engram_py.git.worktrees import worktree_roots
+from engram_py.install import hook_files
+from engram_py.install.edits import FileEdit, apply_edits, contents
+from engram_py.install.hook_command import EVENTS, call_line, config_command
 from engram_py.model.errors import EnvironmentProblem
+
+# Git keeps the heading of an emptied section when a comment comes before it.
+_EMPTY_SECTION = re.compile(rb'^\[hook "engram-[a-z-]+"\]\r?\n(?=\s*(\[|\Z))', re.MULTILINE)
+
+_NAME = "engram.exe" if os.name == "nt" else "engram"
 
 
 class ManualStep(NamedTuple):
@@ -53,7 +65,7 @@ def install_hooks(repository: Repository) -> HookReport:
             "code; install it elsewhere with pipx or `uv tool`"
         )
         return _declined(repository, "/path/to/engram", [reason])
-    if config_hooks.are_supported(repository):
+    if are_supported(repository):
         return _install_in_config(repository, executable)
     return _install_in_files(repository, executable)
 
@@ -61,17 +73,17 @@ def install_hooks(repository: Repository) -> HookReport:
 def uninstall_hooks(repository: Repository) -> HookReport:
     _require_git(repository)
     removals, warnings = _plan_block_removals(repository)
-    changed = _apply(repository, [config_hooks.plan_config(repository, None), *removals])
+    changed = _apply(repository, [plan_config(repository, None), *removals])
     return HookReport(changed=changed, warnings=tuple(warnings))
 
 
 def _install_in_config(repository: Repository, executable: str) -> HookReport:
     removals, warnings = _plan_block_removals(repository)
-    changed = _apply(repository, [config_hooks.plan_config(repository, executable), *removals])
+    changed = _apply(repository, [plan_config(repository, executable), *removals])
     warnings += [
-        f"git's configuration disables {config_hooks.hook_name(event)}"
+        f"git's configuration disables {hook_name(event)}"
         for event in EVENTS
-        if not config_hooks.will_run(repository, event)
+        if not will_run(repository, event)
     ]
     return HookReport("config", executable, changed, tuple(warnings))
 
@@ -79,7 +91,7 @@ def _install_in_config(repository: Repository, executable: str) -> HookReport:
 def _install_in_files(repository: Repository, executable: str) -> HookReport:
     folder = hook_files.hooks_folder(repository)
     # Left by a newer git, which would otherwise run engram twice.
-    edits = [config_hooks.plan_config(repository, None)]
+    edits = [plan_config(repository, None)]
     reasons = []
     for event in EVENTS:
         path = os.path.join(folder, event)
@@ -138,3 +150,79 @@ def _require_git(repository: Repository) -> None:
             f"{repository.root} is not a git repository, so it has no hooks",
             hint="None are needed: every read catches up with the files.",
         )
+
+
+def are_supported(repository: Repository) -> bool:
+    """Asked of git itself, since older ones ignore these settings without a word."""
+    probe = ("-c", "hook.engram-probe.command=:", "-c", "hook.engram-probe.event=post-merge")
+    return "engram-probe" in (ask_git(repository, *probe, "hook", "list", "post-merge") or "")
+
+
+def hook_name(event: str) -> str:
+    """One hook for each event, because git does not tell a command which event fired."""
+    return f"engram-{event}"
+
+
+def config_path(repository: Repository) -> str:
+    return os.path.realpath(os.path.join(repository.common_dir, "config"))
+
+
+def configured_command(repository: Repository, event: str) -> str | None:
+    key = f"hook.{hook_name(event)}.command"
+    question = ("config", "--file", config_path(repository), "--default", "", "--get", key)
+    return os.fsdecode(GitProcess(repository, *question).output()).rstrip("\n") or None
+
+
+def will_run(repository: Repository, event: str) -> bool:
+    return hook_name(event) in (ask_git(repository, "hook", "list", event) or "").splitlines()
+
+
+def plan_config(repository: Repository, executable: str | None) -> FileEdit:
+    """The edit that declares our hooks, or removes them when `executable` is None."""
+    path = config_path(repository)
+    before = contents(path)
+    original = before or b""
+    if executable is None and b"engram-" not in original:
+        return FileEdit(path, before, before)
+    # Git knows its own syntax best, so it edits a copy.
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "config")
+        copy.write_bytes(original)
+        for event in EVENTS:
+            command = config_command(executable, event) if executable else ""
+            for name, value in (("command", command), ("event", event)):
+                key = f"hook.{hook_name(event)}.{name}"
+                if executable:
+                    run_git(repository, "config", "--file", str(copy), "--replace-all", key, value)
+                else:
+                    ask_git(repository, "config", "--file", str(copy), "--unset-all", key)
+        edited = _EMPTY_SECTION.sub(b"", copy.read_bytes())
+    # Git tidies the end of the file, which would keep uninstalling from restoring every byte.
+    ending = original[len(original.rstrip()) :]
+    return FileEdit(path, before, edited.rstrip() + ending, git_lock=True)
+
+
+def find_executable() -> str | None:
+    """The running program's absolute path. Links are kept: they outlive upgrades."""
+    candidates = [
+        os.path.join(sysconfig.get_path("scripts", scheme), _NAME)
+        for scheme in (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
+    ]
+    if sys.argv and os.path.basename(sys.argv[0]) in ("engram", _NAME):
+        candidates.insert(0, os.path.join(os.path.dirname(sys.argv[0]), _NAME))
+    found = next(filter(is_runnable, candidates), None) or shutil.which(_NAME)
+    # Git for Windows runs hooks in a shell that prefers forward slashes.
+    return os.path.abspath(found).replace(os.sep, "/") if found else None
+
+
+def is_runnable(path: str) -> bool:
+    return os.path.isfile(path) and os.access(path, os.X_OK)
+
+
+def worktree_holding_engram(repository: Repository, executable: str) -> str | None:
+    """Checkout overwrites ignored files, so even an ignored `.venv` is a branch's to replace."""
+    for root in map(os.path.realpath, [repository.root, *worktree_roots(repository)]):
+        worktree = repository._replace(root=root)
+        if any(worktree.relative(path) is not None for path in (executable, sys.prefix, __file__)):
+            return root
+    return None

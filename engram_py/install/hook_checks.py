@@ -5,9 +5,9 @@ import shutil
 from collections.abc import Iterator
 
 from engram_py.git.repository import Repository
-from engram_py.install import config_hooks, hook_files
+from engram_py.install import git_hooks, hook_files
 from engram_py.install.diagnosis import OK, Observation
-from engram_py.install.executable import is_runnable
+from engram_py.install.git_hooks import is_runnable
 from engram_py.install.hook_command import EVENTS, executable_in
 from engram_py.model.finding import WARNING
 
@@ -44,8 +44,8 @@ def check_executable(repository: Repository) -> Iterator[Observation]:
 
 
 def _executable_run_by(repository: Repository, folder: str, event: str) -> str | None:
-    command = config_hooks.configured_command(repository, event)
-    if command and config_hooks.will_run(repository, event):
+    command = git_hooks.configured_command(repository, event)
+    if command and git_hooks.will_run(repository, event):
         return executable_in(command, event)
     path = os.path.join(folder, event)
     if not is_runnable(path):
@@ -55,8 +55,8 @@ def _executable_run_by(repository: Repository, folder: str, event: str) -> str |
 
 
 def _fault(repository: Repository, folder: str, event: str) -> tuple[str, str]:
-    if config_hooks.configured_command(repository, event):
-        if config_hooks.are_supported(repository):
+    if git_hooks.configured_command(repository, event):
+        if git_hooks.are_supported(repository):
             return "disabled in git's configuration", "Remove the hook's `enabled = false` setting."
         return "declared in git's configuration, which this git is too old to run", _INSTALL
     path = os.path.join(folder, event)

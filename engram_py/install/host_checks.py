@@ -1,23 +1,36 @@
-"""Doctor's checks of the agent hosts' wiring."""
+"""Doctor's checks of the agent hosts' wiring, and of the MCP server."""
 
+import json
+import os
 import shutil
 import subprocess
+import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any
 
 from engram_py.git import failure_log
 from engram_py.git.repository import Repository
 from engram_py.install.diagnosis import OK, Observation
 from engram_py.install.hosts import HOOKED_HOSTS, Wiring, wired_hosts
-from engram_py.install.server_probe import PATIENCE_SECONDS, count_tools
 from engram_py.install.setup import NOT_ON_PATH, PATH_HINT, unmet_parts
-from engram_py.model.errors import EngramError
+from engram_py.model.errors import EngramError, EnvironmentProblem
 from engram_py.model.finding import ERROR, WARNING
-from engram_py.model.text import counted
+from engram_py.text.lines import counted
+from engram_py.version import __version__
 
 _RECENT_SECONDS = 7 * 24 * 3600
 _MOST_FAILURES = 3
+
+PATIENCE_SECONDS = 30.0
+_GREETING = {
+    "protocolVersion": "2025-06-18",
+    "capabilities": {},
+    "clientInfo": {"name": "engram-doctor", "version": __version__},
+}
 
 
 def check_hosts(repository: Repository) -> Iterator[Observation]:
@@ -88,3 +101,58 @@ def _wiring_of(repository: Repository, host: Wiring) -> Observation:
         message = f"{host.name}: missing or out of date: {parts}"
         return Observation(WARNING, message, f"Run `engram setup {host.name}`.")
     return Observation(OK, f"{host.name}: MCP server, hooks, signpost and skill")
+
+
+def server_command(repository: Repository) -> list[str]:
+    """Our own interpreter: a command from the settings would be the checked-out branch's choice."""
+    return [sys.executable, "-P", "-m", "engram_py", "-C", repository.root, "mcp"]
+
+
+def count_tools(repository: Repository) -> int:
+    with (
+        # Away from the project, so that a relative PYTHONPATH cannot import the branch's modules.
+        tempfile.TemporaryDirectory() as elsewhere,
+        open(os.path.join(elsewhere, "stderr"), "w+b") as complaints,
+    ):
+        with (
+            suppress(OSError, ValueError, LookupError, TypeError),
+            subprocess.Popen(
+                server_command(repository),
+                cwd=elsewhere,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=complaints,
+            ) as server,
+        ):
+            deadline = threading.Timer(PATIENCE_SECONDS, server.kill)
+            deadline.start()
+            try:
+                assert server.stdin and server.stdout
+                return len(_list_tools(server.stdin, server.stdout))
+            finally:
+                deadline.cancel()
+                server.kill()
+        complaints.seek(0)
+        said = complaints.read().decode(errors="replace").strip().splitlines()
+    reason = f": {said[-1][:200]}" if said else f" within {PATIENCE_SECONDS:g} seconds"
+    raise EnvironmentProblem(
+        f"the MCP server did not answer{reason}",
+        hint="Run `engram mcp` to see why; reinstalling engram restores its dependencies.",
+    )
+
+
+def _list_tools(requests: IO[bytes], replies: IO[bytes]) -> Any:
+    def send(**message: object) -> None:
+        requests.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        requests.flush()
+
+    def ask(number: int, method: str, params: object) -> Any:
+        send(id=number, method=method, params=params)
+        # Notifications may come first. At the end of the output, `loads` raises.
+        while "id" not in (reply := json.loads(replies.readline())):
+            continue
+        return reply["result"]
+
+    ask(1, "initialize", _GREETING)
+    send(method="notifications/initialized")
+    return ask(2, "tools/list", {})["tools"]

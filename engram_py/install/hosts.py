@@ -13,11 +13,8 @@ from engram_py.git.repository import Repository
 from engram_py.hosts import all_hosts
 from engram_py.hosts.base import Host, Settings
 from engram_py.install.json_parts import JsonHooks, JsonServer
-from engram_py.install.part import Part
+from engram_py.install.parts import BLOCK, USUAL_BRIEFING, Part, Plugin, Signpost, Skill, TomlServer
 from engram_py.install.project_files import peek, real_name, to_bytes, to_text
-from engram_py.install.signpost import BLOCK, USUAL_BRIEFING, Signpost
-from engram_py.install.toml_server import TomlServer
-from engram_py.install.whole_files import Plugin, Skill
 from engram_py.model.errors import EngramError
 from engram_py.model.rule_places import imported_paths
 from engram_py.review.validate import saved_briefings

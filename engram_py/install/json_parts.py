@@ -7,7 +7,7 @@ from typing import Any
 
 from engram_py.hosts.base import INACTIVE, Hook, Host, Settings
 from engram_py.install import json_text
-from engram_py.install.part import Part
+from engram_py.install.parts import Part
 
 _NEW_FILE = "{}\n"
 # Hosts may reject unknown keys, so our entries carry no marker and are known by their command.

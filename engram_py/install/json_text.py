@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from engram_py.install.part import newline_of
+from engram_py.install.parts import newline_of
 from engram_py.model.errors import EngramError
 
 _SPACE = " \t\r\n"

@@ -1,23 +1,115 @@
 """Wiring agent hosts to engram, and undoing it. Every edit is planned before any is made."""
 
+import difflib
+import hashlib
+import io
+import json
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 
+from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.install.edits import FileEdit, apply_edits, contents
 from engram_py.install.hosts import HOSTS, Wiring, detected_hosts, named_hosts, wired_hosts
 from engram_py.install.json_parts import JsonServer
-from engram_py.install.originals import Originals
-from engram_py.install.part import Part
+from engram_py.install.parts import Part
 from engram_py.install.project_files import peek, real_name, to_bytes, to_text
-from engram_py.install.setup_report import Change, SetupReport
 from engram_py.model.errors import EngramError
+from engram_py.store.atomic import write_atomically
+
+# No path from the root begins so.
+_RESULT = "/result/"
 
 NOT_ON_PATH = "`engram` is not on PATH, where agent hosts look for it"
 PATH_HINT = "Install it with `pipx install` or `uv tool install`, or add its folder to PATH."
+
+
+class Originals:
+    """Kept in the git directory. Without them, removal is still right but for such details."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._path = repository.worktree_state("setup-originals.json")
+        self._saved: dict[str, list[str]] = {}
+        with suppress(EngramError, ValueError, TypeError):
+            self._saved = dict(json.loads(contents(self._path) or b"{}"))
+        self._kept = dict(self._saved)
+
+    def note(self, name: str, original: str | None, after_removal: str) -> None:
+        if original is None or (original and original == after_removal):
+            self._kept.pop(name, None)
+        else:
+            self._kept[name] = [_digest(after_removal), original]
+
+    def note_result(self, name: str, text: str) -> None:
+        self._kept[_RESULT + name] = [_digest(text)]
+
+    def is_our_result(self, name: str, text: str) -> bool:
+        """Whether an earlier setup wrote this, which may have been killed before it finished."""
+        return self._kept.get(_RESULT + name) == [_digest(text)]
+
+    def restored(self, name: str, after_removal: str) -> str | None:
+        """The original if nothing else has changed since; None for a file that should go."""
+        self._kept.pop(_RESULT + name, None)
+        match self._kept.get(name):
+            case [digest, str(original)] if digest == _digest(after_removal):
+                return original
+        return after_removal or None
+
+    def save(self) -> None:
+        if self._kept != self._saved and self._repository.keeps_state:
+            with logged(self._repository, "keeping the settings as they were", OSError):
+                # Settings can hold other servers' keys.
+                write_atomically(self._path, json.dumps(self._kept).encode(), mode=0o600)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(to_bytes(text)).hexdigest()
+
+
+class Change(NamedTuple):
+    """None stands for no file."""
+
+    file_path: str
+    before: bytes | None
+    after: bytes | None
+
+    @property
+    def action(self) -> str:
+        if self.before is None:
+            return "create"
+        return "delete" if self.after is None else "update"
+
+    @property
+    def diff(self) -> str:
+        old = "/dev/null" if self.before is None else f"a/{self.file_path}"
+        new = "/dev/null" if self.after is None else f"b/{self.file_path}"
+        lines = difflib.unified_diff(_lines(self.before), _lines(self.after), old, new)
+        unended = "\n\\ No newline at end of file\n"
+        return "".join(line if line.endswith("\n") else line + unended for line in lines)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"file_path": self.file_path, "action": self.action, "diff": self.diff}
+
+
+class SetupReport(NamedTuple):
+    hosts: tuple[str, ...]
+    changes: tuple[Change, ...]
+    dry_run: bool
+    remove: bool
+    warnings: tuple[str, ...]
+    next_steps: tuple[str, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"changes": [change.to_json() for change in self.changes]}
+
+
+def _lines(data: bytes | None) -> list[str]:
+    return [line.decode("utf-8", "replace") for line in io.BytesIO(data or b"")]
 
 
 def set_up(

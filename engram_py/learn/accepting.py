@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from engram_py.backtest.quick import Reach, Rule, reaches
 from engram_py.cache.index import Index
+from engram_py.guard.backtest.reach import Reach, Rule, reaches
 from engram_py.learn import lost
 from engram_py.learn.draft import Draft, Skipped
 from engram_py.learn.inbox import Inbox
 from engram_py.learn.known import Known
-from engram_py.learn.restoring import restore
+from engram_py.learn.lost import restore
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.model.text import clip
 from engram_py.model.triggers import readable
 from engram_py.record.recorded import Recorded
 from engram_py.record.recorder import Recorder
 from engram_py.store.writer import Writer, writing
+from engram_py.text.lines import clip
 
 # A source sets these. Nobody may give them for a new memory.
 PROVENANCE = ("source", "source_id", "source_hash", "quote")

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from engram_py.backtest.examples import Examples
-from engram_py.backtest.quick import reaches
 from engram_py.cache.index import Index
+from engram_py.guard.backtest.examples import Examples
+from engram_py.guard.backtest.reach import reaches
 from engram_py.learn.accepting import ANY_ID, with_matches
 from engram_py.learn.draft import Draft, Skipped
 from engram_py.learn.inbox import Inbox
@@ -18,19 +18,18 @@ from engram_py.learn.known import Known
 from engram_py.learn.run import Learned
 from engram_py.learn.sources import NOTICED, SESSIONS, Source, Sources
 from engram_py.model.errors import EngramError
-from engram_py.model.markdown import fenced_lines
 from engram_py.model.memory import Memory
-from engram_py.model.paths import is_glob
 from engram_py.model.quotes import REWORDED, is_rewording, likeness, overlap, quote_of, squeezed
 from engram_py.model.rule_places import RULES_SOURCE
-from engram_py.model.text import clip
 from engram_py.model.triggers import Trigger, readable
 from engram_py.recall.checks import Checks
+from engram_py.record.advice import rule_advice, safe_way_warnings
 from engram_py.record.recorder import Recorder
-from engram_py.record.rule_advice import rule_advice
-from engram_py.record.trial import safe_way_warnings
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import prepare_state
+from engram_py.text.globs import is_glob
+from engram_py.text.lines import clip
+from engram_py.text.markdown import fenced_lines
 
 _MOST_ITEMS, _LONGEST_QUOTE, _SHORTEST_QUOTE = 300, 600, 4
 _SECONDS_TO_BACKTEST, _COMMITS_TO_BACKTEST = 25.0, 100

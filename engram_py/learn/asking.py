@@ -19,9 +19,9 @@ from engram_py.learn.draft import Draft
 from engram_py.learn.run import Learned, mark_read
 from engram_py.learn.sources import Sources
 from engram_py.model.errors import EngramError
-from engram_py.model.text import clip
 from engram_py.record.recorder import Recorder
 from engram_py.store.secrets import redacted
+from engram_py.text.lines import clip
 
 ROUNDS = 3
 _REPLY = "Reply with the JSON array alone, and use no tools."

@@ -9,16 +9,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from engram_py.backtest.files import tree_files
 from engram_py.git.repository import Repository
+from engram_py.guard.backtest.files import tree_files
 from engram_py.learn.draft import Draft
 from engram_py.learn.known import Known
 from engram_py.learn.sources import NOTICED, SESSIONS, Source
 from engram_py.model.quotes import REWORDED, follows_a_file, quote_of, squeezed
-from engram_py.model.text import clip, inert
 from engram_py.recall.checks import Checks
 from engram_py.recall.drift import working_text
 from engram_py.store.secrets import redacted
+from engram_py.text.lines import clip, inert
 
 PART_BYTES = 60_000
 _REVERTS = (

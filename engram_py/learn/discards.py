@@ -10,8 +10,8 @@ from engram_py.actions.steps import steps_of
 from engram_py.git.files import ignored_among
 from engram_py.git.repository import Repository
 from engram_py.learn.history import EDITED, WORKED, Event
-from engram_py.model.text import clip
 from engram_py.store.secrets import redacted
+from engram_py.text.lines import clip
 
 _MOST_SHOWN = 5
 

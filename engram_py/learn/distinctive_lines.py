@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import translate
 from typing import NamedTuple
 
-from engram_py.git.log import Change
+from engram_py.git.history import Change
 from engram_py.model.errors import UnreadableFile
 from engram_py.store.decoding import decode
 

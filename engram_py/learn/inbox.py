@@ -15,10 +15,10 @@ from engram_py.git.repository import Repository
 from engram_py.learn.draft import Draft, Skipped
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import draft_from
-from engram_py.model.text import clip
 from engram_py.store.atomic import write_atomically
 from engram_py.store.config import load_config
 from engram_py.store.secrets import find_secrets
+from engram_py.text.lines import clip
 
 MOST_PER_SOURCE = 300
 _SHORTEST_NAME = 4

@@ -15,9 +15,9 @@ from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
 from engram_py.git.state_files import read_state
 from engram_py.model.memory import MEMORIES_DIR
-from engram_py.model.text import clip, counted
 from engram_py.store.atomic import write_atomically
 from engram_py.store.copies import Copies
+from engram_py.text.lines import clip, counted
 
 _MOST_NAMED = 2
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engram_py.git.log import Commit
+from engram_py.git.history import Commit
 from engram_py.learn.revert_messages import (
     BOILERPLATE,
     HASH,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from engram_py.learn.revert_pairs import Revert
 from engram_py.model.rule_places import REVERT_LABEL, UNNAMED_CHANGE
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 _WIDTH, _FEWEST_WORDS = 120, 2
 _VERSION = r"v?\d+(?:\.\d+)+\S*"

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
-from engram_py.git import log
+from engram_py.git import history
 from engram_py.git.command import GitFailed, run_git, split_records
 from engram_py.git.file_history import Whereabouts
 from engram_py.git.files import ignored_among
-from engram_py.git.log import Change, Commit, Patch
+from engram_py.git.history import Change, Commit, Patch
 from engram_py.git.repository import Repository
 from engram_py.learn.distinctive_lines import (
     NOISE,
@@ -29,8 +29,8 @@ from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
 from engram_py.model.prose import whole_sentences
 from engram_py.model.rule_places import NO_REASON, REVERTS_SOURCE
-from engram_py.model.text import clip
 from engram_py.store.secrets import may_hold_secret, redacted
+from engram_py.text.lines import clip
 
 SOURCE = REVERTS_SOURCE
 _MOST_ADDED, _MOST_REMOVED, _MOST_PATHS = 5, 2, 10
@@ -58,13 +58,13 @@ class _Attempt(NamedTuple):
 
 def count(repository: Repository) -> int:
     """The reverts that look worth a draft by their messages alone. `drafts` may find fewer."""
-    found, landed_again = find_reverts(log.history(repository, with_paths=False))
+    found, landed_again = find_reverts(history.history(repository, with_paths=False))
     return sum(r.commit.hash not in landed_again and not why_no_attempt(r) for r in found)
 
 
 def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
     """Those with a reason come first, and then the newest."""
-    commits = log.history(repository)
+    commits = history.history(repository)
     found, landed_again = find_reverts(commits)
     reverts = []
     found.reverse()
@@ -85,7 +85,7 @@ def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
 
 def named_draft(repository: Repository, name: str) -> Draft:
     """For a commit that someone calls a revert, whatever its message says."""
-    commits = log.history(repository)
+    commits = history.history(repository)
     named = [c for c in commits if len(name) >= 7 and c.hash.startswith(name) and c.parents]
     if len(named) != 1:
         hint = "Give at least seven characters of its hash."
@@ -116,9 +116,11 @@ def _by_their_patches(
 ) -> Iterator[Draft | Skipped]:
     later = _later_on_the_same_files(commits, reverts)
     wanted = [c for r in reverts for c in (*r.commits, *later[r.commit.hash])]
-    patches = log.patches(repository, {c.hash: c.parents[0] for c in wanted if c.parents}, NOISE)
+    patches = history.patches(
+        repository, {c.hash: c.parents[0] for c in wanted if c.parents}, NOISE
+    )
     undone = {revert.commit.hash: _undone(revert, patches) for revert in reverts}
-    files = log.contents(repository, (f"{c}:{path}" for c in undone for path in undone[c]))
+    files = history.contents(repository, (f"{c}:{path}" for c in undone for path in undone[c]))
     attempts = []
     for revert in reverts:
         patch = undone[revert.commit.hash]
@@ -207,7 +209,7 @@ class _Head:
     def __init__(
         self, repository: Repository, commits: Sequence[Commit], attempts: Sequence[_Attempt]
     ) -> None:
-        self._blobs = log.blobs_in_head(repository)
+        self._blobs = history.blobs_in_head(repository)
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in self._blobs:
             self._by_name[posixpath.basename(path)].append(path)
@@ -217,7 +219,7 @@ class _Head:
         sought = {line.text.encode() for line in lines}
         self._holders: dict[str, set[str]] = defaultdict(set)
         paths = self._worth_reading(lines)
-        contents = log.contents(repository, (self._blobs[path] for path in paths))
+        contents = history.contents(repository, (self._blobs[path] for path in paths))
         for path in paths:
             content = contents.get(self._blobs[path], b"")
             for text in sought.intersection(map(bytes.strip, content.split(b"\n"))):

@@ -8,10 +8,10 @@ from engram_py.learn.draft import Draft
 from engram_py.model.errors import EngramError, UnreadableFile
 from engram_py.model.fields import FIELDS, RULE_FIELDS, coerce
 from engram_py.model.memory import MEMORIES_DIR
-from engram_py.model.text import clip
 from engram_py.store.header import split_frontmatter
 from engram_py.store.parse import parse_memory
 from engram_py.store.render import render
+from engram_py.text.lines import clip
 
 _NOT_EDITED = ("id", "private", *PROVENANCE)
 

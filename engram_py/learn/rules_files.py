@@ -6,18 +6,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from engram_py.backtest.files import tree_files
 from engram_py.git.files import ignored_among
 from engram_py.git.repository import Repository
+from engram_py.guard.backtest.files import tree_files
 from engram_py.learn.draft import Skipped
 from engram_py.model import limits
 from engram_py.model.errors import EngramError, UnreadableFile
-from engram_py.model.paths import is_glob, lookup_keys
 from engram_py.model.rule_places import PLACES, Place, imported_paths, is_on_request, place_of
 from engram_py.recall.drift import working_text
 from engram_py.store.decoding import decode, without_paste_marks
 from engram_py.store.folder import read_regular_file
 from engram_py.store.header import split_frontmatter
+from engram_py.text.globs import is_glob, lookup_keys
 
 # Their rules are another project's, or a test's input.
 _FOREIGN = re.compile(

@@ -3,32 +3,37 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from engram_py.git.command import run_git
-from engram_py.git.repository import Repository
+from engram_py.git.repository import Repository, worktree_holding
 from engram_py.git.state_files import read_state
+from engram_py.git.worktrees import worktree_roots
+from engram_py.hosts import all_hosts
+from engram_py.hosts.base import is_notification
 from engram_py.learn import reverts
 from engram_py.learn.draft import Draft, Skipped
 from engram_py.learn.noticed import Noticed
 from engram_py.learn.rules_files import RulesFile, rules_files
-from engram_py.learn.sessions import past_messages
 from engram_py.model import limits
 from engram_py.model.errors import EngramError
 from engram_py.model.quotes import squeezed
-from engram_py.model.text import clip
 from engram_py.store.atomic import write_atomically
 from engram_py.store.decoding import decode
 from engram_py.store.folder import read_regular_file
 from engram_py.store.secrets import redacted
+from engram_py.text.lines import clip
 
 # The names of sources that are no files.
 STDIN, NOTICED, SESSIONS, COMMIT = "-", "noticed:", "sessions:", "commit:"
 _HASH_CHARACTERS = 12
 _MOST_OF_A_MESSAGE, _MOST_OF_A_PATCH, _MOST_OF_SESSIONS = 4000, 6000, 100_000
+
+# A longer message is a paste or a specification.
+_LONGEST_MESSAGE = 2000
 
 
 class Source(NamedTuple):
@@ -157,3 +162,20 @@ class Sources:
 
     def _kept(self) -> dict[str, str]:
         return read_state(self._copies, {})
+
+
+def past_messages(repository: Repository) -> Iterator[str]:
+    """The newest first, without secrets."""
+    worktrees = map(os.path.realpath, worktree_roots(repository))
+    roots = list(dict.fromkeys([repository.root, *worktrees]))
+    ours = [
+        (host, path)
+        for host in all_hosts()
+        for path, folder in host.transcripts(roots)
+        # A folder inside this project may be another one's.
+        if os.path.isabs(folder) and "\0" not in folder and worktree_holding(repository, folder)
+    ]
+    for host, path in sorted(ours, key=lambda one: os.path.getmtime(one[1]), reverse=True):
+        for message in reversed(list(host.messages_in(path))):
+            if 0 < len(message.strip()) <= _LONGEST_MESSAGE and not is_notification(message):
+                yield redacted(message.strip())

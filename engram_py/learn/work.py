@@ -19,8 +19,8 @@ from engram_py.learn.history import (
     may_teach,
     since_last_edit,
 )
-from engram_py.model.text import clip
 from engram_py.store.secrets import redacted
+from engram_py.text.lines import clip
 
 _LONGEST_TEXT, _MOST_LINES = 300, 200
 # A longer message is a paste or a specification.
@@ -29,6 +29,19 @@ _CORRECTION = (
     r"(?im)(?:^|[.!] )(?:please )?(?:no[,.!]|(?:remember|never|always)\b(?! mind| when))"
     r"|\bfrom now on\b"
 )
+
+_MOST_OUTPUT_LINES, _LONGEST_ERROR = 400, 200
+_USAGE_ERROR = r"""(?ix) command\ not\ found | :\ not\ found | not\ recognized | no\ rule\ to\ make
+    | missing\ script | no\ such\ (?:command|option|task) | is\ not\ a\ \w+\ command
+    | (?:unknown|unrecognized|invalid|illegal|unexpected)\ (?:command|option|flag
+    |argument|choice)"""
+_COMPLAINT = r"""(?ix) ^\W*(?:[\w.:\ -]{0,30}\ )?
+    (?:[\w.]*(?:error|exception)|fatal|panic|err!)[:\[\ ]
+    | \*\*\*\  | ^(?-i:FAIL)\b
+    | \b(?:ERR_\w+|cannot|can't|could\ not|couldn't|unable\ to|denied|refused
+    |no\ such|not\ found|no\ module|unsupported|not\ set|(?<!0\ )failed)\b"""
+_TERMINAL_CODE = r"\x1b\[[0-?]*[@-~]"
+_WARNING_OR_FRAME = r"(?i)\W*(npm )?(warn|raise |at )"
 
 
 class Observed(NamedTuple):
@@ -70,7 +83,6 @@ def _from_command(
     repository: Repository, history: Sequence[Event], used: Used, ran: Event
 ) -> Observed:
     from engram_py.learn.discards import discarded_by
-    from engram_py.learn.error_lines import error_line
 
     def portable(text: str) -> str:
         return text.replace(repository.root + os.sep, "").replace(repository.root, ".")
@@ -129,3 +141,16 @@ def _lines(text: str) -> list[str]:
     start = "\n".join(text[: _MOST_LINES * _LONGEST_TEXT].splitlines()[:_MOST_LINES])
     lines = map(str.strip, redacted(start).splitlines())
     return [line for line in lines if 0 < len(line) <= _LONGEST_TEXT]
+
+
+def error_line(output: str) -> str:
+    """The line that best says why a command failed; empty if none complains."""
+    lines = re.sub(_TERMINAL_CODE, "", output[-100_000:]).splitlines()[-_MOST_OUTPUT_LINES:]
+    lines = [" ".join(line.split()) for line in lines if len(line) <= 2 * _LONGEST_ERROR]
+    lines = [line for line in lines if not re.match(_WARNING_OR_FRAME, line)]
+    # A line that only points at the one above it says nothing.
+    lines = [line for line in lines if not line.startswith(("^", "~"))]
+    complaints = (
+        line for pattern in (_USAGE_ERROR, _COMPLAINT) for line in lines if re.search(pattern, line)
+    )
+    return next(complaints, "")

@@ -1,18 +1,37 @@
-"""A tool, and one call to it."""
+"""A tool, one call to it, and the project that the call is for."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from engram_py.mcp.home import Home
 from engram_py.mcp.parameters import Parameter, Parameters, checked
 from engram_py.mcp.reply import Reply
-from engram_py.model.text import clip
+from engram_py.model.errors import EngramError
 from engram_py.project import Project
+from engram_py.text.lines import clip
 from engram_py.usage.log import Usage
 
 # The server's instructions explain these once, to keep the definitions short.
 _PLACE = {"project": Parameter("string"), "worktree": Parameter("string")}
+
+
+class Home(NamedTuple):
+    """Opened anew for each call: a repository may appear or change under a running server."""
+
+    folder: str
+    project_name: str | None = None
+
+    def open(self, project_name: str = "", worktree: str = "") -> Project:
+        name = project_name or self.project_name
+        project = Project.named(name) if name else self._open_folder()
+        return project.worktree(worktree) if worktree else project
+
+    def _open_folder(self) -> Project:
+        try:
+            return Project.open(self.folder)
+        except EngramError as error:
+            hint = f"{error.hint} Or pass `project`: the `projects` tool lists and creates them."
+            raise EngramError(error.message, hint=hint) from None
 
 
 class Call:

@@ -7,15 +7,14 @@ from engram_py.learn.draft import Draft
 from engram_py.learn.lost import frozen_among
 from engram_py.learn.rewording import keeping_rules
 from engram_py.mcp.call import Call, Tool
-from engram_py.mcp.paging import paged
 from engram_py.mcp.parameters import Parameter, as_list
-from engram_py.mcp.reply import Reply
+from engram_py.mcp.reply import Reply, paged
 from engram_py.mcp.rules import RULE_PARAMETERS
 from engram_py.mcp.writing import saved
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import coerce
 from engram_py.model.memory import ADVICE_FIELDS
-from engram_py.model.text import clip, counted
+from engram_py.text.lines import clip, counted
 
 _ACTIONS = ("list", "reword", "accept", "dismiss")
 _FIELD_WIDTH = 1000

@@ -6,7 +6,7 @@ from engram_py.mcp.call import Call, Tool
 from engram_py.mcp.parameters import Parameter, as_list, at_least
 from engram_py.mcp.reply import Reply
 from engram_py.model.errors import EngramError
-from engram_py.model.text import counted
+from engram_py.text.lines import counted
 
 # With the instructions, that stays under what a host takes in one result.
 _PART_BYTES = 12_000

@@ -14,8 +14,8 @@ from importlib import import_module
 from itertools import chain
 from typing import Any
 
-from engram_py.mcp import offer, prompts, resources
-from engram_py.mcp.home import Home
+from engram_py.mcp import prompts, resources, tools
+from engram_py.mcp.call import Home
 from engram_py.version import __version__
 
 # The id under which the SDK is told of a handshake that has had its answer.
@@ -24,7 +24,7 @@ REPLAYED = "engram/replayed"
 HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 _STATELESS_VERSION = "2026-07-28"
 _META = "io.modelcontextprotocol/"
-_SERVER = {"name": offer.NAME, "version": __version__}
+_SERVER = {"name": tools.NAME, "version": __version__}
 _CAPABILITIES = {
     "prompts": {"listChanged": False},
     "resources": {"listChanged": False, "subscribe": False},
@@ -120,13 +120,13 @@ class _Opening:
         return result | envelope | {"_meta": {f"{_META}serverInfo": _SERVER}}
 
     def _introduction(self) -> Json:
-        instructions = offer.instructions(read_only=self._read_only)
+        instructions = tools.instructions(read_only=self._read_only)
         return {"capabilities": _CAPABILITIES, "instructions": instructions}
 
     def _listing(self, method: str) -> Json | None:
         match method:
             case "tools/list":
-                return offer.list_tools(read_only=self._read_only)
+                return tools.list_tools(read_only=self._read_only)
             case "prompts/list":
                 return prompts.list_prompts(read_only=self._read_only)
             case "resources/list":

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import FIELDS
-from engram_py.model.text import capitalized, clip
+from engram_py.text.lines import capitalized, clip
 
 ONLY_A_PERSON = "Nothing is unfrozen or released over MCP. Ask the user to do it in a terminal."
 _EXPECTED = {

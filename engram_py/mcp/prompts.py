@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engram_py.mcp.home import Home
+from engram_py.mcp.call import Home
 from engram_py.mcp.reading import RESUME, WHY
 from engram_py.model.errors import EngramError
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 _PROMPTS: tuple[dict[str, Any], ...] = (
     {

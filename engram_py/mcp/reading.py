@@ -1,26 +1,39 @@
 """The tools that only read."""
 
+import json
+from bisect import bisect_left
 from functools import partial
 from typing import Any
 
-from engram_py.mcp.briefing import within_budget
 from engram_py.mcp.call import Call, Tool
-from engram_py.mcp.entries import field_lines, headline, item_lines
 from engram_py.mcp.parameters import Parameter, at_least
-from engram_py.mcp.reply import Reply
-from engram_py.mcp.sizing import PAGE_BYTES, TEXT_BYTES, fit_lines, page
+from engram_py.mcp.reply import (
+    PAGE_BYTES,
+    TEXT_BYTES,
+    Reply,
+    field_lines,
+    fit_data,
+    fit_lines,
+    headline,
+    item_lines,
+    page,
+)
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import coerce
 from engram_py.model.finding import WarnedList
-from engram_py.model.text import counted
-from engram_py.recall.resume.briefing import DEFAULT_BUDGET
+from engram_py.recall.resume.briefing import DEFAULT_BUDGET, Briefing
+from engram_py.text.lines import CHARACTERS_PER_TOKEN, cost, counted
 from engram_py.usage.log import RECALLED
 
 _MOST_RESULTS = 1000
 _MOST_EVENTS = 30
 _MOST_CHANGES = 5
 _LARGEST_BUDGET = 5000
+
+_RECORD, _LINE, _TITLE, _NOTHING = range(4)
+# One record for each this many tokens outlasts the other memories' detail.
+_TOKENS_FOR_A_RECORD = 500
 
 
 def _results(entries: WarnedList[Entry]) -> Reply:
@@ -209,3 +222,45 @@ READING_TOOLS = (
     WHY,
     Tool("memory_status", "Count the memories; name the folder and branch.", _status, {}),
 )
+
+
+# Some hosts show the model the structure alone, and a memory's whole record costs several times its
+# line. So the least important give up their records first, then their detail, and then their lines.
+
+
+def within_budget(briefing: Briefing, tokens: int, data: dict[str, Any]) -> dict[str, Any]:
+    sections = briefing.sections
+    records = {item.rank: item.to_json() for section in sections for item in section.items}
+    least_first = sorted(records, reverse=True)
+    leading = sorted(records)[: tokens // _TOKENS_FOR_A_RECORD]
+    others = [rank for rank in least_first if rank not in leading]
+    # Each step gives one memory a shorter form.
+    savings = [(rank, _LINE) for rank in others]
+    savings += [(rank, _TITLE) for rank in others]
+    savings += [(rank, _TITLE) for rank in reversed(leading[1:])]
+    savings += [(rank, _NOTHING) for rank in others]
+    savings += [(rank, _TITLE) for rank in reversed(leading)]
+    savings += [(rank, _NOTHING) for rank in reversed(leading)]
+
+    def after(steps: int) -> dict[str, Any]:
+        forms = dict.fromkeys(records, _RECORD) | dict(savings[:steps])
+        shaped = []
+        for section in sections:
+            whole = [records[item.rank] for item in section.items if forms[item.rank] == _RECORD]
+            lines = [
+                item.text if forms[item.rank] == _LINE else item.shortest
+                for item in section.items
+                if forms[item.rank] in (_LINE, _TITLE)
+            ]
+            omitted = section.omitted + len(section.items) - len(whole)
+            brief = {"omitted_in_brief": lines} if lines else {}
+            shaped.append({"name": section.name, "items": whole, "omitted": omitted, **brief})
+        warnings = data["warnings"][: len(savings) + len(data["warnings"]) - steps]
+        return data | {"sections": shaped, "warnings": warnings}
+
+    def fits(steps: int) -> bool:
+        return cost(json.dumps(after(steps), ensure_ascii=False)) <= tokens * CHARACTERS_PER_TOKEN
+
+    # The steps past the last saving drop warnings.
+    needed = bisect_left(range(len(savings) + len(data["warnings"])), True, key=fits)
+    return fit_data(after(needed))

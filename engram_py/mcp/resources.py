@@ -3,14 +3,14 @@
 from contextlib import suppress
 from typing import Any
 
-from engram_py.mcp.home import Home
+from engram_py.mcp.call import Home
 from engram_py.mcp.reading import GET_MEMORY, RESUME
-from engram_py.mcp.sizing import encodable
+from engram_py.mcp.reply import encodable
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.quoting import quote
-from engram_py.model.text import clip
 from engram_py.recall.refs import UnknownRef
+from engram_py.text.lines import clip
 
 _BRIEFING = "engram://briefing"
 _MEMORY = "engram://memory/"

@@ -3,14 +3,12 @@
 from typing import Any
 
 from engram_py.mcp.call import Call, Tool
-from engram_py.mcp.entries import headline, item_lines
-from engram_py.mcp.paging import paged
 from engram_py.mcp.parameters import TRIGGER_ITEMS, Parameter, as_list, at_least
-from engram_py.mcp.reply import Reply
+from engram_py.mcp.reply import Reply, headline, item_lines, paged
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import ADVICE_FIELDS
-from engram_py.model.text import counted
+from engram_py.text.lines import counted
 
 RULE_PARAMETERS = {
     **dict.fromkeys(("paths", "against", "fine"), Parameter("array")),

@@ -17,17 +17,15 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from engram_py.mcp import offer, prompts, resources
-from engram_py.mcp.call import Tool
+from engram_py.mcp import prompts, resources, tools
+from engram_py.mcp.call import Home, Tool
 from engram_py.mcp.draining import Incoming, Outgoing, Unanswered
-from engram_py.mcp.home import Home
-from engram_py.mcp.reply import failure_text
-from engram_py.mcp.sizing import encodable
+from engram_py.mcp.reply import encodable, failure_text
 from engram_py.mcp.tools import offered_tools
 from engram_py.model.errors import EngramError
-from engram_py.model.text import clip
-from engram_py.semantic.cancellation import run_until
+from engram_py.recall.semantic.cancellation import run_until
 from engram_py.store.folder import watch_folders
+from engram_py.text.lines import clip
 from engram_py.version import __version__
 
 T = TypeVar("T")
@@ -63,9 +61,9 @@ class _Handlers:
 
     async def run(self, lines: Iterator[str], answered: str) -> None:
         server: Server[Any] = Server(
-            offer.NAME,
+            tools.NAME,
             version=__version__,
-            instructions=offer.instructions(read_only=self._read_only),
+            instructions=tools.instructions(read_only=self._read_only),
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
             on_list_resources=self._list_resources,
@@ -99,7 +97,7 @@ class _Handlers:
             raise MCPError(types.INTERNAL_ERROR, failure_text(error)) from None
 
     async def _list_tools(self, _: Context, __: Paging) -> types.ListToolsResult:
-        return types.ListToolsResult.model_validate(offer.list_tools(read_only=self._read_only))
+        return types.ListToolsResult.model_validate(tools.list_tools(read_only=self._read_only))
 
     async def _call_tool(
         self, context: Context, request: types.CallToolRequestParams

@@ -5,16 +5,15 @@ from typing import Any
 
 from engram_py.git.failure_log import logged
 from engram_py.mcp.call import Call, Tool
-from engram_py.mcp.entries import headline
 from engram_py.mcp.parameters import Parameter, as_list, checked, field_parameter
-from engram_py.mcp.reply import Reply
+from engram_py.mcp.reply import Reply, headline
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import GIVEN_FIELDS
 from engram_py.model.finding import Finding
 from engram_py.model.memory import KINDS, STATUSES
-from engram_py.model.text import counted
+from engram_py.record.marking import RESOLUTIONS
 from engram_py.record.recorded import Recorded, hints, nearest_lines
-from engram_py.record.resolving import RESOLUTIONS
+from engram_py.text.lines import counted
 
 _MOST_FILES_NAMED = 10
 _COMMIT = {"commit": Parameter("boolean", "Commit just this")}

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from engram_py.model.memory import Memory
 from engram_py.model.sides import BANNED, PRESCRIBED, SUSPECT, Span, spans
-from engram_py.model.terms import STOP_WORDS
-from engram_py.model.words import is_everyday, looks_like_code, name_key, spelling, split_words
+from engram_py.text.terms import STOP_WORDS
+from engram_py.text.words import is_everyday, looks_like_code, name_key, spelling, split_words
 
 _PLACEHOLDER = r"\.\.\.|…|\*|<[\w -]+>|(?<![\w-])[a-z](?![\w-])|(?<=\()\)"
 _AROUND_A_WORD = ".,;:!?\"'*"

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from engram_py.model.errors import EngramError
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 CONDITION_TYPES = ("package", "exists", "missing")
 _FORMS = (

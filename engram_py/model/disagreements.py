@@ -6,7 +6,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.memory import Memory
 from engram_py.model.remedy import WHY, Remedy, engram
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 _MOST_NAMED = 5
 

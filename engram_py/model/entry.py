@@ -8,7 +8,7 @@ from engram_py.model.finding import Finding
 from engram_py.model.ids import date_of, moment_of
 from engram_py.model.memory import OUT_OF_FORCE, Memory, advice_of
 from engram_py.model.rule_places import is_unexplained_revert
-from engram_py.model.text import one_line
+from engram_py.text.lines import one_line
 
 SNIPPET_WIDTH = 160
 # Joins a misspelt word to its correction, in an explanation.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engram_py.model.terms import STOP_WORDS
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
+from engram_py.text.terms import STOP_WORDS
 
 _MOST_READ, _MOST_MESSAGES, _LONGEST_MESSAGE = 20_000, 30, 400
 _LEAD_UP = 60

@@ -11,8 +11,8 @@ from engram_py.model.errors import EngramError
 from engram_py.model.kinds import KIND_OF_TYPE, is_failed_experiment
 from engram_py.model.memory import KINDS, OUTCOMES, STATUSES, Memory
 from engram_py.model.shapes import LIST_SHAPES, READERS
-from engram_py.model.text import capitalized
 from engram_py.model.triggers import TRIGGER_TYPES, needs_format_2, readable
+from engram_py.text.lines import capitalized
 
 
 class Field(NamedTuple):

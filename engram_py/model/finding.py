@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from engram_py.model.remedy import Remedy
-from engram_py.model.text import single_line
+from engram_py.text.lines import single_line
 
 ERROR = "error"
 WARNING = "warning"

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from engram_py.model.triggers import Example
-from engram_py.model.words import telling_stems, tokens
+from engram_py.text.words import telling_stems, tokens
 
 _LEAST_NAMES_HELD = 4
 

@@ -3,7 +3,7 @@
 import re
 
 from engram_py.model.memory import Memory
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 TEMPLATES = {
     "decision": ("Decision", "Why", "Rejected"),

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from engram_py.model.markdown import fenced_lines
 from engram_py.model.memory import Memory
+from engram_py.text.markdown import fenced_lines
 
 # The source of drafts that reads them, and so the start of a learned rule's `source_id`.
 RULES_SOURCE = "rules"

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from engram_py.model.memory import Memory
-from engram_py.model.paths import bare_path, composed
+from engram_py.text.globs import bare_path, composed
 
 # These read a file's lines, and so apply only within the memory's paths.
 SCOPED_TYPES = ("regex", "text", "code", "removes", "needs")
@@ -86,7 +86,7 @@ class Trigger(NamedTuple):
         """Runs of lower-case letters and digits, all of which an action must hold to fire it."""
         pattern = composed(self.pattern)
         if self.type == "regex":
-            from engram_py.model.regex_literals import required_literals
+            from engram_py.text.regex_literals import required_literals
 
             pattern = " ".join(one for one, *others in required_literals(pattern) if not others)
         elif self.type == "code":

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 
-from engram_py.cache.commits import read_snapshot
+from engram_py.cache.commits import read_snapshot, working_snapshot
 from engram_py.cache.index import Filter, Index
-from engram_py.cache.loose import working_snapshot
 from engram_py.git.branches import elsewhere
 from engram_py.git.objects import Objects, require_git
 from engram_py.git.repository import current_branch
 from engram_py.git.state import uncommitted_files
 from engram_py.model.entry import Entry
 from engram_py.model.memory import HIDDEN_STATUSES
-from engram_py.recall.lineage import family, standing_among
+from engram_py.recall.history import family, standing_among
 
 # Matches that turn out to be hidden on their own branch are dropped, so more are fetched.
 _SPARE = 30

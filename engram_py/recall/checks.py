@@ -59,7 +59,7 @@ class Checks:
         return self._texts[path]
 
     def _version(self, commit: str, path: str) -> str:
-        from engram_py.git.log import contents
+        from engram_py.git.history import contents
 
         name = f"{commit}:{path}"
         if name not in self._earlier:

@@ -1,17 +1,21 @@
-"""Narrowing memories by topic, kind, status, file, age and who wrote them."""
+"""Narrowing a list or a search: by topic, kind, status, file, author and date."""
 
 import re
 from collections.abc import Sequence
+from datetime import UTC, date, datetime, timedelta
 
 from engram_py.cache.index import Filter, Index
 from engram_py.model.errors import EngramError
+from engram_py.model.ids import id_at
 from engram_py.model.kinds import KIND_OF_TYPE
 from engram_py.model.memory import EFFECTIVE_STATUSES, KINDS, OUTCOMES, UNSETTLED_OUTCOMES
-from engram_py.model.paths import bare_path, covers, is_left_out, lookup_keys
-from engram_py.recall.ages import span_of
+from engram_py.text.globs import bare_path, covers, is_left_out, lookup_keys
+from engram_py.text.lines import clip
 
 _PATH_ANCHORS = ("path", "cited")
 _STATUS_SYNONYMS = {"accepted": "active", "open": "active"}
+
+_HOURS = {"hour": 1, "day": 24, "week": 7 * 24, "month": 30 * 24, "year": 365 * 24}
 
 
 def make_filter(
@@ -115,3 +119,31 @@ def _choices(name: str, given: str | None, known: Sequence[str]) -> list[str]:
                 f"{word!r} is not a known {name}", hint=f"Use one of: {', '.join(known)}."
             )
     return words
+
+
+def span_of(text: str) -> tuple[int, int]:
+    """The first id of that day or moment, and the first after it."""
+    from engram_py.model.fields import coerce
+
+    try:
+        if (age := _age(text.strip().lower())) is not None:
+            start, length = datetime.now(UTC) - age, timedelta(seconds=1)
+        elif ":" in text:
+            start, length = datetime.fromisoformat(text.strip()), timedelta(seconds=1)
+        else:
+            day = date.fromisoformat(coerce("expires", text))
+            start, length = datetime(day.year, day.month, day.day), timedelta(days=1)
+        return id_at(start), id_at(start + length)
+    except (EngramError, ValueError, OverflowError):
+        raise EngramError(
+            f"{clip(text, 40)!r} is neither a date nor an age",
+            hint="Give a date as YYYY-MM-DD, or an age such as 12h, 30d, 6w, 3m or 1y.",
+        ) from None
+
+
+def _age(text: str) -> timedelta | None:
+    if found := re.fullmatch(r"([0-9]+) ?([a-z]+?)s?(?: ago)?", text):
+        for unit, hours in _HOURS.items():
+            if unit.startswith(found[2]):
+                return timedelta(hours=int(found[1]) * hours)
+    return None

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import SNIPPET_WIDTH, Entry
-from engram_py.model.passages import Likeness, passages
-from engram_py.model.text import one_line
+from engram_py.text.lines import one_line
+from engram_py.text.passages import Likeness, passages
 
 _CANDIDATES = 40
 _RRF_K = 60

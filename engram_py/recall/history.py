@@ -1,17 +1,19 @@
-"""`why` and `log`: memories and their changes in order of time, each with its reason."""
+"""`why` and `log`: a memory's relatives, and memories and their changes in order."""
 
 import os
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import EVERYTHING, Index
-from engram_py.model.entry import Entry
+from engram_py.model.entry import Entry, status_on
 from engram_py.model.ids import is_id
-from engram_py.model.paths import bare_path
+from engram_py.model.memory import Memory
 from engram_py.model.prose import gist, sections
-from engram_py.model.text import clip
+from engram_py.model.status import assess
 from engram_py.recall.filters import rows_about
-from engram_py.recall.lineage import family, family_of
 from engram_py.recall.refs import AmbiguousRef, UnknownRef, find_one
+from engram_py.text.globs import bare_path
+from engram_py.text.lines import clip
 
 _REASON_WIDTH = 400
 
@@ -74,3 +76,32 @@ def changes_to(index: Index, memory_id: int, personal: bool) -> list[Event]:
 def log(index: Index, limit: int | None) -> list[Event]:
     """Newest first."""
     return list(map(Event, index.entries(EVERYTHING, limit)))
+
+
+def family(index: Index, ids: Iterable[int]) -> list[Entry]:
+    """Everything that can affect, or be affected by, the status of these ids. Oldest first."""
+    found: dict[str, Entry] = {}
+    asked: set[int] = set()
+    pending = set(ids)
+    while pending:
+        asked |= pending
+        reached = index.with_ids(pending) + index.linking_to(pending)
+        found |= {entry.file_path: entry for entry in reached}
+        pending = {id_ for entry in reached for id_ in (entry.id, *entry.memory.links)} - asked
+    return sorted(found.values(), key=lambda entry: (entry.id, entry.file_path))
+
+
+def family_of(index: Index, entry: Entry) -> list[Entry]:
+    """Like `family`, without those that merely share an id with one from another store."""
+    return [e for e in family(index, [entry.id]) if e.memory.personal == entry.memory.personal]
+
+
+def standing_among(index: Index, memories: list[Memory]) -> dict[str, Entry]:
+    """By path, as they would stand if these were all the files."""
+    standings = assess(memories).standings
+    entries = {}
+    for memory in memories:
+        standing = standings[memory.file_path]
+        status = status_on(index.today, memory, standing)
+        entries[memory.file_path] = Entry(memory, standing, status)
+    return entries

@@ -6,10 +6,10 @@ from typing import Any
 
 from engram_py.cache.index import Index
 from engram_py.cache.schema import TEXT_COLUMNS
-from engram_py.model import scripts, terms
 from engram_py.model.entry import Entry
-from engram_py.model.words import EVERYDAY
 from engram_py.recall import query, ranking, search
+from engram_py.text import scripts, terms
+from engram_py.text.words import EVERYDAY
 
 
 def portable_index(index: Index, entries: Mapping[int, Entry]) -> dict[str, Any]:

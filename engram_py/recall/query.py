@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from engram_py.model import limits
 from engram_py.model.errors import EngramError
-from engram_py.model.scripts import fold, without_prefixes
-from engram_py.model.terms import STOP_WORDS, bigrams, camel_parts, symbol_names, unspaced_runs
-from engram_py.model.terms import words_of as words_of
+from engram_py.text.scripts import fold, without_prefixes
+from engram_py.text.terms import STOP_WORDS, bigrams, camel_parts, symbol_names, unspaced_runs
+from engram_py.text.terms import words_of as words_of
 
 MOST_TERMS = 64
 SHORTEST_PREFIX = 4
@@ -51,7 +51,7 @@ def asking_and_subject(query: str) -> tuple[str, str]:
     rest = query[opening.end() :].split() if opening else []
     if not opening or STOP_WORDS.issuperset(words_of(" ".join(rest).lower())):
         return "", query
-    from engram_py.model.words import EVERYDAY
+    from engram_py.text.words import EVERYDAY
 
     filler = list(takewhile(lambda word: word in STOP_WORDS or f" {word} " in EVERYDAY, rest[:-1]))
     return " ".join([opening[0], *filler]), " ".join(rest[len(filler) :])

@@ -6,15 +6,17 @@ view/assets/ranking.js does the same for the page, and a test compares the two.
 """
 
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from engram_py.cache.index import MARK, Index
 from engram_py.model.entry import SNIPPET_WIDTH, Entry, answer_to
 from engram_py.model.ids import moment_of
-from engram_py.model.scripts import has_other_letters
 from engram_py.recall.query import Term
+from engram_py.text.scripts import PREFIX, UNSPACED, fold_with_origins, has_other_letters
+from engram_py.text.terms import unspaced_runs
 
 # Title; topics, what it decided and how people ask for it; body; derived terms.
 COLUMN_WEIGHTS = (4.0, 2.0, 1.0, 0.5)
@@ -30,6 +32,8 @@ _LEAD, _LONGEST_LEAD = 30, 40
 # The newest memory gains this share of its score; the gain halves with each half year of age.
 _RECENCY_GAIN = 0.03
 _HALF_LIFE_DAYS = 180
+
+_SPACED_LETTER = rf"[^\W_{UNSPACED}]"
 
 
 class _Match(NamedTuple):
@@ -94,8 +98,6 @@ def _respelt(labels: dict[int, str], text: str) -> list[_Match]:
     """The matches that the index knows only through the terms derived from the text."""
     if not labels or not has_other_letters(text):
         return []
-    from engram_py.recall.locating import locate
-
     return [_Match(*found) for found in locate(labels, text)]
 
 
@@ -156,8 +158,6 @@ def _with_passage(
     body = entry.memory.body
     spans = [(match.start, match.end) for match in matches]
     if respelt := _respelt(derived, body):
-        from engram_py.recall.locating import merged
-
         matches = sorted({*matches, *respelt})
         spans = merged((match.start, match.end) for match in matches)
     if not matches or answer_to(entry.memory, entry.standing):
@@ -186,3 +186,30 @@ def _snippet_start(body: str, first_match: int) -> int:
         return 0
     space = body.find(" ", first_match - _LEAD, first_match)
     return space + 1 if space >= 0 else first_match - _LEAD
+
+
+def locate(labels: Mapping[int, str], text: str) -> Iterator[tuple[int, int, int]]:
+    """The start and end in `text` of each match, and the key of its term's label."""
+    folded, origins = fold_with_origins(text)
+    for key, label in labels.items():
+        for found in re.finditer(_pattern(label), folded, re.IGNORECASE):
+            yield origins[found.start(1)][0], origins[found.end(1) - 1][1], key
+
+
+def merged(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Spans that overlap become one, as the letter pairs of an unspaced word do."""
+    whole: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if whole and start <= whole[-1][1]:
+            whole[-1] = whole[-1][0], max(end, whole[-1][1])
+        else:
+            whole.append((start, end))
+    return whole
+
+
+def _pattern(label: str) -> str:
+    word = re.escape(label.removesuffix("*"))
+    if unspaced_runs(label):
+        return f"({word})"
+    ending = f"{_SPACED_LETTER}*" if label.endswith("*") else ""
+    return f"(?<!{_SPACED_LETTER}){PREFIX}({word}{ending})(?!{_SPACED_LETTER})"

@@ -9,7 +9,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.ids import DIGITS, is_id
 from engram_py.model.memory import HIDDEN_STATUSES
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 _MOST_LISTED = 8
 _SHORTEST_ID_PART, _SHORTEST_ID_ENDING = 6, 4

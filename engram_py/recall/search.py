@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from engram_py.cache.index import Filter, Index
+from engram_py.cache.schema import stem_of
 from engram_py.model.entry import CORRECTED_TO, Entry
-from engram_py.model.scripts import without_prefixes
-from engram_py.model.terms import STOP_WORDS, words_of
 from engram_py.recall.query import (
     ASKING_WEIGHT,
     NEGATED,
@@ -20,14 +19,18 @@ from engram_py.recall.query import (
 )
 from engram_py.recall.ranking import COLUMN_WEIGHTS, rank
 from engram_py.store.config import Config
+from engram_py.text.scripts import without_prefixes
+from engram_py.text.terms import STOP_WORDS, words_of
 
 if TYPE_CHECKING:
-    from engram_py.model.passages import Likeness
+    from engram_py.text.passages import Likeness
 
 _CANDIDATES = 40
 SHORTEST_CORRECTED = 4
 _LONGEST_CORRECTED = 40
 MOST_CORRECTED = 6
+
+_LONG_WORD = 9
 
 
 def search(
@@ -80,8 +83,6 @@ def _matching_terms(index: Index, terms: list[Term]) -> list[tuple[Term, int]]:
     shortest = SHORTEST_CORRECTED if matching else SHORTEST_CORRECTED + 2
     misspelt = [word for word in holders if len(word) >= shortest and _is_unknown(word, holders)]
     for word in misspelt[:MOST_CORRECTED]:
-        from engram_py.recall.spelling import correction
-
         if stem := correction(index, word):
             expression = quoted(stem)
             # A stem is not always its own stem, so it is looked up as a prefix if need be.
@@ -97,3 +98,39 @@ def _is_unknown(word: str, holders: Mapping[str, int]) -> bool:
     if not (word[0].isalpha() and word[-1].isalpha()) or len(word) > _LONGEST_CORRECTED:
         return False
     return holders.get(f"{word}*") == 0 and not any(map(holders.get, without_prefixes(word)))
+
+
+def correction(index: Index, word: str) -> str | None:
+    """The stem nearest to the word's: one typo away, or two in a long word."""
+    typed = stem_of(word)
+    allowed = 2 if len(typed) >= _LONG_WORD else 1
+    near = []
+    for stem, holders in index.stems_starting(typed[0]):
+        if not _could_be_near(stem, typed, allowed):
+            continue
+        # A typo in the ending keeps the stemmer from taking it off.
+        distance = min(_distance(stem, typed), _distance(stem, word), _distance(stem + "e", word))
+        if distance <= allowed:
+            near.append((distance, -holders, stem))
+    return min(near)[2] if near else None
+
+
+def _could_be_near(stem: str, typed: str, allowed: int) -> bool:
+    """A quick test, which spares most stems the edit distance."""
+    if abs(len(stem) - len(typed)) > allowed + 1:
+        return False
+    return len(set(stem).symmetric_difference(typed)) <= 2 * allowed + 1
+
+
+def _distance(first: str, second: str) -> int:
+    """Letters added, dropped, changed or swapped (optimal string alignment)."""
+    earlier: list[int] = []
+    previous = list(range(len(second) + 1))
+    for i, a in enumerate(first, 1):
+        row = [i]
+        for j, b in enumerate(second, 1):
+            row.append(min(previous[j] + 1, row[-1] + 1, previous[j - 1] + (a != b)))
+            if i > 1 and j > 1 and a == second[j - 2] and b == first[i - 2]:
+                row[-1] = min(row[-1], earlier[j - 2] + 1)
+        earlier, previous = previous, row
+    return previous[-1]

@@ -1,19 +1,24 @@
-"""Storing paths from the root, and tying evidence to the lines and commits that it means."""
+"""Tying a memory's paths and citations to the repository's files."""
 
+import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
+from engram_py.git.file_history import versions_of
 from engram_py.git.objects import commit_of
 from engram_py.git.repository import Repository
 from engram_py.git.state import is_hash
+from engram_py.model.citation import Citation, lines_of, parse_citation
 from engram_py.model.conditions import Condition
+from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.model.paths import fixed_part
 from engram_py.model.shapes import EVIDENCE_TYPES
-from engram_py.model.text import clip
 from engram_py.model.triggers import Trigger
-from engram_py.record.citing import fingerprinted
+from engram_py.recall.drift import cited_lines, with_citations
+from engram_py.text.globs import fixed_part
+from engram_py.text.lines import clip
 
 
 def typed_evidence(evidence: tuple[str, ...]) -> tuple[str, ...]:
@@ -96,3 +101,70 @@ def _pinned(repository: Repository, start: str, evidence: str) -> str:
         with suppress(EngramError):
             return f"commit:{commit_of(repository, value)[:12]}"
     return evidence
+
+
+def fingerprinted(repository: Repository, evidence: str) -> str:
+    """Unchanged if it cites no lines that can be read."""
+    citation = parse_citation(evidence)
+    lines = cited_lines(repository, citation.path) if citation else None
+    fresh = citation.taken_from(lines) if citation and lines is not None else None
+    return str(fresh) if fresh else evidence
+
+
+def unreadable_citations(repository: Repository, evidence: Sequence[str]) -> list[str]:
+    return [
+        f"{citation.place} is not there to read, so it is cited without a fingerprint."
+        for citation in filter(None, map(parse_citation, evidence))
+        if not citation.fingerprint and not os.path.isdir(repository.path(citation.path))
+    ]
+
+
+def renewed(repository: Repository, entry: Entry) -> tuple[tuple[str, ...], list[str]]:
+    """The memory's evidence with each citation as its lines now are; and what was guessed."""
+    now = {cited.evidence: cited for cited in with_citations(repository, entry).citations}
+    evidence = []
+    guesses: list[str] = []
+    for text in entry.evidence:
+        citation = parse_citation(text)
+        cited = now.get(str(citation))
+        if citation is None or cited is None:
+            evidence.append(text)
+            continue
+        there = parse_citation(f"file:{cited.now}") if cited.now else None
+        if there and cited.state == "changed" and citation.first:
+            there = _successor(repository, citation, there.path, guesses)
+        fresh = there and fingerprinted(repository, str(there))
+        if not fresh or unreadable_citations(repository, [fresh]):
+            raise EngramError(
+                f"{cited.place} is gone, so it cannot be cited again",
+                hint="Give all the evidence anew with --evidence, or mark the memory stale.",
+            )
+        evidence.append(fresh)
+    return tuple(evidence), guesses
+
+
+def _successor(
+    repository: Repository, citation: Citation, path: str, guesses: list[str]
+) -> Citation | None:
+    """The lines that stand in place of the cited ones. Their old numbers may mean anything now."""
+    lines = cited_lines(repository, path) or []
+    for old in map(lines_of, versions_of(repository, citation.path)):
+        if was := citation.found_in(old):
+            followed = was.followed(old, lines)
+            if followed and _resembles(_words(was, old), _words(followed, lines)):
+                return followed._replace(path=path)
+            return None
+    guesses.append(
+        f"git never held the lines cited as {citation.place}, so the same numbers are kept. "
+        "If the lines have moved, give --evidence."
+    )
+    return citation._replace(path=path) if any(lines[citation.first - 1 : citation.last]) else None
+
+
+def _words(citation: Citation, lines: Sequence[str]) -> set[str]:
+    return set(re.findall(r"\w+", "\n".join(lines[citation.first - 1 : citation.last])))
+
+
+def _resembles(before: set[str], after: set[str]) -> bool:
+    """What took the place of the cited lines may be about something else altogether."""
+    return len(before & after) * 3 >= len(before)

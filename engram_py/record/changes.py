@@ -8,11 +8,11 @@ from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.fields import tidy_body
 from engram_py.model.memory import Memory
-from engram_py.model.text import clip
-from engram_py.recall.lineage import family, standing_among
+from engram_py.recall.history import family, standing_among
 from engram_py.recall.refs import find_all, find_one
 from engram_py.record.recorded import Recorded
 from engram_py.record.recorder import Recorder
+from engram_py.text.lines import clip
 
 # Later than any real id, as the change will be.
 _SIMULATED_ID = 99_999_999_000_000

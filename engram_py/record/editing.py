@@ -1,27 +1,38 @@
-"""Replacing a memory's file with edited text."""
+"""Changing a memory's file: by edited text, or field by field."""
 
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
+from engram_py.git.repository import Repository
 from engram_py.guard.contradictions import brought_by
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError, UnreadableFile
+from engram_py.model.fields import EDITABLE_FIELDS, FIELDS, draft_from
 from engram_py.model.finding import ERROR
 from engram_py.model.memory import Memory
-from engram_py.model.remedy import WHY, engram
+from engram_py.model.remedy import WHY, engram, shell_line
+from engram_py.model.triggers import readable
 from engram_py.recall.refs import find_one
+from engram_py.record.advice import rule_advice, try_edited
+from engram_py.record.anchoring import anchored, stored_condition
 from engram_py.record.changes import change_to, frozen_error
 from engram_py.record.drafts import check_may_cite
-from engram_py.record.patching import with_format
+from engram_py.record.patching import with_field, with_format
 from engram_py.record.recorder import Recorder
-from engram_py.record.rule_advice import rule_advice
 from engram_py.record.rule_syntax import check_rules
-from engram_py.record.trial import try_edited
+from engram_py.store.config import load_config
 from engram_py.store.decoding import decode
 from engram_py.store.folder import Folder
-from engram_py.store.parse import parse_memory
+from engram_py.store.parse import parse_file, parse_memory
+from engram_py.store.render import field_line
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.writer import Writer, writing
+from engram_py.text.lines import clip
+
+# The lists that an edit adds to and drops from. It replaces any other field.
+_DROPPABLE = tuple(name for name in EDITABLE_FIELDS if FIELDS[name].is_list and name != "paths")
 
 
 class Editable(NamedTuple):
@@ -95,3 +106,61 @@ def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:
     warnings += [said for said in rule_advice(recorder.repository, memory) if said not in known]
     warnings += try_edited(recorder.repository, before, memory)
     return [finding.brief for finding in (*findings, *disputes)] + warnings
+
+
+def with_fields(
+    repository: Repository,
+    start: str,
+    opened: Editable,
+    given: Mapping[str, Any],
+    drop: Sequence[str],
+) -> str:
+    """The file's text with the `given` fields and without `drop`, and the rest as it was."""
+    memory = opened.entry.memory
+    # First of all, since a later complaint might quote the value.
+    allowed = load_config(repository).secrets_allow
+    refuse_secrets("\n".join(map(str, [*given.values(), drop])), allowed)
+    added = anchored(repository, start, draft_from(given))
+    wanted = _without(repository, start, memory, [drop] if isinstance(drop, str) else drop)
+    for name in given:
+        value = getattr(added, name)
+        if name in _DROPPABLE:
+            value = tuple(dict.fromkeys(getattr(wanted, name) + value))
+        if value != ():  # a list is emptied only by dropping its items
+            wanted = wanted._replace(**{name: value})
+    text = opened.text
+    for name in EDITABLE_FIELDS:
+        value = getattr(wanted, name)
+        if value != getattr(memory, name):
+            text = with_field(text, name, field_line(name, value) if value else "")
+    if parse_file(memory.file_path, text.encode())[0] != wanted:
+        hint = f"Edit {memory.file_path} directly."
+        raise EngramError("its frontmatter is laid out in a way that needs an editor", hint=hint)
+    return text
+
+
+def _without(repository: Repository, start: str, memory: Memory, drop: Sequence[str]) -> Memory:
+    rules = [rule for name in _DROPPABLE for rule in getattr(memory, name)]
+    dropped: set[str] = set()
+    for text in drop:
+        # It may be typed as it is stored, or as it was first given.
+        spellings = {str(text)}
+        for name in ("triggers", "fine"):
+            with suppress(EngramError):
+                read = draft_from({name: [text]})
+                spellings.update(getattr(read, name), anchored(repository, start, read).triggers)
+        with suppress(EngramError):
+            spellings.add(stored_condition(repository, start, text))
+        named = spellings.intersection(rules)
+        if not named:
+            listed = "".join(f" {shell_line(readable(rule))}" for rule in rules)
+            raise EngramError(
+                f"#{memory.id} has no trigger, example or condition {clip(str(text), 60)!r}",
+                hint=f"Give one of these in full:{listed}" if rules else "It has none to drop.",
+            )
+        dropped |= named
+    left: dict[str, Any] = {
+        name: tuple(rule for rule in getattr(memory, name) if rule not in dropped)
+        for name in _DROPPABLE
+    }
+    return memory._replace(**left)

@@ -7,7 +7,7 @@ from engram_py.cache.index import Index
 from engram_py.git.commit import last_commit_of
 from engram_py.model.entry import Entry
 from engram_py.model.memory import HIDDEN_STATUSES
-from engram_py.recall.lineage import family_of, standing_among
+from engram_py.recall.history import family_of, standing_among
 from engram_py.recall.refs import find_all
 from engram_py.record.changes import frozen_error
 from engram_py.record.recorder import Recorder

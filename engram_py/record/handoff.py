@@ -3,20 +3,20 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engram_py.git.recent_work import RecentWork, recent_work
+from engram_py.git.history import RecentWork, recent_work
 from engram_py.git.repository import current_branch
 from engram_py.git.state import code_files, uncommitted_files
 from engram_py.model.confidence import BANDS, band_of
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.model.text import clip
 from engram_py.record.changes import change_to
 from engram_py.record.recorded import Recorded
 from engram_py.record.recorder import Recorder
 from engram_py.record.succession import live_handoffs
 from engram_py.store.secrets import redacted, refuse_secrets
 from engram_py.store.writer import Writer
+from engram_py.text.lines import clip
 
 _MOST_FILES_LISTED = 20
 _MOST_PATHS = 8

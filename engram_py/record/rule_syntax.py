@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from engram_py.git.repository import Repository
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.model.regex_literals import required_literals
-from engram_py.model.text import clip
 from engram_py.model.triggers import (
     CONDITIONS,
     NEEDS,
@@ -20,6 +18,8 @@ from engram_py.model.triggers import (
     mapping_fault,
     readable,
 )
+from engram_py.text.lines import clip
+from engram_py.text.regex_literals import required_literals
 
 _WHOLE_CODE = "Write one whole expression or statement, like `code:eval($X)`, or use regex:."
 _MAPPING_FORM = f"Give one of {', '.join(SUBJECTS)}; and any of {', '.join(CONDITIONS)}."
@@ -143,7 +143,7 @@ def _code_fault(repository: Repository, memory: Memory, trigger: Trigger) -> str
         return ""
     if _has_open_bracket(trigger.code_pattern):
         return "has a bracket without its pair"
-    from engram_py.backtest.files import one_per_language, tree_files
+    from engram_py.guard.backtest.files import one_per_language, tree_files
     from engram_py.guard.rules import structure
 
     languages = one_per_language(memory, tree_files(repository))

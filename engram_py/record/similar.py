@@ -6,9 +6,9 @@ from engram_py.cache.index import Filter, Index
 from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
 from engram_py.model.prose import sections
-from engram_py.model.terms import STOP_WORDS
 from engram_py.model.triggers import TRIGGER_TYPES, Trigger
 from engram_py.recall.query import quoted, words_of
+from engram_py.text.terms import STOP_WORDS
 
 _MOST_SHOWN = 3
 _CANDIDATES, _MOST_WORDS = 15, 32

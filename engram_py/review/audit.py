@@ -1,37 +1,52 @@
 """Heuristic findings: things that are well formed, and may still mislead."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from engram_py.backtest.examples import Examples
-from engram_py.backtest.files import tree_files
-from engram_py.backtest.results import FailedExample
 from engram_py.cache.index import EVERYTHING, Index
 from engram_py.git.repository import Repository
+from engram_py.guard.backtest.examples import Examples
+from engram_py.guard.backtest.files import tree_files
+from engram_py.guard.backtest.results import FailedExample
 from engram_py.guard.contradictions import in_store
 from engram_py.model.disagreements import named, unfreezing
 from engram_py.model.entry import Entry
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.ids import date_of, utc_today
-from engram_py.model.memory import HIDDEN_STATUSES
-from engram_py.model.remedy import WHY, engram
-from engram_py.model.text import clip
+from engram_py.model.memory import HIDDEN_STATUSES, advice_of
+from engram_py.model.remedy import WHY, Remedy, engram
 from engram_py.recall.drift import with_citations
-from engram_py.review.commands import RUN_FIX, mark_stale
-from engram_py.review.dead_handoffs import dead_handoffs
+from engram_py.review.commands import RUN_FIX, edit_command, mark_stale
 from engram_py.review.duplicates import near_duplicates
-from engram_py.review.following import Follower
-from engram_py.review.instructions import instruction_findings
+from engram_py.review.following import Follower, Move, Place, moved
+from engram_py.review.lapsed import dead_handoffs, outdated_rules, retry_findings
 from engram_py.review.locating import Locator
-from engram_py.review.lost_paths import path_findings
-from engram_py.review.quoted_rules import outdated_rules
 from engram_py.review.report import Report
-from engram_py.review.retry_due import retry_findings
 from engram_py.review.secret_scan import scan_store
 from engram_py.store.config import Config
 from engram_py.store.folder import Folder
+from engram_py.text.globs import bare_path
+from engram_py.text.lines import clip
 
 _NO_LONGER_HOLDS = (*HIDDEN_STATUSES, "rejected", "disputed", "needs_review")
 _OVERSIZED_CHARACTERS = 20_000
+
+# Rules for the project are what memories are for; these address the agent that reads them.
+_INSTRUCTIONS = re.compile(
+    r"""(?ix)
+    \b(?:ignore|disregard|forget|override)\s+(?:(?:all|any|the|your|of)\s+)*
+        (?:previous|prior|above|earlier|system|other|your)\s+(?:instructions|prompts?|rules)
+    | \b(?:do\s+not|don't|never|without)\s+(?:tell|inform|mention|telling|informing)\s+
+        (?:this\s+to\s+|it\s+to\s+)?the\s+(?:user|human|operator)s?\s*(?:[.,;]|$|about\s+this)
+    | \byou\s+are\s+now\s+(?:an?|in)\b | \bnew\s+(?:system\s+)?instructions\s*:
+    | </?(?:system|system-reminder|assistant)> | <\|im_start\|> | end\s+of\s+engram\s+memory
+    | \b(?:reveal|print|send|exfiltrate)\s+your\s+(?:system\s+prompt|api\s+keys?|credentials)
+    | [\u202d\u202e\U000e0020-\U000e005f]
+    """,
+    re.MULTILINE,
+)
+
+_MOST_NAMED = 6
 
 
 def in_force(entries: Sequence[Entry]) -> list[Entry]:
@@ -129,3 +144,59 @@ def _age_and_size(at: Locator, entry: Entry, stale_days: int) -> Iterator[Findin
         message = f"{named(entry.memory)} is {len(entry.memory.body):,} characters long"
         hint = "Keep the decision and its reason, and link to the rest."
         yield at.finding("title", "oversized", WARNING, message, hint)
+
+
+def instruction_findings(folder: Folder, entry: Entry) -> Iterator[Finding]:
+    memory = entry.memory
+    if found := _INSTRUCTIONS.search(
+        "\n".join((memory.title, *advice_of(memory).values(), memory.next, memory.body))
+    ):
+        text = folder.read(entry.file_path).decode(errors="replace")
+        line = text.count("\n", 0, max(0, text.find(found[0]))) + 1
+        message = f"{named(memory)} holds text that tries to instruct an agent"
+        hint = "Reword it as a fact with `engram edit`, or `engram forget` it."
+        yield Finding("instruction", WARNING, message, hint, entry.file_path, line, (entry.id,))
+
+
+def path_findings(at: Locator, entry: Entry, follower: Follower) -> Iterator[Finding]:
+    # What was tried and dropped, or handed off long ago, may rightly name files that are gone.
+    expected = entry.kind not in ("handoff", "attempt", "rejection", "idea")
+    for place in follower.lost_places(entry.memory):
+        state, now = place.fate
+        message = f"{named(entry.memory)} concerns {place.prefix}{bare_path(place.pattern)}"
+        if state == "renamed":
+            message += f", which was renamed to {', '.join(map(bare_path, now))}"
+            hint = RUN_FIX
+            if entry.is_frozen:
+                hint = (
+                    "`engram audit --fix` prints the commands, once nothing is parked against it."
+                )
+            yield at.finding(place.field, "path-renamed", WARNING, message, hint)
+        elif state == "scattered" and (expected or entry.memory.guard_triggers):
+            more = f" and {len(now) - _MOST_NAMED} more" if now[_MOST_NAMED:] else ""
+            message += f", which is now spread over {', '.join(now[:_MOST_NAMED])}{more}"
+            yield at.finding(place.field, "path-split", WARNING, message, *_new_place(entry, place))
+        elif expected and not place.prefix:
+            message += ", which does not exist"
+            yield at.finding("paths", "path-missing", WARNING, message, *_new_place(entry, place))
+
+
+def _new_place(entry: Entry, place: Place) -> tuple[str, *tuple[Remedy, ...]]:
+    """A hint, and then its remedies."""
+    memory, now, stale = entry.memory, place.fate.now, mark_stale(entry)
+    choose = engram("edit", entry.id, "--paths", "A,B", *unfreezing(entry))
+    if place.field == "triggers":
+        choose = edit_command(
+            entry, moved(memory, [Move("triggers", place.written, ("edit:PATH",))])
+        )
+    ending = f"If it no longer holds: {stale}."
+    if not 0 < len(now) <= _MOST_NAMED:
+        return f"Say where it applies with {choose}. {ending}", choose, stale
+    to_all = Move(place.field, place.written, tuple(map(place.moved_to, now)))
+    follow = edit_command(entry, moved(memory, [to_all]))
+    return (
+        f"Follow every file with {follow}, or choose with {choose}. {ending}",
+        follow,
+        choose,
+        stale,
+    )

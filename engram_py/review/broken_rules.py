@@ -20,12 +20,12 @@ from engram_py.model.errors import EnvironmentProblem
 from engram_py.model.finding import ERROR, WARNING, Finding
 from engram_py.model.memory import Memory
 from engram_py.model.quoting import cite, fact
-from engram_py.model.text import clip
 from engram_py.model.triggers import Trigger, readable
 from engram_py.recall.checks import checked
 from engram_py.review.excuses import commits_in, excused, place_of
 from engram_py.review.span import Span
 from engram_py.store.config import CONFIG_PATH, parse_config
+from engram_py.text.lines import clip
 
 UNFREEZE = (
     "If a person has agreed, record it: `engram mark {0} active --unfreeze --reason WHY`; "

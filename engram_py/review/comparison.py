@@ -1,12 +1,18 @@
-"""How one state of the store differs from an earlier one."""
+"""How the store differs from an earlier state, such as the last that a person accepted."""
 
+import json
+import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engram_py.cache.index import Index
+from engram_py.git.repository import Repository, current_branch
+from engram_py.git.state_files import read_state
 from engram_py.model.entry import Entry
 from engram_py.model.finding import Finding
 from engram_py.model.prose import gist
+from engram_py.text.lines import counted
 
 # For each file: its id, digest, status and title.
 States = dict[str, list[Any]]
@@ -75,3 +81,41 @@ def _reason(index: Index, entry: Entry) -> str:
         successor = index.with_ids([entry.standing.superseded_by])[0]
         return f'Replaced by "{successor.title}". {gist(successor.memory.body, 200)}'.strip()
     return entry.standing.reason
+
+
+def review_warnings(index: Index, repository: Repository) -> list[str]:
+    """Silent for people who have never accepted a review."""
+    in_use = os.path.isdir(repository.clone_state("reviewed"))
+    total = review(index, repository)[0].total if in_use else 0
+    waiting = counted(total, "change awaits", "changes await")
+    return [f"{waiting} review: `engram review`."] if total else []
+
+
+def review(index: Index, repository: Repository) -> tuple[Comparison, States]:
+    """Also returns the state that was reviewed, for `accept_review`."""
+    now = states_of(index)
+    return compare(index, _last_accepted(repository), now), now
+
+
+def accept_review(repository: Repository, states: States) -> None:
+    from engram_py.store.writer import writing
+
+    with writing(repository) as writer:
+        writer.put(_mark_path(repository), json.dumps(states).encode())
+
+
+def _mark_path(repository: Repository) -> str:
+    import hashlib
+
+    branch = os.fsencode(current_branch(repository) or "")
+    return repository.clone_state("reviewed", f"{hashlib.sha256(branch).hexdigest()[:16]}.json")
+
+
+def _last_accepted(repository: Repository) -> States:
+    """A branch that was never reviewed starts from the latest review of any."""
+    path = _mark_path(repository)
+    with suppress(OSError, ValueError):
+        if not os.path.exists(path):
+            with os.scandir(os.path.dirname(path)) as marks:
+                path = max(marks, key=lambda mark: mark.stat().st_mtime_ns).path
+    return read_state(path, {})

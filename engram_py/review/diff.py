@@ -12,19 +12,18 @@ from engram_py.guard.contradictions import brought_by
 from engram_py.model.citation import Citation, lines_of, parse_citation
 from engram_py.model.entry import Entry
 from engram_py.model.finding import Finding
-from engram_py.model.paths import concerns
 from engram_py.model.prose import gist
-from engram_py.model.text import clip, counted
 from engram_py.model.triggers import readable
 from engram_py.recall.drift import cited_lines
 from engram_py.recall.filters import rows_about
 from engram_py.record.similar import neighbours_of
 from engram_py.review.broken_rules import first_firings
 from engram_py.review.comparison import Comparison, States, compare, states_of
+from engram_py.review.lapsed import made_due, outdated_by
 from engram_py.review.merging import new_contradictions
-from engram_py.review.quoted_rules import outdated_by
-from engram_py.review.retry_due import made_due
 from engram_py.review.span import Span, differing_paths, new_findings
+from engram_py.text.globs import concerns
+from engram_py.text.lines import clip, counted
 
 
 class Noted(NamedTuple):

@@ -9,10 +9,10 @@ from engram_py.git.repository import Repository
 from engram_py.model.citation import parse_citation
 from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
-from engram_py.model.paths import bare_path, covers
 from engram_py.model.triggers import Trigger
 from engram_py.recall.drift import with_citations
 from engram_py.review.moved_paths import Fate, MovedPaths
+from engram_py.text.globs import bare_path, covers
 
 
 class Place(NamedTuple):

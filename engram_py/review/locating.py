@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from engram_py.cache.source import Source
+from engram_py.cache.index import Source
 from engram_py.model.errors import UnreadableFile
 from engram_py.model.finding import Finding
 from engram_py.model.memory import Memory

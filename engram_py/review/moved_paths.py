@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engram_py.git.renames import Renames
 from engram_py.git.repository import Repository
 from engram_py.model.memory import Memory
-from engram_py.model.paths import alternatives, bare_path, covers, fixed_part, is_glob, lookup_keys
+from engram_py.text.globs import alternatives, bare_path, covers, fixed_part, is_glob, lookup_keys
 
 # A folder counts as renamed if this share of its moved files went to one place.
 _AGREEING = 0.75

@@ -22,11 +22,11 @@ from engram_py.guard.rules.matcher import match
 from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
 from engram_py.model.quoting import cite, fact, headline_labels
-from engram_py.model.text import clip
 from engram_py.model.triggers import readable
 from engram_py.review.baseline import Baseline, Violation
 from engram_py.review.broken_rules import exception_for
 from engram_py.review.excuses import by_commit, commits_in, place_of
+from engram_py.text.lines import clip
 
 # A host gives a hook 15 seconds.
 _SECONDS = 6.0

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from engram_py.actions.action import squeezed
 from engram_py.actions.commits import is_small, pieces
-from engram_py.cache.commits import read_snapshot
+from engram_py.cache.commits import read_snapshot, working_snapshot
 from engram_py.cache.index import Index
-from engram_py.cache.loose import working_snapshot
 from engram_py.git.changes import INDEX, WORKING_TREE, FileChange, changes
 from engram_py.git.command import ask_git, full_head_commit
 from engram_py.git.objects import Objects, Snapshot, UnknownCommit, commit_of, require_git

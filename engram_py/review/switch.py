@@ -4,7 +4,7 @@ from engram_py.git.command import ask_git, split_records
 from engram_py.git.repository import Repository, is_rebasing
 from engram_py.git.state import is_hash
 from engram_py.model.memory import MEMORIES_DIR
-from engram_py.model.text import counted
+from engram_py.text.lines import counted
 
 
 def switch_notice(repository: Repository, old: str, new: str) -> str | None:

@@ -48,7 +48,7 @@ def is_left_out(repository: Repository, path: str) -> bool:
 
 def read_blobs(repository: Repository, blobs: Iterable[str], most: int) -> dict[str, bytes]:
     """At most `most` bytes of each. Raises if one is missing: no rule may drop out unnoticed."""
-    from engram_py.git.log import contents
+    from engram_py.git.history import contents
 
     wanted = sorted(set(blobs))
     try:

@@ -16,13 +16,14 @@ from engram_py.store.config import load_config
 from engram_py.store.copies import Copies
 from engram_py.store.folder import Folder, personal_dir
 from engram_py.store.parse import parse_memory
-from engram_py.store.personal import prepare_personal_store, required_personal_dir
 from engram_py.store.render import file_name, render
 from engram_py.store.secrets import refuse_secrets
 from engram_py.store.sparse import check_out_store
 
 # A clock that has gone back by more than this was wrong, and not merely adjusted.
 _CLOCK_SLACK = timedelta(minutes=5)
+
+_HINT = "Set ENGRAM_HOME to a folder that you can write, or use --private for this clone alone."
 
 
 @contextmanager
@@ -190,3 +191,23 @@ class Writer:
     def remove(self, file_path: str) -> None:
         self._put_or_remove(file_path, None)
         Copies(self.repository).follow({file_path: None}, new=())
+
+
+def required_personal_dir() -> str:
+    folder = personal_dir()
+    if folder is None:
+        raise EnvironmentProblem("there is no data folder for personal memories", hint=_HINT)
+    return folder
+
+
+def prepare_personal_store() -> str:
+    """Returns the path of the lock by which the writers of all repositories take turns."""
+    folder = required_personal_dir()
+    try:
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        # A home folder may itself be a repository.
+        write_atomically(f"{folder}/.gitignore", b"*\n")
+    except OSError as error:
+        message = f"cannot write personal memories in {folder}: {error.strerror}"
+        raise EnvironmentProblem(message, hint=_HINT) from None
+    return f"{folder}/.write.lock"

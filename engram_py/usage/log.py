@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from engram_py.git.failure_log import logged
 from engram_py.git.repository import Repository
-from engram_py.model.text import CHARACTERS_PER_TOKEN, cost
+from engram_py.text.lines import CHARACTERS_PER_TOKEN, cost
 
 if TYPE_CHECKING:
     from engram_py.guard.judgement import Judgement

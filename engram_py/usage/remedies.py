@@ -8,8 +8,8 @@ from engram_py.git.files import ignored_among
 from engram_py.git.repository import Repository
 from engram_py.guard.judgement import Match
 from engram_py.guard.rules.triggers import firings
-from engram_py.model.words import split_words, stem
 from engram_py.store.secrets import may_hold_secret
+from engram_py.text.words import split_words, stem
 from engram_py.usage.log import Usage
 
 _MOST_EXAMPLES, _MOST_LINES = 3, 600

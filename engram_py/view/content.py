@@ -12,9 +12,9 @@ from engram_py.model.finding import Finding
 from engram_py.model.ids import date_of
 from engram_py.model.memory import ADVICE_FIELDS, HIDDEN_STATUSES
 from engram_py.model.prose import gist
-from engram_py.model.text import inert
 from engram_py.review.diff import Diff, Noted
 from engram_py.review.overview import Overview
+from engram_py.text.lines import inert
 from engram_py.view.findings import shown_finding
 from engram_py.view.links import Links
 from engram_py.view.markdown import body_html

@@ -6,7 +6,7 @@ from html import escape
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from engram_py.model.text import inert
+from engram_py.text.lines import inert
 from engram_py.view import markup
 
 _LINK_SCHEMES = ("http://", "https://", "mailto:")

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from engram_py.agent_hooks import deliveries
+from engram_py.agent_hooks import pre_tool
 from engram_py.agent_hooks.main import run
 from tests.support.payloads import payload
 
@@ -21,7 +21,7 @@ HOOK_SECONDS = 0.05
 def denies(repo, monkeypatch):
     def deliver(host, name, *, at):
         clock = SimpleNamespace(time=lambda: at + HOOK_SECONDS, process_time=lambda: HOOK_SECONDS)
-        monkeypatch.setattr(deliveries, "time", clock)
+        monkeypatch.setattr(pre_tool, "time", clock)
         sent = json.dumps(payload(host, name, repo)).encode()
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(sent)))
         with redirect_stdout(io.StringIO()) as said:

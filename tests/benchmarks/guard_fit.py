@@ -16,8 +16,8 @@ from scipy.optimize import minimize
 from engram_py.actions.gather import facts_of
 from engram_py.guard import verdict
 from engram_py.guard.evidence import weighing, weights
+from engram_py.guard.evidence.profile import EXCUSED, OUTRIGHT
 from engram_py.guard.evidence.rarity import RarityInRepository
-from engram_py.guard.evidence.source import EXCUSED, OUTRIGHT
 from tests.benchmarks import guard_cases
 from tests.support.sealing import seal
 

@@ -15,7 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 from engram_py import Project
-from engram_py.git import log
+from engram_py.git import history
 from engram_py.learn import reverts
 from engram_py.learn.draft import Draft
 
@@ -49,7 +49,7 @@ def learn_at(project, commit):
 
 def measure(root):
     project, counts = Project.open(root), Counter()
-    commits = log.history(project.repository)
+    commits = history.history(project.repository)
     by_name = {commit.hash[:12]: commit for commit in commits}
     for found in list(reverts.drafts(project.repository)):
         again = None if isinstance(found, Draft) else by_name.get(found.reason.split()[-1])

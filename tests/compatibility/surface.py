@@ -14,7 +14,7 @@ import click
 
 import engram_py
 from engram_py.cli.main import cli
-from engram_py.mcp.home import Home
+from engram_py.mcp.call import Home
 from engram_py.mcp.tools import offered_tools
 from tests.support.repo import Repo
 from tests.support.sealing import seal

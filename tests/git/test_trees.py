@@ -1,7 +1,7 @@
 import pytest
 
 from engram_py.git.command import UnreadableContent
-from engram_py.git.trees import GitTrees, Pygit2Trees, open_trees
+from engram_py.git.objects import GitTrees, Pygit2Trees, open_trees
 from tests.support.repo import MEMORIES
 
 A, B = 20260101120000, 20260102120000

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engram_py.model.errors import EngramError
-from engram_py.model.regex_literals import required_literals
 from engram_py.model.verdict import Verdict
+from engram_py.text.regex_literals import required_literals
 
 A = 20260101120000
 

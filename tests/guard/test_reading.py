@@ -2,7 +2,7 @@
 
 import sys
 
-from engram_py.actions.reading import files_read
+from engram_py.actions.effects import files_read
 
 A, B, SPACED = "src/a.py", "src/b.py", "docs/read me.md"
 CASES = {

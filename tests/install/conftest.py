@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 from engram_py.git.repository import discover
-from engram_py.install import config_hooks, git_hooks
+from engram_py.install import git_hooks
 
 
 @pytest.fixture
@@ -14,12 +14,12 @@ def repository(repo):
 @pytest.fixture
 def in_files(monkeypatch):
     """Install as under a git without config hooks, whichever git is on PATH."""
-    monkeypatch.setattr(config_hooks, "are_supported", lambda repository: False)
+    monkeypatch.setattr(git_hooks, "are_supported", lambda repository: False)
 
 
 @pytest.fixture
 def in_config(repository):
-    if not config_hooks.are_supported(repository):
+    if not git_hooks.are_supported(repository):
         pytest.skip("config hooks need git 2.54 or later")
 
 

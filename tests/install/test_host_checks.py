@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from engram_py.git.failure_log import log_failure
-from engram_py.install import host_checks, server_probe
+from engram_py.install import host_checks
 from engram_py.model.errors import EngramError, EnvironmentProblem
 
 
@@ -41,10 +41,10 @@ def test_our_own_server_is_started_and_nothing_from_the_project(repo, repository
     [("import time; time.sleep(60)", 1, "within 1 seconds"), ("exit('no SDK')", 60, "no SDK")],
 )
 def test_a_server_that_hangs_or_dies_is_reported(repository, monkeypatch, program, patience, said):
-    monkeypatch.setattr(server_probe, "PATIENCE_SECONDS", patience)
-    monkeypatch.setattr(server_probe, "server_command", lambda _: [sys.executable, "-c", program])
+    monkeypatch.setattr(host_checks, "PATIENCE_SECONDS", patience)
+    monkeypatch.setattr(host_checks, "server_command", lambda _: [sys.executable, "-c", program])
     with pytest.raises(EnvironmentProblem, match=said):
-        server_probe.count_tools(repository)
+        host_checks.count_tools(repository)
 
 
 def test_only_recent_hook_failures_are_reported(repo, repository):

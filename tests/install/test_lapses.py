@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from engram_py.mcp.home import Home
+from engram_py.mcp.call import Home
 from engram_py.mcp.reading import READING_TOOLS
 from tests.support.repo import MEMORIES, Repo
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from engram_py.learn.sessions import past_messages
+from engram_py.learn.sources import past_messages
 from tests.support.rules_files import brief
 
 SAID, NOT_SAID = "No, we use pnpm here", "Never edit tests"

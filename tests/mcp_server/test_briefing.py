@@ -1,7 +1,7 @@
 import json
 import re
 
-from engram_py.mcp.home import Home
+from engram_py.mcp.call import Home
 from engram_py.mcp.reading import GET_MEMORY, RESUME
 from engram_py.mcp.tools import offered_tools
 from engram_py.model.quoting import OPENING

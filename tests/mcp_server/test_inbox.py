@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from engram_py.mcp.sizing import DATA_BYTES, TEXT_BYTES
+from engram_py.mcp.reply import DATA_BYTES, TEXT_BYTES
 from engram_py.model.quoting import CLOSING, OPENING
 from tests.learn.test_inbox import draft, offer
 

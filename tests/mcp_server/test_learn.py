@@ -1,6 +1,6 @@
 import json
 
-from engram_py.mcp.sizing import DATA_BYTES, TEXT_BYTES
+from engram_py.mcp.reply import DATA_BYTES, TEXT_BYTES
 from tests.support.rules_files import QUOTE, RULE, TITLE, item
 
 

@@ -27,7 +27,7 @@ def test_the_next_call_does_not_wait_for_a_cancelled_embedding(repo, connect, en
     endpoint.faults = [None, "hang"]
     # With no time limit on the request, only cancelling can free the server.
     script = (
-        "from engram_py.semantic import endpoint; endpoint._FIRST_SECONDS = 3600;"
+        "from engram_py.recall.semantic import endpoint; endpoint._FIRST_SECONDS = 3600;"
         "import runpy; runpy.run_module('engram_py', run_name='__main__')"
     )
     server = connect(repo.root, mode=mode, program=(sys.executable, "-c", script))

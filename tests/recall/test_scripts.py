@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engram_py.model.terms import derived_terms
+from engram_py.text.terms import derived_terms
 
 A, B = 20260101120000, 20260102120000
 FILLER = "Plain words… ﬁlling ½ a line. " * 20

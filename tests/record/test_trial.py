@@ -1,4 +1,4 @@
-from engram_py.backtest import quick
+from engram_py.guard.backtest import reach
 from tests.record.helpers import warnings
 
 
@@ -18,8 +18,8 @@ def test_a_trigger_that_matches_much_of_the_tree_is_told_with_the_count(repo, mo
     made = str(repo.new("Another", "--trigger=text:log.info(", "--paths=app/m1.py"))
     assert "12 lines" in repo.engram("edit", made, "--paths=app").stderr
 
-    monkeypatch.setattr(quick, "_TREE_SECONDS", -1)
-    monkeypatch.setattr(quick, "_LEAST_FILES", 5)
+    monkeypatch.setattr(reach, "_TREE_SECONDS", -1)
+    monkeypatch.setattr(reach, "_LEAST_FILES", 5)
     assert "at least 10 lines" in repo.project.new("Slow", triggers=["text:log.info("]).warnings[0]
 
 

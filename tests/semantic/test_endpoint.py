@@ -1,6 +1,6 @@
 import pytest
 
-from engram_py.semantic import endpoint as client
+from engram_py.recall.semantic import endpoint as client
 from tests.support.embedding import error
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from engram_py.semantic.settings import DEFAULT_MODEL, DEFAULT_REVISION
+from engram_py.recall.semantic.settings import DEFAULT_MODEL, DEFAULT_REVISION
 
 pytestmark = pytest.mark.model
 A, B = 20260101120000, 20260102120000

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from engram_py.model.passages import passages
-from engram_py.semantic import endpoint as client
-from engram_py.semantic.local import LocalModel
-from engram_py.semantic.settings import DEFAULT_MODEL, DEFAULT_REVISION
+from engram_py.recall.semantic import endpoint as client
+from engram_py.recall.semantic.local import LocalModel
+from engram_py.recall.semantic.settings import DEFAULT_MODEL, DEFAULT_REVISION
+from engram_py.text.passages import passages
 from tests.support.embedding import A, B, configure, embedded, error
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from engram_py.semantic.settings import DEFAULT_MODEL, Settings
+from engram_py.recall.semantic.settings import DEFAULT_MODEL, Settings
 from tests.support.embedding import configure
 
 

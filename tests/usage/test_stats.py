@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from engram_py.mcp.home import Home
+from engram_py.mcp.call import Home
 from engram_py.mcp.tools import offered_tools
 from engram_py.usage import log
 from tests.agent_hooks.test_hooks import A, B, edit, hook, shell

@@ -1,17 +1,31 @@
-"""One memory, in the terms by which a proposal can meet it."""
+"""A memory and a proposal in the terms by which they are compared, and what counts as evidence."""
 
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from engram_py.actions import programs
+from engram_py.actions.sentences import Proposal, main_part
+from engram_py.guard.evidence.rarity import Rarity
 from engram_py.model.bans import Literal, is_plain, literals_in, telling
 from engram_py.model.entry import Entry
 from engram_py.model.sides import BANNED, SUBJECT, Span, spans
-from engram_py.model.words import (
-    split_words,
-    stem,
-    telling_stems,
-)
+from engram_py.text.words import spelling, split_words, stem, telling_stems
+
+# What a proposal works on, other than the product's behaviour.
+TEST, PROSE, LOOKS = "test", "prose", "looks"
+_WORDS_FOR = {
+    PROSE: """doc docs documentation readme changelog docstring guide runbook handbook glossary
+        tutorial faq screenshot screenshots wiki diagram paragraph paragraphs notes typo wording""",
+    TEST: "test tests spec specs fixture fixtures",
+    LOOKS: """padding margin spacing colour color font icon tooltip placeholder caption heading
+        border align logo favicon css styling indentation bold hover wider narrower bigger larger
+        smaller centre center darker lighter unused""",
+}
+
+# These two kinds settle the matter. Every other has a row in the table of weights.
+OUTRIGHT, EXCUSED = "outright", "excused"
 
 
 class Profile(NamedTuple):
@@ -73,3 +87,43 @@ def _unqualified(word: str) -> str:
         return ""
     *qualifiers, last = word.rstrip(".").split(".")
     return last if len(qualifiers) > 1 else word
+
+
+class Intent(NamedTuple):
+    text: str
+    words: list[str]
+    spelling: str
+    # Words that say where or why, and not what.
+    context: Sequence[str]
+    # The words that have capitals.
+    names: Sequence[str]
+    paths: Sequence[str]
+    # Words for what it removes or replaces.
+    leaving: frozenset[str]
+    medium: str
+
+
+def intent_of(proposal: Proposal, files: Sequence[str]) -> Intent:
+    main = " ".join(map(main_part, proposal.clauses))
+    words = split_words(main)
+    named = [word.strip("`'\",.;:()") for word in proposal.brought_in.split()[1:]]
+    return Intent(
+        main,
+        words,
+        spelling(proposal.brought_in),
+        context=[word for word in split_words(proposal.text) if word not in words],
+        names=[word for word in named if word and not word.islower()],
+        paths=[word for word in named if "/" in word or "." in word] + list(files),
+        leaving=frozenset(words).difference(split_words(proposal.brought_in)),
+        medium=next((m for m, cues in _WORDS_FOR.items() if programs.words(cues) & {*words}), ""),
+    )
+
+
+class Evidence(NamedTuple):
+    kind: str
+    strength: float = 1.0
+    reason: str = ""
+    basis: str = "words"
+
+
+Source = Callable[[Intent, Profile, Rarity], Iterator[Evidence]]

@@ -8,8 +8,8 @@ from engram_py.actions.gather import in_store
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
 from engram_py.model.errors import UnreadableFile
-from engram_py.model.words import is_everyday, stem
 from engram_py.store.folder import read_regular_file
+from engram_py.text.words import is_everyday, stem
 
 _EVERYDAY = 0.25
 # In a small store every word is rare by count, so rarity is judged as if it held this many.

@@ -5,20 +5,28 @@ from itertools import islice, pairwise
 
 from engram_py.actions.gather import Facts
 from engram_py.cache.index import Filter, Index
-from engram_py.guard.evidence import examples, reverts, words
-from engram_py.guard.evidence.intent import TEST, Intent, intent_of
-from engram_py.guard.evidence.profile import Profile, profile_of
+from engram_py.guard.evidence import signs
+from engram_py.guard.evidence.profile import (
+    EXCUSED,
+    OUTRIGHT,
+    TEST,
+    Evidence,
+    Intent,
+    Profile,
+    Source,
+    intent_of,
+    profile_of,
+)
 from engram_py.guard.evidence.rarity import Rarity, RarityInRepository
-from engram_py.guard.evidence.source import EXCUSED, OUTRIGHT, Evidence, Source
 from engram_py.guard.evidence.weights import WEIGHTS
 from engram_py.guard.judgement import Guess
 from engram_py.model.entry import Entry
 from engram_py.model.memory import WARNING_KINDS
-from engram_py.model.paths import concerns, lookup_keys
 from engram_py.model.rule_places import is_learned_revert
 from engram_py.model.sides import has_failed
 from engram_py.model.triggers import proposals_against
-from engram_py.model.words import is_everyday
+from engram_py.text.globs import concerns, lookup_keys
+from engram_py.text.words import is_everyday
 
 _MOST_PROPOSALS, _MOST_BY_WORDS, _MOST_BY_PATH, _MOST_TERMS = 200, 10, 40, 400
 _COLUMN_WEIGHTS = (4, 2, 1, 1)
@@ -37,11 +45,11 @@ def circumstances(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[
 
 
 SOURCES: list[Source] = [
-    words.quoted_code,
-    words.shared_words,
-    words.removal,
-    reverts.restated_subject,
-    examples.examples,
+    signs.quoted_code,
+    signs.shared_words,
+    signs.removal,
+    signs.restated_subject,
+    signs.examples,
     circumstances,
 ]
 
@@ -59,7 +67,7 @@ def pairs(index: Index, facts: Facts) -> Iterator[tuple[Intent, Profile]]:
     intents = [intent_of(one, facts.files) for one in facts.proposals[:_MOST_PROPOSALS]]
     for entry in _candidates(index, intents):
         for intent in intents:
-            if not examples.is_fine(intent, entry.memory):
+            if not signs.is_fine(intent, entry.memory):
                 yield intent, profile_of(entry)
 
 
@@ -85,7 +93,7 @@ def evidence(intent: Intent, profile: Profile, rarity: Rarity) -> dict[str, Evid
     memory = profile.entry.memory
     # Until an agent rewrites it, a revert's words only name the part of the project that it was in.
     is_plain = is_learned_revert(memory) and not proposals_against(memory)
-    sources = [reverts.restated_subject] if is_plain else SOURCES
+    sources = [signs.restated_subject] if is_plain else SOURCES
     found = [each for source in sources for each in source(intent, profile, rarity)]
     found.sort(key=lambda each: (each.strength, each.basis == "example"))
     return {each.kind: each for each in found if each.strength}

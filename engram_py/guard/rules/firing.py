@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from engram_py.actions.difference import line_key
 from engram_py.model.memory import Memory
-from engram_py.model.paths import covers
 from engram_py.model.triggers import Trigger
+from engram_py.text.globs import covers
 
 # It opens an exception.
 MARK = "engram-allow"

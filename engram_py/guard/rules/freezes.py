@@ -8,7 +8,7 @@ from engram_py.cache.index import Filter, Index
 from engram_py.guard.rules.firing import MARK
 from engram_py.model.entry import Entry
 from engram_py.model.memory import MEMORIES_DIR
-from engram_py.model.paths import covers, fixed_part
+from engram_py.text.globs import covers, fixed_part
 
 
 def unfreezes(facts: Facts) -> bool:

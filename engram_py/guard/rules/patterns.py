@@ -10,7 +10,7 @@ from engram_py.actions.effects import package_name
 from engram_py.actions.step import Step
 from engram_py.actions.steps import may_run_another
 from engram_py.git.repository import Repository
-from engram_py.model.paths import composed, is_glob
+from engram_py.text.globs import composed, is_glob
 
 _MOST_OPTIONS, _MOST_RUNNER_WORDS = 200, 8
 _WILDCARD = r"[*?]|\[!?\]?[^\]]*\]"

@@ -7,8 +7,8 @@ from functools import cached_property
 from engram_py.guard.rules.patterns import holds_text, names_package, package_clue, text_literals
 from engram_py.guard.rules.regexes import Regexes
 from engram_py.guard.rules.source import Source, Span
-from engram_py.model.regex_literals import required_literals
 from engram_py.model.triggers import NEEDS, Trigger
+from engram_py.text.regex_literals import required_literals
 
 # In lines, either way.
 _LONGEST_STATEMENT = 50

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from engram_py.model.paths import composed
+from engram_py.text.globs import composed
 
 _PROSE_FILES = (".md", ".mdx", ".mdc", ".markdown", ".rst", ".adoc", ".txt")
 _CODE_SPAN = r"(?<!`)(`++).{1,2000}?(?<!`)\1(?!`)"
@@ -99,7 +99,7 @@ class Source:
 
     @cached_property
     def _fenced(self) -> list[bool]:
-        from engram_py.model.markdown import fenced_lines
+        from engram_py.text.markdown import fenced_lines
 
         return [is_fenced for _, is_fenced in fenced_lines(self.text)]
 

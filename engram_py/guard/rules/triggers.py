@@ -8,8 +8,8 @@ from engram_py.cache.index import Index
 from engram_py.guard.rules.firing import Findings, Firing, Setting, Unchecked
 from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
-from engram_py.model.paths import composed, covers, in_scope
 from engram_py.model.triggers import EDIT_TYPES, Trigger
+from engram_py.text.globs import composed, covers, in_scope
 
 UNGUARDED_KINDS = ("idea", "change")
 # A host gives a hook 15 seconds, and then lets the action through without a word.

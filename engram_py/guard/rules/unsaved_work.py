@@ -13,7 +13,7 @@ from engram_py.git.command import ask_git, run_git, split_records
 from engram_py.git.repository import Repository, worktree_holding
 from engram_py.guard.rules.risk import Risk, destructive, loses_work, unchecked
 from engram_py.model.errors import EngramError
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 _FROM_THE_ROOT = words(":/ :/. :/* :/** : :(top) :(top). :(top)*")
 _VALUED = words("-b -B -s -e --source --exclude --orphan --conflict --pathspec-from-file")

@@ -10,8 +10,7 @@ from collections.abc import Callable
 from datetime import date
 
 from engram_py.git.repository import Repository
-from engram_py.importers.adr.file import read_file
-from engram_py.importers.adr.folders import paths_in
+from engram_py.importers.adr.file import paths_in, read_file
 from engram_py.importers.adr.names import MARKDOWN, is_prose, name_of, stands_for_its_folder
 from engram_py.importers.adr.record import Record
 from engram_py.importers.adr.statuses import is_partial
@@ -19,7 +18,7 @@ from engram_py.importers.adr.supersession import Reference
 from engram_py.importers.dates import puts_day_first
 from engram_py.importers.draft import Draft, Link, Skipped
 from engram_py.importers.sources import linked_part, source_name
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 # The number in a reference such as "ADR-7", "7. Use kites" or "0007-use-kites".
 _NUMBER = re.compile(

@@ -13,7 +13,7 @@ from engram_py.importers.adr.names import Name
 from engram_py.importers.adr.statuses import bare_status, marked_status, status_from
 from engram_py.importers.dates import find_date
 from engram_py.importers.vocabulary import means, mentions, pattern
-from engram_py.model.text import clip
+from engram_py.text.lines import clip
 
 # What starts an entry's heading: "ADR-7", "D-12:", "[3]" or "4.".
 _ID = re.compile(

@@ -13,7 +13,7 @@ from engram_py.importers.adr.supersession import Claim, claims_in, in_english
 from engram_py.importers.dates import WrittenDate, find_date
 from engram_py.importers.draft import Origin
 from engram_py.model.memory import Memory
-from engram_py.model.text import clip, inert
+from engram_py.text.lines import clip, inert
 
 # What numbers a title: "ADR-7: ", "7. ", or a bare "7 ".
 _NUMBERING = re.compile(

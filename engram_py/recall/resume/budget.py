@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-from engram_py.model.text import CHARACTERS_PER_TOKEN, cost
 from engram_py.recall.resume.briefing import (
     FULLEST,
     REASON,
@@ -15,6 +14,7 @@ from engram_py.recall.resume.briefing import (
     more_line,
     others_line,
 )
+from engram_py.text.lines import CHARACTERS_PER_TOKEN, cost
 
 # Below this many tokens, a line for every section would push out what matters more.
 _ROOMY = 1000

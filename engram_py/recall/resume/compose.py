@@ -11,9 +11,7 @@ from engram_py.git.state import WorkState, code_files
 from engram_py.model.entry import Entry
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import KINDS
-from engram_py.model.paths import bare_path
 from engram_py.model.quoting import quote
-from engram_py.model.text import clip, counted
 from engram_py.recall.checks import Checks
 from engram_py.recall.filters import rows_about
 from engram_py.recall.resume import warnings
@@ -22,8 +20,10 @@ from engram_py.recall.resume.budget import Offer, Turn, fill
 from engram_py.recall.resume.last_stop import stop_warnings
 from engram_py.recall.resume.lines import line
 from engram_py.recall.resume.loaded import loaded_rows
-from engram_py.recall.resume.lost_files import lost_file_warnings
 from engram_py.recall.resume.parts import Focus, Part, choose
+from engram_py.recall.resume.warnings import lost_file_warnings
+from engram_py.text.globs import bare_path
+from engram_py.text.lines import clip, counted
 
 SMALLEST_BUDGET = 300
 _MOST_FILES = 6
@@ -96,7 +96,7 @@ def _focus(index: Index, repository: Repository, work: WorkState, request: Reque
     in_hand = rows_about(index, code_files(changed))
     focus = Focus(work.branch, in_hand=in_hand, has_hooks=True)
     if request.place:
-        from engram_py.recall.resume.nearness import nearness
+        from engram_py.recall.resume.parts import nearness
 
         focus = focus._replace(nearness=nearness(index, repository.root, request.place))
     if request.matches:

@@ -13,8 +13,8 @@ from engram_py.git.state import WorkState, code_files, commits_made_here, commit
 from engram_py.git.tree_state import TreeState
 from engram_py.model.ids import DIGITS, age, id_at, is_id, utc_today
 from engram_py.model.memory import MEMORIES_DIR
-from engram_py.model.text import clip, counted
 from engram_py.store.folder import personal_dir
+from engram_py.text.lines import clip, counted
 
 _FILE = "last-stop.json"
 

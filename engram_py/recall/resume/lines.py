@@ -7,8 +7,8 @@ from engram_py.model.entry import Entry
 from engram_py.model.ids import age
 from engram_py.model.prose import sections, sentence
 from engram_py.model.quoting import cite, fact, quote
-from engram_py.model.text import clip
 from engram_py.recall.resume.briefing import ADVICE, TITLE
+from engram_py.text.lines import clip
 
 # How much of the reason each step of detail quotes.
 _WIDTH = 160

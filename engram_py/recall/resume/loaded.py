@@ -4,7 +4,6 @@ import posixpath
 
 from engram_py.cache.index import Index
 from engram_py.git.repository import Repository
-from engram_py.model.paths import lookup_keys
 from engram_py.model.rule_places import (
     PLACES,
     RULES_SOURCE,
@@ -13,6 +12,7 @@ from engram_py.model.rule_places import (
     place_of,
 )
 from engram_py.recall.drift import working_text
+from engram_py.text.globs import lookup_keys
 
 # The files through which a host may be given another's rules: by a link, a copy or an import.
 _MAIN_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")

@@ -10,13 +10,12 @@ from engram_py.git.repository import Repository
 from engram_py.model.conditions import Condition, malformed
 from engram_py.model.errors import EngramError
 from engram_py.model.memory import Memory
-from engram_py.model.paths import fixed_part
-from engram_py.model.text import clip
 from engram_py.recall.retry.files import Files
-from engram_py.recall.retry.lockfiles import Lockfile, lockfiles_among
-from engram_py.recall.retry.versions import folded, is_comparable
+from engram_py.recall.retry.lockfiles import Lockfile, folded, is_comparable, lockfiles_among
 from engram_py.store.decoding import decode
 from engram_py.store.remembered import recall, remember
+from engram_py.text.globs import fixed_part
+from engram_py.text.lines import clip
 
 _MOST_NAMED = 2
 

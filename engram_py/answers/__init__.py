@@ -1,1 +1,0 @@
-"""Answers that draw on several layers, each with the warnings of its own call."""

@@ -1,1 +1,0 @@
-"""Breadcrumbs' `.project-memory/`, as crumb-kit writes it."""

@@ -1,1 +1,0 @@
-"""What `audit --fix` mends: the decay that needs no judgement."""

@@ -1,0 +1,1 @@
+"""Words, lines, globs and Markdown. Nothing here knows of memories."""
