@@ -1,5 +1,6 @@
 """What the page's script is given. Only `html` is markup; the rest is shown as text."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -12,6 +13,7 @@ from engram_py.model.finding import Finding
 from engram_py.model.ids import date_of
 from engram_py.model.memory import ADVICE_FIELDS, HIDDEN_STATUSES
 from engram_py.model.prose import gist
+from engram_py.model.triggers import readable
 from engram_py.review.diff import Diff, Noted
 from engram_py.review.overview import Overview
 from engram_py.text.lines import inert
@@ -25,9 +27,11 @@ _LAID_OUT = (
     *("status", "topics", "evidence", "expires", "supersedes", "depends_on", "conflicts_with"),
     *("instead", "next", "outcome", "method", "confidence", "paths"),
     *("triggers", "against", "fine", "pin", "retry_when"),
-    *("author", "agent", "branch", "commit", "source", "file_path"),
+    *("author", "agent", "branch", "commit", "source", "quote", "file_path"),
 )
 _OTHERS = [name for name in GIVEN_FIELDS if name not in (*_LAID_OUT, *ADVICE_FIELDS)]
+# Those of alerts, tasks and footnotes, which say nothing in a gist.
+_MARKERS = re.compile(r"^> ?\[![A-Z]+\]\n|(?<=[-*] )\[[ xX]\] |^\[\^\S+\]:.*|\[\^\d+\]", re.M)
 
 
 def page_content(overview: Overview, base: str | None) -> Any:
@@ -39,7 +43,7 @@ def page_content(overview: Overview, base: str | None) -> Any:
     links = Links(by_key)
     numbers = {entry.file_path: number for number, entry in enumerate(overview.entries)}
     memories = [
-        _memory(entry, links)
+        _memory(key, entry, links)
         | {"key": key, "changes": changes[entry.id], "document": numbers[entry.file_path]}
         for key, entry in by_key.items()
     ]
@@ -83,7 +87,7 @@ def _findings(overview: Overview) -> dict[str, list[Finding]]:
     }
 
 
-def _memory(entry: Entry, links: Links) -> dict[str, Any]:
+def _memory(key: str, entry: Entry, links: Links) -> dict[str, Any]:
     return {name: getattr(entry.memory, name) for name in _LAID_OUT} | {
         "advice": _rows(entry, ADVICE_FIELDS),
         "others": _rows(entry, _OTHERS),
@@ -94,8 +98,9 @@ def _memory(entry: Entry, links: Links) -> dict[str, Any]:
         "hidden": entry.status in HIDDEN_STATUSES,
         "date": _day(entry),
         "topics": entry.topics,
-        "gist": gist(without_markup(entry.memory.body), 160),
-        "html": body_html(entry.memory.body, partial(links.key_for, entry)),
+        "triggers": [readable(trigger) for trigger in entry.memory.triggers],
+        "gist": gist(_MARKERS.sub("", without_markup(entry.memory.body)), 160),
+        "html": body_html(entry.memory.body, partial(links.key_for, entry), key),
         "answer": answer_to(entry.memory, entry.standing),
         "evidence": _evidence(entry),
         "expires": entry.expires,

@@ -7,11 +7,39 @@ from typing import Any
 from engram_py.model.disagreements import named
 from engram_py.model.entry import Entry
 from engram_py.model.finding import Finding
+from engram_py.model.remedy import Remedy
+
+# Their remedies are alternatives, each about one memory.
+_DISAGREEMENTS = ("conflict", "contradiction", "parked")
 
 
 def shown_finding(finding: Finding, entries_by_key: Mapping[str, Entry]) -> dict[str, Any]:
     message = finding.message[:1].upper() + finding.message[1:]
-    return finding.to_json() | {"pieces": _pieces(message, entries_by_key)}
+    shown = finding.to_json() | {"pieces": _pieces(message, entries_by_key)}
+    if finding.code in _DISAGREEMENTS and finding.remedies:
+        # The choices take the place of the sentence that offers them.
+        shown["hint"] = "".join(finding.hint.partition("`")[0].rpartition(". ")[:2])
+        shown["choices"] = [_choice(remedy, entries_by_key) for remedy in finding.remedies]
+    return shown
+
+
+def _choice(remedy: Remedy, entries_by_key: Mapping[str, Entry]) -> dict[str, Any]:
+    words = remedy.commands[-1]
+    verb, key, how = words[:3]
+    entry = entries_by_key.get(key)
+    overruled = [key] if verb == "mark" else []
+    if entry and how == "--accept":
+        overruled = [str(rival) for rival in entry.standing.rivals]
+    statuses = [entries_by_key[other].status for other in overruled if other in entries_by_key]
+    if "frozen" in statuses and "--unfreeze" not in words:
+        remedy = Remedy([*remedy.commands[:-1], [*words, "--unfreeze"]])
+    label: list[str | dict[str, str]] = ["Keep both"]
+    if how != "--keep-both":
+        action = "Mark" if verb == "mark" else how.removeprefix("--").capitalize()
+        label = [f"{action} ", {"key": key, "text": entry.title} if entry else f"#{key}"]
+    if "--unfreeze" in remedy.commands[-1]:
+        label.append(" (overrules a freeze, so a person decides)")
+    return {"pieces": label, "command": remedy.shell}
 
 
 def _pieces(message: str, entries_by_key: Mapping[str, Entry]) -> list[str | dict[str, str]]:

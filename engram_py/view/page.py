@@ -16,7 +16,7 @@ _SCRIPTS = (
     *("store", "elements", "address"),
     *("stemmer", "words", "postings", "spelling", "query", "ranking", "search", "passages"),
     *("timeline", "list", "controls", "lineage", "findings", "memory", "overview"),
-    *("keyboard", "theme", "main"),
+    *("keyboard", "theme", "places", "main"),
 )
 
 

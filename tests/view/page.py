@@ -2,6 +2,7 @@
 
 ENTER, ESCAPE, TAB = "\ue007", "\ue00c", "\ue004"
 LEFT, UP, RIGHT, DOWN = "\ue012", "\ue013", "\ue014", "\ue015"
+PAGE_DOWN = "\ue00f"
 DESKTOP, UPRIGHT, SIDEWAYS = (1280, 800), (375, 667), (667, 320)
 
 

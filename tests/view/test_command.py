@@ -74,7 +74,12 @@ def test_private_memories_leave_no_trace(repo):
 def test_personal_memories_and_drafts_leave_no_trace(repo):
     repo.new("Use Postgres")
     repo.new("Moonlight on Fridays", "--personal", "--pin")
-    repo.write("AGENTS.md", "# Rules\n\n- Never use `zeppelin` in this project.\n")
+    repo.commit()
+    repo.write("ship.py", "import zeppelin\n")
+    repo.commit("Ship with zeppelin")
+    repo.git("revert", "--no-commit", "HEAD")
+    reverted = f"This reverts commit {repo.git('rev-parse', 'HEAD').strip()}."
+    repo.commit(f'Revert "Ship with zeppelin"\n\n{reverted}\n\nIt leaked memory under load.')
     assert repo.json("learn")["drafts"]
     page = page_of(repo).lower()
     assert "postgres" in page

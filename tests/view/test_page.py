@@ -239,8 +239,9 @@ def test_both_rival_successors_are_named_whatever_their_titles_hold(shop, view):
     title = 'Sessions in "signed" cookies, "for now": `a` #1'
     shop.memory(COOKIES, title, supersedes=[REDIS])
     page = view(shop)
+    title = title.replace("`", "")
     assert page.card("Conflicts").startswith(
-        f"Conflicts 1Sessions in Postgres and {title} disagree: each replaces Sessions in RedisPick"
+        f"Conflicts 1Sessions in Postgres and {title} disagree: each replaces Sessions in Redis"
     )
     page.click(".card a", "Redis")
     assert page.texts(".notice a") == ["Sessions in Postgres", title]
@@ -288,6 +289,47 @@ def test_rules_and_pins_are_shown(repo, view):
     assert page.texts(".rules code") == ["text:float(", "+ float(x)", "+ int(x)"]
 
 
+def test_a_mapping_reads_as_yaml_and_the_quote_is_shown(repo, view):
+    trigger = {"text": "float(", "unless": r"\bok"}
+    repo.memory(CENTS, "Money is cents", triggers=[trigger], quote="No <b>floats</b>")
+    page = view(repo, at=f"#{CENTS}")
+    assert page.text(".rules code") == r"{text: 'float(', unless: '\bok'}"
+    assert page.text(".facts q") == "No <b>floats</b>"
+
+
+@pytest.mark.parametrize("choice", range(3))
+def test_each_choice_in_a_conflict_has_a_command_that_works(shop, view, choice):
+    shop.memory(COOKIES, "Sessions in cookies", supersedes=[REDIS], status="frozen")
+    page = view(shop)
+    assert page.texts(".choice > span") == [
+        "Accept Sessions in Postgres (overrules a freeze, so a person decides)",
+        "Accept Sessions in cookies",
+        "Keep both",
+    ]
+    shop.engram(*page.texts(".choice > code")[choice].split()[1:])
+    assert not shop.project.overview().findings
+
+
+def test_titles_have_code_and_fields_have_links(repo, view):
+    address = "https://a.invalid/x_(y)"
+    fields = {"evidence": [f"url:{address}"], "instead": f"See {address}."}
+    repo.memory(REDIS, "Call `poll`", **fields)
+    page = view(repo)
+    assert page.texts(".card a code")[0] == page.text(".row code") == "poll"
+    page.click(".row")
+    assert page.text("h1 code") == "poll"
+    assert page.texts(f'dd a[href="{address}"]') == [address] * 2
+
+
+@pytest.mark.parametrize("width", [390, 800, 1024, 1400])
+def test_long_names_leave_the_header_one_line(shop, view, width):
+    shop.git("checkout", "-q", "-b", "feature/" + "a-long-name-" * 12)
+    page = view(shop, size=(width, 800))
+    page.run("document.querySelector('#home strong').append('-and-more'.repeat(12))")
+    assert page.visible_height("header") < 60
+    assert page.run("return document.documentElement.scrollWidth") == width
+
+
 def test_an_imported_record_keeps_its_table_and_its_links(repo, view):
     table = "<table><tr><td>One<br>Two</td></tr></table><!-- unseen -->"
     repo.write("docs/adr/0001-queue.md", f"# Queue\n\n{table}\n\nSee [this](0002-cache.md#why).\n")
@@ -313,16 +355,16 @@ def test_a_lapsed_rejection_says_why(repo, view):
 
 
 def test_a_contradiction_is_shown_once_and_on_both_memories(repo, view):
-    repo.memory(REDIS, "Use Redis for sessions")
+    repo.memory(REDIS, "Use Redis for sessions", instead="Call `redis.connect()`")
     repo.commit()
     repo.git("checkout", "-q", "-b", "work")
-    repo.memory(POSTGRES, "Never use Redis for sessions", kind="constraint")
-    repo.new("Do not use Redis for sessions", "--private")
+    repo.memory(POSTGRES, "Never use Redis for sessions", triggers=["text:redis.connect"])
+    repo.new("Do not use Redis for sessions", "--private", "--trigger", "text:redis.connect")
     page = view(repo)
     assert page.text("#attention") == "1 to look at"
-    both = ["Never use Redis for sessions", "Use Redis for sessions"]
-    assert page.texts('.card[aria-label="Contradictions"] a') == both
+    both = ["Use Redis for sessions", "Never use Redis for sessions"]
+    assert page.texts('.card[aria-label="Contradictions"] li > a') == both
     page.choose("status", "contradiction")
     for title in both:
         page.click(".row", title)
-        assert page.texts(".notice a") == both
+        assert page.texts(".notice > a") == both

@@ -29,6 +29,8 @@ QUERIES = [
     *("kuberentes", "migartions postgres", "structred loging", "terra", "logger", "getLogger()"),
     *("c++", "k8s", "“lost jobs”", 'redis "server state"', "cafe ferme", "连接池", "новый"),
     *("ذاكرة", "ＲＥＤＩＳ", "for each", "forward-only"),
+    *("Why did we choose Postgres?", "why not redis", "why do we still keep the sessions"),
+    *("what made us pick helm", "why don’t we poll", "why did we", "новый why did we use redis"),
 ]
 
 
@@ -36,6 +38,7 @@ def test_the_page_ranks_as_the_command_does(repo, view):
     repo.write(".agents/engram.yml", "synonyms: [[k8s, kubernetes]]\n")
     for n, (title, body) in enumerate(RECORDS.items()):
         repo.memory(REDIS + n, title, body)
+    repo.memory(REDIS + 20, "One store", "We choose to keep it simple.", topics=["postgres"])
     page, project = view(repo), repo.project
     expected = {query: [str(e.id) for e in project.search(query, limit=20)] for query in QUERIES}
     assert all(expected.values())

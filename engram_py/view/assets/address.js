@@ -1,7 +1,8 @@
 // The address holds the page's state: `#q=WORDS&kind=trap&id=ID`, or `#ID` for a memory alone.
+// `at` names a heading or a footnote in the memory.
 
 const UNFILTERED = { q: "", kind: "", status: "current", topic: "", period: "" };
-const DEFAULTS = { ...UNFILTERED, id: "", pane: "" };
+const DEFAULTS = { ...UNFILTERED, id: "", at: "", pane: "" };
 // Where the list and the memory do not fit side by side. page.css has the same condition.
 const onePane = matchMedia("(max-width: 760px), (max-height: 480px)");
 
@@ -57,10 +58,11 @@ function readAddress() {
   clearTimeout(addressRetry);
   shownState = stateIn(location.hash);
   draw();
+  returnToPlace();
 }
 
 function go(changes, run = null) {
-  shownState = { ...shownState, ...changes };
+  shownState = { ...shownState, ...("id" in changes && { at: "" }), ...changes };
   if (!onePane.matches || shownState.pane === usualPane(shownState)) shownState.pane = "";
   writeAddress(run);
   draw();

@@ -23,10 +23,16 @@ const svg = (tag, attributes = {}, ...children) =>
 
 const action = (label, click, style = "plain") =>
   el("button", { type: "button", class: style, click }, label);
-const linkTo = (memory) => el("a", { href: `#${memory.key}` }, memory.title);
+const linkTo = (memory) => el("a", { href: `#${memory.key}` }, withCode(memory.title));
 const badge = (text, tone = "") => el("span", { class: `badge ${tone}` }, text);
 const kindLabel = (memory) => el("span", { class: `kind kind-${memory.kind}` }, memory.kind);
-const withCode = (text) => text.split(/`([^`]+)`/).map((piece, i) => (i % 2 ? el("code", {}, piece) : piece));
+// `shown` may dress each piece further.
+const withCode = (text, shown = (piece) => piece) =>
+  text.split(/`([^`]+)`/).map((piece, i) => (i % 2 ? el("code", {}, shown(piece)) : shown(piece)));
+const webLink = (address) => el("a", { href: address, target: "_blank", rel: "noopener noreferrer" }, address);
+const withLinks = (text) => text.split(/\b(https?:\/\/(?:[^\s<>"()]|\([^\s<>"()]*\))+(?<![.,;:!?']))/i)
+  .map((piece, i) => (i % 2 ? webLink(piece) : piece));
+const prose = (text) => withCode(text ?? "", withLinks).flat().filter(Boolean);
 
 const STATUS_TONES = { frozen: "cold", needs_review: "warn", disputed: "bad", resolved: "good" };
 
@@ -60,6 +66,7 @@ function firstFew(items, render, step = FIRST_FEW) {
     more.hidden = list.children.length === items.length;
     return added;
   }
+  list.extendTo = (length) => extend(Math.max(0, length - list.children.length));
   extend(step);
   return [list, more];
 }

@@ -6,11 +6,26 @@ const lapsed = current.filter((memory) => memory.retry_notice);
 const attentionCount = [content.findings, content.coming, content.failures, drifted, lapsed].flat().length;
 const attentionLabel = () => (attentionCount ? badge(`${attentionCount} to look at`, "bad") : "Overview");
 
-function findingItem({ pieces, hint, ids, file_path, line }) {
-  const message = pieces.map((piece) => (piece.key ? el("a", { href: `#${piece.key}` }, piece.text) : withCode(piece)));
+// A title has its id beside it if the hint names the memory by that alone.
+function sentence(pieces, hint = "") {
+  return pieces.map((piece) => (piece.key
+    ? [el("a", { href: `#${piece.key}` }, withCode(piece.text)),
+      hint.includes(piece.key) && !piece.text.startsWith("#") && el("span", { class: "quiet" }, ` #${piece.key}`)]
+    : withCode(piece)));
+}
+
+const remedies = ({ hint, choices = [] }) => [
+  hint && el("p", {}, withCode(hint)),
+  choices.map(({ pieces, command }) =>
+    el("p", { class: "choice" }, el("span", {}, sentence(pieces)),
+      el("code", {}, command.split(" ").map((word, i) => [i > 0 && " ", el("span", {}, word)])))),
+];
+
+function findingItem(finding) {
+  const { pieces, hint, ids, file_path, line } = finding;
   const isAboutMemory = ids.length > 0 && file_path?.startsWith(".agents/");
   const place = file_path && !isAboutMemory && [el("code", {}, line ? `${file_path}:${line}` : file_path), " "];
-  return [place, message, el("p", {}, withCode(hint))];
+  return [place, sentence(pieces, hint), remedies(finding)];
 }
 
 const findingsAbout = (memory, findings) => findings.filter(({ ids }) => ids.includes(memory.id));

@@ -25,7 +25,7 @@ function startSearch() {
 function commandFor({ key, target }) {
   if (key === "Escape") return goBack;
   if (target === part("query")) return { Enter: () => openAt(0), ArrowDown: () => openAt(0) }[key];
-  if (target.matches("select")) return undefined;
+  if (target.matches("select")) return key === "/" ? startSearch : undefined;
   const anywhere = { "/": startSearch, j: () => step(1), k: () => step(-1) };
   const inList = { ArrowDown: anywhere.j, ArrowUp: anywhere.k, ArrowRight: () => main.focus() };
   return anywhere[key] ?? (target.matches(".row") ? inList[key] : undefined);

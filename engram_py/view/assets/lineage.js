@@ -97,7 +97,7 @@ function lineage(memory) {
   const nodes = [...slots].map(([node, { x, y }]) => {
     const classes = ["node", node.hidden && "past", node.conflict && "rival"].filter(Boolean).join(" ");
     const link = el("a", { href: `#${node.key}`, class: classes, title: node.title, "aria-current": node === memory },
-      el("span", { class: "title" }, node.title),
+      el("span", { class: "title" }, withCode(node.title)),
       el("span", { class: "meta" }, badges(node).find(Boolean) ?? kindLabel(node), el("time", {}, node.date)));
     Object.assign(link.style, { left: `${x}px`, top: `${y}px`, width: `${NODE.width}px`, height: `${NODE.height}px` });
     return link;

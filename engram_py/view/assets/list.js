@@ -67,7 +67,7 @@ const list = {
 function row(memory, terms) {
   const why = passage(memory, terms);
   return el("a", { href: `#${memory.key}`, class: memory.hidden ? "row past" : "row", tabindex: -1 },
-    el("span", { class: "title" }, highlighted(memory.title, terms)),
+    el("span", { class: "title" }, withCode(memory.title, (piece) => highlighted(piece, terms))),
     why && el("span", { class: "passage" }, highlighted(why, terms)),
     el("span", { class: "meta" }, kindLabel(memory), badges(memory), el("time", {}, memory.date)));
 }

@@ -28,7 +28,12 @@ function drawPane(pane) {
 }
 
 // Drawing may remove or hide whatever had the focus.
+// With the focus nowhere, PageDown would have nothing to scroll.
 function keepFocus(focused, wasInMain) {
+  if (focused === document.body) {
+    const pane = onePane.matches && paneOf(drawn) === "list" ? part("results") : main;
+    pane.focus({ focusVisible: false });
+  }
   if (focused.checkVisibility({ visibilityProperty: true })) return;
   const inMain = onePane.matches ? paneOf(drawn) === "main" : wasInMain;
   if (inMain) main.focus();
@@ -40,10 +45,12 @@ function draw() {
   const changed = (name) => state[name] !== drawn[name];
   const focused = document.activeElement;
   const wasInMain = main.contains(focused);
+  if ("id" in drawn) notePlace(drawn);
   setControls(state);
   drawPane(paneOf(state));
   if (Object.keys(UNFILTERED).some(changed)) drawList(state);
   if (changed("id")) drawMain(state);
+  if (state.at && (changed("id") || changed("at"))) showAnchor(state.at);
   drawn = state;
   keepFocus(focused, wasInMain);
 }
@@ -53,7 +60,10 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest('a[href^="#"]');
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  openMemory(link.hash.slice(1));
+  const { id, at } = stateIn(link.hash);
+  go({ id, at, pane: "main" });
+  if (at) showAnchor(at);
+  if (!link.matches(".row")) main.focus({ preventScroll: true });
 });
 part("switch").addEventListener("click", () => go({ pane: paneOf(drawn) === "list" ? "main" : "list" }));
 window.addEventListener("hashchange", readAddress);
@@ -63,4 +73,4 @@ history.scrollRestoration = "manual";
 
 part("attention").append(attentionLabel());
 fillMenus();
-draw();
+readAddress();

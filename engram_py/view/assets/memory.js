@@ -12,7 +12,7 @@ function successors(memory) {
 function notices(memory) {
   const remedy = (code) => {
     const finding = findingsAbout(memory, content.findings).find((f) => f.code === code);
-    return finding && el("p", {}, withCode(finding.hint));
+    return finding && remedies(finding);
   };
   const heirs = successors(memory);
   const contested = heirs.some((heir) => heirs.some(({ id }) => heir.rivals.includes(id)));
@@ -41,7 +41,8 @@ function absenceNotice(id) {
 function definitions(style, pairs) {
   const given = pairs.filter(([, value]) => value?.length);
   return given.length > 0 &&
-    el("dl", { class: style }, given.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
+    el("dl", { class: style }, given.map(([name, value]) => [el("dt", {}, name),
+      el("dd", {}, typeof value === "string" ? prose(value) : value)]));
 }
 
 const CITATION_TONES = { intact: "good", changed: "warn", gone: "warn" };
@@ -60,10 +61,11 @@ function rules(memory) {
 }
 
 function facts(memory) {
-  const evidence = memory.evidence.map(({ text, state, now }) => el("div", {}, el("code", {}, text), " ",
+  const evidence = memory.evidence.map(({ text, state, now }) => el("div", {},
+    /^url:\s*https?:\/\//i.test(text) ? webLink(text.slice(4).trim()) : el("code", {}, text), " ",
     state && badge(state === "moved" ? `moved to ${now}` : state, CITATION_TONES[state])));
   const history = memory.changes.map(({ date, status, reason }) =>
-    el("div", {}, el("time", {}, date), " ", badge(status || "re-confirmed", STATUS_TONES[status]), " ", reason));
+    el("div", {}, el("time", {}, date), " ", badge(status || "re-confirmed", STATUS_TONES[status]), " ", prose(reason)));
   const recorded = [memory.author, memory.agent !== "unknown" && memory.agent,
     memory.branch && `on ${memory.branch}`, memory.commit && `at ${memory.commit}`];
   return definitions("facts", [
@@ -75,6 +77,7 @@ function facts(memory) {
     ...memory.others,
     ["Recorded", recorded.filter(Boolean).join(" ")],
     ["Imported from", codes([memory.source])],
+    ["Quote", memory.quote && [el("q", {}, prose(memory.quote))]],
     ["File", codes([memory.file_path])],
   ]);
 }
@@ -87,7 +90,7 @@ function memoryView(memory) {
   return el("article", {},
     el("p", { class: "meta" }, kindLabel(memory), badges(memory),
       el("time", {}, memory.date ?? "undated"), el("span", {}, `#${memory.id}`)),
-    el("h1", {}, memory.title),
+    el("h1", {}, withCode(memory.title)),
     el("p", { class: "chips" }, memory.topics.map((topic) => action(topic, () => showOnly({ topic }), "chip"))),
     notices(memory),
     lineage(memory),

@@ -14,7 +14,7 @@ const item = (memory, note = memory.gist, label = null) =>
 function notedItem({ file_path, title, reason, was, frozen }) {
   const memory = byFile.get(file_path);
   const label = frozen && badge(memory?.status === "frozen" ? "frozen" : "was frozen", "cold");
-  if (!memory) return [title, " ", label, el("p", {}, reason)];
+  if (!memory) return [withCode(title), " ", label, el("p", {}, reason)];
   const change = was && was !== memory.status ? `Was ${words(was)}, now ${words(memory.status)}. ` : "";
   return item(memory, change + reason, label);
 }

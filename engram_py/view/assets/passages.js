@@ -37,7 +37,7 @@ const plainTexts = remembering((memory) => {
   body.innerHTML = (memory.html ?? "").replaceAll(/<(br|td|th)\b/g, " $&");
   const fields = [...memory.advice, ...memory.others].map(([, text]) => text);
   const texts = [memory.answer, body.content.textContent, fields, memory.next,
-    memory.topics, memory.paths, memory.triggers, memory.against, memory.source];
+    memory.topics, memory.paths, memory.triggers, memory.against, memory.source, memory.quote];
   return texts.flat().filter(Boolean).map((text) => text.replace(/\s+/g, " ").trim());
 });
 

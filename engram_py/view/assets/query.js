@@ -35,7 +35,9 @@ function synonymsIn(queryWords) {
 
 // The words with which a question asks, and what it is about.
 function askingAndSubject(query) {
-  const [opening] = query.match(new RegExp(settings.asking, "i")) ?? [];
+  // In Python, the letters of every script are word characters.
+  const asking = new RegExp(settings.asking.replace("\\W", "[^\\p{L}\\p{N}_]"), "iu");
+  const [opening] = query.match(asking) ?? [];
   const rest = opening ? query.slice(opening.length).split(/\s+/).filter(Boolean) : [];
   if (wordsOf(rest.join(" ")).every(isStopWord)) return ["", query];
   const isFiller = (word) => settings.stop_words.includes(word) || settings.everyday.includes(word);

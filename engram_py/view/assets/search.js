@@ -18,10 +18,10 @@ function search(typed) {
   if (!typed.trim()) return { ranked: memories, named: [], terms: [] };
   const query = fold(typed);
   const named = [...new Set(wordsOf(query).map(memoryAt).filter(Boolean).flatMap(({ id }) => byId.get(id)))];
-  const [asking, subject] = askingAndSubject(query);
+  const [asking, subject] = askingAndSubject(typed);
   const byDecision = Boolean(asking) && !new RegExp(settings.negated, "i").test(asking);
   const tieBreakers = askingTerms(asking);
-  const terms = termsFor(subject);
+  const terms = termsFor(fold(subject));
   const required = requiredPhrases(query);
   const scored = memories
     .filter((memory) => !named.includes(memory) && required.every(({ matches }) => matches.has(memory.document)))
