@@ -292,11 +292,8 @@ def notes_on(call: Call, paths: Sequence[str], notes: Sequence[Entry]) -> str:
     return f"engram: notes on {subject}.\n{data_block(lines)}"
 
 
-# A host may send one call to two sets of hooks, or announce it by two events. Taken for a retry, the
-# second would let a PAUSE through, and count it as overridden. Not every host names its calls.
-
-
 def note_stop(call: Call, key: str) -> None:
+    """A host may deliver one call twice. Taken for a retry, the second would pass a PAUSE."""
     call.session.note("held", [key, call.host.event, time.time()])
 
 

@@ -1,6 +1,6 @@
 """The words for each way in which files can disagree."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from engram_py.model.entry import Entry
 from engram_py.model.finding import ERROR, WARNING, Finding
@@ -67,32 +67,38 @@ def cycle(members: Sequence[Memory]) -> Finding:
     )
 
 
-def rival_changes(target: Memory, live: Sequence[Memory], statuses: Iterable[str]) -> Finding:
-    settle = engram("mark", target.id, "STATUS", *WHY)
+def rival_changes(target: Memory, live: Sequence[Memory], statuses: Collection[str]) -> Finding:
+    is_frozen = "frozen" in statuses
+    settle = engram("mark", target.id, "STATUS", *WHY, *(["--unfreeze"] if is_frozen else []))
     return _about(
         [target, *live],
         "conflict",
         ERROR,
         f"changes to {named(target)} disagree: {' or '.join(sorted(statuses))}",
-        f"Settle it with {settle}.",
+        f"A person settles it with {settle}." if is_frozen else f"Settle it with {settle}.",
         settle,
     )
 
 
-def rival_successors(rivals: Sequence[Memory], origin: Memory | None) -> Finding:
+def rival_successors(rivals: Sequence[Memory], origin: Memory | None, frozen: set[int]) -> Finding:
     cause = f": each replaces {named(origin)}" if origin else ""
     private = [rival.id for rival in rivals if rival.private]
     if 0 < len(private) < len(rivals):
         picks = [engram("resolve", private[0], "--reject", *WHY)]
         opening = "A private memory cannot overrule a shared one: run"
     else:
-        picks = [engram("resolve", rival.id, "--accept", *WHY) for rival in rivals[:_MOST_NAMED]]
-        opening = "Pick one with"
+        picks = [_accepting(rival, frozen) for rival in rivals[:_MOST_NAMED]]
+        opening = "A person picks one with" if frozen else "Pick one with"
     keep = engram("resolve", [*private, rivals[-1].id][0], "--keep-both", *WHY)
     hint = f"{opening} {' or '.join(map(str, picks))}, or keep both with {keep}."
     return _about(
         rivals, "conflict", ERROR, f"{_all_named(rivals)} disagree{cause}", hint, *picks, keep
     )
+
+
+def _accepting(rival: Memory, frozen: set[int]) -> Remedy:
+    overrules = ["--unfreeze"] if frozen - {rival.id} else []
+    return engram("resolve", rival.id, "--accept", *WHY, *overrules)
 
 
 def parked(memory: Memory, frozen: Sequence[Memory]) -> Finding:

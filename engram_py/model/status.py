@@ -264,7 +264,8 @@ class _Rules:
                 known = self.standings[memory.file_path].rivals
                 self._update(memory.file_path, rivals=tuple(sorted(others.union(known))))
             origin = self.files[contested[group]] if group in contested else None
-            self.findings.append(disagreements.rival_successors(rivals, origin))
+            frozen = {m.id for m in rivals if self.standings[m.file_path].status == "frozen"}
+            self.findings.append(disagreements.rival_successors(rivals, origin, frozen))
 
 
 def is_release(change: Memory) -> bool:

@@ -25,6 +25,9 @@ from engram_py.review.span import Span, differing_paths, new_findings
 from engram_py.text.globs import concerns
 from engram_py.text.lines import clip, counted
 
+# Each costs a search, and nobody reviews a bulk import one memory at a time.
+_MOST_COMPARED = 100
+
 
 class Noted(NamedTuple):
     entry: Entry
@@ -72,11 +75,7 @@ def diff(objects: Objects, span: Span, base_name: str | None) -> Diff:
         lapsed = [*made_due(index, objects, span)]
         lapsed += [entry for entry, _ in outdated_by(index, objects, span)]
         return Diff(
-            [
-                _with_reason(entry)._replace(nearest=neighbours_of(index, entry.memory).nearest)
-                for entry in found.added
-                if entry.kind != "change"
-            ],
+            list(_added(index, found)),
             [_with_reason(old[gone.file_path]) for gone in found.removed],
             [*_status_changes(found), *_edits(found, old), *_reconfirmations(index, found)],
             _with_lapsed(list(_touched(index, objects, span)), lapsed),
@@ -100,6 +99,13 @@ def _with_merge_advice(
         else found._replace(hint=f"{first} {found.hint}")
         for found in conflicts
     ]
+
+
+def _added(index: Index, found: Comparison) -> Iterator[Noted]:
+    memories = (entry for entry in found.added if entry.kind != "change")
+    for place, entry in enumerate(memories):
+        nearest = neighbours_of(index, entry.memory).nearest if place < _MOST_COMPARED else ()
+        yield _with_reason(entry)._replace(nearest=nearest)
 
 
 def _status_changes(found: Comparison) -> Iterator[Noted]:

@@ -27,17 +27,11 @@ def _choice(remedy: Remedy, entries_by_key: Mapping[str, Entry]) -> dict[str, An
     words = remedy.commands[-1]
     verb, key, how = words[:3]
     entry = entries_by_key.get(key)
-    overruled = [key] if verb == "mark" else []
-    if entry and how == "--accept":
-        overruled = [str(rival) for rival in entry.standing.rivals]
-    statuses = [entries_by_key[other].status for other in overruled if other in entries_by_key]
-    if "frozen" in statuses and "--unfreeze" not in words:
-        remedy = Remedy([*remedy.commands[:-1], [*words, "--unfreeze"]])
     label: list[str | dict[str, str]] = ["Keep both"]
     if how != "--keep-both":
         action = "Mark" if verb == "mark" else how.removeprefix("--").capitalize()
         label = [f"{action} ", {"key": key, "text": entry.title} if entry else f"#{key}"]
-    if "--unfreeze" in remedy.commands[-1]:
+    if "--unfreeze" in words:
         label.append(" (overrules a freeze, so a person decides)")
     return {"pieces": label, "command": remedy.shell}
 

@@ -56,7 +56,7 @@ class Examples:
                 yield FailedExample("fine", example, f"it fires the trigger {readable(trigger)}")
 
     def failures_of_triggers(self) -> list[FailedExample]:
-        """Without the examples of a form for which it has no trigger, which guard may still meet."""
+        """Drop the examples of a form for which the memory has no trigger."""
         triggers = map(Trigger.parse, self._memory.triggers)
         forms = {form for trigger in triggers for form in _forms_for(trigger)}
         failed = self.failures() if forms else ()
