@@ -100,7 +100,7 @@ class Action(NamedTuple):
         return cls(text=text)
 
     def cleaned(self) -> "Action":
-        """Without the characters that neither SQLite nor a file system takes."""
+        """Return the action without the characters that SQLite or a file system rejects."""
         edits = [
             edit._replace(
                 path=_clean_path(edit.path),
@@ -136,7 +136,7 @@ def source_text(path: str, text: str) -> str:
 
 
 def uncancelled(items: list[T], others: list[T], key: Callable[[T], object]) -> list[T]:
-    """The items that are left when each of `others` has been used up on one that is like it."""
+    """Return the multiset difference `items - others`, comparing by `key`."""
     if not items or not others:
         return items
     unused = Counter(map(key, others))
@@ -154,7 +154,7 @@ def _clean_path(path: str) -> str:
 
 
 def cell_text(text: str) -> str:
-    """Of a whole notebook, or of some of its lines. Other text is returned as it is."""
+    """Return the cell sources of a whole or partial notebook. Other text is returned as it is."""
     with suppress(ValueError, RecursionError, TypeError, KeyError):
         return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
     return "\n".join(map(_unquoted, text.split("\n")))

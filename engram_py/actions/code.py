@@ -38,7 +38,7 @@ def is_test(path: str) -> bool:
 
 
 def code_lines(text: str) -> list[str]:
-    """Without comments and docstrings. A remark to a tool, such as a linter, is code."""
+    """Return the lines without comments and docstrings. A directive, as to a linter, is kept."""
     lines = []
     closer, in_string = "", False
     for line in text.split("\n"):
@@ -61,7 +61,7 @@ def code_lines(text: str) -> list[str]:
 
 
 def without_messages(line: str) -> str:
-    """Text meant for people says nothing about what the code does. SQL and interpolations stay."""
+    """Strip text meant for people from a line of code. SQL and interpolations stay."""
     if " " not in line or not any(mark in line for mark in "\"'`>"):
         return line
     if "class" in line:

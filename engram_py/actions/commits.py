@@ -67,7 +67,7 @@ def pieces(objects: Objects, blob: str) -> Iterator[str]:
 
 
 def _text_encoding(start: bytes) -> str | None:
-    """None for a binary. A stray byte makes no file binary, nor UTF-8 another encoding."""
+    """Return the encoding; None for a binary. A stray byte changes neither answer."""
     encoding = encoding_of(start)
     if encoding == "cp1252" and not start.decode(errors="ignore").isascii():
         encoding = "utf-8"

@@ -17,7 +17,7 @@ _MOST_LISTED_EXACTLY = 500
 
 
 def line_key(line: str) -> str:
-    """Equal for lines that differ only as a formatter makes them."""
+    """Return a key that is equal for lines that differ only in formatting."""
     return "".join(line.split()).translate(_ONE_QUOTE).rstrip(",;")
 
 

@@ -52,7 +52,7 @@ def is_dry_run(step: Step) -> bool:
 
 
 def only_looks(step: Step) -> bool:
-    """Reading, searching, linting, staging and committing. Redirections are judged apart."""
+    """Whether the step only reads, searches, lints, stages or commits. Ignores redirections."""
     program, operands = step.program, step.operands
     if files_removed(step) or _edits_in_place(step):
         return False
@@ -120,14 +120,14 @@ def _image(step: Step) -> list[str]:
 
 
 def _takes_value(option: str) -> bool:
-    """Nearly all of a container's options do, so it is the switches that are listed."""
+    """Whether a container option takes a value. Nearly all do, so the switches are listed."""
     if option.startswith("--"):
         return "=" not in option and option not in _CONTAINER_SWITCHES
     return option.startswith("-") and len(option[1:].lstrip("ditPq")) == 1
 
 
 def package_name(requirement: str) -> str:
-    """Without extras or a version."""
+    """Return the requirement's name, without extras or a version."""
     name = requirement.strip().rpartition("://")[2]
     for separator in "[<>=!~^; :":
         name = name.partition(separator)[0]
@@ -183,7 +183,10 @@ def _edits_as_typed(step: Step) -> Iterator[Edit]:
 
 
 def _taken_from_a_commit(step: Step) -> list[str]:
-    """Going back to HEAD only undoes an edit, so it is none."""
+    """Return the files that `git checkout` or `restore` takes from a commit other than HEAD.
+
+    Going back to HEAD only undoes an edit.
+    """
     verb, *words = step.operands or [""]
     typed = " ".join(["", *step.arguments])
     source = ""
@@ -232,7 +235,7 @@ def is_build_output(path: str) -> bool:
 
 
 def files_read(command: str, cwd: str, repository: Repository) -> list[str]:
-    """From the repository's root, in order. Only files that exist there count."""
+    """Return the existing files that the command displays, in order, from the repository's root."""
     # Most commands name no viewer, and need not pay for importing the parser.
     if set(re.findall(r"[a-z]+(?:-content)?", command.lower())).isdisjoint(_VIEWERS):
         return []
@@ -250,7 +253,7 @@ def _shows_files(step: Step) -> bool:
 
 
 def _files(step: Step) -> Iterator[str]:
-    """Counts and scripts are told from files by not being on the disk."""
+    """Yield the arguments that are files on disk, which leaves out counts and scripts."""
     for argument in (*step.plain_arguments, *step.inputs):
         # PowerShell lists files with commas.
         for name in dict.fromkeys([argument, *argument.split(",")]):

@@ -28,13 +28,13 @@ class Facts(NamedTuple):
     steps: Sequence[Step] = ()
     edits: Sequence[Edit] = ()
     proposals: Sequence["Proposal"] = ()
-    # Those that its commands add.
+    # The packages that the commands add.
     packages: Sequence[str] = ()
     # The files that the proposals are said to change.
     files: Sequence[str] = ()
 
 
-# What reads sentences and edits is imported only when there are some: most hooks see a command.
+# The sentence and edit readers are imported only when needed: most hooks see a command.
 def facts_of(action: Action, repository: Repository) -> Facts:
     action = action.cleaned()
     cwd = action.cwd or repository.root
@@ -77,7 +77,7 @@ def deletion(repository: Repository, path: str) -> Edit:
 
 
 def _edits_of(step: Step, repository: Repository) -> Iterator[Edit]:
-    """With what the step takes out of files that are there now."""
+    """Yield the step's edits, with the current text of the files that it deletes or overwrites."""
     moves = "mv" in (step.program, *step.operands[:1])
     overwritten = {step.locate(target) for target, appends in step.outputs if not appends}
     for edit in effects.edits_made(step, repository):

@@ -53,7 +53,7 @@ class Declaration(NamedTuple):
 
 
 def declarations(path: str, text: str, clue: str = "") -> list[Declaration]:
-    """Imports and commands that lack `clue` may be skipped."""
+    """Return the declared packages. Imports and commands that lack `clue` may be skipped."""
     path = path.lower()
     lines = [line for line, lowered in _statements(text) if clue in lowered]
     found = [*_imported(path, lines), *_installed(lines)]
@@ -64,7 +64,7 @@ def declarations(path: str, text: str, clue: str = "") -> list[Declaration]:
 
 @lru_cache(maxsize=4)  # each trigger in turn asks about the two sides of an edit
 def _statements(text: str) -> list[tuple[str, str]]:
-    """Those that may bring in a package, each as written and in lower case."""
+    """Return the lines that may bring in a package, each as written and in lower case."""
     lines = text.replace("\\\n", " ").split("\n")
     likely = (line for line in lines if '"' in line or _may_import(line) or _may_install(line))
     return [(line, line.lower()) for line in likely]
@@ -96,7 +96,7 @@ def _imported_by(statement: str) -> list[str]:
 
 
 def _installed(lines: list[str]) -> Iterator[tuple[str, str]]:
-    """By a command in a script, a Dockerfile, a workflow or a notebook."""
+    """Yield the packages that a command installs in a script, Dockerfile, workflow or notebook."""
     for line in islice(filter(_may_install, lines), _MOST_COMMANDS):
         for step in steps_of(re.sub(_BEFORE_A_COMMAND, "", line), "/"):
             written = {effects.package_name(word): word for word in step.arguments}
@@ -112,7 +112,7 @@ def _may_install(line: str) -> bool:
 
 @lru_cache(maxsize=4)
 def _listed(path: str, text: str) -> list[tuple[str, str]]:
-    """Read whole if it parses, and otherwise line by line."""
+    """Return a manifest's packages, reading it whole if it parses and otherwise line by line."""
     with suppress(ValueError, RecursionError):
         if path.endswith(_TOML_MANIFESTS):
             import tomllib
@@ -167,6 +167,6 @@ def _declared(path: str, text: str) -> Iterator[tuple[str, str]]:
 
 
 def new_declarations(path: str, before: str, after: str, clue: str = "") -> list[Declaration]:
-    """A manifest's entry counts when its version changes too."""
+    """Return the declarations that `after` adds, including manifest entries with a new version."""
     old, new = declarations(path, before, clue), declarations(path, after, clue)
     return uncancelled(new, old, lambda found: (found.name, line_key(found.source)))

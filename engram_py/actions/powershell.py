@@ -103,7 +103,7 @@ def as_posix_step(step: Step, simple: Simple) -> Step:
 
 
 def _bound(arguments: list[str]) -> dict[str, list[str]]:
-    """Values by what they are, and positional ones under the empty name."""
+    """Group the arguments' values by parameter role, with positional ones under ""."""
     given: dict[str, list[str]] = {}
     role = ""
     for argument in arguments:

@@ -15,7 +15,7 @@ KNOWN_FOLDERS = {
     **dict.fromkeys(("APPDATA", "LOCALAPPDATA", "ONEDRIVE"), "~/AppData"),
     **dict.fromkeys(("PROGRAMFILES", "PROGRAMDATA", "SYSTEMROOT", "WINDIR"), "C:/Windows"),
 }
-# With no more than these, `find` picks every file.
+# If `find` has only these arguments, it selects every file.
 FIND_EVERYTHING = words("-type f d -depth -mindepth -maxdepth -print -print0 -delete")
 
 # A wrapper's words; then its options that take a value, and the operands before the command.
@@ -81,7 +81,7 @@ DESTROYING = words(
 )
 # These destroy only when they are used on something that holds state.
 CLEARING = words("rm remove reset clean clear prune fresh")
-# Their first word names a service, such as `logs`, and their verb comes last.
+# Tools whose first word names a service, such as `logs`, and whose verb comes last.
 CLOUD_TOOLS = words("aws gcloud az oci doctl")
 # Git subcommands that can do something which a memory warns against.
 GIT_ACTING = words(
@@ -90,7 +90,6 @@ GIT_ACTING = words(
     worktree apply am checkout-index read-tree"""
 )
 FILE_MOVERS = words("cp mv ln install rsync scp")
-# Programs and subcommands for which what is carried, and where to, is the whole point.
 FILE_REMOVERS = words("rm rmdir unlink shred del rd remove-item rimraf")
 
 PACKAGE_MANAGERS = words(

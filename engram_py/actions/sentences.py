@@ -64,7 +64,7 @@ class Proposal(NamedTuple):
 
 
 def commands_and_proposals(text: str) -> tuple[list[str], list[Proposal]]:
-    """A command may stand alone, as a clause or in backticks, and hides none of the rest."""
+    """Split text into commands and proposals. A command may be alone, a clause or in backticks."""
     commands, prose = [], []
     if reads_as_command(text):
         commands.append(text)
@@ -91,7 +91,7 @@ def sentences(text: str) -> list[str]:
 
 
 def plain_words(clause: str) -> list[str]:
-    """Lower-cased, from the verb on."""
+    """Return the clause's words in lower case, from the verb on."""
     tokens = [token.strip(".,;:!?()\"'`") for token in clause.lower().replace("’", "'").split()]
     for start, token in enumerate(tokens):
         if token not in _OPENERS or " ".join(tokens[start : start + 2]) in _CLAUSE_OPENINGS:
@@ -104,7 +104,7 @@ def main_part(clause: str) -> str:
 
 
 def reads_as_command(text: str) -> bool:
-    """People give a command as plain text too."""
+    """Whether plain text looks like a shell command."""
     tokens = text.split()
     known = (programs.READERS, programs.PACKAGE_MANAGERS, programs.FILE_REMOVERS, programs.WRAPPERS)
     if not tokens or not tokens[0].islower() or not STOP_WORDS.isdisjoint(tokens[:3]):
@@ -127,7 +127,7 @@ def _clauses(sentence: str) -> list[str]:
 
 
 def _begins_with_verb(tokens: list[str]) -> bool:
-    """Otherwise it goes on with a list, as in "compare Redis and Kafka for jobs"."""
+    """Whether the tokens start a clause, and do not continue a list as in "Redis and Kafka"."""
     if " ".join(tokens[:2]) in _CLAUSE_OPENINGS or tokens[:1] == ["without"]:
         return True
     if len(tokens) < 2 or not tokens[0].replace("'", "").isalpha() or tokens[0] in _NOT_VERBS:

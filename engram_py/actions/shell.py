@@ -25,7 +25,7 @@ KEYWORDS = words("if then else elif fi while until do done esac ! { } coproc")
 
 
 class Allowance:
-    """The words and operators still to be read, shared by a script and those inside it."""
+    """The budget of words and operators left to parse, shared by a script and those inside it."""
 
     def __init__(self) -> None:
         self._left = limits.SCRIPT_WORDS
@@ -66,7 +66,7 @@ def echoed(arguments: list[str]) -> str:
 
 
 def parse(text: str, allowance: Allowance) -> list[Simple]:
-    """In order of execution: a substitution comes before the command that holds it."""
+    """Return the simple commands in order of execution: a substitution before its command."""
     parser = _Parser(text, allowance)
     parser.commands()
     return parser.found
@@ -128,7 +128,7 @@ class _Parser:
             command.typed.append(typed)
 
     def _end_command(self, command: Simple, separator: str) -> Simple:
-        """Returns the next one."""
+        """Finish the command, and return the one to fill next."""
         if separator == "\n":
             self._read_documents()
         if not command.words and not command.outputs:
@@ -148,7 +148,7 @@ class _Parser:
                 self._read_documents()
 
     def _arithmetic(self) -> bool:
-        """Passes over a sum, in which << starts no document. Returns whether there was one."""
+        """Skip arithmetic, in which << starts no here-document. Return whether there was any."""
         if found := self._take(_ARITHMETIC):
             self._find_substitutions(found[1])
         return bool(found)
@@ -184,7 +184,7 @@ class _Parser:
                 self._find_substitutions(document)
 
     def _word(self) -> tuple[str, str]:
-        """Its value, and how it was typed."""
+        """Read a word, and return its value and how it was typed."""
         start = self.at
         pieces: list[str] = []
         while (piece := self._piece()) is not None:

@@ -59,12 +59,12 @@ class Step(NamedTuple):
 
     @property
     def message(self) -> str:
-        """What it is fed as a message, as in `git commit -F -`."""
+        """The message that the command reads from standard input, as in `git commit -F -`."""
         said = f" {' '.join(self.arguments)} " if self.fed else ""
         return self.fed if said and re.search(_MESSAGE_FROM_INPUT, said) else ""
 
     def has(self, *options: str) -> bool:
-        """Long options with or without a value, and short ones within a cluster such as -rf."""
+        """Whether any option is given: long with or without a value, or short, even within -rf."""
         letters = {option[1] for option in options if len(option) == 2}
         return any(
             argument.partition("=")[0] in options
@@ -73,7 +73,7 @@ class Step(NamedTuple):
         )
 
     def locate(self, path: str) -> str:
-        """Absolute where it can be known; a path that starts with a variable stays as it is."""
+        """Return the absolute path, unless it starts with a variable whose value is unknown."""
         path = path.replace("\\", "/")
         if path.startswith(("$", "%")) and (variable := re.match(VARIABLE, path)):
             name = variable_name(variable)
@@ -85,7 +85,7 @@ class Step(NamedTuple):
         return os.path.normpath(os.path.join(self.cwd, path))[: limits.PATH_CHARACTERS]
 
     def inside(self, path: str, repository: Repository) -> str | None:
-        """From the repository's root; None if it lies outside or cannot be known."""
+        """Return the path from the repository's root; None if it lies outside or is unknown."""
         located = self.locate(path)
         return None if _is_unresolved(located) else repository.relative(located)
 

@@ -19,7 +19,7 @@ _WINDOWS_WORD = r"\$env:|[A-Za-z]:\\|[\w.~$%-]+\\[\w.*]"
 
 
 def steps_of(command: str, cwd: str, *, powershell: bool = False) -> list[Step]:
-    """Past the limit, the last step is UNREAD."""
+    """Return the steps that the command runs. If it is over the size limit, the last is UNREAD."""
     steps = _Reader(cwd).read(command, powershell)
     if not powershell and _may_be_windows(command):
         # Nobody said which shell it is, so a wrong guess must not hide a program.
@@ -99,7 +99,7 @@ class _Reader:
                 self.variables[name] = [value]
 
     def _braces_opened(self, word: str, typed: str) -> list[str]:
-        """a/{b,c} is a/b and a/c. Only a word's first pair is opened."""
+        """Expand braces: a/{b,c} becomes a/b and a/c. Only a word's first pair is expanded."""
         braces = "{" in word and re.search(_CHOICES, word)
         if not braces or braces[0] not in re.sub(_QUOTED, "", typed):
             return [word]
@@ -180,7 +180,7 @@ def _script_of(step: Step) -> str:
 
 
 def may_run_another(step: Step) -> bool:
-    """Any program may be a runner, unless it is known to take only files or packages."""
+    """Whether the step may launch a program: any may, unless known to take files or packages."""
     if step.program in programs.PACKAGE_MANAGERS:
         return not programs.RUNNING.isdisjoint(step.operands[:3])
     known = (programs.READERS, programs.FILE_MOVERS, programs.FILE_REMOVERS, ("", "git", "engram"))
@@ -188,7 +188,7 @@ def may_run_another(step: Step) -> bool:
 
 
 def _run_by_unknown_runner(step: Step) -> str:
-    """The command that its last arguments are, if that starts with a program which we know."""
+    """Return the command in the step's last arguments, if that starts with a known program."""
     words = step.arguments
     for at, (word, following) in enumerate(pairwise(words[:_MOST_LAYERS])):
         # Many programs have an `rm` of their own, which takes neither.

@@ -24,7 +24,7 @@ def cache_path(repository: Repository) -> str:
 def read(
     repository: Repository, ask: Callable[[Index], T], *, patience: float = PATIENCE_SECONDS
 ) -> T:
-    """`ask` may be called again if the cache proves damaged, so it must only read."""
+    """Sync the cache and return `ask(index)`. `ask` must only read: damage causes a retry."""
     path = cache_path(repository) if repository.keeps_state else None
     return read_source(path, Folder(repository, personal=True), ask, patience)
 
@@ -32,7 +32,7 @@ def read(
 def read_without_personal(
     repository: Repository, ask: Callable[[Index], T], *, patience: float = PATIENCE_SECONDS
 ) -> T:
-    """For answers that others may see: the index that `ask` gets never held a personal memory."""
+    """Like `read`, for answers that others may see: this index never held a personal memory."""
     path = cache_path(repository)
     if Folder(repository, personal=True).personal_dir:
         path = os.path.join(repository.git_dir, "engram-clone.db")
@@ -139,7 +139,7 @@ def _answer(connection: sqlite3.Connection, source: Source, ask: Callable[[Index
 
 
 def _data_version(connection: sqlite3.Connection) -> int:
-    """Changes when another connection commits."""
+    """Return a number that changes when another connection commits."""
     [(version,)] = connection.execute("pragma data_version").fetchall()
     return int(version)
 

@@ -16,7 +16,7 @@ _FILE = "branch-attempts.json"
 
 
 def attempts_on_branches(repository: Repository) -> list[tuple[Entry, str]]:
-    """Each as it stands on the newest of its `branches`, with that branch's commit."""
+    """Return each attempt as it is on the newest of its `branches`, with that branch's commit."""
     tips = branch_tips(repository)
     stored = recall(repository, _FILE, tips)
     if stored is None:

@@ -1,4 +1,4 @@
-"""Asking the usual questions of memories that are not in the working tree."""
+"""Querying the memories of a commit or snapshot through the usual Index."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -43,7 +43,7 @@ class CommitSource:
 def read_snapshot(
     objects: Objects, snapshot: Snapshot, ask: Callable[[Index], T], name: str = "commits"
 ) -> T:
-    """Uses a cache of its own, so that plain reads are never disturbed."""
+    """Return `ask(index)` for the snapshot, using a separate cache to leave the main one alone."""
     with suppress(OSError):
         os.makedirs(objects.repository.worktree_state(), exist_ok=True)
     path = objects.repository.worktree_state(f"{name}.db")
@@ -57,7 +57,10 @@ def read_revision(repository: Repository, revision: str, ask: Callable[[Index], 
 
 
 def working_snapshot(objects: Objects, uncommitted: Iterable[str], *, private: bool) -> Snapshot:
-    """Only files that git does not have are read. `private` takes in personal ones too."""
+    """Snapshot the memories on disk, reading only uncommitted files.
+
+    `private` includes both private and personal memories.
+    """
     folder = Folder(objects.repository, personal=private)
     committed = objects.memories_at(full_head_commit(objects.repository))
     changed = set(uncommitted)

@@ -36,7 +36,7 @@ class Delta(NamedTuple):
 
 
 def as_blob(listing: list[str]) -> bytes:
-    """Stored whole, so that a fresh cache is recognised by one comparison."""
+    """Encode the listing as one value, so that a fresh cache is recognised by one comparison."""
     return "\0".join(listing).encode(errors="surrogatepass")
 
 
@@ -49,7 +49,7 @@ def path_of(line: str) -> str:
 
 
 class Filter(NamedTuple):
-    """Changes are left out unless asked for by kind, hidden statuses unless asked for at all."""
+    """Which memories to return. By default, changes and hidden statuses are left out."""
 
     kinds: Sequence[str] = ()
     statuses: Sequence[str] = ()
@@ -79,7 +79,7 @@ class Anchor(NamedTuple):
 
 
 class Index:
-    """A `row` names one file within this Index only; ids can be duplicated."""
+    """Queries on the cache. A `row` names one file within this Index only; ids can repeat."""
 
     def __init__(self, connection: sqlite3.Connection, delta: Delta) -> None:
         self._connection = connection
@@ -166,7 +166,7 @@ class Index:
         return list(self._entries("id in (select value from json_each(:ids))", ids=listed).values())
 
     def named_by(self, memory: Memory, ids: Iterable[int]) -> list[Entry]:
-        """What these ids mean in that file. No link joins a personal memory and a repository's."""
+        """Return the entries that `memory` means by `ids`: personal and other ids never link."""
         return [entry for entry in self.with_ids(ids) if entry.memory.personal == memory.personal]
 
     def rows_of_files(self, file_paths: Iterable[str]) -> list[int]:
@@ -194,13 +194,13 @@ class Index:
         return [path for (path,) in self._all(sql, **values)]
 
     def digests(self, *, private: bool) -> dict[str, str]:
-        """By path, for every memory that a search can return."""
+        """Return the content digest, by path, of every memory that a search can return."""
         sql = """select file_path, hex(digest) from entries join files using (file_path)
             where kind != 'change' and private <= :private order by id desc"""
         return dict(self._all(sql, private=private))
 
     def texts(self, file_paths: Sequence[str]) -> list[tuple[str, str, str]]:
-        """Digest, title and body."""
+        """Return the digest, title and body of each file."""
         sql = """select hex(digest), title, body
             from entries join texts using (row) join files using (file_path)
             where file_path in (select value from json_each(:paths))"""
@@ -217,7 +217,10 @@ class Index:
         return self._all(sql, paths=json.dumps(list(file_paths or ())))
 
     def standings(self) -> dict[str, str]:
-        """By path, for the files whose status may depend on other files. Only for comparing."""
+        """Return the stored standing, by path, of files whose status may depend on other files.
+
+        The values are only for comparing.
+        """
         return dict(self._all("select file_path, standing from entries where standing is not null"))
 
     def anchors(self, types: Sequence[str], keys: Iterable[str] | None = None) -> list[Anchor]:
@@ -283,7 +286,7 @@ class Index:
         return [row for (row,) in self._all(sql, expression=expression)]
 
     def stems_starting(self, letter: str) -> list[tuple[str, int]]:
-        """Each with the number of memories that hold it."""
+        """Return each stem that starts with `letter`, and how many memories contain it."""
         sql = "select term, doc from vocabulary where term >= :low and term < :high"
         return self._all(sql, low=letter, high=chr(ord(letter) + 1))
 
@@ -300,7 +303,7 @@ class Index:
         return int(self._all(sql, expression=expression)[0][0])
 
     def holders(self, phrase: str) -> int:
-        """How many memories say this themselves: a change or a handoff only repeats it."""
+        """Count the memories with the phrase, except changes and handoffs, which only repeat it."""
         return self.match_count(f'"{phrase}" NOT "{rows.ECHO}"')
 
     def highlighted(self, expression: str, chosen: Sequence[int]) -> list[tuple[int, list[str]]]:

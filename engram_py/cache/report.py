@@ -12,7 +12,7 @@ from engram_py.cache.index import Filter, Index
 from engram_py.git.repository import Repository
 from engram_py.model.finding import ERROR, Finding
 
-# These leave every file readable and every id distinct; `validate` is the gate for them.
+# Findings that leave every file readable and every id distinct: `validate` fails, not sync.
 _DISPUTES = ("conflict", "parked", "cycle", "self-reference")
 
 

@@ -12,9 +12,9 @@ from engram_py.model.remedy import Remedy
 from engram_py.model.rule_places import is_learned_rule
 
 _COLUMNS = "title, topics, body, terms"
-# Indexed with the files that only repeat words from elsewhere; no text holds this character.
+# A term that marks changes and handoffs, which only repeat other memories. No text has it.
 ECHO = "\U000f0000"
-# Fields are single lines, so no other term holds this.
+# Separates a question's terms from its answer's. Fields are single lines, so none has it.
 _BEFORE_ANSWER = "\n"
 
 
@@ -70,7 +70,7 @@ def _text_columns(memory: Memory) -> tuple[str, ...]:
     commands = [cited for cited in memory.evidence if cited.startswith("command:")]
     searched += [command.removeprefix("command:") for command in commands]
     fields = " ".join(searched)
-    # These say what it is about more surely than the rest of its body does.
+    # These give a memory's subject more reliably than the rest of its body does.
     topics = "\n".join((*memory.topics, *proposals_against(memory), decided(memory.body))).lower()
     # Every imported record has the same words in its footer, so that is kept unindexed.
     body = without_import_footer(memory.body)
@@ -94,7 +94,7 @@ def delete(connection: sqlite3.Connection, rows: list[int]) -> None:
 
 
 def set_answer(connection: sqlite3.Connection, row: int, answer: str) -> None:
-    """A question is found by the words of its answer too, which stand in another file."""
+    """Index a question under the words of its answer too, which is in another file."""
     from engram_py.text.terms import derived_terms
 
     [(terms,)] = connection.execute("select terms from texts where row = ?", (row,)).fetchall()
@@ -155,7 +155,7 @@ def _repeat_anchors(memory: Memory, status: str) -> set[tuple[str, str, str]]:
 
 
 def mark_rejected(connection: sqlite3.Connection, row: int, memory: Memory) -> None:
-    """Once another file rejects a memory, its title forbids what it had proposed."""
+    """Index the memory's title as a ban, now that another file has rejected it."""
     anchors = [(row, *anchor) for anchor in _repeat_anchors(memory, "rejected")]
     connection.executemany("insert into anchors values (?,?,?,?)", anchors)
 
@@ -165,7 +165,7 @@ def _tuples(values: list[Any]) -> list[Any]:
 
 
 def fields_text(memory: Memory, footer: str = "") -> str:
-    """All but the title and the body. `footer` is the end of the body, if that is kept apart."""
+    """Serialize all but the title and body. `footer` is the body's end, if stored separately."""
     return json.dumps((*memory[2:], footer))
 
 

@@ -12,7 +12,7 @@ _REVISION = 15
 # Rows hold a memory's fields by position, so a new field makes a new version.
 _LAYOUT = f"{__version__}/{_REVISION}/{len(Memory._fields)}"
 VERSION = int.from_bytes(_LAYOUT.encode()) % (2**31 - 1)
-# The first with iif().
+# The first version with iif().
 MINIMUM_SQLITE = (3, 32)
 SQLITE_HINT = "Install engram under a Python with a current SQLite, such as python.org's or uv's."
 _EXTENSIONS = {

@@ -75,12 +75,12 @@ _Change = tuple[str, bytes, bytes | UnreadableFile | None]
 
 
 def _storable(path: str) -> str:
-    """A name that is not UTF-8 cannot be bound as text."""
+    """Escape a file name that is not UTF-8, which SQLite cannot bind as text."""
     return path if path.isascii() else path.encode(errors="backslashreplace").decode()
 
 
 def _changed(connection: sqlite3.Connection, source: Source, paths: list[str]) -> Iterator[_Change]:
-    """The stamp only spares us reading a file; its content decides."""
+    """Yield the files whose content differs from the cache. A changed stamp alone is no change."""
     query = (
         "select file_path, digest from files where file_path in (select value from json_each(?))"
     )
@@ -101,7 +101,7 @@ def _changed(connection: sqlite3.Connection, source: Source, paths: list[str]) -
 
 
 def _remove(connection: sqlite3.Connection, paths: list[str], removed: dict[str, int]) -> bool:
-    """Returns whether any of them took part in another's status."""
+    """Delete the files' rows, and return whether any affected another memory's status."""
     chosen = "where file_path in (select value from json_each(?))"
     names = (json.dumps(list(map(_storable, paths))),)
     connection.execute(f"delete from files {chosen}", names)
@@ -135,7 +135,7 @@ def _add(connection: sqlite3.Connection, batch: Iterable[_Change]) -> list[Memor
 
 
 def _affect_others(connection: sqlite3.Connection, memories: list[Memory]) -> bool:
-    """Whether any of them links, is linked to or shares an id."""
+    """Whether any of the memories links, is linked to or shares an id."""
     if any(memory.links for memory in memories):
         return True
     query = """
@@ -148,7 +148,10 @@ def _affect_others(connection: sqlite3.Connection, memories: list[Memory]) -> bo
 
 
 def _reassess(connection: sqlite3.Connection) -> None:
-    """Only memories that link, are linked to or share an id can differ from their own file."""
+    """Recompute the status of memories that link, are linked to or share an id.
+
+    Every other memory has the status that its own file gives.
+    """
     from engram_py.model.status import assess
 
     found = connection.execute("""

@@ -50,7 +50,7 @@ def in_store(
 def involving(
     index: Index, repository: Repository, entries: Sequence[Entry]
 ) -> list[Contradiction]:
-    """Those between one of these memories and any other. They need not be in the store."""
+    """Return the contradictions that involve any of `entries`, which need not be in the store."""
     live = list(filter(_is_live, entries))
     found = list(_asked_by(index, repository, live))
     for refuser in live:
@@ -62,7 +62,7 @@ def involving(
 
 
 def brought_by(index: Index, repository: Repository, file_paths: Iterable[str]) -> list[Finding]:
-    """By these files, or by the memories that they put in force."""
+    """Return the contradictions that involve these files, or memories that they put in force."""
     entries = list(index.at(index.rows_of_files(file_paths)).values())
     for change in [e.memory for e in entries if e.kind == "change"]:
         if change.status in ("active", "frozen"):
@@ -79,7 +79,7 @@ def _asked_by(
         refusers = {e.memory: e for e in candidates if _can_disagree(asker, e)}
         memories = [asker.memory, *refusers] if refusers else []
         firings = fired(memories, facts, Setting(), Setting()).firings if memories else []
-        # What fires its own trigger is the Y of "use X, not Y".
+        # Code that fires the asker's own trigger is the Y of "use X, not Y", so is not prescribed.
         if all(firing.memory in refusers for firing in firings):
             for firing in (firing for firing in firings if not firing.is_reminder):
                 if not _both_stand(index, asker, refusers[firing.memory]):
@@ -87,7 +87,7 @@ def _asked_by(
 
 
 def _prescribed(entry: Entry) -> list[str]:
-    """Its safe way, and the code that it tells one to use."""
+    """Return the memory's safe ways, and the code that its prose recommends."""
     said = spans(entry.memory, entry.status) if "`" in entry.title + entry.memory.body else ()
     prose = " ".join(span.text for span in said if span.side == PRESCRIBED and "`" in span.text)
     return [*safe_ways(entry.memory), *safe_ways(entry.memory._replace(instead=prose))]
@@ -110,7 +110,7 @@ def _can_disagree(one: Entry, other: Entry) -> bool:
 
 
 def _is_linked(entry: Entry, other: Entry) -> bool:
-    """Then the rules of status speak for them, or one was written to build on the other."""
+    """Whether `entry` is, cites or rivals `other`: status rules apply, or it builds on `other`."""
     linked = (*entry.memory.cited_ids, *entry.standing.rivals, entry.id)
     return entry.memory.personal == other.memory.personal and other.id in linked
 

@@ -30,7 +30,7 @@ _BY_TRIGGER = 1000.0
 
 
 def explain_failure(index: Index, command: str, output: str) -> list[Match]:
-    """Triggers first, then the longest quotation."""
+    """Return the memories that match the output: by trigger first, then by longest quotation."""
     printed = _Output(output)
     found = sorted([*_triggered(index, command, printed), *_quoting(index, command, printed)])
     best = {row: (strength, basis, reason) for strength, row, basis, reason in found}
@@ -58,7 +58,7 @@ def _triggered(
 
 
 def _is_excepted(memory: Memory, pattern: str, command: str) -> bool:
-    """`unless` is about the command that failed."""
+    """Whether the failed command matches the `unless` of every trigger with this pattern."""
     from engram_py.guard.rules.regexes import Regexes, Unreadable
 
     triggers = [t for t in map(Trigger.parse, memory.triggers) if t[:2] == ("output", pattern)]
@@ -75,13 +75,13 @@ def _quoting(
     for row, _, clue, stored in index.anchors(["error"]):
         if clue in output.words:
             message = Message.parse(stored)
-            # What the command itself says is only echoed, as by a search that found nothing.
+            # Ignore an error that the command itself contains: a failed search only echoes it.
             if output.says(message) and not typed.says(message):
                 yield len(stored), row, "words", f'it quotes the error "{clip(stored, 80)}"'
 
 
 class _Output:
-    """Each reading of the text is made once, and only if some memory needs it."""
+    """A command's output. Each normalized form is computed once, when first needed."""
 
     def __init__(self, text: str) -> None:
         self._raw = text[-limits.PAYLOAD_BYTES :]
@@ -97,7 +97,7 @@ class _Output:
 
     @cached_property
     def words(self) -> set[str]:
-        """With those that a terminal may have broken at the end of a line."""
+        """The output's words, including those that a terminal may have split across lines."""
         found = set(_spaced(self._text).split())
         lines = map(bytes.strip, _spaced(self._bare).split(b"\n"))
         found.update(a.rpartition(b" ")[2] + b.partition(b" ")[0] for a, b in pairwise(lines))
@@ -109,7 +109,7 @@ class _Output:
 
     @cached_property
     def _vocabulary(self) -> str:
-        """Without the numbers, which are most of a long log's different words."""
+        """The distinct words as one string, without numbers, which dominate a long log."""
         return " ".join(set(re.split(r"[\d ]+", " ".join(self.words))))
 
     def may_hold(self, clue: str) -> bool:
@@ -132,20 +132,20 @@ class _Output:
 
 
 def _spaced(text: str) -> bytes:
-    """With spaces for punctuation. Bytes translate many times faster than text does."""
+    """Replace punctuation with spaces. Bytes translate many times faster than text does."""
     if not text.isascii():
         text = re.sub(r"[^\w\x00-\x7f]", " ", text)
     return text.encode().translate(_AS_SPACES)
 
 
 def _in_order(first: str, others: list[str], text: str) -> bool:
-    """Each is a regular expression. The groups are atomic, so that no text takes long."""
+    """Whether the regexes match in order. Atomic groups prevent slow backtracking."""
     later = "".join(f"(?>.{{0,{_LONGEST_GAP}}}?{other})" for other in others)
     return bool(re.search(first + later, text))
 
 
 def _glob_regex(glob: str) -> str:
-    """For a glob without `*`. A line may break anywhere in what it matches."""
+    """Translate a glob without `*` into a regex that allows a line break anywhere."""
     return r"(?:\n *)?".join(map(_part_regex, re.findall(_GLOB_PART, glob)))
 
 

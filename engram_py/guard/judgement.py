@@ -15,7 +15,7 @@ class Guess(NamedTuple):
 
     entry: Entry
     basis: str
-    # Above zero, and higher the surer.
+    # Above zero; higher means more certain.
     score: float
     reason: str
 
@@ -28,9 +28,9 @@ class Match(NamedTuple):
     strength: float
     # What the verdict rests on: `rule`, `example`, `words` or `path`.
     basis: str = "words"
-    # The way out, from the body, where the moment calls for it and there is no `instead`.
+    # The fix quoted from the body, given for a failed command if the memory has no `instead`.
     remedy: str = ""
-    # The keys of the violations, for which nobody need be told twice.
+    # The keys of the violations, so that none is reported twice.
     violations: Sequence[tuple[str, ...]] = ()
 
     def __str__(self) -> str:
@@ -55,7 +55,7 @@ class Judgement(NamedTuple):
     confidence: Confidence | None = None
     # Memories that merely concern the files, the most specific first. They give no verdict.
     notes: Sequence[Entry] = ()
-    # Those of the warnings that say that a rule could not be checked.
+    # The warnings about rules that could not be checked.
     unchecked: Sequence[str] = ()
     # All the faults in the store that this call worked around.
     faults: Sequence[Finding] = ()
@@ -70,7 +70,7 @@ class Judgement(NamedTuple):
 
     @property
     def leading_risk(self) -> Risk | None:
-        """The one that the advice names."""
+        """The risk that `recommended_action` names."""
         if self.stops:
             return self.stops[0]
         return self.pauses[0] if self.pauses and self.verdict == Verdict.PAUSE else None

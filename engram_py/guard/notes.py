@@ -49,7 +49,7 @@ def notes_on(index: Index, paths: Sequence[str]) -> list[Entry]:
 
 
 def _closeness(pattern: str, path: str) -> _Closeness:
-    """Whether it names the file, how deep its folder lies, and how much more it spells out."""
+    """Return whether the pattern names the file, its fixed prefix's length and its literal size."""
     pattern = bare_path(pattern)
     names_file = pattern.rpartition("/")[2] == path.rpartition("/")[2]
     return names_file, len(fixed_part(pattern)), len(re.sub(r"[*/]", "", pattern))
@@ -74,7 +74,7 @@ def is_off_limits(entry: Entry, path: str) -> bool:
     from engram_py.model.bans import Bans, literals_in
     from engram_py.model.sides import PRESCRIBED
 
-    # It often names the file there that is to be edited instead.
+    # Such a memory often names the file to edit instead, which is not off limits.
     spans = [span for span in Bans(memory, entry.status).spans if span.side == PRESCRIBED]
     named = (literal.written for span in spans for literal in literals_in(span))
     return is_frozen or not any(f"/{path}".endswith(f"/{name}") for name in named)

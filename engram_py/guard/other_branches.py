@@ -1,6 +1,6 @@
 """Failed attempts in other branches and worktrees, for `guard.other_branches`.
 
-Nobody here has accepted them, so only a trigger speaks, and it says no more than READ_FIRST.
+Nobody on this branch has accepted them, so only triggers count, and give at most READ_FIRST.
 """
 
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ _MOST_MATCHES = 3
 class _Hit(NamedTuple):
     entry: Entry
     trigger: str
-    # Where it lives, in words; and the commit of that place, or the worktree that has it out.
+    # `place` describes where the attempt is; `home` is that branch's commit, or the worktree.
     place: str
     home: str | Repository
 
@@ -40,7 +40,7 @@ class _Hit(NamedTuple):
 def with_other_branches(
     judgement: Judgement, repository: Repository, action: Action, patience: float
 ) -> Judgement:
-    """This branch's own verdict stands, whatever goes wrong elsewhere."""
+    """Add matches from other branches. An error in reading them only adds a warning."""
     if not repository.is_git:
         return judgement
     try:
@@ -65,7 +65,7 @@ def _hits(repository: Repository, facts: Facts, patience: float) -> Iterator[_Hi
     worktrees = other_worktrees(repository)
     for worktree in worktrees:
         yield from access.read(worktree, partial(_hits_in, worktree, facts), patience=patience)
-    # A worktree has answered for its branch, with what is not yet committed there.
+    # Skip branches that a worktree has covered, uncommitted files included.
     answered = set(map(current_branch, worktrees))
     for entry, commit in attempts_on_branches(repository):
         branch = entry.branches[0]
@@ -104,7 +104,10 @@ def _was_forgotten(repository: Repository, hit: _Hit) -> bool:
 
 
 def _is_held(index: Index, memory: Memory) -> bool:
-    """Under any name. An id alone proves nothing: two clones can issue one in the same second."""
+    """Whether this branch has the memory, under any file name.
+
+    An id alone proves nothing: two clones can issue the same one in the same second.
+    """
     if index.rows_of_files([memory.file_path]):
         return True
     namesakes = index.at(row for row, _, _, title, _ in index.names() if title == memory.title)

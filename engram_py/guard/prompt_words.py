@@ -56,14 +56,14 @@ _UNSPACED_SMALL_WORDS = """(?x) [\u3040-\u309f]+
     | 谢谢|提交|推送|继续|可以|一下|检查|现在|什么|怎么|为什么|问题|没有|不能|修改|看看|再试
     | [的了是在我你他它们这那吗吧呢啊把和就都也请好很个不没]"""
 _FAILURE_WORDS = ("error", "exception", "fail", "fatal", "panic")
-# Of a long paste, the request stands at one end and the point in the lines about a failure.
+# In a long paste, the request is at one end, and the lines about a failure matter most.
 _SENTENCES_AT_EACH_END, _MOST_FAILURES, _LONGEST_SENTENCE = 3, 4, 300
 _MOST_REPEATS = 3
 _ROOT_LETTERS = 7
 
 
 def essentials(text: str) -> list[str]:
-    """Its sentences, or of a long paste those that matter. A line that a log repeats does not."""
+    """Return the first and last sentences, without repeated log lines, and the last failures."""
     said = [sentence[:_LONGEST_SENTENCE] for sentence in sentences(text)]
     failures = [line for line in said if any(word in line.lower() for word in _FAILURE_WORDS)]
     shapes = [re.sub(r"\d+", "", line) for line in said]
@@ -76,7 +76,7 @@ def essentials(text: str) -> list[str]:
 
 
 def plain_words(text: str) -> list[str]:
-    """In lower case and without accents, which people often do not type."""
+    """Return the words in lower case and without accents, which people often do not type."""
     if not text.isascii():
         from unicodedata import normalize
 
@@ -85,7 +85,7 @@ def plain_words(text: str) -> list[str]:
 
 
 def subject_words(text: str) -> tuple[list[str], bool]:
-    """Also whether the text is in another language than English."""
+    """Return the words without foreign stop words, and whether the text is not English."""
     found = plain_words(re.sub(_UNSPACED_SMALL_WORDS, " ", text) if unspaced_runs(text) else text)
     small = max(_SMALL_WORDS, key=lambda listed: len(listed.intersection(found)))
     english = STOP_WORDS.intersection(text.lower().split())
@@ -97,7 +97,7 @@ def subject_words(text: str) -> tuple[list[str], bool]:
 
 
 def root_of(word: str) -> str:
-    """The stemmer knows only English, so the end of a long word is left off too."""
+    """Return the stem, truncated because the stemmer knows only English."""
     return stem(word)[:_ROOT_LETTERS]
 
 
@@ -106,5 +106,5 @@ def has_meaning(word: str) -> bool:
 
 
 def is_telling(word: str) -> bool:
-    """Whether it can tell one project's concerns from another's."""
+    """Whether the word is specific to a project: not chat, everyday or a routine coding term."""
     return has_meaning(word) and stem(word) not in _CHORE_STEMS

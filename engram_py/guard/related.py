@@ -1,4 +1,4 @@
-"""The memories that a prompt calls up. Search ranks them, and a gate decides whether to speak."""
+"""The memories relevant to a prompt. Search ranks them, and thresholds decide which to show."""
 
 import math
 import re
@@ -40,7 +40,7 @@ _SETTLED = ("fixed", "not_applicable")
 _LEAST_TELLING, _IN_THE_BODY = 0.4, 0.7
 _EVERYDAY_IN_THE_TITLE, _EVERYDAY_IN_THE_BODY = 0.35, 0.05
 _ENOUGH, _ENOUGH_TO_FOLLOW, _RARE = 0.9, 0.5, 0.8
-# A memory follows the best one only with this share of its search score.
+# A runner-up is shown only if it has this share of the best search score.
 _CLOSE_BEHIND = 0.4
 # Lengths of a prompt, in words.
 _SHORT, _FEW_WORDS, _USUAL_LENGTH = 3, 3, 8
@@ -49,7 +49,7 @@ _MANY = 10
 
 
 def related(index: Index, repository: Repository, config: Config, text: str) -> list[Match]:
-    """Best first. A question counts here, where guard would pass it."""
+    """Return the memories relevant to a prompt, best first. Unlike in guard, questions count."""
     said = essentials(_unquoted(text))
     if len(said) == 1 and reads_as_command(said[0]):
         facts = facts_of(Action(command=said[0]), repository)
@@ -69,14 +69,14 @@ def related(index: Index, repository: Repository, config: Config, text: str) -> 
 
 
 def for_task(notes: Sequence[Entry], task: str) -> list[Entry]:
-    """Those about the task come first.
+    """Return the notes, those that share words with the task first.
 
-    What failed at some other goal is left out, and so is any other note that binds nobody, once
-    one is about the task.
+    Attempts at other goals are dropped. So are other unrelated notes, once one note is about the
+    task. Constraints, traps and frozen memories always stay.
     """
     asked = {root_of(word) for word in plain_words(task) if has_meaning(word)}
     shared = [asked & _all_roots(entry) for entry in notes]
-    # A word that they all have tells none of them apart.
+    # A word counts for less the more notes contain it.
     holders = Counter(root for roots in shared for root in roots)
     scores = [sum(1 / holders[root] for root in roots) for roots in shared]
     best = max(scores)
@@ -134,7 +134,7 @@ class _Overlap:
     def is_enough(self, is_foreign: bool) -> bool:
         if self._telling and len(self._shared) > 1 and self._weight() >= _ENOUGH:
             return True
-        # Each of them may be common in a store that is about little else.
+        # Two heading words suffice even if common, as they are in a store about one subject.
         in_heading = [w for w in self._shared if is_telling(w) and root_of(w) in self._heading]
         if len(in_heading) > 1 and len(in_heading) * 2 >= self._length:
             return True
@@ -152,7 +152,7 @@ class _Overlap:
         return self._quotes_the_title()
 
     def follows(self, best: "_Overlap") -> bool:
-        """Once the prompt is known to be about something recorded, less is asked of the next."""
+        """Whether to show this as a runner-up to `best`, which takes a lower threshold."""
         is_settled = self._entry.status == "resolved" or self._entry.memory.outcome in _SETTLED
         if is_settled or not self._telling or self.score < best.score * _CLOSE_BEHIND:
             return False
@@ -174,19 +174,19 @@ class _Overlap:
         return max(self._rarity(word), _LEAST_TELLING) * (1 if is_in_heading else _IN_THE_BODY)
 
     def _quotes_the_title(self) -> bool:
-        """A short prompt may have no telling word, as in "make test" or "the commit message"."""
+        """Whether a short prompt, such as "make test", shares a word pair with the title."""
         in_title = set(pairwise(map(root_of, plain_words(self._entry.title))))
         return len(self._asked) <= _SHORT and not in_title.isdisjoint(pairwise(self._asked))
 
 
 def _all_roots(entry: Entry) -> set[str]:
-    """Of all that a memory says, but for its paths."""
+    """Return the word roots of all the memory's text except its paths."""
     unplaced = entry._replace(memory=entry.memory._replace(paths=()))
     return _roots(" ".join((entry.title, *entry.topics, _other_text(unplaced))), ())
 
 
 def _other_text(entry: Entry) -> str:
-    """Without the body's labels, such as "Do not retry unless", which many memories share."""
+    """Return the body and fields, without shared labels such as "Do not retry unless"."""
     memory = entry.memory
     body = sections(without_import_footer(memory.body)).values()
     fields = (*advice_of(memory).values(), *memory.places, *memory.against)

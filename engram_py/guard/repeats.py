@@ -1,5 +1,6 @@
-"""What an edit or a command meets besides triggers: an example that it nearly repeats, and what
-the prose forbids, if it holds that whole. Shared words are never enough.
+"""Matching edits and commands without triggers: near copies of examples, and banned code.
+
+What the prose forbids must appear whole. Shared words are never enough.
 """
 
 import re
@@ -24,7 +25,7 @@ from engram_py.text.globs import concerns, in_scope, is_left_out
 from engram_py.text.terms import STOP_WORDS
 from engram_py.text.words import name_key, spelling
 
-# The likeness from which a line is an example over again.
+# The similarity at which a line counts as repeating an example.
 _NEARLY = 0.7
 _MOST_LINES_COMPARED, _LONGEST_LINE = 200, 500
 _LINES_JOINED = 3
@@ -109,7 +110,7 @@ def _is_fine(memory: Memory, form: str, line: str, least: float = _NEARLY) -> bo
 
 
 def _has_a_trigger_for(memory: Memory, example: str, facts: Facts, path: str) -> bool:
-    """Then that trigger has said what counts, and its conditions may spare a line that is alike."""
+    """Whether a trigger covers the example. If so it decides, as it may exempt similar lines."""
     plain = [Trigger(*Trigger.parse(written)[:3]) for written in memory.guard_triggers]
     subjects = memory._replace(triggers=tuple(str(t) for t in plain if t.type != "edit"))
     if not subjects.triggers:
@@ -163,7 +164,7 @@ def _declared_by_examples(memory: Memory) -> set[str]:
 
 def _banned_in_edit(entry: Entry, bans: Bans, edit: Edit, added: list[str]) -> Iterator[str]:
     memory = entry.memory
-    # These were learned with whatever could be checked exactly.
+    # Learned memories already have triggers for whatever can be checked exactly.
     if is_learned_revert(memory) or (is_learned_rule(memory) and not entry.is_frozen):
         return
     for literal in bans.code():
@@ -206,7 +207,7 @@ def _is_named(package: str, names: set[str]) -> bool:
 
 
 def _quotations(step: Step, text: str) -> Iterator[tuple[bool, int]]:
-    """Commands in the text that the step plainly is or is not, and how many arguments agree."""
+    """For each quoted command, yield whether the step is that command, and how many words agree."""
     for place, part in enumerate(text.split("`")) if step.program in text else ():
         for said in map(str.split, part.split(", ")):
             for at in (n for n, word in enumerate(said) if word.rpartition("/")[2] == step.program):

@@ -1,4 +1,4 @@
-"""From an action to a verdict. Exact rules come first, and no guess can take one back."""
+"""From an action to a verdict. Exact rules come first, and no guess can override one."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -81,7 +81,7 @@ def _strongest_for_each_memory(found: list[Match]) -> list[Match]:
 def rule_matches(
     index: Index, facts: Facts, has_run: Callable[[str], bool] | None = None
 ) -> tuple[list[Match], list[str]]:
-    """Also returns a sentence for each rule that could not be checked."""
+    """Return the matches by exact rules, and a warning for each rule that could not be checked."""
     entries = {entry.memory.file_path: entry for entry in triggers.suspects(index, facts)}
     setting = Setting(partial(_uncommitted, facts.repository), has_run)
     found = triggers.fired([entry.memory for entry in entries.values()], facts, setting, Setting())
@@ -176,7 +176,7 @@ def _eased(repository: Repository, matches: list[Match], is_hook: bool) -> Itera
 
 
 def _lost_to_a_closer_rival(guess: Guess, found: Sequence[Guess]) -> bool:
-    """Rivals share most of their words, and following the winner is no return to the loser."""
+    """Whether a rejected memory matches no better than the rival that won, which shares words."""
     replaced = set(guess.entry.memory.supersedes)
     return guess.entry.status == "rejected" and any(
         other.entry.status in ("active", "frozen")
@@ -187,7 +187,7 @@ def _lost_to_a_closer_rival(guess: Guess, found: Sequence[Guess]) -> bool:
 
 
 def _frozen_rivals(index: Index, guess: Guess) -> Iterator[Match]:
-    """Doing what a memory out of force proposed goes against the one that prevailed."""
+    """Yield the frozen memories that a matched parked or rejected memory goes against."""
     entry = guess.entry
     opposed = (*entry.memory.supersedes, *entry.memory.conflicts_with)
     if opposed and entry.status in ("needs_review", "rejected"):
@@ -199,7 +199,7 @@ def _frozen_rivals(index: Index, guess: Guess) -> Iterator[Match]:
 
 def _successors(index: Index, guess: Guess) -> Iterator[Match]:
     entry = guess.entry
-    # What a replaced memory forbade is no return to it.
+    # An example shows what the old memory forbade, so matching one is no return to that memory.
     if entry.standing.superseded_by and guess.basis != "example":
         reason = "it returns to what this replaced"
         for successor in index.named_by(entry.memory, [entry.standing.superseded_by]):
@@ -251,10 +251,8 @@ def _check_size(action: Action) -> None:
         )
 
 
-# Most actions have none, and then nothing that reads prose is loaded.
-
-
 def may_be_repeated(index: Index, facts: Facts) -> list[Entry]:
+    """Return candidates for `repeats`. Most actions have none, which spares importing it."""
     rows = {anchor.row for anchor in index.anchors(["repeat"], set(_keys(facts)))}
     return list(index.at(sorted(rows)[-_MOST_CANDIDATES:]).values()) if rows else []
 

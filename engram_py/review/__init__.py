@@ -1,1 +1,1 @@
-"""Checks and reports over the whole store."""
+"""Checks and reports over the store, and over changes to the code."""

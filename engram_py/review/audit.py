@@ -57,7 +57,7 @@ def in_force(entries: Sequence[Entry]) -> list[Entry]:
 def audit(
     index: Index, repository: Repository, config: Config, follower: Follower | None = None
 ) -> Report:
-    """Give a `follower` that has read the history already."""
+    """Return the heuristic findings. Pass a `follower` to reuse history that it has read."""
     follower = follower or Follower(repository)
     folder = Folder(repository)
     entries = index.entries(EVERYTHING)
@@ -182,7 +182,7 @@ def path_findings(at: Locator, entry: Entry, follower: Follower) -> Iterator[Fin
 
 
 def _new_place(entry: Entry, place: Place) -> tuple[str, *tuple[Remedy, ...]]:
-    """A hint, and then its remedies."""
+    """Return a hint for a path that has moved or gone, followed by its remedies."""
     memory, now, stale = entry.memory, place.fate.now, mark_stale(entry)
     choose = engram("edit", entry.id, "--paths", "A,B", *unfreezing(entry))
     if place.field == "triggers":

@@ -1,4 +1,4 @@
-"""What was there before an agent's work, so that it is never blamed for a person's."""
+"""The tree's state before an agent's work, so that it is not blamed for a person's changes."""
 
 import json
 import os
@@ -40,7 +40,7 @@ class Violation(NamedTuple):
 
 
 class Baseline:
-    """Kept in one file, beside copies of the files that were uncommitted."""
+    """The starting state, saved in one file beside copies of the files that were uncommitted."""
 
     def __init__(self, repository: Repository, path: str) -> None:
         self._repository, self._path = repository, path
@@ -48,7 +48,7 @@ class Baseline:
         self.exists = bool(kept)
         # The commit at which the work began.
         self.commit: str = kept.get("commit", "")
-        # Each file that differed from it: its stamp, and its copy. None if too large to keep.
+        # The stamp and copy of each file that differed from that commit. No copy if too large.
         self.files: dict[str, tuple[str, str | None]] = kept.get("files", {})
         self.own_commits: list[str] = kept.get("own_commits", [])
         self.last_seen = TreeState(*kept.get("last_seen", ("", {})))
@@ -60,12 +60,12 @@ class Baseline:
             self.violations = [Violation(*fields) for fields in kept["violations"]]
 
     def resume_at(self, now: TreeState) -> None:
-        """A turn begins. Whatever has changed since the last one ended is somebody else's."""
+        """Start a turn. Changes made since the last turn ended are not the agent's."""
         before = self.last_seen.stamps
         has_moved = not self.exists or now.head != self.last_seen.head
         if has_moved:
             self.commit, self.own_commits = now.head, []
-        # What was committed or thrown away meanwhile is as the commit has it.
+        # Files committed or reverted meanwhile match the commit again.
         for path in set(self.files if has_moved else before).difference(now.stamps):
             self.files.pop(path, None)
         changed = [path for path, stamp in now.stamps.items() if before.get(path) != stamp]
@@ -78,14 +78,14 @@ class Baseline:
         self.save()
 
     def see(self, now: TreeState) -> None:
-        """Take in the agent's work since the tree was last seen."""
+        """Record the agent's work since the tree was last seen."""
         if now.head != self.last_seen.head:
             self.own_commits += own_commits_since(self._repository, self.last_seen.head)
         if now != self.last_seen:
             self.last_seen, self.violations = now, None
 
     def content(self, copy: str) -> bytes | None:
-        """None if the copy has been cleared out."""
+        """Return a saved copy's bytes; None if it has been deleted."""
         with suppress(FileNotFoundError), open(self._beside(copy), "rb") as file:
             return file.read()
         return None

@@ -39,7 +39,10 @@ _REVIEW_IT = "Make sure that the reason holds."
 def broken_rules(
     index: Index, objects: Objects, span: Span, unfrozen: set[int], *, strict: bool
 ) -> list[Finding]:
-    """An unfreeze excuses this change even if it freezes the rule again."""
+    """Return findings for the rules that the change breaks or may repeat.
+
+    A rule in `unfrozen` is not enforced, even if the change freezes it again.
+    """
     rules = checked(objects.repository, rules_on_files(index))
     entries = {entry.file_path: entry for entry in rules if not entry.is_withdrawn}
     memories = [_checked_part(entry.memory, span) for entry in entries.values()]
@@ -113,7 +116,7 @@ def _firings(
 
 
 def _checked_part(memory: Memory, span: Span) -> Memory:
-    """Without reminders. A file that merely exists cannot break a rule about changing it."""
+    """Return the memory without reminders, and for whole files without triggers about changes."""
 
     def is_checked(trigger: Trigger) -> bool:
         is_about_a_change = (
@@ -140,7 +143,7 @@ def _moved_on_the_base(objects: Objects, span: Span, code: list[FileChange]) -> 
 
 
 def _unchecked(entry: Entry, unchecked: Unchecked, is_enforced: bool) -> Finding:
-    """A frozen rule that could not be checked must not pass for one that holds."""
+    """Report an unchecked rule. Raise if it is enforced, so that it cannot seem to pass."""
     _, trigger, path, why = unchecked
     message = (
         f"`{clip(readable(trigger), 80)}` of {named(entry.memory)} is unchecked in {path}: {why}"

@@ -35,7 +35,7 @@ def check(objects: Objects, span: Span, *, strict: bool = False) -> Report:
     ]
     merged_frozen = read_snapshot(objects, span.merged, frozen_by_path)
     base_frozen = read_snapshot(objects, span.base, frozen_by_path)
-    # The base's own files stand whatever the branch did to them, so a rule cannot be deleted.
+    # The base's memory files take precedence, so a branch cannot delete a rule.
     rules = span.written | span.base
     lifted = read_snapshot(objects, rules, lambda index: lifted_freezes(index, span, base_frozen))
     findings += changed_freezes(base_frozen, merged_frozen, lifted)
@@ -73,7 +73,7 @@ def check_for_pre_commit(
 
 
 def _asks_for_more(objects: Objects, staged: Span, files: Sequence[str]) -> bool:
-    """`--all-files` and `--files` show only in the names, since pre-commit sets no variable."""
+    """Whether pre-commit got `--all-files` or `--files`, which only the file names reveal."""
     # Git sets the variable for a commit's hooks. A merge names files that the other side changed.
     if "GIT_INDEX_FILE" in os.environ or commits_being_merged(objects.repository):
         return False
@@ -93,7 +93,7 @@ def _whole_files_span(objects: Objects, staged: Span, files: Sequence[str]) -> S
 
 
 def on_the_branch(objects: Objects, findings: Sequence[Finding], base: str) -> list[Finding]:
-    """GitHub checks out a merge of the branch into its base, but annotates the branch's files."""
+    """Map line numbers from the merge that GitHub checks out to the branch that it annotates."""
     repository = objects.repository
     branch = ask_git(repository, "rev-parse", "-q", "--verify", "HEAD^2")
     onto_base = ("merge-base", "--is-ancestor", "HEAD^1", commit_of(repository, base))

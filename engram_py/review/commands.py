@@ -13,7 +13,7 @@ RUN_FIX = "Run `engram audit --fix`."
 
 
 def edit_command(entry: Entry, after: Memory) -> Remedy:
-    """It gives a memory these paths and rules, and has no commands if it has them."""
+    """Return an `engram edit` to the paths and rules of `after`; empty if they are the same."""
     before, words = entry.memory, []
     if after.paths != before.paths:
         words += ["--paths", _one_value(after.paths)]

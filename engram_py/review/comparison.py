@@ -58,7 +58,10 @@ def states_of(index: Index, file_paths: Iterable[str] | None = None) -> States:
 
 
 def compare(index: Index, before: States, now: States) -> Comparison:
-    """`now` is states of `index`. Both may leave out the same unchanged files."""
+    """Compare `before` with `now`, the states of `index`.
+
+    Both may leave out the same unchanged files.
+    """
     differing = [path for path, state in now.items() if before.get(path) != state]
     gone = [Removed(state[0], state[3], path) for path, state in before.items() if path not in now]
     found = Comparison([], [], [], sorted(gone))
@@ -84,7 +87,7 @@ def _reason(index: Index, entry: Entry) -> str:
 
 
 def review_warnings(index: Index, repository: Repository) -> list[str]:
-    """Silent for people who have never accepted a review."""
+    """Return a warning if changes await review, unless no review was ever accepted."""
     in_use = os.path.isdir(repository.clone_state("reviewed"))
     total = review(index, repository)[0].total if in_use else 0
     waiting = counted(total, "change awaits", "changes await")
@@ -92,7 +95,7 @@ def review_warnings(index: Index, repository: Repository) -> list[str]:
 
 
 def review(index: Index, repository: Repository) -> tuple[Comparison, States]:
-    """Also returns the state that was reviewed, for `accept_review`."""
+    """Return the changes since the last accepted review, and the state for `accept_review`."""
     now = states_of(index)
     return compare(index, _last_accepted(repository), now), now
 
@@ -112,7 +115,7 @@ def _mark_path(repository: Repository) -> str:
 
 
 def _last_accepted(repository: Repository) -> States:
-    """A branch that was never reviewed starts from the latest review of any."""
+    """Return this branch's last accepted state, or else the latest of any branch."""
     path = _mark_path(repository)
     with suppress(OSError, ValueError):
         if not os.path.exists(path):

@@ -25,7 +25,7 @@ from engram_py.review.span import Span, differing_paths, new_findings
 from engram_py.text.globs import concerns
 from engram_py.text.lines import clip, counted
 
-# Each costs a search, and nobody reviews a bulk import one memory at a time.
+# Finding a memory's neighbours costs a search, and nobody reviews a bulk import one by one.
 _MOST_COMPARED = 100
 
 
@@ -35,7 +35,7 @@ class Noted(NamedTuple):
     # Among changed memories: `edited`, `superseded`, `status` or `reconfirmed`.
     change: str = ""
     was: str = ""
-    # Of an added memory, so that the reviewer can judge whether they agree.
+    # For an added memory, the most similar ones, so that the reviewer can judge if they agree.
     nearest: Sequence[Entry] = ()
 
     def to_json(self) -> dict[str, Any]:
@@ -88,7 +88,7 @@ def diff(objects: Objects, span: Span, base_name: str | None) -> Diff:
 def _with_merge_advice(
     index: Index, objects: Objects, conflicts: list[Finding], base_name: str | None
 ) -> list[Finding]:
-    """A remedy needs both sides, and the branch may not have the base's yet."""
+    """Advise merging the base first for each conflict whose other side the branch lacks."""
     paths = [found.file_path for found in conflicts if found.file_path]
     here = [*index.findings(), *brought_by(index, objects.repository, paths)]
     present = {(found.code, found.ids) for found in here}
@@ -143,7 +143,7 @@ def _with_reason(entry: Entry) -> Noted:
 
 
 def _with_lapsed(touched: list[Noted], lapsed: list[Entry]) -> list[Noted]:
-    """Those that the branch makes due for a retry, or whose rule it changes, come first."""
+    """Put first the memories that the branch makes due for a retry, or whose rule it changes."""
     others = {noted.entry.file_path: noted for noted in touched}
     first = []
     for entry in lapsed:
@@ -156,7 +156,7 @@ def _touched(index: Index, objects: Objects, span: Span) -> Iterator[Noted]:
     code = {c.old_path: c for c in span.files if not c.path.startswith(".agents/")}
     paths = list(dict.fromkeys([*code, *(change.path for change in code.values())]))
     fired = first_firings(index, objects, span)
-    # Those whose trigger fires come first, since a comment shows only so many.
+    # Memories whose trigger fires come first, since a PR comment shows only so many.
     entries = [
         *index.at(index.rows_of_files(fired)).values(),
         *index.entries(Filter(rows=rows_about(index, paths))),
@@ -200,7 +200,7 @@ def _citation_reason(objects: Objects, span: Span, citation: Citation, change: F
 
 
 def _is_twin(cited: Citation, old: list[str], now: Citation, new: list[str]) -> bool:
-    """Finding the text again proves nothing if it is a copy that stood there all along."""
+    """Whether the cited lines changed, and `now` is only a copy that was there before."""
     text = old[cited.first - 1 : cited.last]
     if not cited.first or old.count(text[0]) < 2:
         return False

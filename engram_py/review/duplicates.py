@@ -23,10 +23,10 @@ _LARGEST_BUCKET = 30
 _MOST_COMMAND_CHARACTERS = 700
 _BY_HAND = "give one the rules of both with `engram edit` and mark the other superseded"
 
-# The keeper takes these over, and the next ones if it has none of its own.
+# The kept memory gains the copy's _JOINED values, and its _FILLED ones where it has none.
 _JOINED = ("topics", "paths", "triggers", "against", "fine", "evidence", "depends_on")
 _FILLED = (*ADVICE_FIELDS, "pin", "confidence")
-# These say where a file came from, or keep their effect when it is superseded.
+# Fields that may differ: they record a file's origin, or keep their effect once superseded.
 _IMMATERIAL = (
     *("id", "title", "body", "status", "file_path", "supersedes", "written_after"),
     *("author", "agent", "branch", "commit", "source", "source_id", "source_hash"),
@@ -35,7 +35,7 @@ _REFERENCES = ("depends_on", "conflicts_with")
 
 
 def near_duplicates(entries: Sequence[Entry]) -> Iterator[Finding]:
-    """Compares only memories that share one of their rarest words, so it grows with the store."""
+    """Yield similar pairs. To scale, only memories that share a rare word are compared."""
     compared = sorted((e for e in entries if e.kind != "handoff"), key=lambda entry: entry.id)
     words = [key_words(" ".join([e.title, *sections(e.memory.body).values()])) for e in compared]
     holders = Counter(word for held in words for word in held)
@@ -63,7 +63,7 @@ def near_duplicates(entries: Sequence[Entry]) -> Iterator[Finding]:
 
 
 def _are_different_reverts(one: Memory, other: Memory) -> bool:
-    """Most of their words are the form that `learn` fills in, so their lines tell them apart."""
+    """Whether both are learned reverts with different examples. Their prose is mostly template."""
     are_reverts = is_learned_revert(one) and is_learned_revert(other)
     return are_reverts and set(one.against) != set(other.against)
 
@@ -93,7 +93,7 @@ def _keeping(keeper: Entry, other: Entry) -> Remedy | None:
 
 
 def same_words(live: Sequence[Entry]) -> Iterator[list[Entry]]:
-    """Groups of two or more. The one to keep comes first: a frozen one, or else the oldest."""
+    """Return groups of identical wording. The one to keep, frozen or else oldest, comes first."""
     groups = defaultdict(list)
     for entry in sorted(live, key=lambda e: (e.status != "frozen", e.id)):
         if entry.kind != "handoff":

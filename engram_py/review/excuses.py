@@ -57,7 +57,7 @@ def by_commit(
 
 
 def place_of(firing: Firing) -> tuple[str, ...]:
-    """A trigger about a whole commit may cite any line of its file."""
+    """Return a key to compare firings by, without the line if the trigger is about a commit."""
     return firing.key[:3] if firing.is_about_the_commit else firing.key
 
 
@@ -68,7 +68,7 @@ def excused(
     setting: Setting,
     skipped_authors: Sequence[str],
 ) -> Iterator[Firing]:
-    """Yield the firings: none that is only a bot's, and with its trailer one that has a trailer."""
+    """Yield the firings, dropping those that only bots caused and attaching trailer exceptions."""
     if not firings or not any(c.allowances or c.is_by(skipped_authors) for c in commits):
         yield from firings
         return

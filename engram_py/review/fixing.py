@@ -101,7 +101,10 @@ class Plan:
             self.for_a_person.append(fix._replace(commands=tuple(commands)))
 
     def _renewal(self, entry: Entry, citations: list[Move]) -> str | None:
-        """None if cited lines have changed, since `mark` would vouch for the new ones."""
+        """Return the `engram mark` command that updates the moved citations.
+
+        None if cited lines have changed, since `mark` would vouch for the new ones.
+        """
         evidence = moved(entry.memory._replace(evidence=entry.evidence), citations).evidence
         after = entry._replace(standing=entry.standing._replace(evidence=evidence))
         checked = with_citations(self._repository, after, self._follower.whereabouts).citations
@@ -114,7 +117,10 @@ class Plan:
         return shell_line(*words)
 
     def _fold(self, keeper: Entry, copy: Entry) -> None:
-        """The copy is superseded, not deleted: its id still resolves, and no import re-adds it."""
+        """Merge `copy` into `keeper`.
+
+        The copy is superseded, not deleted: its id still resolves, and no import re-adds it.
+        """
         if copy.status in ("frozen", "needs_review") or keeper.expires != copy.expires:
             return
         was_reconfirmed = keeper.standing.evidence or copy.standing.evidence
@@ -134,7 +140,7 @@ class Plan:
             self.fixes.append(fix._replace(ids=(copy.id, keeper.id)))
 
     def _edit(self, memories: Sequence[Memory]) -> bool:
-        """All or none: False if one of them is frozen, or needs an editor."""
+        """Plan all these edits, or none: return False if one is frozen or needs editing by hand."""
         files = {}
         for memory in memories:
             path = memory.file_path
@@ -169,7 +175,7 @@ class Fixed(NamedTuple):
 
 
 def fix(recorder: Recorder, *, dry_run: bool) -> Fixed:
-    """It never commits, whatever `auto_commit` says: the diff is there to be reviewed."""
+    """Plan and apply the fixes. Never commits, even with `auto_commit`: the diff needs review."""
     repository = recorder.repository
     follower = Follower(repository)
 
@@ -210,7 +216,7 @@ def fix(recorder: Recorder, *, dry_run: bool) -> Fixed:
 
 
 def _is_settled(finding: Finding, plan: Plan, dry_run: bool) -> bool:
-    """Whether the plan has an answer to it, which the files do not show yet."""
+    """Whether the plan has a fix for the finding that is not yet applied."""
     pending = plan.for_a_person + (plan.fixes if dry_run else [])
     if any((fix.code, fix.file_path) == (finding.code, finding.file_path) for fix in pending):
         return True

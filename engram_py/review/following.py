@@ -47,7 +47,7 @@ class Follower:
         self.whereabouts = BulkWhereabouts(repository)
 
     def lost_places(self, memory: Memory) -> Iterator[Place]:
-        """Those whose files have gone, unless the memory names their new place already."""
+        """Yield paths and triggers whose files have gone, unless the new place is named too."""
         groups = [
             ("paths", "", {path: path for path in memory.places}),
             ("paths", "!", {path: path[1:] for path in memory.paths if path not in memory.places}),
@@ -69,7 +69,7 @@ class Follower:
         ]
 
     def citation_moves(self, entry: Entry) -> Iterator[Move]:
-        """Each keeps its fingerprint, so lines that have changed are still reported."""
+        """Yield the moved citations. Each keeps its fingerprint, so changed lines still show."""
         for text in entry.evidence:
             citation = parse_citation(text)
             if not citation or os.path.lexists(self._repository.path(citation.path)):

@@ -1,4 +1,4 @@
-"""What a change does to frozen memories, and those that cannot be understood."""
+"""What a change does to frozen memories, and frozen memories that are malformed or unreadable."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -41,7 +41,7 @@ def changed_freezes(
 
 
 def _as_a_rule(entry: Entry) -> Memory:
-    """The topics that are followed at its source are no part of what was frozen."""
+    """Return the memory without `source_topics`, which a freeze does not cover."""
     return entry.memory._replace(source_topics=())
 
 
@@ -89,7 +89,7 @@ def _about(entry: Entry, code: str, severity: str, message: str, hint: str) -> F
 
 
 def malformed_triggers(repository: Repository, frozen: Iterable[Entry]) -> Iterator[Finding]:
-    """Only a warning: the repair needs a person's unfreeze, which other work cannot wait for."""
+    """Yield only warnings: a repair needs a person's unfreeze, and must not block other work."""
     for entry in frozen:
         for field, error in rule_errors(repository, entry.memory):
             if field == "triggers":
@@ -99,7 +99,7 @@ def malformed_triggers(repository: Repository, frozen: Iterable[Entry]) -> Itera
 
 
 def require_frozen_readable(index: Index, objects: Objects, snapshot: Snapshot) -> None:
-    """Any other unreadable file is for `validate` to report, and holds up nobody's commit."""
+    """Raise if a frozen memory is unreadable. Other bad files are left to `validate`."""
     faults = {f.file_path: f for f in index.findings() if f.severity == ERROR and not f.ids}
     if not faults:
         return
@@ -119,7 +119,7 @@ def require_frozen_readable(index: Index, objects: Objects, snapshot: Snapshot) 
 
 
 def _frozen_by(changes: list[Memory]) -> set[int | None]:
-    """The targets of freezes that no unfreeze has seen. Ids give no order, as clocks differ."""
+    """Return the ids still frozen, going by links: ids give no order, as clocks differ."""
     saw = {change.id: change.supersedes for change in changes}
     pending = [earlier for change in changes if change.unfreeze for earlier in change.supersedes]
     lifted = set()

@@ -32,7 +32,7 @@ def outdated_rules(folder: Folder, entries: Sequence[Entry]) -> Iterator[Finding
 
 
 def outdated_by(index: Index, objects: Objects, span: Span) -> Iterator[tuple[Entry, str]]:
-    """Each with the file that the branch has changed."""
+    """Yield each memory whose quoted rule the branch rewords or removes, with the changed file."""
     changes = {change.old_path: change for change in span.files if change.old_blob}
     checks = Checks(objects.repository)
 
@@ -83,7 +83,7 @@ def retry_findings(folder: Folder, entries: Sequence[Entry]) -> Iterator[Finding
 
 
 def made_due(index: Index, objects: Objects, span: Span) -> Iterator[Entry]:
-    """Those whose conditions hold at the branch's head, and did not where it began."""
+    """Yield the memories whose retry conditions hold at the branch's head, but not at its fork."""
     before = Checker(CommitFiles(objects, span.fork_commit or empty_tree(objects.repository)))
     if span.head_commit:
         after = Checker(CommitFiles(objects, span.head_commit))
@@ -96,7 +96,7 @@ def made_due(index: Index, objects: Objects, span: Span) -> Iterator[Entry]:
 
 
 def dead_handoffs(repository: Repository, live: Sequence[Entry]) -> Iterator[tuple[Entry, str]]:
-    """Each with what became of its branch."""
+    """Yield each open handoff whose branch has ended, with how it ended."""
     ending = EndedBranches(repository).ending
     for entry in live:
         is_open = entry.kind == "handoff" and entry.status == "active"

@@ -27,7 +27,7 @@ class _State(NamedTuple):
 
 
 def new_contradictions(objects: Objects, span: Span) -> list[Finding]:
-    """Those that would stand after the merge, and do not on the base."""
+    """Return the contradictions that would exist after the merge, and do not on the base."""
     merged = span.merged
     if merged == span.base:
         return []

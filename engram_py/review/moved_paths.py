@@ -21,7 +21,7 @@ _FEW = 4
 
 
 class Fate(NamedTuple):
-    """`intact`, `renamed`, `scattered` or `missing`."""
+    """What became of a path: `intact`, `renamed`, `scattered` or `missing`."""
 
     state: str
     # The patterns to put in its place if it was renamed; where its files are if scattered.
@@ -32,7 +32,7 @@ _INTACT = Fate("intact")
 
 
 class MovedPaths:
-    """It keeps git's answers, so make one for each command."""
+    """Follows paths through renames. It caches git's answers, so make one for each command."""
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
@@ -40,7 +40,7 @@ class MovedPaths:
         self._fates: dict[tuple[str, int | None], Fate] = {}
 
     def fate(self, written: str, memory: Memory) -> Fate:
-        """`written` is one of the memory's paths, without its `!`, or an `edit:` pattern."""
+        """Return what became of one of the memory's paths (without `!`) or `edit:` patterns."""
         pattern = bare_path(written)
         if not pattern or self._repository.relative(fixed_part(pattern)) is None:
             return _INTACT
@@ -158,7 +158,7 @@ def _homes(files: set[str]) -> tuple[str, ...]:
 
 
 def _rewritten(pattern: str, old: str, new: str) -> Iterator[str]:
-    """The patterns that would stand to `new` as this one stands to `old`."""
+    """Yield guesses at the pattern's new form, given that the file `old` moved to `new`."""
     fixed = fixed_part(pattern)
     old_names, new_names = old.split("/"), new.split("/")
     beneath = len(old_names) - len(fixed.split("/"))

@@ -22,7 +22,7 @@ from engram_py.store.secrets import GUESSED, Secret, find_secrets
 
 
 def scan_store(folder: Folder, allowed: Sequence[str]) -> Iterator[Finding]:
-    """Every file in the store's folders, since git shares those that are no memory too."""
+    """Scan every file in the store's folders, since git also shares files that are not memories."""
     paths = set(folder.paths())
     tops = [folder.private_dir] if folder.linked_parent() else [folder.private_dir, MEMORIES_DIR]
     for top in tops:
@@ -62,7 +62,7 @@ def added_secrets(objects: Objects, span: Span, code: list[FileChange]) -> Itera
     failing = set(found)
     if found and (now := allowed(span.head_commit)) != before:
         failing = set(_secrets_in(objects, span, code, (*before, *now)))
-    # What only this change allows passes, with a word to the reviewer.
+    # A secret that only this change's config allows is a warning, not an error.
     for finding in found:
         yield finding if finding in failing else finding._replace(severity=WARNING)
 

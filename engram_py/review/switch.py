@@ -8,7 +8,7 @@ from engram_py.text.lines import counted
 
 
 def switch_notice(repository: Repository, old: str, new: str) -> str | None:
-    """Asks git and not the cache, which may never have seen the memories that have just gone."""
+    """Count the memories that came and went. Asks git: the cache may never have seen them."""
     if old == new or is_rebasing(repository) or not (is_hash(old) and is_hash(new)):
         return None
     command = ("diff-tree", "-r", "--no-renames", "--name-status", "-z", old, new)

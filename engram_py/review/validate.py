@@ -107,7 +107,7 @@ def _stale_briefings(index: Index, repository: Repository) -> Iterator[Finding]:
 
 
 def saved_briefings(repository: Repository) -> Iterator[tuple[str, str]]:
-    """The path of each, and how it begins."""
+    """Yield the path and first 200 bytes of each saved briefing."""
     listed = ask_git(repository, "grep", "--untracked", "-lzIF", "-e", STAMP_OPENING)
     for name in split_records(listed) if repository.is_git else _plain_files(repository):
         try:

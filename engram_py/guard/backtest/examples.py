@@ -28,11 +28,14 @@ class Examples:
     """Tries a memory's triggers on lines and commands."""
 
     def __init__(self, repository: Repository, memory: Memory, files: Sequence[str] = ()) -> None:
-        """To try many memories, list the repository's `files` once."""
+        """Pass the repository's `files` to avoid listing them again for each memory."""
         self._repository, self._memory, self._files = repository, memory, files
 
     def triggers_fired(self, example: str, *, everywhere: bool = False) -> list[str]:
-        """A line is tried in a file of each language. With `everywhere`, it must fire in all."""
+        """Return the triggers that the example fires.
+
+        A line is tried in a file of each language. With `everywhere`, it must fire in all.
+        """
         found = []
         for written in self._memory.guard_triggers:
             results = list(self._results(written, example))
@@ -56,7 +59,7 @@ class Examples:
                 yield FailedExample("fine", example, f"it fires the trigger {readable(trigger)}")
 
     def failures_of_triggers(self) -> list[FailedExample]:
-        """Drop the examples of a form for which the memory has no trigger."""
+        """Return the failures, except `against` examples of a form that no trigger covers."""
         triggers = map(Trigger.parse, self._memory.triggers)
         forms = {form for trigger in triggers for form in _forms_for(trigger)}
         failed = self.failures() if forms else ()

@@ -14,7 +14,7 @@ from engram_py.text.globs import in_scope
 
 
 def tree_files(repository: Repository) -> list[str]:
-    """Those that git tracks or would add, outside the store."""
+    """Return the files that git tracks or would add, outside the store."""
     if repository.is_git:
         paths = tracked_and_untracked_files(repository)
     else:

@@ -29,7 +29,10 @@ def examples_tested(
     refs: Sequence[str | int],
     progress: ShowProgress,
 ) -> list[Backtest]:
-    """The part that needs the cache. Without `refs`, every memory in force that has rules."""
+    """Test the examples of `refs`, or of every memory in force that has rules.
+
+    This is the only stage of a backtest that needs the cache.
+    """
     return [
         Backtest(entry, failed_examples(index, repository, config, entry))
         for entry in progress("Examples", _chosen(index, refs))

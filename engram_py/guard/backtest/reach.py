@@ -89,7 +89,7 @@ def reaches(
 def _in_tree(
     repository: Repository, memories: Sequence[Memory], deadline: float
 ) -> tuple[dict[Rule, Reach], bool]:
-    """Also returns whether every file was read."""
+    """Return each trigger's matches in the working tree, and whether every file was read."""
     sought = {
         (memory, trigger): _words_needed(trigger)
         for memory in memories
@@ -114,13 +114,13 @@ def _in_tree(
 
 
 def _words_needed(trigger: str) -> list[bytes]:
-    """What a file must hold to fire it, the likeliest to be missing first."""
+    """Return the words that a file must contain to fire the trigger, longest first."""
     words = Trigger.parse(trigger).clues
     return sorted((word.encode() for word in words if word.isascii()), key=len, reverse=True)
 
 
 def _may_fire(repository: Repository, path: str, sought: dict[Rule, list[bytes]]) -> list[Rule]:
-    """Those whose words the file holds. Looking at bytes is much quicker than decoding them."""
+    """Return the rules whose words the file contains. Searching bytes is quicker than decoding."""
     # Many rules share their paths.
     covering = {paths for paths in {memory.paths for memory, _ in sought} if in_scope(paths, path)}
     applying = [
@@ -143,7 +143,7 @@ def _may_fire(repository: Repository, path: str, sought: dict[Rule, list[bytes]]
 def _in_history(
     repository: Repository, memories: Sequence[Memory], deadline: float, most: int
 ) -> tuple[Counter[Rule], int]:
-    """Commits stopped, and how many were tried."""
+    """Return how many commits each trigger would have stopped, and how many were tried."""
     stops: Counter[Rule] = Counter()
     tested = 0
     types = {Trigger.parse(trigger).type for memory in memories for trigger in memory.triggers}
@@ -165,7 +165,7 @@ def _until(deadline: float, items: Sequence[T], least: int) -> Iterator[T]:
 
 
 def line_triggers(memory: Memory) -> tuple[str, ...]:
-    """Those that a line can fire. The others speak of an act, which no line of a file shows."""
+    """Return the triggers that an existing line can fire, as opposed to a command or an edit."""
     parsed = {written: Trigger.parse(written) for written in memory.triggers}
     return tuple(
         written
@@ -209,7 +209,7 @@ class Commit(NamedTuple):
 
 
 def recent_commits(repository: Repository, most: int) -> list[Commit]:
-    """Newest first. A merge only repeats the commits that it brings."""
+    """Return the last commits, newest first, without merges, which only repeat other commits."""
     options = ("--no-merges", f"--max-count={most}", "--format=%H%x00%P%x00%s")
     listed = ask_git(repository, "rev-list", *options, "HEAD", "--") or ""
     commits = [Commit(*line.split("\0", 2)) for line in listed.split("\n") if "\0" in line]
@@ -221,7 +221,7 @@ def recent_commits(repository: Repository, most: int) -> list[Commit]:
 
 
 def small_commits(repository: Repository, most: int) -> list[Commit]:
-    """Those among the last `most` that can be read in a moment."""
+    """Return the commits among the last `most` that are small enough to read quickly."""
     # A partial clone would go to the network for old versions of files.
     if ask_git(repository, "config", "--get-regexp", r"^remote\..*\.promisor$"):
         return []

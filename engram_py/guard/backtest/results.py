@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engram_py.model.entry import Entry
 
-# Given a stage's name and its items, it yields the items, and may show how far they have come.
+# Takes a stage's name and items, and yields the items, optionally showing progress.
 ShowProgress = Callable[[str, Sequence[Any]], Iterable[Any]]
 
 
@@ -27,7 +27,7 @@ class StoppedCommit(NamedTuple):
     commit: str
     subject: str
     triggers: list[str]
-    # The first place where one of them fired.
+    # The first place where one of the triggers fired.
     path: str
     text: str
 

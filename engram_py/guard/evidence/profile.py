@@ -24,7 +24,7 @@ _WORDS_FOR = {
         smaller centre center darker lighter unused""",
 }
 
-# These two kinds settle the matter. Every other has a row in the table of weights.
+# These two kinds of evidence decide alone. Every other kind has a row in WEIGHTS.
 OUTRIGHT, EXCUSED = "outright", "excused"
 
 
@@ -41,9 +41,9 @@ class Profile(NamedTuple):
 
 @lru_cache(maxsize=256)
 def profile_of(entry: Entry) -> Profile:
-    """Worked out for each candidate of a query: doing it for all at sync would slow a rebuild.
+    """Return the memory's words and literals. The result is cached, so do not modify it.
 
-    A server or a backtest meets the same memories again, so it is shared and must not be changed.
+    Computed per query: doing it for every memory at sync would slow a rebuild.
     """
     memory = entry.memory
     profile = Profile(
@@ -58,7 +58,7 @@ def profile_of(entry: Entry) -> Profile:
     found = [span for span in spans(memory, entry.status) if span.text.strip()]
     found += [Span(topic, SUBJECT) for topic in memory.topics]
     for span in sorted(found, key=lambda span: -span.side):
-        # An address shares its words with every other.
+        # Skip URLs, which all share the same words.
         words = [word for word in span.text.split() if "://" not in word]
         text = " ".join(words)
         # Most of any prose is plain lower-case words, which are neither code nor names.
@@ -80,7 +80,7 @@ def _bans(text: str) -> list[set[str]]:
 
 
 def _unqualified(word: str) -> str:
-    """`java.util.Optional` and `gpt-4o` match whole, and never by what other names share."""
+    """Strip the parts that `java.util.Optional` or `gpt-4o` would share with other names."""
     if word.isalpha():
         return word
     if "-" in word.lstrip("`-") and any(map(str.isdigit, word)) and word.lstrip("`")[0].isalpha():
@@ -98,7 +98,7 @@ class Intent(NamedTuple):
     # The words that have capitals.
     names: Sequence[str]
     paths: Sequence[str]
-    # Words for what it removes or replaces.
+    # The words for what the proposal removes or replaces.
     leaving: frozenset[str]
     medium: str
 

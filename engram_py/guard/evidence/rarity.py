@@ -1,4 +1,4 @@
-"""How telling a word is. One that fills the store or the repository tells nothing."""
+"""Word rarity. A word that is common in the store or the repository is no evidence."""
 
 import math
 from contextlib import suppress
@@ -14,13 +14,13 @@ from engram_py.text.words import is_everyday, stem
 _EVERYDAY = 0.25
 # In a small store every word is rare by count, so rarity is judged as if it held this many.
 _SMALLEST_STORE = 40
-# A word fills a collection from this share of it, but a few holders are never too many.
+# A word is too common once _FULL of the texts contain it, unless they are at most _FEW.
 _FULL, _FEW = 1 / 3, 3
 _SAMPLED_FILES, _SAMPLED_BYTES = 100, 20_000
 
 
 class Rarity:
-    """From 1 for words that one memory holds, to 0 for those that fill the store."""
+    """Scores a phrase from 1, if one memory contains it, to 0, if it is common in the store."""
 
     def __init__(self, index: Index) -> None:
         self._index = index
@@ -35,7 +35,7 @@ class Rarity:
         return by_count * self.room(*words)
 
     def room(self, *words: str) -> float:
-        """1 for words that are far from filling anything, and 0 for those that do."""
+        """Return 1 for a rare phrase, falling to 0 once a third of all memories contain it."""
         return _room(self._held(words), self.store_size)
 
     def _held(self, words: tuple[str, ...]) -> int:
@@ -46,7 +46,7 @@ class Rarity:
 
 
 class RarityInRepository(Rarity):
-    """Also plays down what fills the repository's files. It reads a sample of them."""
+    """Also discounts words that are common in a sample of the repository's files."""
 
     def __init__(self, index: Index, repository: Repository) -> None:
         super().__init__(index)

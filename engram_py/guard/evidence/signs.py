@@ -18,7 +18,7 @@ _USUAL_WORDS = 45
 _MOST_OF = 0.75
 _REMOVAL = frozenset(map(stem, ("delete", "drop", "strip", "uninstall", "replace")))
 
-# From this likeness a proposal is the example over again, and from the next it is much like it.
+# Similarity thresholds: the proposal repeats an example, or closely resembles it.
 _SAME, _MUCH_LIKE = 0.9, 0.6
 
 _COMMIT_TYPE = r"^\w+(?:\([^)]*\))?!?: "
@@ -65,7 +65,7 @@ def shared_words(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[E
 
 
 def quoted_code(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
-    # The setting of a failure says nothing of what failed.
+    # The context of a failure does not identify what failed.
     failed = has_failed(profile.entry.memory, profile.entry.status)
     idle = (PRESCRIBED, SUBJECT) if failed else (PRESCRIBED,)
     said = intent.spelling.lower()
@@ -81,7 +81,7 @@ def quoted_code(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Ev
 
 
 def removal(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
-    """Getting rid of what is banned follows the memory, unless that is the thing banned."""
+    """Excuse a proposal that removes what the memory bans, unless removal itself is banned."""
     if not intent.leaving:
         return
     triggers = map(Trigger.parse, profile.entry.memory.triggers)
@@ -95,7 +95,7 @@ def removal(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Eviden
 
 def _is_telling(shared: dict[str, float], profile: Profile) -> bool:
     sides = [profile.words[root] for root in shared]
-    # Sharing only the setting of a failure, as in "X for the cache", is no return to it.
+    # Sharing only a failure's context (the cache, in "X for the cache") does not repeat it.
     if has_failed(profile.entry.memory, profile.entry.status) and set(sides) == {SUBJECT}:
         return False
     rare = [root for root in shared if not is_everyday(root)]
@@ -150,7 +150,7 @@ def _parsed(memory: Memory) -> tuple[list[Example], list[Example]]:
 def _by_words(
     intent: Intent, against: list[Example], fine: list[Example], rarity: Rarity
 ) -> Iterator[Evidence]:
-    """By rare words, whatever the example's form."""
+    """Yield evidence from the rare words shared with examples of any form."""
     said = {stem(word): word for word in intent.words}
 
     def likeness(example: Example) -> float:
@@ -178,11 +178,11 @@ def _stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, split_words(text)))
 
 
-# A revert's title is a commit's subject, which mostly names a part of the project. Sharing some of
-# its words is ordinary work there, so only a restatement counts.
-
-
 def restated_subject(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
+    """Yield evidence if the proposal restates, or undoes, a reverted commit's subject.
+
+    A subject mostly names a part of the project, so sharing only some of its words is ordinary.
+    """
     label, _, subject = profile.entry.title.partition(": ")
     if label != REVERT_LABEL or subject.startswith(UNNAMED_CHANGE):
         return

@@ -1,4 +1,4 @@
-"""Which memories a proposal seems to go against. Its writer asked, and can judge the answer."""
+"""Which memories a proposal seems to go against. Its author asked, so can judge a guess."""
 
 from collections.abc import Iterator
 from itertools import islice, pairwise
@@ -57,7 +57,7 @@ SOURCES: list[Source] = [
 def guesses(index: Index, facts: Facts) -> Iterator[Guess]:
     in_store, in_repository = Rarity(index), RarityInRepository(index, facts.repository)
     for intent, profile in pairs(index, facts):
-        # The repository can only play evidence down, so it is read only before speaking.
+        # The repository can only lower a score, so it is read only to confirm a guess.
         if _guess(intent, profile, in_store) and (guess := _guess(intent, profile, in_repository)):
             yield guess
 
@@ -89,7 +89,7 @@ def _terms(intent: Intent) -> Iterator[str]:
 
 
 def evidence(intent: Intent, profile: Profile, rarity: Rarity) -> dict[str, Evidence]:
-    """The strongest of each kind."""
+    """Return the strongest evidence of each kind."""
     memory = profile.entry.memory
     # Until an agent rewrites it, a revert's words only name the part of the project that it was in.
     is_plain = is_learned_revert(memory) and not proposals_against(memory)
@@ -100,7 +100,7 @@ def evidence(intent: Intent, profile: Profile, rarity: Rarity) -> dict[str, Evid
 
 
 def column_of(entry: Entry) -> int:
-    """Prose counts for less in a memory that has examples."""
+    """Return the column of WEIGHTS to use: prose counts for less in a memory with examples."""
     return 1 if entry.memory.against else 0
 
 

@@ -97,7 +97,7 @@ def _files(step: Step, repository: Repository) -> Iterator[Risk]:
 
 
 def _precious(step: Step, target: str, repository: Repository) -> str | None:
-    """Why git could not bring this back; None if it could, or if nobody would want it."""
+    """Return why git could not restore the target; None if it could, or if it is disposable."""
     path = step.locate(target)
     if path.startswith("$"):
         empty_means_root = path.endswith(("/", "/*")) and not path.startswith(_SCRATCH)
@@ -200,7 +200,7 @@ def _is_one_of(word: str, choices: str) -> bool:
 
 @lru_cache
 def _rows_about(program: str) -> list[tuple[str, list[str]]]:
-    """Each with its heading."""
+    """Return the heading and terms of each row about this program in command_risks.txt."""
     rows, heading = [], ""
     with open(os.path.splitext(__file__)[0] + ".txt", encoding="utf-8") as table:
         for line in table:
@@ -212,7 +212,7 @@ def _rows_about(program: str) -> list[tuple[str, list[str]]]:
 
 
 def guessed_risks(step: Step) -> Iterator[Risk]:
-    """No table holds every tool or script, but most name what they do."""
+    """Guess risks from the words of a command that is not in the table, such as `destroy`."""
     program = step.program
     changes_packages = program in programs.PACKAGE_MANAGERS and not (
         programs.ADDING.union(programs.REMOVING).isdisjoint(step.operands[:2])
@@ -239,7 +239,7 @@ def guessed_risks(step: Step) -> Iterator[Risk]:
 
 
 def _is_about_code(step: Step) -> bool:
-    """What a test runner or a generator is given only names code."""
+    """Whether the step runs tests or a generator, whose arguments only name code."""
     leading = [word.lower() for word in (step.program, *step.operands[:1])]
     if any("test" in word or word in _TEST_RUNNERS for word in leading):
         return True

@@ -13,14 +13,14 @@ _TRAILER = rf"(?im)(?:^|[ \"'=]){MARK} *[:=] *#?(\d{{14}}):? +([^\n]*\w[^\n]*)"
 
 
 def allowances_on(source: Source, line: int) -> Iterator[Allowance]:
-    """Those in a comment on this line, which counts from 0."""
+    """Yield the exceptions in a comment on this line, which counts from 0."""
     text = source.lines[line]
     for mark in re.finditer(MARK, text) if MARK in text else ():
         found = re.match(_COMMENT, text[mark.start() : mark.start() + 500])
         reason = re.split(f"{_COMMENT_END}|{MARK}", found[2])[0].strip() if found else ""
         if not found or not re.search(r"\w", reason):
             continue
-        # Where comments cannot be told, the mark is taken for one.
+        # In a language without a lexer, assume that the mark is in a comment.
         if source.is_in("comments", line, mark.start()) or not source.lexer:
             yield Allowance(int(found[1]), reason, source.path, line + 1)
 

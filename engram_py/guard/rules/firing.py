@@ -1,4 +1,4 @@
-"""What trying triggers takes, and what it gives."""
+"""The inputs and results of matching triggers."""
 
 from collections.abc import Callable, Collection
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.triggers import Trigger
 from engram_py.text.globs import covers
 
-# It opens an exception.
+# The keyword that starts an exception's comment or trailer.
 MARK = "engram-allow"
 
 
@@ -22,7 +22,7 @@ class Allowance(NamedTuple):
 
 class Firing(NamedTuple):
     memory: Memory
-    # As the memory holds it.
+    # As written in the memory.
     trigger: str
     path: str = ""
     # From 1; 0 for a command or a whole file. A removed line has its old number.
@@ -42,7 +42,7 @@ class Firing(NamedTuple):
 
     @property
     def is_about_the_commit(self) -> bool:
-        """It has no line on which to put a comment, so a trailer is its exception."""
+        """Whether an exception needs a commit trailer, because there is no line to comment on."""
         trigger = Trigger.parse(self.trigger)
         return trigger.type == "edit" or trigger.takes_away or bool(trigger.with_file)
 
@@ -55,7 +55,7 @@ class Unchecked(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """What only some callers know. A trigger that needs what is not known does not fire."""
+    """Context that only some callers have. A trigger that needs missing context does not fire."""
 
     # Every file of the whole change, for `with`.
     changed: Callable[[], Collection[str]] | None = None

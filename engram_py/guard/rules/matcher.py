@@ -115,7 +115,7 @@ class _Rule:
         self.unchecked = self.unchecked or Unchecked(self._memory, self._written, path, why)
 
     def _applies_to(self, path: str) -> bool:
-        """Never to the store, since its files quote the rules."""
+        """Whether the file is in scope. The store never is, since its files quote the rules."""
         is_within = partial(_in_scope, self._scope, path)
         return not path or (not in_store(path) and holds_in_any_case(is_within, self._repository))
 
@@ -219,7 +219,7 @@ class Change:
                 yield line
 
     def allowance(self, scan: Scan, line: int) -> Allowance | None:
-        """A comment that exempts a violation on the line above is used up there."""
+        """Return the exception on this line, or on the line above unless that is a violation."""
         for place in (line, line - 1) if line else (line,):
             for found in allowances_on(scan.source, place):
                 if found.memory_id == self._memory.id and (place == line or place not in scan.all):
@@ -228,7 +228,7 @@ class Change:
 
     @cached_property
     def _declares_more(self) -> bool:
-        """`pip install a redis` brings in no more of redis than `pip install redis` did."""
+        """Whether the edit adds a declaration: `pip install redis` to `... a redis` adds none."""
         is_conditional = self._trigger.needs or self._trigger.unless or MARK in self._edit.before
         return bool(self.new.declared) and bool(
             is_conditional or uncancelled(self.new.declared, self.old.declared, line_key)
@@ -246,7 +246,7 @@ class Change:
         return self.old.source.lines[origin].strip() == self.new.source.lines[line].strip()
 
     def _without_companions(self) -> list[int]:
-        """For `needs:A => B`. Rewording a line that was there already adds no new one."""
+        """Return new matches of A that lack B, for `needs:A => B`. A reworded line is not new."""
         alone = self._alone(self.new)
         were_alone = self._alone(self.old) if alone else set()
         if len(alone) <= len(were_alone) or self._gains_a_shared_companion():
@@ -263,7 +263,10 @@ class Change:
         return {n for n in scan.all if not companions or not any_between(companions, n, end(n))}
 
     def _gains_a_shared_companion(self) -> bool:
-        """One outside every match's block, as an import or an annotation is, serves them all."""
+        """Whether the edit adds a companion outside every match's block, which serves them all.
+
+        An import or an annotation is such a companion.
+        """
         owned = {
             n for line in self.new.all for n in range(line, self.new.source.block_end(line) + 1)
         }

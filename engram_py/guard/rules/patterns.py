@@ -17,7 +17,7 @@ _WILDCARD = r"[*?]|\[!?\]?[^\]]*\]"
 
 
 def runs(pattern: str, step: Step) -> bool:
-    """Options come in any order, so other arguments may stand before the pattern's first."""
+    """Whether the step matches the command pattern. Other arguments may precede its options."""
     start, dash, options = squeezed(pattern).partition(" -")
     for command in _spellings(step, is_one_word=" " not in squeezed(pattern)):
         if command_matches(pattern, command):
@@ -53,7 +53,10 @@ def command_matches(pattern: str, command: str) -> bool:
 
 
 def names_package(pattern: str, package: str) -> bool:
-    """In any version. A module is known by its top package, and a chart or path by its end."""
+    """Whether the pattern names the package, in any version.
+
+    A module also matches by its top package, and a chart or path by its last part.
+    """
     names = [package, package.partition(".")[0].partition("/")[0]]
     if not package.startswith("@"):
         names.append(package.rpartition("/")[2])
@@ -72,7 +75,10 @@ def package_clue(pattern: str) -> str:
 
 
 def holds_text(pattern: str, line: str) -> bool:
-    """In any case and with any spacing. An indented pattern asks for an indented line."""
+    """Whether the line contains the pattern, ignoring case and spacing.
+
+    An indented pattern requires an indented line.
+    """
     text, glob, _ = _line_pattern(pattern)
     said = squeezed(composed(line).lower())
     if pattern.startswith("  "):
@@ -87,7 +93,7 @@ def text_literals(pattern: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _line_pattern(written: str) -> tuple[str, str, list[str]]:
-    """As plain text, as a glob, and its literal pieces."""
+    """Return the pattern as plain text, as a glob, and as its literal pieces."""
     pattern = composed(squeezed(written)).lower() + " " * written.endswith(" ")
     # A bracket before a quote is code, such as a["b"], and no set of characters.
     glob = pattern.replace('["', '[[]"').replace("['", "[[]'")
@@ -106,7 +112,7 @@ def _ignores_case(repository: Repository) -> bool:
 
 
 def _spellings(step: Step, *, is_one_word: bool) -> list[str]:
-    """Also without the options before a subcommand, since `git -C DIR push` is a push."""
+    """Return the forms of the command to match, such as `git push` for `git -C DIR push`."""
     operands = step.operands
     start = step.arguments.index(operands[0]) if operands else 0
     spellings = list(step.spellings)
@@ -124,7 +130,7 @@ def _spellings(step: Step, *, is_one_word: bool) -> list[str]:
 
 
 def _without_version(pattern: str) -> str:
-    """After a dotted Maven group, a colon brings the artifact and not an image's tag."""
+    """Strip the version. After a dotted Maven group, a colon starts the artifact, not a tag."""
     group, colon, rest = pattern.partition(":")
     if colon and "." in group and "/" not in group:
         return f"{group}:{rest.partition(':')[0]}"

@@ -1,4 +1,4 @@
-"""Running a rule's regular expression, which may be a stranger's, within a limit of time."""
+"""Running a rule's regular expression, which may be untrusted, within a time limit."""
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +15,7 @@ class Unreadable(Exception):
 
 
 class Regexes:
-    """Each pattern that runs out of time leaves half as much for the next, so none adds up."""
+    """Runs patterns with a timeout that halves whenever one hits it, to bound the total time."""
 
     def __init__(self) -> None:
         self._seconds = _SECONDS
@@ -23,7 +23,7 @@ class Regexes:
     def spans(
         self, pattern: str, lines: Sequence[str], numbers: Iterable[int]
     ) -> Iterator[tuple[int, list[tuple[int, int]]]]:
-        """Yield each of those lines that matches, with the spans of its matches."""
+        """Yield each line number in `numbers` that matches, with the spans of its matches."""
         compiled, left = None, self._seconds
         for number in numbers:
             compiled = compiled or _compiled(pattern)

@@ -15,17 +15,17 @@ _LONGEST_STATEMENT = 50
 
 
 class Scan:
-    """Lines count from 0. A pattern that runs out of time raises Unreadable."""
+    """One trigger's matches in one text. Lines count from 0; a timeout raises Unreadable."""
 
     def __init__(self, trigger: Trigger, source: Source, regexes: Regexes) -> None:
         self._trigger, self.source, self._regexes = trigger, source, regexes
         # Why a line that `lines` gave could not be read, and so may or may not match.
         self.doubts: dict[int, str] = {}
-        # Where in each such line the subject stands.
+        # By line, the column at which the pattern matched.
         self.columns: dict[int, int] = {}
 
     def lines(self) -> Iterator[int]:
-        """Each once, as it is found."""
+        """Yield each matching line once, as it is found."""
         seen = set()
         for line, spans in self._subject():
             if line not in seen and self._meets_conditions(line, spans):
@@ -59,7 +59,7 @@ class Scan:
         return self._regexes.spans(pattern, self.source.lines, likely)
 
     def holding(self, pattern: str) -> Iterator[tuple[int, list[Span]]]:
-        """A statement that backslashes continue counts as its first line."""
+        """Yield the lines with the pattern. Lines joined by backslashes count as the first."""
         lines, literals = self.source.lines, text_literals(pattern)
         for line in self.source.lines_holding([literal] for literal in literals):
             if holds_text(pattern, lines[line]):
@@ -87,7 +87,7 @@ class Scan:
             return
         from engram_py.actions.packages import declarations
 
-        # A package is known by its whole file, so each line is then asked about in turn.
+        # `declared` covers the whole file, so check each line to locate the declaration.
         alone = (
             line
             for line in lines
@@ -139,7 +139,7 @@ class Scan:
 
 
 def any_between(lines: Sequence[int], first: int, last: int) -> bool:
-    """`lines` are in order."""
+    """Whether any of the sorted `lines` lies between `first` and `last`, inclusive."""
     at = bisect_left(lines, first)
     return at < len(lines) and lines[at] <= last
 

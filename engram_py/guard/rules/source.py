@@ -20,7 +20,7 @@ Span = tuple[int, int]
 
 
 class Source:
-    """Lines count from 0."""
+    """A file's path and text. Lines count from 0."""
 
     def __init__(self, path: str, text: str) -> None:
         self.path, self.text = path, text
@@ -124,7 +124,7 @@ class Source:
         return named[1] if named else ""
 
     def is_comment(self, line: int, column: int) -> bool:
-        """A docstring is one. In a language that is not known, nothing is."""
+        """Whether the position is in a comment or docstring. False in an unknown language."""
         if not self.lexer:
             return False
         part = bisect_right(self._parts, line) - 1
@@ -137,7 +137,7 @@ class Source:
 
     @cached_property
     def _parts(self) -> list[int]:
-        """The lines on which parts begin, and the end. None begins inside a comment, as a rule."""
+        """The first line of each part to lex, then the end. Parts rarely begin inside a comment."""
         parts = [0]
         for number, text in enumerate(self.lines if len(self.text) > _LEXED_WHOLE else ()):
             is_outermost = text[:1].isalpha() and text.rstrip()[-1] in ":;{)"

@@ -55,7 +55,7 @@ _INTERPRETERS = {
     "node": "javascript",
     "ruby": "ruby",
 }
-# Their script blocks are read too.
+# Files whose script blocks are parsed too.
 _PAGES = (".html", ".htm", ".vue", ".svelte", ".astro")
 _SCRIPT = r"(?is)<script\b[^<>]*+>(.*?)(?:</script|\Z)|\A---\n(.*?)\n---"
 # Outside a function, these grammars take a call for a conversion or a declaration.
@@ -83,7 +83,7 @@ _OPENINGS = {
 
 
 def language_of(path: str) -> str | None:
-    """Of a page, the language of its scripts."""
+    """Return the file's ast-grep language; for a page such as `.vue`, that of its scripts."""
     name = path.lower().rpartition("/")[2]
     suffix = os.path.splitext(name)[1] or name
     return _LANGUAGES.get(suffix) or ("typescript" if suffix in _PAGES else None)
@@ -152,7 +152,7 @@ def fault_in(trigger: Trigger, language: str) -> str:
 
 @lru_cache(maxsize=2048)
 def _configs(trigger: Trigger, language: str) -> list[Any]:
-    """What to ask ast-grep; nothing if the trigger was written for another language."""
+    """Return the trigger's ast-grep configs; none if it was written for another language."""
     config: Any = (
         json.loads(trigger.pattern) if trigger.is_rule else {"pattern": trigger.pattern.strip()}
     )
@@ -210,7 +210,7 @@ def _tree(text: str, language: str) -> "_Node":
 
 
 class _Node:
-    """Remembers its parts, so that a rule visits only the nodes around the lines with its words."""
+    """A syntax node that caches its children, so a search visits only those on candidate lines."""
 
     def __init__(self, node: "SgNode") -> None:
         self.node = node

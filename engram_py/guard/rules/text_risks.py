@@ -35,14 +35,14 @@ _DISPOSABLE = words(
 
 
 def sentence_risks(clause: str) -> Iterator[Risk]:
-    """The clause is one that proposes something."""
+    """Yield the risks in a clause that proposes something."""
     tokens = sentences.plain_words(sentences.main_part(clause))
     said = set(tokens)
     forces_push = "force-push" in said or {"force", "push"} <= said
     if forces_push or ("history" in said and said & {"rewrite", "squash"}):
         yield irreversible("history", "it rewrites git history")
         return
-    # Whatever it is that goes, the sentence says that it has no copy, or is all of production's.
+    # Any deletion is final if the sentence says there is no copy, or covers all of production.
     is_everything = tokens[1:2] in (["all"], ["every"]) and tokens[0] != "drop"
     is_final = re.search(_FINAL, clause) or (is_everything and "production" in said)
     for at, verb in enumerate(tokens):
@@ -61,7 +61,7 @@ def sentence_risks(clause: str) -> Iterator[Risk]:
 
 
 def edit_risks(edit: Edit) -> Iterator[Risk]:
-    """Writing a statement is not running it, except where the file exists to be run."""
+    """Yield the risk of destructive SQL, only in files that will be run: `.sql` and migrations."""
     path = edit.path.lower()
     if code.is_test(path) or not (path.endswith(".sql") or "migrat" in path):
         return

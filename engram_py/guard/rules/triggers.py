@@ -37,7 +37,7 @@ def suspects(index: Index, facts: Facts) -> list[Entry]:
 
 
 def runs_in(text: str) -> set[str]:
-    """Its runs of letters and digits, in lower case."""
+    """Return the text's runs of letters and digits, in lower case."""
     tokens = " ".join(set(composed(text).lower().split()))
     return set(re.findall(r"[^\W_]+", tokens))
 
@@ -73,7 +73,7 @@ def fired(
 
 
 def firings(memory: Memory, facts: Facts) -> list[Firing]:
-    """Those of one memory, as far as the action alone can tell."""
+    """Return one memory's firings that have no exception and need no context beyond the action."""
     return [
         one for one in fired([memory], facts, Setting(), Setting()).firings if not one.allowance
     ]

@@ -25,7 +25,7 @@ _UNTRACKED = "[?!]{2}"
 
 
 def removal_risks(step: Step, paths: list[str], repository: Repository) -> Iterator[Risk]:
-    """Agents delete their own scratch files all day, so only edits to tracked files count."""
+    """Yield a risk if deleting `paths` loses edits. Untracked files are often scratch: ignored."""
     inside = [step.inside(path, repository) for path in paths[:_MOST_PATHS]]
     present = [p for p in inside if p and ("*" in p or os.path.lexists(repository.path(p)))]
     if present and not step.remote:
