@@ -25,7 +25,7 @@ class Elsewhere(NamedTuple):
 
 
 def elsewhere(objects: Objects, here: Container[str]) -> Elsewhere:
-    """Where branches differ over a file, the most recently committed wins."""
+    """Return the memory files that only other branches hold. The newest branch's version wins."""
     head = full_head_commit(objects.repository)
     listed = run_git(
         objects.repository,
@@ -59,7 +59,7 @@ def once_held(repository: Repository, path: str, other: str | None) -> bool:
 
 def refs_holding(repository: Repository, names: Sequence[str]) -> dict[str, str]:
     """For each of these files that a branch or a stash has, one such ref."""
-    # The branch that has rested longest is the least likely to move.
+    # The branch with the oldest tip is the least likely to move.
     listing = ("for-each-ref", "--sort=committerdate", "--format=%(refname) %(symref)")
     listed = run_git(repository, *listing, "refs/heads", "refs/remotes", _STASH).splitlines()
     refs = {ref: ref for ref, *symbolic in map(str.split, listed) if not symbolic}
@@ -86,6 +86,6 @@ def deleted_by_commits(repository: Repository) -> set[str]:
 
 
 def files_of_ref(repository: Repository, ref: str) -> list[str]:
-    """One of these changes whenever the ref does, however git stores it."""
+    """Return files of which one changes whenever the ref does, however git stores it."""
     names = (ref, f"logs/{ref}", "packed-refs", "reftable/tables.list")
     return [os.path.join(repository.common_dir, name) for name in names]

@@ -35,7 +35,7 @@ def empty_tree(repository: Repository) -> str:
 
 
 def changes(repository: Repository, base: str | None, head: str) -> list[FileChange]:
-    """`base` is None before the first commit. `head` is a commit, INDEX or WORKING_TREE.
+    """Diff `base` (None before the first commit) against a commit, INDEX or WORKING_TREE.
 
     A working file that was only touched is listed too, since we never refresh the index.
     """

@@ -89,7 +89,7 @@ class UnreadableContent(GitFailed, EnvironmentProblem):
 
 
 class GitProcess:
-    """Starts at once, so that several questions can be on their way while we do other work."""
+    """A git command that starts at once, so that several can run while we do other work."""
 
     def __init__(self, repository: Location, *arguments: str) -> None:
         self._repository = repository
@@ -120,14 +120,14 @@ class GitProcess:
         return stdout
 
     def send(self, request: bytes) -> IO[bytes]:
-        """For a git that answers request by request. Returns the stream to read from."""
+        """Write a request to a long-running git, and return the stream to read its reply from."""
         assert self._process.stdin and self._process.stdout
         self._process.stdin.write(request)
         self._process.stdin.flush()
         return self._process.stdout
 
     def chunks(self, size: int) -> Iterator[bytes]:
-        """Its output as it comes. Git is stopped if the reader gives up early."""
+        """Yield the output as it comes. Git is stopped if the reader gives up early."""
         try:
             while chunk := self.send(b"").read(size):
                 yield chunk
@@ -141,7 +141,7 @@ class GitProcess:
         return self.output().decode(errors="replace").rstrip("\n")
 
     def answer(self) -> str | None:
-        """None when git says no, or fails; `doctor` shows a failure."""
+        """Return the output, or None when git says no or fails; `doctor` shows a failure."""
         try:
             return self.text()
         except GitFailed as error:
@@ -178,7 +178,7 @@ def run_git(repository: Location, *arguments: str) -> str:
 
 
 def ask_git(repository: Location, *arguments: str) -> str | None:
-    """For questions that can do without an answer: None if git is absent, fails or says no."""
+    """For optional questions: return the output, or None if git is absent, fails or says no."""
     try:
         return GitProcess(repository, *arguments).answer() if repository.is_git else None
     except EnvironmentProblem as problem:

@@ -25,7 +25,7 @@ def plain_subject(text: str) -> str:
 
 
 def commit_only(repository: Repository, paths: Sequence[str], message: str) -> None:
-    """Git's hooks may run engram, so the caller must not hold the writers' lock."""
+    """Commit just these files. Hooks may run engram, so the caller must not hold the write lock."""
     hint = "Commit the file yourself."
     if obstacle := _obstacle(repository):
         raise EngramError(obstacle, hint=hint)

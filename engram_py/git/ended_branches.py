@@ -15,7 +15,7 @@ _MOST_FILES_NAMED = 200
 
 
 class EndedBranches:
-    """It keeps git's answers, so make one for each command."""
+    """Finds which branches have ended. Caches git's answers, so make one for each command."""
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
@@ -45,13 +45,13 @@ class EndedBranches:
         return "squashed" if "squashed" in endings else "merged"
 
     def _was_known(self, branch: str, handoff: str) -> bool:
-        """A branch that never came here may be one that somebody has yet to push."""
+        """Whether this clone ever saw the branch. If not, somebody may have yet to push it."""
         has_landed = any(self._git("ls-tree", ref, "--", handoff) for ref in self._defaults)
         return has_landed or f"moving from {branch} to " in self._git("reflog", "--format=%gs")
 
     @cached_property
     def _sees_every_branch(self) -> bool:
-        """A single-branch clone does not."""
+        """Whether all branches of each remote are fetched, unlike in a single-branch clone."""
         fetched = self._git("config", "--get-regexp", r"^remote\..*\.fetch$").splitlines()
         remotes = {line.partition(" ")[0] for line in fetched}
         return remotes == {line.partition(" ")[0] for line in fetched if "refs/heads/*:" in line}
@@ -71,7 +71,7 @@ class EndedBranches:
         return "squashed" if own and own <= _changed_lines(self._git(*log, "--", *named)) else None
 
     def _is_unused(self, refs: list[str]) -> bool:
-        """A branch that was made here and has no commit yet only looks merged."""
+        """Whether the branch was made here and has no commit yet, so only looks merged."""
         if not refs[0].startswith("refs/heads/"):
             return False
         moves = self._git("reflog", "show", "--format=%gs", refs[0], "--").splitlines()
@@ -92,7 +92,7 @@ class EndedBranches:
 
     @cached_property
     def _refs(self) -> dict[str, list[str]]:
-        """By the name of the branch, the local one first."""
+        """Map each branch name to its refs, the local one first."""
         found = defaultdict(list)
         listed = self._git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes")
         for ref in listed.split():

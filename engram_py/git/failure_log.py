@@ -1,4 +1,4 @@
-"""Failures that nobody was there to see, kept in the git directory for `doctor`."""
+"""A log of failures that no user saw, kept in the git directory for `doctor`."""
 
 import os
 import time
@@ -25,7 +25,7 @@ def log_path(clone: Clone) -> str:
 
 
 def failures(clone: Clone) -> list[str]:
-    """Oldest first, each beginning with its time in UTC."""
+    """Return the logged failures, oldest first, each beginning with its time in UTC."""
     with suppress(OSError), open(log_path(clone), encoding="utf-8", errors="replace") as file:
         return file.read().splitlines()
     return []

@@ -19,7 +19,7 @@ _MOST_CANDIDATES = 200
 
 
 class Whereabouts:
-    """Where missing files went. It keeps git's answers, so make one for each command."""
+    """Finds where missing files went. Caches git's answers, so make one for each command."""
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
@@ -53,7 +53,7 @@ class Whereabouts:
         return _last_commit(self.repository, path, change)
 
     def _moves_in(self, commit: str | None) -> dict[str, str]:
-        """New names by old, in the commit or without one in the index."""
+        """Map old names to new for the commit's renames, or the index's if `commit` is None."""
         if commit not in self._moves:
             if commit:
                 sides = ["diff-tree", "-r", f"{commit}^", commit]
@@ -106,7 +106,7 @@ class BulkWhereabouts(Whereabouts):
 
 
 def _with_folders(renames: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """A folder has moved if a file in it has, and kept its place beneath it."""
+    """Map old names to new, adding each folder whose file moved and kept its relative path."""
     moves: dict[str, str] = {}
     for old, new in renames:
         moves[old] = new
@@ -117,7 +117,7 @@ def _with_folders(renames: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def there_when_added(repository: Repository, path: str, others: Sequence[str]) -> list[str]:
-    """Those of `others` that were in the commit which added `path`."""
+    """Return the paths in `others` that existed in the commit which added `path`."""
     return there_at(repository, _last_commit(repository, path, "A") or "", others)
 
 

@@ -8,18 +8,18 @@ from engram_py.git.repository import Repository
 
 
 def tracked_files(repository: Repository) -> list[str]:
-    """Those that a sparse checkout leaves out too."""
+    """Return all tracked files, including those that a sparse checkout leaves out."""
     return _listed(repository)
 
 
 def tracked_under(repository: Repository, pattern: str) -> list[str]:
-    """In the folder, or in what the glob names. A shell's * does not cross folders."""
+    """Return the tracked files under a folder or glob. As in a shell, * does not cross folders."""
     globs = [f":(glob){pattern}", f":(glob){pattern}/**", f":(literal){pattern}"]
     return _listed(repository, "--", *globs)
 
 
 def untracked_files(repository: Repository) -> list[str]:
-    """Without those that git ignores."""
+    """Return the untracked files that git does not ignore."""
     return _listed(repository, "--others", "--exclude-standard")
 
 
@@ -28,7 +28,7 @@ def tracked_and_untracked_files(repository: Repository) -> list[str]:
 
 
 def deleted_files(repository: Repository) -> list[str]:
-    """Tracked, but gone from the working tree."""
+    """Return the tracked files that are gone from the working tree."""
     return _listed(repository, "--deleted")
 
 

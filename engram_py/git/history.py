@@ -60,7 +60,7 @@ def history(repository: Repository, *, with_paths: bool = True) -> list[Commit]:
 def patches(
     repository: Repository, parents: Mapping[str, str], leave_out: Sequence[str]
 ) -> dict[str, Patch]:
-    """Each commit against the parent given for it, without the files that the globs match."""
+    """Diff each commit against its given parent, leaving out files that match the globs."""
     if not parents:
         return {}
     pairs = "".join(f"{commit} {parent}\n" for commit, parent in parents.items()).encode()
@@ -96,7 +96,7 @@ def _diffs(repository: Repository, pairs: bytes, pathspecs: Sequence[str]) -> by
 
 
 def _incomplete_files(repository: Repository, pairs: bytes) -> set[str]:
-    """Those of which the clone lacks a version that these commits need."""
+    """Return the paths for which the clone lacks a blob that these diffs need."""
     git = GitProcess(repository, "diff-tree", "--stdin", "-r", "-z", "--no-commit-id")
     records = git.output(pairs).decode(errors="replace").split("\0")
     paths = {
@@ -111,7 +111,7 @@ def _incomplete_files(repository: Repository, pairs: bytes) -> set[str]:
 
 
 def _path_in(header: bytes) -> str:
-    """Without renames, the header gives the same name twice."""
+    """Return the path in a `diff --git` header. Without renames, it is there twice."""
     twice = header.removeprefix(b"diff --git ")
     name = twice[: len(twice) // 2]
     if name.startswith(b'"'):
@@ -120,7 +120,7 @@ def _path_in(header: bytes) -> str:
 
 
 def blobs_in_head(repository: Repository) -> dict[str, str]:
-    """By path."""
+    """Map each path in HEAD to its blob id."""
     records = GitProcess(repository, "ls-tree", "-r", "-z", "HEAD").text().split("\0")
     entries = (record.partition("\t") for record in records)
     return {path: about.split()[2] for about, _, path in entries if " blob " in about}
@@ -144,7 +144,7 @@ def contents(repository: Repository, names: Iterable[str]) -> dict[str, bytes]:
 
 
 class RecentWork(NamedTuple):
-    # Which commits these are, in words.
+    # A description of the commit range, for display.
     window: str
     commits: list[str]
     summary: str

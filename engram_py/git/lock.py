@@ -1,4 +1,4 @@
-"""A lock that processes take in turn, and that a killed one gives up."""
+"""A lock between processes, released even if its holder is killed."""
 
 import os
 import sqlite3
@@ -10,7 +10,7 @@ _PATIENCE_SECONDS = 60
 
 @contextmanager
 def locked(path: str) -> Iterator[None]:
-    """Raises TimeoutError after a minute.
+    """Hold the lock for the block. Raises TimeoutError after a minute of waiting.
 
     It is SQLite's lock on an empty file, since a lock library takes longer to import than a write.
     """

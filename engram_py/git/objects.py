@@ -39,10 +39,10 @@ class TreeEntry(NamedTuple):
 
 
 class Trees(Protocol):
-    """What cannot be read raises UnreadableContent, and never passes for an empty folder."""
+    """Reads git trees. An unreadable one raises UnreadableContent, and is never seen as empty."""
 
     def memories_folder(self, commit: str) -> str | None:
-        """The id of its tree; None if the commit has no such folder."""
+        """Return the tree id of the commit's memories folder; None if it has none."""
 
     def entries(self, tree: str) -> list[TreeEntry]: ...
 
@@ -134,7 +134,7 @@ class Pygit2Trees:
 
 
 def _text(name: bytes | None) -> str:
-    """As the git program's output is decoded."""
+    """Decode the same way as the git program's output."""
     return (name or b"").decode(errors="replace")
 
 
@@ -202,7 +202,7 @@ class Objects:
             batch.answer()
 
     def memories_at(self, commit: str | None) -> Snapshot:
-        """Commits whose folders are equal get the same dictionary, so do not change it."""
+        """Return the commit's memory files. Equal folders share one dict, so do not change it."""
         tree = self._folder_of(commit)
         if tree and tree not in self._snapshots:
             self._snapshots[tree] = _memory_files(self.trees.entries(tree))
@@ -218,13 +218,13 @@ class Objects:
         return _memory_files(self.trees.added(old, new))
 
     def loose(self, data: bytes) -> Blob:
-        """Lets a file that git does not have stand in a snapshot."""
+        """Register bytes that git does not have as a blob, so that a snapshot can hold them."""
         oid = f"loose{hashlib.sha256(data).hexdigest()}"
         self._loose[oid], self._sizes[oid] = data, len(data)
         return Blob(oid, True)
 
     def on_disk(self, path: str) -> str:
-        """A name by which a regular file of the working tree is read as a blob is; else ''."""
+        """Return a stand-in blob id for a working-tree file; '' unless it is a regular file."""
         place = self.repository.path(path)
         if os.path.islink(place) or not os.path.isfile(place):
             return ""
@@ -238,7 +238,7 @@ class Objects:
         return _memory_files([e._replace(name=e.name.removeprefix(prefix)) for e in entries])
 
     def staged_files(self, folder: str = ".") -> list[TreeEntry]:
-        """Named from the root. The git program answers, as pygit2 misreads a sparse index."""
+        """List index entries by path from the root. Runs git, as pygit2 misreads a sparse index."""
         try:
             listed = run_git(self.repository, "ls-files", "-sz", "--", folder)
         except GitFailed as error:
@@ -298,7 +298,7 @@ class Objects:
         return self._folders[commit] if commit else None
 
     def _request(self, option: str, oid: str) -> tuple[int, IO[bytes]]:
-        """The blob's size, and the stream of a git that lives as long as we do."""
+        """Return the blob's size, and the output stream of the long-running git that serves it."""
         if option not in self._batches:
             self._batches[option] = GitProcess(self.repository, *_LOW_MEMORY, "cat-file", option)
         try:

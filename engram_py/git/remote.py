@@ -32,7 +32,7 @@ def is_repository(path: str) -> bool:
 
 
 def fetch_memories(repository: Repository, source: str) -> Fetched:
-    """As its HEAD has them. Nothing is checked out, and this clone is left as it is."""
+    """Fetch the memory files at the source's HEAD, with no checkout and no change to this clone."""
     address = _address(repository, source)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         run_git(repository, "init", "--quiet", "--template=", folder)

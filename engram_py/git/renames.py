@@ -1,4 +1,4 @@
-"""Every file that has left its place, and where it is now."""
+"""Finding the files that were renamed or deleted, and their present names."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -37,24 +37,24 @@ class Renames:
 
     @cached_property
     def files(self) -> set[str]:
-        """Those that a sparse checkout leaves out too."""
+        """The tracked and untracked files, including those that a sparse checkout leaves out."""
         return set(map(composed, tracked_and_untracked_files(self._repository)))
 
     def departures(self, place: str) -> list[Departure]:
-        """Of the file, or of the files beneath the folder; the newest first."""
+        """Return the renames and deletions of a file, or of a folder's files, newest first."""
         return self._departures.get(place, [])
 
     def age_of_memory(self, file_path: str, commit: str) -> int | None:
-        """The older of the commit that it names and the one that added it, where known."""
+        """Return the age in commits of the memory's `commit` or its file, whichever is older."""
         ages = [self._commit_ages.get(commit[:12]), self.age_of_file(file_path)]
         return max(filter(None, ages), default=None)
 
     def age_of_file(self, path: str) -> int:
-        """When it last arrived; 0 if it is not committed."""
+        """Return how many commits ago the file was last added; 0 if it is not committed."""
         return self._arrivals.get(path, 0)
 
     def follow(self, departure: Departure) -> list[str]:
-        """Its present names: none if it was deleted, and several if it was split."""
+        """Return the file's present names: none if it was deleted, several if it was split."""
         found = []
         for new in self._renames_at(departure.age).get(departure.path, ()):
             later = [d for d in self.departures(new) if d.path == new and d.age < departure.age]
@@ -157,7 +157,7 @@ def _moved_along(renamed: dict[str, str], step: _Step) -> dict[str, str]:
 
 
 def lately_emptied(repository: Repository, places: Sequence[str]) -> set[str]:
-    """Those of the files and folders that git had until lately. Its cost has a bound."""
+    """Return the `places` that git tracked until lately. Only recent commits are read."""
     literal = "--literal-pathspecs"
     options = ("--name-only", "-z", "--no-renames", "--diff-filter=D")
     commits = ask_git(repository, "rev-list", f"-{_RECENT_COMMITS}", "HEAD", "--")

@@ -43,7 +43,7 @@ def work_state(repository: Repository) -> WorkState:
 
 
 def start_work_state(repository: Repository) -> Callable[[], WorkState]:
-    """Returns what waits for the answer, so that a caller can work while git reads the tree."""
+    """Start git, and return a function that waits for the result, so the caller can work on."""
     if not repository.is_git:
         return WorkState
     branch = current_branch(repository)
@@ -126,7 +126,7 @@ def commits_being_merged(repository: Repository) -> list[str]:
 
 
 def commits_since(repository: Repository, commit: str, *, made_after: int = 0) -> int | None:
-    """Commits that changed more than memory; None when `commit` is unknown here."""
+    """Count later commits that changed more than memory; None if `commit` is unknown here."""
     if not is_hash(commit) and (commit or not made_after):
         return None
     span = (f"--max-age={made_after:d}", f"{commit}..HEAD" if commit else "HEAD")
@@ -135,7 +135,7 @@ def commits_since(repository: Repository, commit: str, *, made_after: int = 0) -
 
 
 def commits_made_here(repository: Repository, after: str, since: int) -> int | None:
-    """By the reflog, which tells a commit from a pull. None where none is kept."""
+    """Count local commits by the reflog, which tells them from pulls. None without a reflog."""
     log = ask_git(repository, "reflog", "-200", "--date=unix", "--format=%H %gd %gs")
     if not log:
         return None
@@ -145,7 +145,7 @@ def commits_made_here(repository: Repository, after: str, since: int) -> int | N
 
 
 def is_hash(text: str) -> bool:
-    """A commit named in a memory is a stranger's text, and must not reach git as an option."""
+    """Whether the text is a commit hash. Untrusted text must not reach git as an option."""
     return bool(re.fullmatch(r"[0-9a-f]{4,64}", text))
 
 

@@ -32,7 +32,7 @@ def stamp_of(repository: Repository, path: str) -> str:
 
 
 def have_files_changed(repository: Repository, then: TreeState) -> bool:
-    """Staging or committing a file does not change it, and neither does recording a memory."""
+    """Whether a file has changed since `then`. Staging, commits and new memories do not count."""
     now = tree_state(repository)
     paths = {*now.stamps, *then.stamps}
     if then.head and now.head != then.head:
@@ -43,7 +43,7 @@ def have_files_changed(repository: Repository, then: TreeState) -> bool:
 
 
 def own_commits_since(repository: Repository, commit: str) -> list[str]:
-    """By the reflog, which tells a commit that was made here from a pull, merge or switch."""
+    """Return later commits made here. The reflog tells them from a pull, merge or switch."""
     log = (ask_git(repository, "reflog", "-500", "--format=%H %gs") or "").splitlines()
     moves = takewhile(lambda move: not (commit and move.startswith(commit)), log)
     made = (move.partition(" ") for move in moves)

@@ -19,7 +19,7 @@ def worktree_roots(repository: Repository) -> list[str]:
 
 
 def other_worktrees(repository: Repository) -> list[Repository]:
-    """Without those that have been moved or deleted."""
+    """Return the clone's other worktrees, except any that were moved or deleted."""
     if not os.path.isdir(os.path.join(repository.common_dir, "worktrees")):
         return []
     found = (worktree_holding(repository, root) for root in worktree_roots(repository))
@@ -31,7 +31,7 @@ def other_worktrees(repository: Repository) -> list[Repository]:
 
 
 def find_worktree(repository: Repository, name: str) -> Repository:
-    """`name` is a path in one, or the branch that it has checked out."""
+    """Find a worktree by a path inside it, or by the branch that it has checked out."""
     roots = worktree_roots(repository)
     usable = [root for root in roots if os.path.lexists(os.path.join(root, ".git"))]
     known = [repository, *map(discover, usable)]

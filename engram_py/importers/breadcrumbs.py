@@ -143,7 +143,7 @@ def read_record(collector: Collector, path: str, text: str, *, local: bool) -> N
 
 
 def _evidence(listed: object) -> tuple[tuple[str, ...], list[Any]]:
-    """What fits our types, and what does not."""
+    """Split evidence into the items that fit engram's types, and the rest."""
     fitting, unplaced = [], []
     for item in listed if isinstance(listed, list) else ():
         fields = item if isinstance(item, dict) else {}

@@ -103,7 +103,7 @@ class Collector:
                 self._removed.append(origin_of(memory))
 
     def link(self, holders: object, field: LinkField, others: object) -> None:
-        """Each side is an id, a list of ids, or nothing."""
+        """Record links from `holders` to `others`. Each is an id, a list of ids, or nothing."""
         self._links += [(h, field, other) for h in items(holders) for other in items(others)]
 
     def chain_handoffs(self) -> None:
@@ -136,7 +136,7 @@ class Collector:
 
 
 def _without_home(memory: Memory) -> Memory:
-    """A store outside the repository was never published, and may name its owner's home."""
+    """Replace the home folder with `~`: a store outside the repository was never published."""
     folder = os.path.expanduser("~")
     if folder == os.sep:
         return memory

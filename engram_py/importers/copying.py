@@ -80,7 +80,7 @@ def note_copied(repository: Repository, files: Mapping[str, bytes]) -> None:
 
 
 def _is_as_it_came(writer: Writer, file_path: str) -> bool:
-    """By what this clone copied; failing that, by never having changed since it was committed."""
+    """Whether the file is unedited since import, by its saved hash or else by git history."""
     repository = writer.repository
     if copied := _copied_hashes(repository).get(file_path):
         return copied == _hash(writer.folder.read(file_path))
@@ -121,7 +121,7 @@ def _store_files(repository: Repository, path: str) -> Iterator[str]:
 
 
 def _states_its_id(path: str) -> bool:
-    """A decision record may be named by a time too, but not as <id>_<slug> with that `id`."""
+    """Whether the file is <id>_<slug> with that `id`, unlike a decision record named by a time."""
     named = os.path.basename(path).partition("_")[0]
     with suppress(UnreadableFile):
         header = split_frontmatter(read_text(path)[0])[0] if is_id(named) else None

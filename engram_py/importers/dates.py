@@ -68,7 +68,7 @@ def find_date(text: str) -> WrittenDate | None:
 
 
 def puts_day_first(dates: Iterable[WrittenDate]) -> bool | None:
-    """The habit shown by dates that read only one way; None if there are none, or both."""
+    """Whether the unambiguous dates put the day first; None if there are none, or they differ."""
     habits = {d.month_first is None for d in dates if not (d.day_first and d.month_first)}
     return habits.pop() if len(habits) == 1 else None
 

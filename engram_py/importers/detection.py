@@ -77,7 +77,7 @@ def stores_at(repository: Repository, path: str) -> list[Store]:
 
 
 def stores_around(repository: Repository, path: str) -> list[Store]:
-    """The nearest that `path` is a part of, within the repository and below the home folder."""
+    """Return the nearest stores that contain `path`, within the repository and below home."""
     folder = path
     for _ in range(_DEEPEST_RECORD):
         if folder == repository.root:

@@ -50,7 +50,7 @@ def labelled(text: str, label: str) -> str:
 
 
 def status_of(names: list[str], text: str, notes: list[str]) -> str:
-    """From a Status label, or a mark on the note or on a heading or folder above it."""
+    """Find the status in a Status label, or a mark on the note or a heading or folder above it."""
     if labelled(text, "super[sc]eded by|replaced by"):
         return "superseded"
     stated = labelled(text, "status")
@@ -68,7 +68,7 @@ def status_of(names: list[str], text: str, notes: list[str]) -> str:
 
 
 def head_of(body: str) -> str:
-    """What speaks of a whole note. A status in one of its sections is only that section's."""
+    """Return the part that describes the whole note. A section's status is only that section's."""
     return re.split(r"(?im)^#+ (?!status\b)", _FENCED.sub("", body), maxsplit=1)[0]
 
 
@@ -84,7 +84,7 @@ def date_of(name: str, text: str, notes: list[str]) -> date | None:
 
 
 def first_line(text: str) -> str:
-    """The first one with words in it, without its list or heading marks."""
+    """Return the first line with words in it, without its list or heading marks."""
     worded = (row for row in _FENCED.sub("", text).split("\n") if re.search(r"\w", row))
     return re.sub(r"^\s*(?:(?:[-*+>]|#+|\d+[.)]|\[.\])\s+)*", "", next(worded, "")).strip()
 

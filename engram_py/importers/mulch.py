@@ -101,7 +101,7 @@ def read_store(collector: Collector, folder: str) -> None:
 
 
 def _recency(record: _Record) -> tuple[str, bool, int]:
-    """A union merge keeps both sides' lines in any order, so their place says little."""
+    """Return a sort key for a record's versions, since a union merge leaves lines in any order."""
     fields = record.fields
     is_over = record.is_archived or fields.get("status") == "deprecated"
     outcomes = fields.get("outcomes")

@@ -111,7 +111,7 @@ class _Reconciler:
                 self.imported[new] = self.imported.pop(old)
 
     def _one_reading_each(self, drafts: list[Draft]) -> list[Draft]:
-        """A Markdown file is in the store as one record or in parts, and never both ways."""
+        """Filter drafts so that a Markdown file is imported whole or in parts, never both."""
         earlier, offered = defaultdict(list), defaultdict(list)
         for origin in self.imported:
             earlier[origin.source].append(origin)
@@ -139,7 +139,7 @@ class _Reconciler:
         return [draft for draft in drafts if draft.origin.source not in self.held_back]
 
     def _may_be_split(self, whole: Memory) -> bool:
-        """What was said or added about a whole file cannot be given to any one of its parts."""
+        """Whether the memory has no local status or additions, which would fit no single part."""
         has_additions = any(getattr(whole, name) for name in KEPT_BY_IMPORT) or _exclusions(whole)
         is_marked = self.standings[whole.file_path].status != (whole.status or "active")
         return not (has_additions or is_marked or self._why_kept(whole))
@@ -155,7 +155,7 @@ class _Reconciler:
         return drafts
 
     def _caught_up(self, existing: Sequence[Memory]) -> list[Memory]:
-        """The memories now: another import may have run before we got the lock."""
+        """Return the current memories: another import may have run before we got the lock."""
         known = {memory.file_path: memory for memory in existing}
         memories = []
         for path in self.writer.folder.paths():
@@ -269,7 +269,10 @@ def _is_same_import(before: Memory, now: Memory) -> bool:
 
 
 def _is_another_outside_file(before: Memory, draft: Draft) -> bool:
-    """Every project has an adr/0001-record-architecture-decisions.md. Their dates differ."""
+    """Whether this is a different external file with the same name, judged by date.
+
+    Every project has an adr/0001-record-architecture-decisions.md.
+    """
     is_outside = draft.origin.source.startswith(EXTERNAL)
     if not is_outside or before.kind == "handoff" or draft.date_may_change:
         return False
@@ -291,7 +294,7 @@ def _natural_id(draft: Draft) -> int:
 def former_origins(
     repository: Repository, drafts: Iterable[Draft], imported: Mapping[Origin, Memory]
 ) -> dict[Origin, Origin]:
-    """For each new record that can only be one whose original has gone, that one's origin."""
+    """Map each moved record's new origin to its old one, where the match is unambiguous."""
     orphans = defaultdict(list)
     for origin, memory in imported.items():
         is_outside = origin.source.startswith(EXTERNAL)
@@ -308,7 +311,7 @@ def former_origins(
 
 
 def _marks(memory: Memory) -> list[tuple[object, ...]]:
-    """What stays when a record is moved, renumbered or retitled. A number alone may be reused."""
+    """Return keys that survive a move, renumbering or retitling. A number alone may be reused."""
     return [
         # Many folders begin with a record of the same number and title, but not of the same day.
         ("moved", memory.source_id, memory.title, date_of(memory.id)),
@@ -322,7 +325,7 @@ def with_fingerprint(memory: Memory) -> Memory:
 
 
 def is_edited(memory: Memory, data: bytes) -> bool:
-    """Judged by the file's text, which also shows keys and comments that a Memory drops."""
+    """Whether the file was edited. Its text also shows keys and comments that a Memory drops."""
     text = decode(data)[0]
     # Paths that leave files out are carried over too.
     places = field_line("paths", memory.places) if memory.places else ""
@@ -331,7 +334,7 @@ def is_edited(memory: Memory, data: bytes) -> bool:
 
 
 def has_followed(folder: Folder, memory: Memory, stated: Mapping[str, Any]) -> bool:
-    """Whether its one edit is that the `stated` paths and evidence gave way to files that exist."""
+    """Whether the only edit replaced the `stated` paths and evidence with files that exist."""
     original = memory._replace(**stated)
     gained = _places(memory) - _places(original)
     if not gained or not all(os.path.lexists(folder.repository.path(place)) for place in gained):

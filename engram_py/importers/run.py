@@ -124,7 +124,7 @@ def _engram_originals(
 
 
 def _passed_over(repository: Repository, path: str, stores: list[Store]) -> Iterator[Skipped]:
-    """Of a project that holds a store, only the store is imported."""
+    """Yield the other stores and record folders as skipped: only one store is imported."""
     hint = "Import that folder by itself."
     for system, folder in stores:
         yield Skipped(source_name(repository, folder), f"{system.name} records", hint)
@@ -176,7 +176,7 @@ def _read(
 
 
 def _only(batch: Batch, repository: Repository, path: str) -> Batch:
-    """Part of a store is read with the rest, which may state its links and its privacy."""
+    """Narrow the batch to `path`. The whole store is read first, for its links and privacy."""
     chosen = {
         source_name(repository, file) for file in (walk(path) if os.path.isdir(path) else [path])
     }

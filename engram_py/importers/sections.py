@@ -35,7 +35,7 @@ class Section(NamedTuple):
 
 
 def sections_of(text: str) -> list[Section]:
-    """Those that have words in them. Text above the first heading has no name."""
+    """Return the sections that have words in them. Text above the first heading has no name."""
     found = (entry for section in _by_heading(text) for entry in _by_entry(section))
     return [section for section in found if _has_words(section.text)]
 

@@ -1,4 +1,4 @@
-"""Keeping copies of another repository's memories level with it.
+"""Keeping copies of another repository's memories in sync with it.
 
 The copies are all the state there is. Each holds a hash of every value that it was given, by which
 an update tells what the source has changed from what this repository has.
@@ -81,7 +81,7 @@ class _Update:
                 self._retire(copy)
 
     def _theirs(self) -> tuple[dict[str, Memory], set[str]]:
-        """By `source_id`, each with its effective status; and those that cannot be read."""
+        """Return the source's memories (effective status) by `source_id`, and unreadable ids."""
         memories, unreadable = [], set()
         for path, data in sorted(self._fetched.files.items()):
             try:
@@ -124,7 +124,7 @@ class _Update:
             self._are_topics_recorded = True
 
     def _retire(self, copy: Entry) -> None:
-        """The source has deleted it."""
+        """Deprecate a copy whose original the source has deleted."""
         ours = copy.memory
         if (ours.status or "active") not in _IN_FORCE:
             self._plan.report.unchanged.append(ours)
@@ -174,7 +174,7 @@ class _Update:
 
 
 def _all_of(choices: Sequence[Sequence[str]]) -> tuple[str, ...]:
-    """No topics means every memory."""
+    """Return the union of the topic lists. An empty list means every memory, and so wins."""
     return tuple(sorted({topic for one in choices for topic in one})) if all(choices) else ()
 
 
@@ -183,7 +183,7 @@ def _is_copy(memory: Memory) -> bool:
 
 
 def _portable(memory: Memory, standing: Standing) -> Memory:
-    """Without the files and commits that it cites, which are not this repository's."""
+    """Return the memory without its cited files and commits, which are another repository's."""
     status = {"active": "", "needs_review": "proposed"}.get(standing.status, standing.status)
     cited = standing.evidence or memory.evidence
     return memory._replace(

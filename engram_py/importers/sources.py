@@ -44,7 +44,7 @@ def linked_part(repository: Repository, path: str) -> str | None:
 
 
 def source_name(repository: Repository, path: str) -> str:
-    """The same on every machine, and whichever of the folders above the file is imported."""
+    """Return a name that is the same on every machine, whichever parent folder is imported."""
     folder, name = os.path.split(path)
     inside = repository.relative(folder)
     if inside is not None:

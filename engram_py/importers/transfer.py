@@ -42,7 +42,7 @@ def import_path(
 def import_shared(
     reader: Reader, typed: str | None, topics: Sequence[str], *, dry_run: bool
 ) -> "ImportReport":
-    """From one repository, or without `typed` from each that copies have come from."""
+    """Import from the repository `typed`, or if None from each one imported before."""
     from engram_py.git.remote import fetch_memories
     from engram_py.importers.shared import plan_update, sources_of
     from engram_py.record.committing import auto_commit

@@ -180,7 +180,7 @@ def check_folder(repository: Repository) -> Iterator[Observation]:
 
 
 def verdict(checks: Sequence[tuple[str, Observation]], hosts: Sequence[str]) -> str:
-    """One sentence. `hosts` are those that are wired."""
+    """Say in one sentence whether agents here get memory. `hosts` are the wired ones."""
     faults = [(name, seen) for name, seen in checks if seen.status != OK]
     for name, seen in faults:
         if name == "path" or seen.status in _BLOCKING.get(name, ()):

@@ -10,7 +10,7 @@ from engram_py.store.atomic import write_atomically
 
 
 class FileEdit(NamedTuple):
-    """None stands for no file. Without a `mode`, the file keeps its permissions."""
+    """A planned edit, where None means no file. Without a `mode`, permissions are kept."""
 
     path: str
     before: bytes | None

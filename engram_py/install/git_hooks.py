@@ -53,7 +53,7 @@ class HookReport(NamedTuple):
 
 
 def install_hooks(repository: Repository) -> HookReport:
-    """All three hooks or none; when none, the report says why and which lines to add."""
+    """Install all three hooks or none. If none, the report says why and which lines to add."""
     _require_git(repository)
     executable = find_executable()
     if executable is None:
@@ -153,7 +153,7 @@ def _require_git(repository: Repository) -> None:
 
 
 def are_supported(repository: Repository) -> bool:
-    """Asked of git itself, since older ones ignore these settings without a word."""
+    """Whether git supports hooks in its config. Probed, as older ones silently ignore them."""
     probe = ("-c", "hook.engram-probe.command=:", "-c", "hook.engram-probe.event=post-merge")
     return "engram-probe" in (ask_git(repository, *probe, "hook", "list", "post-merge") or "")
 
@@ -220,7 +220,10 @@ def is_runnable(path: str) -> bool:
 
 
 def worktree_holding_engram(repository: Repository, executable: str) -> str | None:
-    """Checkout overwrites ignored files, so even an ignored `.venv` is a branch's to replace."""
+    """Return the worktree that engram is installed in, if any.
+
+    Checkout overwrites ignored files, so a branch could replace even an ignored `.venv`.
+    """
     for root in map(os.path.realpath, [repository.root, *worktree_roots(repository)]):
         worktree = repository._replace(root=root)
         if any(worktree.relative(path) is not None for path in (executable, sys.prefix, __file__)):

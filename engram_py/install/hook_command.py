@@ -7,12 +7,15 @@ EVENTS = ("post-checkout", "post-merge", "post-rewrite")
 
 
 def call_line(executable: str, event: str) -> str:
-    """PYTHONPATH is unset there because a relative entry would import the branch's modules."""
+    """Return the line that runs engram.
+
+    It unsets PYTHONPATH, because a relative entry would import the branch's modules.
+    """
     return _template("call.sh").format(executable=shlex.quote(executable), event=event)
 
 
 def config_command(executable: str, event: str) -> str:
-    """A function, because git appends the hook's arguments to a configured command."""
+    """Return the command as a shell function, because git appends the hook's arguments to it."""
     return _template("config-command.sh").format(call=call_line(executable, event))
 
 

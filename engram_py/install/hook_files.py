@@ -90,7 +90,7 @@ def reason_not_to_insert(path: str) -> str | None:
 
 
 def plan_insertion(path: str, executable: str, event: str) -> FileEdit:
-    """Straight after the shebang: no `exit` skips us, and the script keeps its exit code."""
+    """Insert our block after the shebang, so no `exit` skips it and the exit code is kept."""
     before = contents(path)
     ours = before is None or _CREATED in (BLOCK.read(before) or ())
     body = [*([_CREATED] if ours else []), os.fsencode(call_line(executable, event))]

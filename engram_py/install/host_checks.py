@@ -59,7 +59,7 @@ def check_path(repository: Repository) -> Iterator[Observation]:
 
 
 def _answers_hooks(program: str) -> bool:
-    """Another memory tool has the same name, and its own `mcp` and `--version`."""
+    """Whether the program is this engram. Another tool has the same name, `mcp` and `--version`."""
     # Away from the project, so that a relative PYTHONPATH cannot import the branch's modules.
     with tempfile.TemporaryDirectory() as elsewhere:
         try:
@@ -104,7 +104,7 @@ def _wiring_of(repository: Repository, host: Wiring) -> Observation:
 
 
 def server_command(repository: Repository) -> list[str]:
-    """Our own interpreter: a command from the settings would be the checked-out branch's choice."""
+    """Return a command that uses our own interpreter, since a branch controls the settings."""
     return [sys.executable, "-P", "-m", "engram_py", "-C", repository.root, "mcp"]
 
 

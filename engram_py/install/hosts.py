@@ -62,7 +62,7 @@ class Wiring(NamedTuple):
         return [*parts, *signposts, Skill(f"{settings.skill_folder}/engram/SKILL.md")]
 
     def is_wired(self, repository: Repository) -> bool:
-        """Judged by its hooks, the one part that no other host shares."""
+        """Whether the host is set up, judged by its hooks: the one part no other host shares."""
         file = self.settings.hooks_file
         return bool(file) and "engram agent-hook" in peek(repository, file)
 
@@ -87,7 +87,7 @@ def named_hosts(names: Sequence[str]) -> list[Wiring]:
 
 
 def detected_hosts(repository: Repository) -> list[Wiring]:
-    """Those that the project shows signs of; failing that, those on this machine."""
+    """Return the hosts that the project shows signs of, or else those on this machine."""
     found = [host for host in HOSTS if host.is_in_use(repository)]
     found = found or [host for host in HOSTS if host.is_installed()]
     if not found:

@@ -25,7 +25,7 @@ class Exclusions(NamedTuple):
     stamps: Stamps
 
     def of_store(self) -> Iterator[tuple[str, str]]:
-        """A message and its remedy."""
+        """Yield a message and its remedy if git ignores new memories."""
         if rule := self.rules.get(_NEW_MEMORY):
             yield (
                 f"git ignores {MEMORIES_DIR} ({rule}), so new memories are not shared",
@@ -41,14 +41,14 @@ class Exclusions(NamedTuple):
 
 
 def exclusions(repository: Repository, hosts: Sequence[Wiring]) -> Exclusions:
-    """Raises when git cannot answer."""
+    """Find which of engram's files git ignores. Raises when git cannot answer."""
     settings = _files_of(repository, hosts)
     names = settings if Folder(repository).linked_parent() else [_NEW_MEMORY, *settings]
     stamps = stamps_of([*map(repository.path, settings), *_rule_files(repository, names)])
     present = [n for n in names if n == _NEW_MEMORY or os.path.lexists(repository.path(n))]
     rules = _matching_rules(repository, present)
     if matched := [name for name in settings if name in rules]:
-        # A rule has no hold on a tracked file.
+        # Ignore rules do not apply to a tracked file.
         stamps |= stamps_of([os.path.join(repository.git_dir, "index")])
         for name in split_records(run_git(repository, "ls-files", "-z", "--", *matched)):
             rules.pop(name, None)

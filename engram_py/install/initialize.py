@@ -59,7 +59,7 @@ def initialize(repository: Repository, *, hooks: bool) -> InitReport:
 
 
 def _refuse_inside_git(folder: Repository) -> None:
-    """Later commands would find the repository, and never look at this folder's memories."""
+    """Raise inside a repository, where later commands would never see this folder's memories."""
     with suppress(EnvironmentProblem):
         if (around := discover(folder.root)).is_git:
             raise EngramError(

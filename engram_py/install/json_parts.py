@@ -55,7 +55,7 @@ class JsonHooks(Part):
     settings: type[Settings]
 
     def added(self, text: str) -> str:
-        """Our entries are written afresh, if any of them is out of date."""
+        """Add our missing hooks, and rewrite all of ours if any is out of date."""
         text = text if text.strip() else _NEW_FILE
         if self.settings.versioned:
             text = json_text.with_member(text, ("version",), 1)

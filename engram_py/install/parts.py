@@ -37,7 +37,7 @@ _BOM = "\ufeff"
 
 @dataclass(frozen=True)
 class Part(ABC):
-    """Our share of one file. An empty text stands for a missing file, in and out."""
+    """engram's part of one file. An empty text means a missing file, as input or output."""
 
     # Hosts whose parts have one role and one real file share that part.
     role: ClassVar[str]
@@ -45,11 +45,11 @@ class Part(ABC):
 
     @abstractmethod
     def added(self, text: str) -> str:
-        """Unchanged if the part, or the user's own version of it, is there."""
+        """Return the text with this part; unchanged if it, or the user's version, is there."""
 
     @abstractmethod
     def removed(self, text: str) -> str:
-        """Unchanged if nothing of ours is there."""
+        """Return the text without this part; unchanged if it is not there."""
 
 
 def newline_of(text: str) -> str:
@@ -57,7 +57,7 @@ def newline_of(text: str) -> str:
 
 
 class WholeFile(Part):
-    """Ours for as long as it keeps its last line."""
+    """A file that engram owns for as long as its last line, the ownership marker, remains."""
 
     @abstractmethod
     def content(self) -> str: ...

@@ -21,7 +21,7 @@ from engram_py.install.project_files import peek, real_name, to_bytes, to_text
 from engram_py.model.errors import EngramError
 from engram_py.store.atomic import write_atomically
 
-# No path from the root begins so.
+# No path from the root has this prefix.
 _RESULT = "/result/"
 
 NOT_ON_PATH = "`engram` is not on PATH, where agent hosts look for it"
@@ -29,7 +29,10 @@ PATH_HINT = "Install it with `pipx install` or `uv tool install`, or add its fol
 
 
 class Originals:
-    """Kept in the git directory. Without them, removal is still right but for such details."""
+    """Files as they were before setup, saved in the git directory so removal can restore them.
+
+    Without them removal still works, but may not restore every byte.
+    """
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
@@ -72,7 +75,7 @@ def _digest(text: str) -> str:
 
 
 class Change(NamedTuple):
-    """None stands for no file."""
+    """A change to one file, where None means no file."""
 
     file_path: str
     before: bytes | None
@@ -145,7 +148,7 @@ def set_up(
 
 
 def unmet_parts(repository: Repository, host: Wiring) -> Iterator[Part]:
-    """Those that are missing or out of date."""
+    """Return the parts that are missing or out of date."""
     for part in host.parts(repository):
         text = to_text(contents(repository.path(real_name(repository, part.file))) or b"")
         with _errors_naming(part.file):

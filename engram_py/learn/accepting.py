@@ -27,9 +27,9 @@ ANY_ID = 20000101000000
 
 class Accepted(NamedTuple):
     written: list[tuple[Draft, Recorded]]
-    # The store had these already.
+    # Drafts that the store already had.
     known: list[Draft]
-    # These stay in the inbox.
+    # Drafts that could not be written, and stay in the inbox.
     refused: list[Skipped]
 
     def to_json(self) -> list[dict[str, Any]]:
@@ -37,7 +37,7 @@ class Accepted(NamedTuple):
         return [draft.to_json() | recorded.to_json() for draft, recorded in self.written]
 
     def warnings(self) -> list[str]:
-        """One that concerns the whole batch, such as a failed commit, comes first and once."""
+        """Return each warning once, the most widespread (such as a failed commit) first."""
         ids: defaultdict[str, list[int]] = defaultdict(list)
         for _, recorded in self.written:
             for warning in recorded.warnings:
@@ -50,7 +50,7 @@ class Accepted(NamedTuple):
 
 
 def accept(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
-    """A draft that cannot be written costs only itself."""
+    """Write the drafts as memories. One that cannot be written does not stop the others."""
     # First, since a new memory may refer to one of them.
     restored = _restore(recorder, [draft for draft in drafts if draft.source == lost.SOURCE])
     recorded = _record(recorder, [draft for draft in drafts if draft.source != lost.SOURCE])
@@ -103,7 +103,7 @@ def _record(recorder: Recorder, drafts: Sequence[Draft]) -> Accepted:
 
 
 def _dated(writer: Writer, draft: Draft, memory: Memory) -> Memory:
-    """An id is a memory's date. The time of day is now's, so that two clones give different ids."""
+    """Backdate the id to the draft's day. The current time of day keeps two clones' ids apart."""
     if not draft.day:
         return memory
     then = int(draft.day.replace("-", "") + str(memory.id)[8:])

@@ -1,4 +1,4 @@
-"""Verifying an agent's answer to the brief. What holds goes to the inbox."""
+"""Verifying an agent's answer to the brief. Valid items go to the inbox."""
 
 import hashlib
 import json
@@ -37,11 +37,11 @@ _MOST_TRIES_TO_PARSE, _MOST_COMMANDS = 2000, 300
 
 
 class _Settled(Exception):
-    """An item is sound, and says nothing new."""
+    """Raised for an item that is valid but says nothing new."""
 
 
 def items_in(reply: str) -> list[Any]:
-    """The answer, wherever it stands among other words or inside a host's own JSON."""
+    """Extract the answer's items, even from surrounding prose or a host's own JSON."""
     found: list[Any] | None = max(reversed(list(_arrays_in(reply))), key=len, default=None)
     # An empty array may be no more than a part of an answer that is broken.
     if found is None or (not found and re.search(r'"quote"\s*:', reply)):
@@ -81,7 +81,7 @@ def _arrays_in(value: object) -> Iterator[list[Any]]:
 def answer(
     recorder: Recorder, sources: Sources, items: Sequence[Any]
 ) -> tuple[Learned, list[Source]]:
-    """An item that is refused costs only itself. Also returns the sources that were cited."""
+    """Verify and draft each item, skipping refused ones. Also returns the cited sources."""
     if len(items) > _MOST_ITEMS:
         hint = "Keep only the rules that can be checked, or send it in parts."
         raise EngramError(f"the answer has over {_MOST_ITEMS} items", hint=hint)
@@ -179,7 +179,7 @@ class _Verifier:
         return draft
 
     def _reworded(self, memory: Memory) -> Memory | None:
-        """The memory in force whose rule this is, in other words."""
+        """Return the memory in force whose quoted rule this one rewords, if any."""
         older = [
             entry.memory
             for entry in self._known.learned
@@ -192,7 +192,7 @@ class _Verifier:
         return max(older, key=lambda one: likeness(quote_of(one), memory.quote), default=None)
 
     def _succeeding(self, older: Memory, memory: Memory) -> Memory:
-        """It keeps the older one's triggers, but for those that stop what is now allowed."""
+        """Make `memory` supersede `older`, keeping old triggers that fire on no `fine` example."""
         tried = Examples(self._repository, older)
         outdated = {trigger for one in memory.fine for trigger in tried.triggers_fired(one)}
         kept = [trigger for trigger in older.triggers if trigger not in outdated]
@@ -207,7 +207,7 @@ class _Verifier:
         )
 
     def _of_a_revert(self, plain: Draft, source: Source, memory: Memory) -> Draft:
-        """It takes the place of what was drafted, or accepted, without a model."""
+        """Return a revert's draft, which replaces the one drafted or accepted without a model."""
         before = [e for e in self._known.learned if e.memory.source_id == plain.source_id]
         is_dismissed = not before and (
             plain.id in self._settled_here or self._known.is_dismissed(plain)
@@ -244,7 +244,7 @@ class _Verifier:
 
 
 def _texts_in(item: Mapping[str, Any]) -> Iterator[str]:
-    """Each as it is, since the escapes in a list's `str` would hide where a secret starts."""
+    """Yield each nested key and value. Escapes in a list's `str` would hide a secret's start."""
     values: list[object] = [item]
     for value in values:
         if isinstance(value, Mapping):
@@ -260,7 +260,7 @@ def _stops_commands(trigger: Trigger) -> bool:
 
 
 def _commands_in(text: str, triggers: Sequence[str]) -> list[str]:
-    """Its code spans and fenced lines that might fire one of the triggers."""
+    """Return the text's code spans and fenced lines that might fire one of the triggers."""
     clues = [Trigger.parse(trigger).clue for trigger in triggers]
     found: list[str] = []
     for line, is_fenced in fenced_lines(text) if clues else ():
@@ -290,7 +290,7 @@ def _origin(source: Source, quote: str) -> str:
 
 
 def _within(scope: tuple[str, ...], paths: tuple[str, ...]) -> tuple[str, ...]:
-    """A source's rules do not reach past the files that it is about."""
+    """Narrow `paths` to the source's scope, since its rules apply only there."""
     folder = (
         scope[0] if len(scope) == 1 and scope[0].endswith("/") and not is_glob(scope[0]) else ""
     )

@@ -1,4 +1,4 @@
-"""`learn --with`: giving the brief to a host or a command, and its faults back to it."""
+"""`learn --with`: sending the brief to a host or command, and sending errors back to it."""
 
 import json
 import os
@@ -93,7 +93,7 @@ class Agent:
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
-    """With whatever it started, which would go on spending tokens."""
+    """Kill the process and its children, which would go on spending tokens."""
     with suppress(ProcessLookupError, PermissionError):
         if hasattr(os, "killpg"):
             os.killpg(process.pid, signal.SIGKILL)

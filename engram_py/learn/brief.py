@@ -47,7 +47,7 @@ _MOST_OF_SETTINGS, _MOST_FOLDERS = 3000, 25
 
 class Part(NamedTuple):
     text: str
-    # Those whose end it holds.
+    # The sources that end in this part.
     finished: list[Source]
 
 
@@ -58,7 +58,7 @@ def parts_of(
     waiting: Sequence[Draft],
     size: int = PART_BYTES,
 ) -> list[Part]:
-    """The sources alone decide where a part ends, so answering one does not shift the next."""
+    """Split the brief into parts by the sources alone, so answering one does not shift the next."""
     groups: list[list[tuple[Source, str, bool]]] = []
     room = 0
     for source in sources:
@@ -101,7 +101,7 @@ def _pieces(text: str, size: int) -> Iterator[str]:
 
 
 def _quoted(heading: str, text: str) -> str:
-    """In a fence that the text cannot close."""
+    """Wrap the text in a code fence that it cannot close."""
     fence = "`" * max(4, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"## {clip(heading, 600)}\n\n{fence}\n{inert(redacted(text)).strip()}\n{fence}"
 

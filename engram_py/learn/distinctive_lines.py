@@ -56,7 +56,7 @@ class Line(NamedTuple):
 
     @property
     def code(self) -> str:
-        """Without a comment at its end, which is often a linter's, and the same everywhere."""
+        """The line without its trailing comment, which is often a linter's and not distinctive."""
         return _without_comment(self.text)
 
 
@@ -92,7 +92,7 @@ def distinctive(path: str, change: Change, without: bytes) -> tuple[list[Line], 
 
 
 def _scored(path: str, lines: list[bytes], other_side: bytes) -> Iterator[Line]:
-    """Words that the other side of the change lacks count for the most."""
+    """Yield scored lines. Words that the other side of the change lacks count the most."""
     known = set(re.findall(rb"\w+", other_side)) if lines else set()
     for line in list(dict.fromkeys(lines))[:_MOST_LINES_OF_A_FILE]:
         if not _SHORTEST <= len(line) <= _LONGEST:
@@ -116,7 +116,7 @@ def _without_comment(text: str) -> str:
 
 
 def best(candidates: Iterable[Line], most: int) -> list[Line]:
-    """Spread over the files, since a change may come back in part."""
+    """Return the top lines, spread over the files, since a change may come back in part."""
     lines = list(candidates)
     # Tests resemble one another. So do sentences, and lines made of a file's usual words.
     lines = [line for line in lines if not is_side_file(line.path)] or lines

@@ -46,7 +46,7 @@ class Draft(NamedTuple):
         }
 
     def stated_fields(self) -> Iterator[tuple[str, str]]:
-        """A name and a text for each that a reader would judge it by, but its title and body."""
+        """Yield the name and text of each field that a reviewer needs, except title and body."""
         for name, value in self.fields().items():
             if name not in _NOT_STATED:
                 items = value if isinstance(value, list) else [value]

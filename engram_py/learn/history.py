@@ -26,7 +26,10 @@ class Event(NamedTuple):
 
 
 def since_last_edit(history: Sequence[Event]) -> list[Event]:
-    """The last few commands, oldest first. After an edit, the edit may be what mended one."""
+    """Return the last few commands since an edit, oldest first.
+
+    Earlier failures are left out, since the edit may be what fixed them.
+    """
     commands: list[Event] = []
     for event in reversed(history):
         if event.kind == EDITED or len(commands) == _MOST_COMMANDS:
@@ -40,7 +43,7 @@ def awaits_a_fix(history: Sequence[Event]) -> bool:
 
 
 def may_teach(history: Sequence[Event], command: str) -> bool:
-    """A quick test of a command that worked: most can neither mend nor discard anything."""
+    """A quick filter for a successful command: most neither fix a failure nor discard edits."""
     words = _words(command)
     moves_work = "git" in words and words & _GIT_VERBS
     if moves_work and any(event.kind == EDITED for event in history):
@@ -52,7 +55,7 @@ def may_teach(history: Sequence[Event], command: str) -> bool:
 
 
 def may_hide_a_failure(command: str, failed: bool | None, output: str) -> bool:
-    """A pipe hides a command's status, as some hosts always do. Then only its output can tell."""
+    """Whether only the output can show a failure: pipes and some hosts hide the exit status."""
     if failed is False and "|" not in command:
         return False
     ending = output[-100_000:].lower()
@@ -60,7 +63,7 @@ def may_hide_a_failure(command: str, failed: bool | None, output: str) -> bool:
 
 
 def _overlap(one: str, other: str) -> bool:
-    """As `npm` and `pnpm` do."""
+    """Whether one name contains the other, as `pnpm` does `npm`."""
     shorter, longer = sorted((one, other), key=len)
     return one == other or (len(shorter) > 2 and shorter in longer)
 

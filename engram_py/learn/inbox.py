@@ -32,7 +32,7 @@ class Inbox:
         self._settled_log = repository.clone_state("settled-drafts")
 
     def drafts(self) -> list[Draft]:
-        """In the order in which they came."""
+        """Return the waiting drafts, oldest first."""
         numbered = []
         with suppress(FileNotFoundError):
             for name in os.listdir(self._folder):
@@ -42,7 +42,7 @@ class Inbox:
         return [draft for _, draft in sorted(numbered, key=lambda pair: pair[0])]
 
     def named(self, names: Sequence[str]) -> list[Draft]:
-        """By id, or by the start of one."""
+        """Return the drafts with these ids or id prefixes."""
         waiting, found = self.drafts(), []
         for name in names:
             start = name.lower().removeprefix("#")
@@ -62,7 +62,7 @@ class Inbox:
         return ids
 
     def add(self, drafts: Iterable[Draft]) -> tuple[list[Draft], list[Skipped]]:
-        """Those that were added, and the new ones that could not be."""
+        """Add unseen drafts. Returns the added ones, and the new ones that had to be skipped."""
         allowed = load_config(self._repository).secrets_allow
         seen, waiting = self.seen(), Counter(draft.source for draft in self.drafts())
         added: list[Draft] = []
@@ -83,14 +83,14 @@ class Inbox:
         return added, skipped
 
     def put(self, draft: Draft) -> None:
-        """One that replaces a draft keeps its place."""
+        """Save a draft. If it replaces one, it keeps that one's place in the order."""
         place = time.time_ns()
         with suppress(*_DAMAGE):
             place, _ = self._read(f"{draft.id}.json")
         self._write(draft, place)
 
     def settle(self, drafts: Sequence[Draft]) -> None:
-        """Take them out for good."""
+        """Remove the drafts, and mark them as seen so that they are not drafted again."""
         self.note_seen([draft.id for draft in drafts])
         for draft in drafts:
             with suppress(FileNotFoundError):

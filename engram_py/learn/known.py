@@ -64,13 +64,13 @@ class Known:
 
 
 def is_shared(draft: Draft) -> bool:
-    """Whether a teammate has its source too."""
+    """Whether teammates have the draft's source too."""
     is_of_a_file = draft.source == RULES_SOURCE and bool(draft.memory.source)
     return (is_of_a_file or draft.source == REVERTS_SOURCE) and not draft.memory.private
 
 
 def record_dismissal(repository: Repository, drafts: Sequence[Draft]) -> None:
-    """Each is a new file, named by its content, so that no merge conflicts."""
+    """Record shared drafts as dismissed, in a new file named by its hash to avoid conflicts."""
     shared = [
         {"draft": draft.id}
         | {name: getattr(draft.memory, name) for name in ("source", "quote", "source_hash")}

@@ -45,7 +45,7 @@ class Whereabouts(NamedTuple):
 
     @property
     def drafts(self) -> list[Draft]:
-        """A lost memory's changes come back with it, and need no drafts of their own."""
+        """Return a draft for each lost memory. Its change files come back with it, and get none."""
         ids = {copy.memory.id for copy in self.lost}
         return [copy.draft for copy in reversed(self.lost) if copy.memory.target not in ids]
 
@@ -73,7 +73,7 @@ def _is_a_freeze(memory: Memory) -> bool:
 
 
 def whereabouts(repository: Repository, names: list[str]) -> Whereabouts:
-    """Drops the copies of those that a commit has deleted on purpose."""
+    """Find where each memory is now, and drop the copies of any that a commit deleted."""
     if not names:
         return Whereabouts({}, [])
     copies, held = Copies(repository), {}
@@ -120,7 +120,7 @@ def _in_worktree(
 
 
 def _is_same(ours: Memory, theirs: Memory) -> bool:
-    """Another clone may have given the same id to something else."""
+    """Compare by title or body, since another clone may have given the id to another memory."""
     return ours.title == theirs.title or bool(ours.body and ours.body == theirs.body)
 
 
@@ -163,7 +163,7 @@ def restore(writer: Writer, drafts: Sequence[Draft]) -> Restored:
 
 
 def _family(draft: Draft, lost: Sequence[Copy]) -> list[Copy]:
-    """Its own copy, in the draft's words, and then those of its changes."""
+    """Return the lost memory's copy, with the draft's edits, then the copies of its changes."""
     own = next((copy for copy in lost if copy.draft.id == draft.id), None)
     if not own:
         return []

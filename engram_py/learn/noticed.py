@@ -31,11 +31,11 @@ class Noticed:
                 os.unlink(path)
 
     def all(self) -> list[str]:
-        """Oldest first."""
+        """Return the observations, oldest first."""
         return list(filter(None, (read_state(path, "") for path in self._paths())))
 
     def forget(self, read: str) -> None:
-        """Those that are part of a text which an agent has read."""
+        """Delete the observations that appear in `read`, a text that an agent has read."""
         for path in self._paths():
             if read_state(path, "") in read:
                 with suppress(FileNotFoundError):

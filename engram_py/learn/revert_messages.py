@@ -116,13 +116,13 @@ def reason_in(body: str, subjects: Sequence[str]) -> str:
 
 
 def _unless_it_goes_on(naming: re.Match[str]) -> str:
-    """In "This reverts commit HASH, which broke ...", the naming is the start of the reason."""
+    """Return '' to drop "This reverts commit HASH", unless its sentence goes on to a reason."""
     goes_on = re.match(r"[,\s]*[a-z]+ ", naming.string[naming.end() : naming.end() + 40])
     return naming[0] if goes_on and "\n\n" not in naming[0] + goes_on[0] else ""
 
 
 def change_key(change: str) -> str:
-    """The same for a subject and for its repetition in a later pull request."""
+    """Return a key that is equal for a subject and its repetition in a later pull request."""
     bare = re.sub(rf"^{TICKET}(?:\w+{_SCOPE}: )?", "", NUMBER_AT_END.sub("", change))
     return " ".join(re.findall(r"\w+", _AGAIN.sub("", bare).casefold()))
 

@@ -122,13 +122,13 @@ class _Earlier:
 
 
 def _does_more(commit: Commit) -> bool:
-    """A squash merge lists its commits, and a revert among others is one step of other work."""
+    """Whether this is a squash merge that lists a revert among other work."""
     steps = [read_subject(line).undone for line in re.findall(r"^\* (.*)", commit.body, re.M)]
     return any(steps) and not all(steps)
 
 
 def _refs(body: str) -> str:
-    """Conventional Commits names what `revert:` undoes in a trailer."""
+    """Return the `Refs:` trailers, where Conventional Commits names what `revert:` undoes."""
     return " ".join(re.findall(r"^Refs: (.*)", body, re.M))
 
 
@@ -154,7 +154,7 @@ def _revert(commit: Commit, subject: Subject, originals: list[Commit], earlier: 
 
 
 def _described(commit: Commit, earlier: _Earlier) -> str:
-    """A merge's own subject names only a branch."""
+    """Return a line that describes the change. A merge's own subject names only a branch."""
     if len(commit.parents) > 1 and commit.subject.startswith("Merge "):
         tips = [tip.subject for tip in earlier.with_hashes(commit.parents[1:2])]
         lines = [line for line in commit.body.split("\n") if line and not BOILERPLATE.match(line)]

@@ -59,7 +59,7 @@ _ONLY_POINTS = re.compile(r"(?i)(?:the |some )?(?:changes?|commits?)\b")
 
 
 def why_no_attempt(revert: Revert) -> str | None:
-    """By the messages alone."""
+    """Return why the revert is no failed attempt, judging by messages alone; else None."""
     if _ROUTINE.match(revert.change):
         return "it only takes back a version bump or a release"
     if _TEMPORARY.search(revert.change) or _NO_LONGER_NEEDED.search(revert.reason):
@@ -73,7 +73,7 @@ def why_no_attempt(revert: Revert) -> str | None:
 
 
 def title_of(revert: Revert, paths: Sequence[str]) -> str:
-    """Where the subject says nothing, its first file stands in for it."""
+    """Return the draft's title. If the subject is vague, the first file is named instead."""
     place = f" to {posixpath.basename(paths[0])}" if paths else ""
     tried = _tried(revert) or f"{UNNAMED_CHANGE}{place}"
     return clip(f"{REVERT_LABEL}: {tried}", _WIDTH)

@@ -63,7 +63,7 @@ def count(repository: Repository) -> int:
 
 
 def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
-    """Those with a reason come first, and then the newest."""
+    """Draft the reverts: first those that give a reason, and then the newest."""
     commits = history.history(repository)
     found, landed_again = find_reverts(commits)
     reverts = []
@@ -84,7 +84,7 @@ def drafts(repository: Repository) -> Iterator[Draft | Skipped]:
 
 
 def named_draft(repository: Repository, name: str) -> Draft:
-    """For a commit that someone calls a revert, whatever its message says."""
+    """Draft from a commit that the caller says is a revert, whatever its message says."""
     commits = history.history(repository)
     named = [c for c in commits if len(name) >= 7 and c.hash.startswith(name) and c.parents]
     if len(named) != 1:
@@ -191,7 +191,7 @@ def _undone(revert: Revert, patches: dict[str, Patch]) -> Patch:
 
 
 def _repeats(later: Patch | None, attempt: _Attempt) -> bool:
-    """Whether it adds most of the distinctive lines; or removes them, if it added none."""
+    """Whether `later` adds most of the attempt's lines (or removes them, if it added none)."""
     if not later:
         return False
     sides = (change.added if attempt.added else change.removed for change in later.values())
@@ -226,7 +226,7 @@ class _Head:
                 self._holders[text.decode()].add(path)
 
     def _worth_reading(self, lines: Iterable[Line]) -> set[str]:
-        """Their own files, and those of the same kind to which a line may since have come."""
+        """Return the lines' files, and recent ones of the same type where they may now be."""
         paths = {line.path for line in lines}
         kinds = tuple({posixpath.splitext(path)[1] or path for path in paths})
         others = [path for path in self._blobs if path.endswith(kinds) and not is_noise(path)]
@@ -234,7 +234,7 @@ class _Head:
         return {*filter(None, map(self.path_now, paths)), *others[:_MOST_OTHER_FILES]}
 
     def path_now(self, path: str) -> str | None:
-        """A file that has moved is known by its name and its folder's."""
+        """Return the file's path in HEAD. A moved file is matched by its name and its folder's."""
         if path in self._blobs:
             return path
         tail = "/" + "/".join(path.split("/")[-2:])
@@ -262,7 +262,7 @@ class _Head:
 
 
 def _without_private(attempt: _Attempt, ignored: set[str]) -> _Attempt:
-    """A revert is how a committed secret is usually taken out."""
+    """Drop lines of ignored files, and secrets: a committed secret is usually reverted."""
 
     def public(lines: list[Line]) -> list[Line]:
         return [one for one in lines if one.path not in ignored and not may_hold_secret(one.text)]

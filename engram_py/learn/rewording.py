@@ -17,13 +17,13 @@ _NOT_EDITED = ("id", "private", *PROVENANCE)
 
 
 def editable_text(draft: Draft) -> str:
-    """As its file would be."""
+    """Render the draft as a memory file, for editing."""
     hidden: dict[str, Any] = dict.fromkeys(_NOT_EDITED)
     return render(draft.memory._replace(**hidden))
 
 
 def changes_in(draft: Draft, text: str) -> dict[str, Any]:
-    """A field that was deleted is cleared. One that cannot be read is refused, not dropped."""
+    """Return the edited fields. A deleted one is cleared, and an unreadable one is refused."""
     try:
         memory, findings = parse_memory(f"{MEMORIES_DIR}/{ANY_ID}_draft.md", text.encode())
     except UnreadableFile as error:

@@ -19,7 +19,7 @@ from engram_py.store.folder import read_regular_file
 from engram_py.store.header import split_frontmatter
 from engram_py.text.globs import is_glob, lookup_keys
 
-# Their rules are another project's, or a test's input.
+# Paths whose rules are another project's, or a test's input.
 _FOREIGN = re.compile(
     r"(?i)(?:^|/)(?:node_modules|_?vendor(?:ed)?|third[_-]?party|site-packages|\.?venv"
     r"|bower_components|testdata|(?:__)?fixtures(?:__)?(?=/.+/))/"
@@ -48,7 +48,7 @@ class _Candidate(NamedTuple):
 
 
 def rules_files(repository: Repository, paths: Sequence[str] = ()) -> Iterator[RulesFile | Skipped]:
-    """All of them, or those at or under `paths`. A file that is reached twice is read once."""
+    """Return all rules files, or those at or under `paths`. Each is read only once."""
     candidates = _candidates(repository, paths)
     read: set[tuple[str, str]] = set()
     for candidate in candidates:
@@ -94,7 +94,7 @@ def _candidates(repository: Repository, paths: Sequence[str]) -> list[_Candidate
 
 
 def _in_linked_folders(repository: Repository, files: Sequence[str]) -> list[str]:
-    """Git lists a link such as `.claude/rules`, and not what is in it."""
+    """Return files under symlinks such as `.claude/rules`, since git lists only the link."""
     hidden = [path for path in files if path.startswith(".") or "/." in path]
     found = []
     for link in hidden:
@@ -105,7 +105,7 @@ def _in_linked_folders(repository: Repository, files: Sequence[str]) -> list[str
 
 
 def _real_path(repository: Repository, path: str) -> str | None:
-    """None outside the repository, and in git's own folder."""
+    """Resolve symlinks; None for a path outside the repository or in git's own folder."""
     root = os.path.realpath(repository.root)
     real = os.path.relpath(os.path.realpath(repository.path(path)), root).replace(os.sep, "/")
     return None if real.split("/")[0] in ("..", ".git") else real
@@ -114,7 +114,7 @@ def _real_path(repository: Repository, path: str) -> str | None:
 def _read(
     repository: Repository, candidate: _Candidate, real: str, *, is_named: bool
 ) -> RulesFile | None:
-    """None if its header switches it off."""
+    """Read a rules file; None if its header switches it off."""
     data = read_regular_file(repository.path(real), limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
         raise UnreadableFile("limit", "it is over the limit of 1 MB", hint="Split it.")
@@ -154,7 +154,7 @@ def _scope(candidate: _Candidate, header: dict[str, object]) -> tuple[str, ...]:
 
 
 def _is_only_top(glob: str, globs: Sequence[str]) -> bool:
-    """Not if another of the globs may cover such files further down."""
+    """Whether a slashless glob is for the top folder only: no other may cover such files below."""
     if "/" in glob or glob.startswith("!") or not is_glob(glob):
         return False
     ending = glob.rpartition(".")[2]
@@ -181,7 +181,7 @@ def _from_root(candidate: _Candidate, glob: str) -> str:
 
 
 def _brought_in(repository: Repository, candidate: _Candidate, file: RulesFile) -> list[_Candidate]:
-    """What it imports with `@path`, and the lists that it links to, which may be more rules."""
+    """Return the file's `@path` imports, and the lists it links to, which may be more rules."""
     is_for_people = candidate.place != _NAMED_BY_USER and not candidate.place.hosts
     if candidate.hops == _MOST_IMPORT_HOPS or is_for_people:
         return []
@@ -201,6 +201,6 @@ def _brought_in(repository: Repository, candidate: _Candidate, file: RulesFile) 
 
 
 def _is_a_list(text: str) -> bool:
-    """A rules file links to manuals too, and those are mostly paragraphs."""
+    """Whether the text is mostly list items, unlike the manuals that rules files also link to."""
     items = re.findall(r"(?m)^[ \t]*+(?:[-*+]|\d+[.)]) .*", text)
     return sum(map(len, items)) * 2 > len(text)

@@ -34,7 +34,7 @@ class Learnable(NamedTuple):
     """A quick count, without the checks that drafting makes."""
 
     rules_files: int
-    # Their lines that are not blank. Only an agent can tell which are rules.
+    # The files' non-blank lines. Only an agent can tell which are rules.
     rules: int
     reverts: int
 
@@ -54,7 +54,7 @@ def known(repository: Repository) -> Known:
 
 
 def unread(repository: Repository, sources: Sequence[Source]) -> list[Source]:
-    """Those that no agent has read as they are now, in this clone or a teammate's."""
+    """Return the sources whose present text no agent has read, in this clone or a teammate's."""
     read = known(repository).source_hashes() | Inbox(repository).seen()
     return [source for source in sources if source.hash not in read]
 

@@ -54,7 +54,7 @@ class Source(NamedTuple):
 
 
 class Sources:
-    """Lasts for one command."""
+    """Finds and caches sources. Make one for each command."""
 
     def __init__(self, repository: Repository, start: str) -> None:
         self._repository, self._start = repository, start
@@ -89,7 +89,7 @@ class Sources:
         return [source for source in found if source.text.strip()]
 
     def named(self, name: str) -> Source:
-        """As an answer names it."""
+        """Return the source that an agent's answer calls `name`."""
         if name.startswith(COMMIT):
             start = name.removeprefix(COMMIT).strip().lower()
             found = [draft for draft in self._reverts if start[6:] and draft.key.startswith(start)]
@@ -155,7 +155,7 @@ class Sources:
         return Source(f"{COMMIT}{commit[:12]}", redacted(text), revert=draft)
 
     def _keep(self, loose: Sequence[Source]) -> None:
-        """An answer's quotes are looked for in these, which no file of the repository holds."""
+        """Save the sources that are not files, to check an answer's quotes against later."""
         if given := {source.name: source.text for source in loose if source.text.strip()}:
             os.makedirs(os.path.dirname(self._copies), exist_ok=True)
             write_atomically(self._copies, json.dumps(self._kept() | given).encode())
@@ -165,7 +165,7 @@ class Sources:
 
 
 def past_messages(repository: Repository) -> Iterator[str]:
-    """The newest first, without secrets."""
+    """Return messages from past sessions, newest first, without secrets."""
     worktrees = map(os.path.realpath, worktree_roots(repository))
     roots = list(dict.fromkeys([repository.root, *worktrees]))
     ours = [

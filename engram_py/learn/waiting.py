@@ -18,7 +18,7 @@ from engram_py.recall.reader import Reader
 
 
 def waiting(repository: Repository, names: Sequence[str] | None) -> list[Draft]:
-    """Without `names`, all but those whose quote this worktree does not have."""
+    """Return the named drafts, or else all but those whose quote this worktree lacks."""
     inbox = Inbox(repository)
     if names is not None:
         return inbox.named(names)

@@ -45,7 +45,7 @@ _WARNING_OR_FRAME = r"(?i)\W*(npm )?(warn|raise |at )"
 
 
 class Observed(NamedTuple):
-    """Neither holds a secret."""
+    """New events and observations, with no secrets in either."""
 
     # To be added to the session's history.
     events: Sequence[Event] = ()
@@ -99,7 +99,10 @@ def _from_command(
 
 
 def _mended_by(history: Sequence[Event], worked: Event) -> str:
-    """Of several tries the first counts, since the next agent will start there."""
+    """Describe the failure that `worked` fixed; '' if none.
+
+    Of several tries the first counts, since the next agent will start there.
+    """
     recent = since_last_edit(history)
     for place, failed in enumerate(recent):
         later = [event.text for event in recent[place:] if event.kind == WORKED]
@@ -112,7 +115,7 @@ def _mended_by(history: Sequence[Event], worked: Event) -> str:
 
 
 def _does_the_job_of(failed: str, worked: str) -> bool:
-    """It has the same operands, and differs in its options, its settings or what runs it."""
+    """Whether `worked` has the same operands as `failed`, whatever its options or runner."""
     before, after = ([w for w in _words(text) if w[0] != "-"] for text in (failed, worked))
     if not before or not after:
         return False
@@ -124,7 +127,7 @@ def _does_the_job_of(failed: str, worked: str) -> bool:
 
 
 def _words(command: str) -> list[str]:
-    """Without steps that only look, as a closing `| tail` does, or that install a package."""
+    """Return the command's words, without read-only steps such as `| tail` or package installs."""
     from engram_py.actions.effects import only_looks, packages_added
     from engram_py.actions.steps import steps_of
 

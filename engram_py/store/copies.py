@@ -13,7 +13,7 @@ MOST_COPIES = 1000
 
 
 class Copies:
-    """Each has the name of its memory's file."""
+    """The folder of backup copies, each named as its memory's file is."""
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
@@ -33,7 +33,7 @@ class Copies:
             os.unlink(self.path(name))
 
     def follow(self, files: Mapping[str, bytes | None], new: Container[str]) -> None:
-        """Call it once `files` are written. A copy that fails never fails the write."""
+        """Update the copies after `files` are written. A failed copy never fails the write."""
         written = {}
         for file_path, data in files.items():
             folder, _, name = file_path.rpartition("/")
@@ -55,7 +55,7 @@ class Copies:
             self._drop_the_oldest()
 
     def see(self, files: Mapping[str, bytes]) -> None:
-        """Keep up with readable files that have changed, perhaps by hand."""
+        """Update the copies of readable files that have changed, perhaps by hand."""
         kept = {name[:DIGITS]: name for name in self.names()}
         for file_path, data in files.items():
             folder, _, name = file_path.rpartition("/")

@@ -31,7 +31,7 @@ def decode_as(data: bytes, encoding: str) -> str:
 
 
 def without_paste_marks(text: str) -> str:
-    """A terminal's colour codes or a page's no-break spaces would hide a heading or a bullet."""
+    """Clean out colour codes and no-break spaces, which would hide a heading or a bullet."""
     return re.sub(_COLOUR_CODE, "", text).replace("\xa0", " ")
 
 

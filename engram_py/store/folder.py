@@ -25,14 +25,20 @@ _watches: "dict[tuple[str, str], FolderWatch] | None" = None
 
 
 def watch_folders() -> None:
-    """For a process that will answer many queries, all on one thread. No answer changes."""
+    """Turn on folder watching, for a long-lived process that queries on one thread.
+
+    This only saves time: no answer changes.
+    """
     global _watches
     if sys.platform == "linux":
         _watches = {}
 
 
 def settled_stamp(path: str) -> str | None:
-    """For a folder, it changes with the names in it. None while it is too young to tell."""
+    """Return a stamp of the path's times and inode; None if it changed too recently to trust.
+
+    A folder's stamp changes with the names in it.
+    """
     status = os.stat(path)
     if max(status.st_mtime_ns, status.st_ctime_ns) >= time.time_ns() - _SETTLE_NS:
         return None
@@ -40,7 +46,7 @@ def settled_stamp(path: str) -> str | None:
 
 
 def personal_dir() -> str | None:
-    """None if the user has no home."""
+    """Return the folder of personal memories; None if the user has no home."""
     data = data_dir()
     return os.path.join(data, "personal").replace(os.sep, "/") if os.path.isabs(data) else None
 
@@ -51,7 +57,7 @@ def data_dir() -> str:
 
 
 def _user_data_dir() -> str:
-    """Every query asks, and importing a library for this would cost each about 10 ms."""
+    """Return the user's data folder. Importing a library would cost each query about 10 ms."""
     if sys.platform == "win32":
         return os.environ.get("LOCALAPPDATA", "")
     if os.path.isabs(chosen := os.environ.get("XDG_DATA_HOME", "")):
@@ -203,7 +209,7 @@ def read_regular_file(path: str, most: int) -> bytes:
 
 
 def may_hold_a_freeze(repository: Repository) -> bool:
-    """A last resort, for when the store cannot be read in the usual way."""
+    """Whether any file may be frozen: a last resort when the store cannot be read as usual."""
     folder = Folder(repository)
     try:
         return any(b"frozen" in folder.read(path) for path in folder.paths())

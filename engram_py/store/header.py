@@ -79,7 +79,7 @@ def _read(block: str, first_line: int) -> Header:
 
 
 def _yaml_fields(block: str, first_line: int) -> list[Field] | None:
-    """None if YAML refuses the header, or would take it apart in the wrong places."""
+    """Parse the header as YAML; None if YAML refuses it or would split it in the wrong places."""
     if not block.isascii() and _ODD_SPACE.search(block):
         return None
     try:
@@ -110,10 +110,8 @@ def _as_written(name: str, value: Any, written: str) -> Any:
     return value
 
 
-# It is read a field at a time, so that one odd line costs the others nothing.
-
-
 def forgiven_fields(block: str, first_line: int) -> Iterator[Field]:
+    """Parse a header that YAML refuses field by field, so one bad line spoils no others."""
     fields: list[tuple[int, str, list[str]]] = []
     for number, line in enumerate(block.split("\n"), first_line):
         found = KEY_LINE.fullmatch(line)
@@ -159,7 +157,7 @@ def _read_field(number: int, key: str, first: str, more: list[str]) -> Iterator[
 
 
 def plain_value(text: str) -> str | list[str] | None:
-    """None when only YAML can tell."""
+    """Parse a simple value without YAML; None if it needs the full parser."""
     if text in NULLS:
         return ""
     if text[0] == "[":

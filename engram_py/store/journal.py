@@ -21,7 +21,7 @@ def put_all(writer: Writer, files: Mapping[str, bytes | None], result: Any) -> N
 
 
 def finish(writer: Writer) -> Any:
-    """None if nothing was left half done, or if the files have since changed in another way."""
+    """Complete an interrupted write. None if there is none, or its files have since changed."""
     if not os.path.exists(_path(writer)):
         return None
     with open(_path(writer), "rb") as file:

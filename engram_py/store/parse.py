@@ -106,7 +106,7 @@ def _known_fields(header: Header, file_path: str) -> tuple[dict[str, Any], list[
 
 
 def _coerced(name: str, value: Any, before_hash: str | None) -> Any:
-    """` #` belongs to a value that can hold it, as in `Fix #12`. Elsewhere it starts a comment."""
+    """Convert a field. ` #` starts a comment unless the value can hold it, as `Fix #12` does."""
     if not before_hash:
         return coerce(name, value)
     is_name = name == "triggers" and before_hash.startswith(("package:", "edit:"))

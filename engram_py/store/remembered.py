@@ -17,7 +17,7 @@ Stamps = dict[str, str]
 
 
 def stamps_of(paths: Iterable[str]) -> Stamps:
-    """Take these before working the answer out, so that an edit meanwhile is noticed."""
+    """Stamp the files. Call this before computing the answer, so an edit meanwhile is noticed."""
     return {path: _stamp(path) for path in paths}
 
 

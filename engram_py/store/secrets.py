@@ -13,7 +13,7 @@ from engram_py.model.errors import EngramError
 from engram_py.model.finding import ERROR, Finding
 
 _START = r"(?<![A-Za-z0-9])"
-# What it is; text that it always holds, which spares running the pattern; the pattern.
+# Each entry: a description, a literal that every match holds (a quick filter), the pattern.
 _SHAPES = (
     ("a GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_(?P<s>\w{30,})"),
     ("a GitHub token", ("github_pat_",), r"github_pat_(?P<s>\w{40,})"),
@@ -44,7 +44,7 @@ _THIS_MACHINE = (
     r"(?i)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host\.docker\.internal)(?!\.?[\w-])"
 )
 _SIMPLE_PASSWORD = r"[a-z_-]{0,20}\d{0,6}"
-# Told by their place in the text, and not by a provider's own shape.
+# Secrets recognised by their context, and not by a provider's format.
 GUESSED = ("a password in a URL", "a credential", "a signed token (JWT)")
 # A long random value assigned to a name such as `api_key`.
 _ASSIGNED_NAMES = ("secret", "token", "password", "passwd", "api_key", "apikey", "api-key")
@@ -87,7 +87,7 @@ HIDDEN = "[hidden]"
 
 
 class Secret(NamedTuple):
-    """Says where a secret is without holding it."""
+    """A secret's type, line and fingerprint, but never its value."""
 
     what: str
     line: int
@@ -129,7 +129,7 @@ def refuse_secrets(text: str, allowed: Sequence[str]) -> None:
 
 
 def may_hold_secret(text: str) -> bool:
-    """The check for text that nobody wrote for a memory."""
+    """Whether text may hold a secret: the stricter check, for text that engram copies itself."""
     return any(_suspect_spans(text))
 
 
@@ -191,7 +191,10 @@ def _is_credential(assigned: re.Match[str]) -> bool:
 
 
 def _looks_random(value: str) -> bool:
-    """It keeps changing between small letters, capitals and digits, as words and hex do not."""
+    """Whether the value keeps switching between lower case, capitals and digits.
+
+    Words and hex do not.
+    """
     classes = [(char.islower(), char.isupper()) for char in value if char.isalnum()]
     switches = sum(one != following for one, following in pairwise(classes))
     return len(set(classes)) == 3 and switches > len(value) * 0.45

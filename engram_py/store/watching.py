@@ -19,7 +19,7 @@ _CHANGES = masks.ALL_EVENTS & ~_READING
 
 
 class FolderWatch:
-    """Each file is watched too: the folder hears nothing of an edit through a hard link."""
+    """Watches a folder and each file, since an edit through a hard link fires no folder event."""
 
     def __init__(self, path: str) -> None:
         self._path = path
@@ -32,7 +32,7 @@ class FolderWatch:
         self._kept: list[str] | None = None
 
     def unchanged_listing(self) -> list[str] | None:
-        """None if the folder must be scanned. Ask before each scan, and tell `note` its result."""
+        """Return the last listing, or None if a scan is needed. Give `note` the scan's result."""
         # No event tells of a folder above being moved, which puts another folder at our path.
         identity = _identity(self._path)
         if identity != self._identity:
@@ -43,10 +43,10 @@ class FolderWatch:
         return self._kept
 
     def note(self, listing: list[str]) -> None:
-        """Takes `PATH|STAMP` lines, all of them settled."""
+        """Record a scan's `PATH|STAMP` lines. None of them may be UNSETTLED."""
         if len(listing) < FEWEST_FILES or listing == self._refused:
             return
-        # Only watches that stood before the scan can vouch for it.
+        # The listing can be trusted only if its watches were set before the scan.
         if self._watched.issuperset(listing):
             self._kept = listing
         elif not self._watch(listing):

@@ -88,7 +88,7 @@ class Writer:
                 self.taken_ids |= _ids_in(self.repository.path(name))
 
     def issue_ids(self, count: int) -> list[int]:
-        """Each the later of now and one second after the last id issued in this clone."""
+        """Return new ids, each the later of now and one second after this clone's last id."""
         # Not taken from the start, since an import must give the same ids on every machine.
         if personal := personal_dir():
             with suppress(OSError):
@@ -103,7 +103,7 @@ class Writer:
         return issued
 
     def issue_id_after(self, old_id: int) -> int:
-        """The nearest free one, so that a memory that moves keeps its date."""
+        """Return the next free id after `old_id`, so that a memory that moves keeps its date."""
         issued = self._take_free_id(following(old_id))
         if self._last_id() < issued <= _latest_credible_time():
             self._save_last_id(issued)
@@ -116,7 +116,7 @@ class Writer:
         return candidate
 
     def _last_id(self) -> int:
-        """0 if there is none, or if a fast clock issued it."""
+        """Return the last id issued; 0 if there is none, or if a fast clock issued it."""
         try:
             with open(self.repository.clone_state("last-id"), encoding="latin-1") as file:
                 stored = [int(word) for word in file.read(100).split() if is_id(word)]
@@ -162,7 +162,7 @@ class Writer:
         return [memory for memory, _ in prepared]
 
     def put_all(self, files: Mapping[str, bytes | None]) -> None:
-        """None deletes a file. If one step fails, the files are put back as they were."""
+        """Write the files, deleting those given as None. If one step fails, all are restored."""
         earlier: dict[str, bytes | None] = {}
         try:
             for file_path, data in files.items():

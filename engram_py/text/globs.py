@@ -9,7 +9,7 @@ _MOST_ALTERNATIVES = 100
 
 
 def bare_path(path: str) -> str:
-    """Without line numbers, a fingerprint, or leading and trailing separators."""
+    """Return the path without line numbers, a fingerprint, or leading and trailing separators."""
     path = composed(path).strip()
     if "\\]" in path:  # brackets that are escaped, as in a shell
         path = path.replace("\\[", "[[]").replace("\\]", "]")
@@ -64,7 +64,7 @@ def in_scope(patterns: Sequence[str], path: str) -> bool:
 
 
 def composed(path: str) -> str:
-    """macOS spells an accented letter as two characters."""
+    """Normalize to composed Unicode, since macOS spells an accented letter as two characters."""
     if path.isascii():
         return path
     from unicodedata import normalize

@@ -1,4 +1,4 @@
-"""Fitting a stranger's text into a line of output."""
+"""Escaping, clipping and measuring untrusted text for output, and small wording helpers."""
 
 CHARACTERS_PER_TOKEN = 4
 # C0 and C1 controls drive terminals; the others reorder or break the text around them.
@@ -19,7 +19,7 @@ def inert(text: str) -> str:
 
 
 def single_line(text: str) -> str:
-    """A file's name may hold a line break, and CI services obey some lines of a log."""
+    """Escape line breaks: a file name may hold one, and CI services obey some lines of a log."""
     return text.replace("\n", "\\n")
 
 
@@ -39,7 +39,7 @@ def clip(text: str, width: int) -> str:
 
 
 def cost(text: str) -> int:
-    """In quarters of a token. Outside ASCII, a character is counted as a whole token."""
+    """Estimate size in quarter tokens. A character outside ASCII counts as a whole token."""
     wide = len(text) - len(text.encode("ascii", "ignore"))
     return len(text) + wide * (CHARACTERS_PER_TOKEN - 1)
 
@@ -51,5 +51,5 @@ def counted(count: int, singular: str, plural: str = "") -> str:
 
 
 def capitalized(text: str) -> str:
-    """Unlike str.capitalize, it leaves the other letters alone."""
+    """Capitalize the first letter and, unlike str.capitalize, leave the others alone."""
     return text[:1].upper() + text[1:]

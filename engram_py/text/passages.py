@@ -21,7 +21,7 @@ class Likeness(NamedTuple):
 
 
 def passages(body: str) -> list[str]:
-    """At least one."""
+    """Split the body into passages to embed. Always returns at least one."""
     text = " ".join(body.split())
     cut: list[str] = []
     start = words = 0

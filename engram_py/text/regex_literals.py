@@ -11,7 +11,7 @@ Choice = tuple[str, ...]
 
 @lru_cache(maxsize=4096)
 def required_literals(pattern: str) -> list[Choice]:
-    """In lower case. The list is empty if there are none, or if the pattern is malformed."""
+    """Return lower-case text that any match holds; empty if none, or the pattern is malformed."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:

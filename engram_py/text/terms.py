@@ -63,7 +63,7 @@ def words_of(text: str) -> list[str]:
 
 
 def camel_parts(word: str) -> list[str]:
-    """Empty for a word that has only one part."""
+    """Split a camelCase word; empty if it has only one part."""
     return re.findall(CAMEL_PARTS, word) if re.search(CAMEL_HUMP, word) else []
 
 

@@ -51,7 +51,7 @@ EVERYDAY = f" {' '.join(_EVERYDAY.split())} "
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
-    """Of a lower-case word. Lighter than Porter's, so that unlike words stay apart."""
+    """Stem a lower-case word. Lighter than Porter's stemmer, so that unlike words stay apart."""
     word = _SAME.get(word, word)
     if word.endswith(("ies", "ied")) and len(word) > 4:
         word = word[:-3] + "y"
@@ -100,12 +100,12 @@ def tokens(text: str) -> list[str]:
 
 
 def spelling(text: str) -> str:
-    """One spelling stands in another only if its names do so whole and in order."""
+    """Join the tokens with spaces, so that a substring test matches whole names in order."""
     return f" {' '.join(tokens(text))} "
 
 
 def name_key(name: str) -> str:
-    """An option keeps its dashes."""
+    """Normalize case, `_` and `-` in a name. An option keeps its leading dashes."""
     return name[:2].lower() + name[2:].lower().replace("_", "").replace("-", "")
 
 

@@ -1,4 +1,4 @@
-"""Records among their neighbours.
+"""Reading decision records together with the others in their folder.
 
 A record is always judged against its whole folder, whatever was asked for, so that importing
 one file and importing the folder give that record the same memory.
@@ -46,7 +46,7 @@ class Collection:
         return read if isinstance(read, list) else []
 
     def records_in(self, folder: str) -> list[Record]:
-        """Those in its files, and those that have a folder of their own in it."""
+        """Return the records in the folder's files, and in subfolders that hold one record each."""
         if folder not in self._folders:
             paths = [] if linked_part(self._repository, folder) else paths_in(folder)
             for inner in [path for path in paths if not os.path.islink(path)]:

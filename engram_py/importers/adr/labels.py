@@ -48,7 +48,7 @@ def has_foreign_label(line: str) -> bool:
 
 
 def one_field_each(line: str) -> list[str]:
-    """`Date: … · Status: …` as two lines."""
+    """Split a line such as `Date: … · Status: …` into one line for each field."""
     first, *rest = _SIDE_BY_SIDE.split(line)
     lines = [first]
     for separator, piece in zip(rest[::2], rest[1::2], strict=True):

@@ -124,7 +124,7 @@ def _is_front_matter(words: str) -> bool:
 
 
 def _stated_by_group(words: str) -> dict[str, str]:
-    """A heading such as "Rejected" or "2024-03-05" speaks for the entries beneath it."""
+    """Return the status or date that a heading such as "Rejected" gives the entries under it."""
     if status := bare_status(re.sub(pattern("log"), "", words, flags=re.IGNORECASE)):
         return {"status": status}
     day = find_date(words)

@@ -42,7 +42,7 @@ class Record(NamedTuple):
 
     @property
     def series_folder(self) -> str:
-        """The folder in which its fellow records are, or their folders."""
+        """The folder that holds this record's series, as files or as subfolders."""
         folder = os.path.dirname(self.path)
         has_own_folder = stands_for_its_folder(self.path) and self.name.is_numbered
         return os.path.dirname(folder) if has_own_folder else folder
@@ -97,7 +97,7 @@ def _status_line(path: str, title: str, document: Document, notes: list[str]) ->
 
 
 def _status_of_folder(path: str) -> str:
-    """Empty unless the folder's name retires the records in it."""
+    """Return the retired status that the folder's name implies, such as `archived`; else ''."""
     folder = os.path.basename(os.path.dirname(path))
     if folder.lower() == "archive":
         return "archived"

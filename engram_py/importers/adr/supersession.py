@@ -95,7 +95,7 @@ class Claim(NamedTuple):
 
     @property
     def is_binding(self) -> bool:
-        """A record's own status comes only from its head."""
+        """Whether the claim counts: "superseded by" counts only in the record's head."""
         return self.replaces or self.in_head
 
 
@@ -128,7 +128,7 @@ def claims_in(document: Document, status_line: str) -> list[Claim]:
 
 
 def _is_limited(rest: str, after: str, replaces: bool) -> bool:
-    """`rest` follows the verb, and `after` the records that it names."""
+    """Whether the replacement is partial. `rest` follows the verb, `after` the named records."""
     if mentions(re.split(r";|\.\s", re.sub(r"\[[^\[\]]*\]\([^()]*\)", "", rest))[0], "partly"):
         return True
     sentence = re.split(r"\.\s", after)[0]
