@@ -54,7 +54,7 @@ def write_briefing(reader: Reader, path: str, budget: int | None) -> Briefing:
 
 
 def _place(reader: Reader, file: str) -> str:
-    """`file`, or else the starting folder, from the root."""
+    """Return `file`, or else the starting folder, relative to the root."""
     place = reader.repository.as_typed(file or os.curdir, reader.start)
     if place is None and file:
         hint = f"Give a file or folder under {reader.repository.root}."

@@ -45,7 +45,7 @@ class Call:
         return project
 
     def tell(self, *texts: str, briefing: str = "") -> Reply:
-        """Give the model these, and whatever an earlier event could not carry."""
+        """Send `texts` to the model, with any that an earlier event could not deliver."""
         fresh = list(filter(None, texts))
         self.usage.count_tokens(*fresh)
         waiting = self.session.values("waiting", since="delivered")
@@ -61,7 +61,7 @@ class Call:
         return reply or {}
 
     def name_action(self, key: str) -> None:
-        """For the usage log, where only this agent in this session can repeat it."""
+        """Identify the action in the usage log, by a key unique to this agent and session."""
         self.usage.name_action(key_of(repr((self.host.session_id(), self.subagent_id, key))))
 
     def log_usage(self) -> None:
@@ -76,7 +76,7 @@ class Call:
 
 
 def calls_in_workspace(host: Host, folder: str | None) -> list[Call]:
-    """One for each repository that the host has open; usually there is just one."""
+    """Return a Call for each repository that the host has open; usually there is just one."""
     calls: dict[str, Call] = {}
     problems = []
     for path in _folders(host, folder):
@@ -93,7 +93,7 @@ def calls_in_workspace(host: Host, folder: str | None) -> list[Call]:
 
 
 def call_for_tool(host: Host, folder: str | None) -> Call:
-    """In the repository that holds the tool's file or working folder."""
+    """Return the Call for the repository that holds the tool's file or working folder."""
     calls = calls_in_workspace(host, folder)
     if len(calls) == 1:
         return calls[0]

@@ -16,7 +16,7 @@ _WAIT = 'It is refused until the person\'s whole next message is "yes". Ask them
 
 
 def ask_person(call: Call, action: "Action", warning: Callable[[str], str]) -> Reply:
-    """`warning` makes the text, from a closing sentence."""
+    """Ask the person to allow the action. `warning` builds the text from a closing sentence."""
     if call.host.can_ask:
         call.usage.count_tokens(question := warning(""))
         return call.host.ask(question)
@@ -29,7 +29,7 @@ def ask_person(call: Call, action: "Action", warning: Callable[[str], str]) -> R
 
 
 def hear(conversation: Session, message: str) -> None:
-    """Take in a message from the person."""
+    """Record the person's message: a yes allows the refused actions, anything else ends consent."""
     # A host that runs two sets of hooks delivers each message twice.
     refused = conversation.values("awaiting", since="heard")
     heard = key_of(message)

@@ -57,7 +57,7 @@ def run(arguments: list[str], folder: str | None = None) -> int:
 
 
 def _read_payload() -> Payload:
-    """Of one over the limit, the two ends: they name the tool, and hold an output's error."""
+    """Parse stdin. An oversized payload keeps its two ends, which hold the tool and any error."""
     data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(limits.HOOK_BYTES)
     end = b""
     while len(data) == limits.HOOK_BYTES and (more := sys.stdin.buffer.read(_END_BYTES)):
@@ -119,7 +119,7 @@ def _log_usage(calls: list["Call"], seconds: float) -> None:
 
 
 def _may_matter(moment: str, host: Host) -> bool:
-    """Some hosts ignore matchers, so every tool arrives here."""
+    """Whether the event needs handling. Some hosts ignore matchers, and send every tool call."""
     if moment == "pre-tool":
         return bool(tool_call(host).kind)
     if moment == "post-tool" and host.takes_context_before_tools:

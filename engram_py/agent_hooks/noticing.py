@@ -27,7 +27,7 @@ def notice(call: Call, happened: Said | Used) -> None:
 
 
 def _is_routine(used: Used, history: list[Event]) -> bool:
-    """A command that worked, and from which nothing can be learned."""
+    """Whether this is a successful command from which nothing can be learned."""
     if used.tool.kind not in SHELLS or used.failed:
         return False
     command = str(used.tool.arguments.get("command", ""))

@@ -44,7 +44,7 @@ def on_post_tool(call: Call) -> Reply:
 
 
 def _without_what_was_viewed(command: str, output: str) -> str:
-    """Of a command that only shows text, just its programs' own complaints."""
+    """If the command only displays text, keep just its programs' own error lines."""
     steps = [step for step in re.split(r"[;&|\n]", re.sub(_QUOTED, "", command)) if step.strip()]
     if not all(re.match(_VIEWERS, step) for step in steps):
         return output

@@ -49,7 +49,7 @@ def on_pre_tool(call: Call) -> Reply:
 
 
 def on_unchecked(call: Call, problem: str) -> Reply:
-    """Guard could not judge the action at all."""
+    """Reply when guard could not judge the action at all."""
     from engram_py.actions.action import Action
     from engram_py.guard.judgement import Judgement
     from engram_py.guard.rules.risk import unchecked
@@ -127,7 +127,7 @@ def _has_run(call: Call, command: str) -> bool:
 
 
 def _accept_violations(call: Call, overridden: Sequence[Match]) -> None:
-    """The agent was told and went on, so the check of the result does not tell it again."""
+    """Mark overridden violations as reported, so the check of the result does not repeat them."""
     from engram_py.review.baseline import Violation
 
     keys = (Violation.key_for(key) for match in overridden for key in match.violations)
@@ -139,7 +139,7 @@ def _file_of(match: Match) -> str:
 
 
 def _causes_overridden(call: Call, key: str) -> list[str]:
-    """What has paused this action before, if the agent is now trying it again."""
+    """Return the causes of this action's earlier pauses, if the agent is now retrying it."""
     if is_second_delivery(call, key):
         return []
     return [cause for cause, paused_key in call.session.values("paused") if paused_key == key]
@@ -183,7 +183,7 @@ def _count_pause(call: Call, key: str, pausing: Sequence[Match], shown: Sequence
 def _count_question(
     call: Call, project: Project, action: Action, judgement: Judgement, key: str
 ) -> None:
-    """The first time that an action needs a person is a pause, and any other is a repeat."""
+    """Log an action that needs a person: as a pause the first time, then as a repeat."""
     if is_second_delivery(call, key):
         return
     if key in dict(call.session.values("questioned")).values():
@@ -215,7 +215,7 @@ def _briefing_after_compaction(call: Call) -> str:
 
 
 def _unchecked(call: Call, judgement: Judgement) -> list[str]:
-    """Rules that could not be checked; each is named once."""
+    """Return a line for each rule that could not be checked, unless it was reported already."""
     given = call.session.values("noted", since="briefed")
     fresh = [line for line in judgement.unchecked if line not in given]
     call.session.note("noted", *fresh)
@@ -223,7 +223,7 @@ def _unchecked(call: Call, judgement: Judgement) -> list[str]:
 
 
 def _notes(call: Call, project: Project, action: Action, judgement: Judgement) -> str:
-    """On the files that the action changes, and on those that its command shows."""
+    """Return the notes on the files that the action changes or its command reads."""
     from engram_py.actions.effects import files_read
 
     read = files_read(action.command, action.cwd, project.repository) if action.command else []
@@ -235,7 +235,7 @@ def _notes(call: Call, project: Project, action: Action, judgement: Judgement) -
 
 
 def _project_holding(call: Call, places: Sequence[str]) -> Project:
-    """An agent may work in another worktree of the clone, whose own memories then apply."""
+    """Return the project of the worktree that holds `places`, since its own memories apply."""
     here = call.repository
     if os.path.isdir(os.path.join(here.common_dir, "worktrees")):
         homes = {worktree_holding(here, place) for place in places[:_MOST_PLACES]}
@@ -268,7 +268,7 @@ def unopened(call: Call, paths: Sequence[str]) -> list[str]:
 
 
 def notes_on(call: Call, paths: Sequence[str], notes: Sequence[Entry]) -> str:
-    """`notes` come most specific first. Giving one does not use up its memory's warning."""
+    """Format the unseen `notes`, given most specific first. A noted memory can still warn later."""
     session = call.session
     given = [*session.values("told", since="briefed"), *session.values("noted", since="briefed")]
     given += session.values("recalled", since="briefed")
@@ -293,12 +293,12 @@ def notes_on(call: Call, paths: Sequence[str], notes: Sequence[Entry]) -> str:
 
 
 def note_stop(call: Call, key: str) -> None:
-    """A host may deliver one call twice. Taken for a retry, the second would pass a PAUSE."""
+    """Record when a call was stopped, so a duplicate delivery cannot pass a PAUSE as a retry."""
     call.session.note("held", [key, call.host.event, time.time()])
 
 
 def note_retry(call: Call, key: str) -> None:
-    """The other deliveries of a retry are retries too."""
+    """Record a retry, so that its duplicate deliveries count as retries too."""
     call.session.note("held", [key, "", 0])
 
 

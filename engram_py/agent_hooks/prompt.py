@@ -1,4 +1,4 @@
-"""A prompt: the few memories that it strongly calls up, and what it says of the task."""
+"""On a prompt: recall the few memories that match it strongly, and save the task."""
 
 from engram_py.agent_hooks import consent, result
 from engram_py.agent_hooks.call import Call
@@ -61,7 +61,7 @@ def _recalled(call: Call, prompt: str) -> str:
 
 
 def _keep_task(call: Call, prompt: str) -> None:
-    """For the briefing after compaction."""
+    """Save the prompt as the current task, for the briefing after compaction."""
     opening = prompt[:_SCANNED_CHARACTERS]
     # A few words, such as "thanks, commit that", go on with the task that there is.
     is_short = (

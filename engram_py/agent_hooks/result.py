@@ -31,7 +31,7 @@ def end_turn(call: Call) -> None:
 
 
 def violations(call: Call, now: TreeState) -> list[Violation]:
-    """Raises if the work could not be checked."""
+    """Return the rules broken since the baseline. Raises if the work could not be checked."""
     baseline = _baseline(call)
     if not baseline.exists:  # then nothing tells the agent's work from the person's
         with logged(call.repository, "noting the working tree", OSError):
@@ -49,7 +49,7 @@ def violations(call: Call, now: TreeState) -> list[Violation]:
 
 
 def _baseline(call: Call) -> Baseline:
-    """A subagent that has its own answers only for what came after it started."""
+    """Return a subagent's own baseline, taken at its start, or else the conversation's."""
     own = Baseline(call.repository, f"{call.session.path}.baseline")
     return own if own.exists else Baseline(call.repository, f"{call.conversation.path}.baseline")
 
@@ -65,7 +65,7 @@ def _check(call: Call, baseline: Baseline) -> list[Violation]:
 
 
 def untold(call: Call, found: Sequence[Violation]) -> list[Violation]:
-    """A violation is told once, and a reminder once for its memory."""
+    """Return the violations not yet reported, with at most one reminder for each memory."""
     told = {*call.conversation.values("violation"), *call.session.values("told")}
     fresh = [one for one in found if one.is_for_the_agent and one.key not in told]
     reminders = {

@@ -30,7 +30,7 @@ def on_compacting(calls: list[Call]) -> Reply:
 
 
 def briefing(calls: list[Call], source: str) -> str:
-    """Empty if another hook is giving it."""
+    """Return the briefing's text, or '' if another hook is delivering it."""
     host, session = calls[0].host, calls[0].session
     occasion = (source, len(session.values("stopped")), len(session.values("compacted")))
     if host.fires_twice and not session.claim(repr(occasion)):
@@ -74,7 +74,7 @@ def on_delegating(call: Call) -> Reply:
 
 
 def on_delegated(call: Call) -> Reply:
-    """The subagent has gone, so its parent is told of what it broke."""
+    """Report a finished subagent's violations to its parent."""
     # The calls of subagents that run side by side all count as the newest one's.
     running = call.conversation.latest("subagents") or []
     call.conversation.note("subagents", running[1:])

@@ -1,4 +1,4 @@
-"""The end of a turn: check the result, note where the work stands, and ask once for what lasts."""
+"""The end of a turn: check the result, save progress, and ask once to record what was learned."""
 
 from engram_py.agent_hooks import consent, result
 from engram_py.agent_hooks.call import Call
@@ -50,7 +50,7 @@ def _for_the_person(call: Call, found: list[Violation]) -> Reply:
 
 
 def _request_to_record(call: Call, now: TreeState) -> str:
-    """Also notes where the work stands, for the next briefing."""
+    """Return the request to record memories, if due. Also saves progress for the next briefing."""
     session = call.session
     since = (noted := session.latest("baseline")) and Progress(*noted)
     newest_id = newest_memory_id(call.repository)
@@ -64,7 +64,7 @@ def _request_to_record(call: Call, now: TreeState) -> str:
     noticed = session.values("noticed", since="recorded")
     if not noticed or session.latest("asked") or not call.host.may_carry_on():
         return ""
-    # If the asking cannot be remembered, it could never end.
+    # If the request cannot be logged, it would be repeated for ever.
     if not call.project.config.capture_prompt or not session.note("asked", True):
         return ""
     call.usage.count_tokens(request := _request(noticed))

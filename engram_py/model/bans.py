@@ -68,7 +68,7 @@ def telling(literals: Iterable[Literal]) -> list[Literal]:
 
 
 class Bans:
-    """A memory with triggers has said what it forbids, so its prose adds nothing."""
+    """What a memory's prose forbids. Empty if it has triggers, which already say that."""
 
     def __init__(self, memory: Memory, status: str) -> None:
         self._memory = memory
@@ -81,7 +81,7 @@ class Bans:
             self.spans += [Span(f"`{c}`", SUSPECT) for c in commands if memory.kind == "attempt"]
 
     def forbids(self, span: Span) -> bool:
-        """A command that an attempt tells of running is the one that failed."""
+        """Whether the span is banned. In an attempt, a suspect span is the command that failed."""
         return span.side == BANNED or (span.side == SUSPECT and self._memory.kind == "attempt")
 
     def code(self) -> list[Literal]:
@@ -106,7 +106,7 @@ class Bans:
                         yield name_key(rare[0].lower())
 
     def lookup_keys(self) -> Iterator[str]:
-        """An action can meet a ban only if it has one of these keys."""
+        """Yield index keys. An action can match a ban only if it has one of them."""
         for literal in self.code():
             yield "code " + max(re.findall(r"[^\W_]+", literal.written.lower()), key=len)
         yield from (f"name {name}" for name in self.names())

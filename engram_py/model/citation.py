@@ -70,7 +70,7 @@ def parse_citation(evidence: str) -> Citation | None:
 
 
 def lines_of(data: bytes) -> list[str]:
-    """The same for a CRLF checkout as for an LF one."""
+    """Split into lines without trailing whitespace, so CRLF and LF checkouts agree."""
     text = data.decode("utf-8-sig", "surrogateescape")
     return [line.rstrip() for line in text.removesuffix("\n").split("\n")]
 

@@ -1,4 +1,4 @@
-"""The words for each way in which files can disagree."""
+"""The findings for each way in which memory files can disagree."""
 
 from collections.abc import Collection, Sequence
 
@@ -122,7 +122,7 @@ def _with_freeze(entry: Entry) -> str:
 
 
 def _settling(older: Entry, newer: Entry) -> tuple[str, list[Remedy]]:
-    # First the one that gives way most easily: not frozen, not shared, and else the older.
+    # First the memory that is easiest to retire: not frozen, not shared, or else the older.
     sides = sorted((older, newer), key=lambda e: (e.status == "frozen", not e.memory.private))
     retire = [engram("mark", side.id, "superseded", *WHY, *unfreezing(side)) for side in sides]
     is_frozen = "frozen" in (older.status, newer.status)

@@ -1,4 +1,4 @@
-"""A memory together with what the other files make of it."""
+"""A memory together with the status that the other files give it."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -16,7 +16,7 @@ CORRECTED_TO = " read as "
 
 
 class Standing(NamedTuple):
-    """Computed from all the files. It leaves expiry out, so that it never depends on the clock."""
+    """A memory's state, computed from all the files. It omits expiry, so it needs no clock."""
 
     status: str = "active"
     superseded_by: int | None = None
@@ -83,7 +83,7 @@ class Entry(NamedTuple):
     retry_due: str = ""
     # `reworded` or `gone`, once a read has looked for its quote and not found it.
     quote_state: str = ""
-    # Set only by `show`, whose whole answer it is: the faults that the call worked around.
+    # The faults that the call worked around. Set only by `show`, which returns one entry.
     warnings: Sequence[Finding] = ()
 
     @property
@@ -148,7 +148,7 @@ class Entry(NamedTuple):
 
     @property
     def is_softened(self) -> bool:
-        """Then it only informs. A freeze stays a person's to lift."""
+        """Whether it only informs, as a retry is due or its quote changed. Never true if frozen."""
         return bool(self.retry_due or self.quote_state) and not self.is_frozen
 
     @property

@@ -102,7 +102,7 @@ class Message(NamedTuple):
 
 
 def quoted_errors(title: str, body: str) -> list[Message]:
-    """Only those that are distinctive enough to identify one failure."""
+    """Return the quoted error messages that are distinctive enough to identify one failure."""
     found: dict[str, Message] = {}
     for text in _printed(f"{title}\n\n{body[:_MOST_READ]}"):
         # Another program may pass on the same error behind a prefix of its own.
@@ -151,7 +151,7 @@ def _symptoms(text: str) -> Iterator[str]:
 
 
 def _quotations(text: str) -> Iterator[tuple[str, str]]:
-    """Each after the text that leads up to it. Searches are slow, and most text needs none."""
+    """Yield (preceding text, quotation). Substring tests skip the slow regexes for most text."""
     if "```" in text or "~~~" in text:
         for fence in re.finditer(_FENCE, text):
             if fence[1].lower() in _OUTPUT_LANGUAGES:
@@ -188,7 +188,7 @@ def _names_an_error(word: str, before: str) -> bool:
 
 
 def _is_prose(text: str) -> bool:
-    """Commands are short, in lower case, and do without the small words."""
+    """Whether it is prose and not a command, which is short, lower-case and free of stop words."""
     words = text.split()
     has_small_words = not STOP_WORDS.isdisjoint(words[1:-1])
     return has_small_words or ": " in text or not text[0].islower() or len(words) > 4

@@ -203,7 +203,7 @@ KEPT_BY_IMPORT = tuple(name for name in EDITABLE_FIELDS if name != "paths")
 # What a memory gives guard.
 RULE_FIELDS = ("triggers", "against", "fine")
 
-# They say where the file goes, and are not written in it.
+# These fields say where the file goes, and are not written in it.
 _PLACES = {
     "private": Field("flag", "whether it stays in this clone"),
     "personal": Field("flag", "whether it is kept in the user's data folder"),
@@ -214,7 +214,7 @@ _SYNONYMS = {"status": {"accepted": "active", "open": "active"}, "kind": KIND_OF
 
 
 def label_of(name: str) -> str:
-    """As it would start a sentence."""
+    """Return the field's label, capitalised."""
     return capitalized(FIELDS[name].label or name.replace("_", " "))
 
 

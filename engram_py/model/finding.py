@@ -30,7 +30,7 @@ class Finding(NamedTuple):
 
     @property
     def brief(self) -> str:
-        """Without the file, where the message already names the memories."""
+        """The finding's text, without the file if the message already names the memories."""
         return single_line(f"{self.message}. {self.hint}") if self.ids else str(self)
 
     def to_json(self) -> dict[str, Any]:

@@ -19,7 +19,7 @@ def id_at(moment: datetime) -> int:
 
 
 def moment_of(memory_id: int) -> datetime | None:
-    """None for digits that are no real time, which the Crystal engram accepts as an id."""
+    """Return the id's time; None if it is no real time, which the Crystal engram accepts."""
     day, clock = divmod(memory_id, 1_000_000)
     year, month = divmod(day // 100, 100)
     hour, minute = divmod(clock // 100, 100)

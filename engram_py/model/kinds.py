@@ -1,4 +1,4 @@
-"""continuity's types as kinds: the same on import and wherever a kind is given."""
+"""The kind for each of the continuity tool's types, on import and wherever a kind is given."""
 
 import re
 

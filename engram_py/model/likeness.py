@@ -29,7 +29,7 @@ def _overlap(line: str, example: str) -> float:
 
 
 def _share_held(line: str, example: str) -> float:
-    """Real code says more than an example, so a line may hold one without looking like it."""
+    """Return the share of the example's names in the line, since real code is often longer."""
     names = set(telling_stems(example))
     held = names.intersection(telling_stems(line))
     return len(held) / len(names) if len(held) >= _LEAST_NAMES_HELD else 0.0
@@ -42,6 +42,6 @@ def lookup_words(example: str) -> list[str]:
 
 @lru_cache(maxsize=2048)
 def _marks(line: str) -> frozenset[object]:
-    """Its tokens, and its pairs of tokens."""
+    """Return the line's word tokens and its pairs of adjacent tokens."""
     said = tokens(line.lower().rstrip(". "))
     return frozenset((*(token for token in said if token[-1].isalnum()), *pairwise(said)))

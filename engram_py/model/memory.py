@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-# The newest that can be read. A file says so only if it needs more than format 1.
+# The newest file format that can be read. A file states its format only if it is above 1.
 FORMAT = 2
 MEMORIES_DIR = ".agents/memories"
 
@@ -20,7 +20,7 @@ KINDS = (
     "handoff",
     "change",
 )
-# Those that can warn of an action without a trigger.
+# The kinds that can warn of an action without a trigger.
 WARNING_KINDS = (
     "decision",
     "constraint",
@@ -117,7 +117,7 @@ class Memory(NamedTuple):
 
     @property
     def guard_triggers(self) -> tuple[str, ...]:
-        """Without `output:` triggers, which say nothing of what goes against the memory."""
+        """The triggers except `output:` ones, which say nothing of what goes against the memory."""
         return tuple(t for t in self.triggers if not t.lower().startswith(("output:", '{"output"')))
 
     @property

@@ -52,7 +52,7 @@ def template(kind: str) -> str:
 
 
 def without_import_footer(body: str) -> str:
-    """An import ends a body with one line of the fields that have no place of their own."""
+    """Strip the last line in which an import lists the fields that engram has no place for."""
     before, _, last_line = body.rpartition("\n")
     return before.rstrip("\n") if last_line.startswith(IMPORT_FOOTER) else body
 
@@ -94,7 +94,7 @@ def gist(body: str, width: int) -> str:
 
 
 def whole_sentences(text: str, width: int) -> str:
-    """A sentence is cut only where whole ones would use too little of the room."""
+    """Shorten to `width` at a sentence's end, or mid-sentence if that would waste too much room."""
     if len(text) <= width:
         return text
     sentences = text[: width - 3].rpartition(". ")[0]
@@ -117,7 +117,7 @@ def decided(body: str) -> str:
 
 
 def story(body: str, width: int) -> str:
-    """Of a failed attempt: what was tried, what came of it and why."""
+    """Summarise a failed attempt: what was tried, the result and why."""
     labelled = sections(body)
     told = [_prose(labelled[label]) for label in _STORY_LABELS if label in labelled]
     return " ".join(sentence(whole_sentences(text, width // len(told))) for text in told if text)
@@ -146,7 +146,7 @@ def safe_ways(memory: Memory) -> list[str]:
 
 
 def _prose(text: str, *, inline_code: bool = False) -> str:
-    """On one line. A block of code is kept if it is one short line, and marked if it is not."""
+    """Flatten Markdown to one line. A code block becomes "(code)" unless it is one short line."""
     kept: list[str] = []
     block: list[str] | None = None
     for line in map(str.strip, text[:2000].split("\n")):

@@ -28,7 +28,7 @@ def quote_of(memory: Memory) -> str:
 
 @lru_cache(maxsize=256)
 def squeezed(text: str) -> str:
-    """The same however it is spaced or wrapped, in a quotation too."""
+    """Strip whitespace, `>` markers and withdrawn text, so that rewrapping changes nothing."""
     return "".join(re.sub(r"(?m)^[ \t>]++", "", re.sub(_WITHDRAWN, "", text)).split())
 
 
@@ -51,7 +51,7 @@ def is_quoted_in(memory: Memory, text: str) -> bool:
 def state_in(memory: Memory, text: str, earlier: str) -> str:
     """Return '', REWORDED or GONE.
 
-    What stood in the `earlier` version of the file is another rule, and so no rewording.
+    A block already in the `earlier` version of the file is another rule, not a rewording.
     """
     if is_quoted_in(memory, text):
         return ""
@@ -78,6 +78,6 @@ def _blocks(text: str) -> Iterator[str]:
 
 
 def _words(text: str) -> list[str]:
-    """Outside ASCII each letter counts as one, since some scripts put no spaces between words."""
+    """Split into words. Each non-ASCII letter is a word, since some scripts use no spaces."""
     bare = re.sub(r"(?m)^[ \t]*+\d+[.)] ", "", re.sub(_WITHDRAWN, "", text))
     return re.findall(r"[a-z\d]+|[^\W_]", bare.lower())

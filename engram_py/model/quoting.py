@@ -66,7 +66,7 @@ def in_full(entry: Entry, width: int, more: Sequence[str] = ()) -> str:
 
 
 def _after_title(memory: Memory) -> str:
-    """The body of a rule that has no quote is the whole rule, and so repeats its title."""
+    """Return the body without the repeat of its title that opens a learned rule with no quote."""
     if memory.quote or not is_learned_rule(memory):
         return memory.body
     title = re.findall(r"\w+", memory.title.lower())

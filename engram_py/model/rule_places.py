@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engram_py.model.memory import Memory
 from engram_py.text.markdown import fenced_lines
 
-# The source of drafts that reads them, and so the start of a learned rule's `source_id`.
+# The name of the draft source for rules files, and the prefix of a learned rule's `source_id`.
 RULES_SOURCE = "rules"
 REVERTS_SOURCE = "reverts"
 # A learned revert's title is this label, a colon, and the subject of the change or else "a change".
@@ -17,7 +17,7 @@ NO_REASON = "The revert gives no reason."
 class Place(NamedTuple):
     # A regular expression for the path, from the folder that the rules are about.
     pattern: str
-    # By their names in `hosts/`, where engram has one. None load what is written for people.
+    # The hosts that load it, named as in `hosts/` if there. Empty for files meant for people.
     hosts: tuple[str, ...]
     # Whether `*.md` means the files of that folder alone.
     anchors_globs: bool = False
@@ -43,7 +43,7 @@ PLACES = (
 
 
 def place_of(path: str) -> tuple[Place, str] | None:
-    """Also the folder that its rules are about, which is '' for the root."""
+    """Return a rules file's Place and the folder that its rules cover ('' for the root)."""
     for place in PLACES:
         if found := re.fullmatch(rf"(?:(.*?)/)??(?:{place.pattern})", path):
             return place, found[1] or ""
@@ -66,7 +66,7 @@ def is_learned_rule(memory: Memory) -> bool:
 
 
 def is_unexplained_revert(memory: Memory) -> bool:
-    """It gives no reason, or an agent has judged that the reason does not last."""
+    """Whether it is a learned revert with no reason, or one that an agent judged not to last."""
     is_unexplained = memory.body.startswith(NO_REASON) or memory.confidence == "unverified"
     return is_learned_revert(memory) and is_unexplained and not (memory.pin or memory.triggers)
 

@@ -44,7 +44,7 @@ def _items(
 
 
 def _json_list(text: str) -> list[object] | None:
-    """Agents often send a list as a string of JSON."""
+    """Parse a list that was sent as a JSON string, as agents often do; otherwise None."""
     if not text.lstrip().startswith("["):
         return None
     try:
@@ -63,7 +63,7 @@ def _item(value: object) -> str:
 
 
 def _trigger(value: object) -> str:
-    """A pattern keeps the spaces that mean something."""
+    """Normalise a trigger, keeping the spaces that are significant in its pattern."""
     if isinstance(value, str) and value.lstrip().startswith("{"):
         value = _mapping_in(value)
     if isinstance(value, dict):
@@ -110,13 +110,13 @@ def _trigger_mapping(mapping: dict[Any, Any]) -> str:
 
 
 def _typed(key: str, value: Any) -> Any:
-    """Frontmatter is read as strings, and JSON may give a number for a pattern."""
+    """Convert a value to its key's type: frontmatter gives strings, and JSON may give numbers."""
     kind = CONDITIONS[key][1] if key in CONDITIONS else str
     if kind is bool and isinstance(value, str):
         return _TRUTH_WORDS.get(value.lower(), value)
     if kind is int:
         return int(value) if re.fullmatch("[0-9]{1,6}", str(value)) else str(value)
-    if isinstance(value, dict):  # an ast-grep rule, whose one switch this is
+    if isinstance(value, dict):  # an ast-grep rule, whose only boolean is `reverse`
         return {k: _typed("remind" if k == "reverse" else "", v) for k, v in value.items()}
     if isinstance(value, list):
         return [_typed("", item) for item in value]
@@ -135,13 +135,13 @@ def _example(value: object) -> str:
         if any(line[:2] in ("+ ", "- ") and line[:2] != sign for line in lines):
             raise _Expected("added and removed lines as separate examples")
         kept = (line.removeprefix(sign) for line in lines if line.strip() != sign[0])
-        return "\n".join(sign + _indented(line) for line in kept if line.strip()) or sign[0]
+        return "\n".join(sign + _code_line(line) for line in kept if line.strip()) or sign[0]
     return _text(value)
 
 
-def _indented(line: str) -> str:
-    line = line.expandtabs(4)
-    return " " * (len(line) - len(line.lstrip(" "))) + _text(line)
+def _code_line(line: str) -> str:
+    """Keeps its spacing, which a pattern may depend on."""
+    return "".join(" " if c.isspace() or c == "\\0" else c for c in line.expandtabs(4)).rstrip()
 
 
 def _split_commas(text: str) -> list[str]:
@@ -152,7 +152,7 @@ def _split_commas(text: str) -> list[str]:
 
 
 def _at_commas(text: str) -> list[str]:
-    """Those in `*.{ts,tsx}` belong to the glob."""
+    """Split at commas, except those inside a glob's braces, as in `*.{ts,tsx}`."""
     return re.split(r",(?![^{}]{0,200}\})", text) if "{" in text else text.split(",")
 
 

@@ -1,4 +1,4 @@
-"""Which side of a memory each stretch of its prose is on."""
+"""Classifying each span of a memory's prose, from banned to prescribed."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.prose import sections
 from engram_py.model.rule_places import REVERT_LABEL
 
-# From the side that an action should not meet to the one that it should.
+# Ordered from what an action should avoid to what it should do.
 BANNED, SUSPECT, SUBJECT, MENTIONED, PRESCRIBED = SIDES = range(5)
 _MOST_READ = 2000
 _BANNING_LABELS = ("rejected", "what not to retry")
@@ -69,7 +69,7 @@ class Span(NamedTuple):
 
 
 def has_failed(memory: Memory, status: str) -> bool:
-    """Then its title names what not to do again."""
+    """Whether the memory was tried or rejected, so that its title names what not to do again."""
     return memory.kind in ("attempt", "rejection") or status == "rejected"
 
 

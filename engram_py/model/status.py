@@ -44,7 +44,7 @@ def _assess_clone(everything: list[Memory]) -> Assessment:
 
 
 class _Said(NamedTuple):
-    """What a change, with those that it saw, says about its target."""
+    """The combined effect on a target of one change and the changes that it supersedes."""
 
     statuses: frozenset[str] = frozenset()
     # The changes that released it from parking: several, if branches each did.
@@ -96,7 +96,7 @@ class _Rules:
         return [m for m in self.by_id.get(other_id, ()) if memory.private or not m.private]
 
     def _only(self, memory: Memory, ids: Iterable[int]) -> list[Memory]:
-        """What the ids name beyond doubt."""
+        """Return the memories that the ids name, skipping unknown and ambiguous ids."""
         candidates = (self._named(memory, id_) for id_ in sorted(ids))
         return [same[0] for same in candidates if len(same) == 1]
 
@@ -210,7 +210,7 @@ class _Rules:
             self.findings.append(disagreements.parked(self.files[path], held))
 
     def _ambiguous_frozen_ids(self, memory: Memory) -> Iterator[int]:
-        """The ids that it goes against which several files use, one of them frozen."""
+        """Yield the ids that the memory opposes which several files share, one of them frozen."""
         if memory.kind == "handoff":
             return
         for other_id in (*memory.supersedes, *memory.conflicts_with):
@@ -273,7 +273,7 @@ def is_release(change: Memory) -> bool:
 
 
 def _follows(successor: Memory, releases: frozenset[Memory]) -> bool:
-    """Whether it was written once its predecessor had been released."""
+    """Whether `successor` was written after its predecessor was released from parking."""
     if not releases:
         return False
     if successor.written_after:

@@ -66,7 +66,7 @@ class Trigger(NamedTuple):
         return Trigger(type_, pattern.rstrip() if pattern.startswith("  ") else pattern.strip())
 
     def __str__(self) -> str:
-        """As a memory holds it."""
+        """Return the stored form: `TYPE:PATTERN`, or a line of JSON."""
         plain = f"{self.type}:{self.pattern}"
         if "\n" not in plain and Trigger.parse(plain) == self:
             return plain
@@ -105,7 +105,7 @@ class Trigger(NamedTuple):
 
     @property
     def clue(self) -> str:
-        """The longest of them. May be ''."""
+        """The longest of `clues`, or ''."""
         return max(self.clues, key=len, default="")
 
     @property

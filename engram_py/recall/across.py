@@ -22,7 +22,7 @@ def across_branches(
     find: Callable[[Index, Filter, int], list[Entry]],
     limit: int,
 ) -> list[Entry]:
-    """One index holds each distinct file once. A result has the status of its own branch."""
+    """Search all branches in one index of distinct files; each hit has its branch's status."""
     repository = objects.repository
     require_git(repository)
     here = working_snapshot(objects, uncommitted_files(repository), private=True)

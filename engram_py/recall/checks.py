@@ -1,4 +1,4 @@
-"""What is looked up only when a memory is about to speak: its retry conditions, and its quote."""
+"""Checks made just before a memory is shown: its retry conditions and its quote."""
 
 import os
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Checks:
-    """Lasts for one answer, and reads each file of the working tree once."""
+    """The checks for one answer. Each file of the working tree is read once."""
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
@@ -39,13 +39,13 @@ class Checks:
         return state_in(memory, text, self._version(memory.commit or "HEAD", memory.source))
 
     def home(self, path: str) -> str:
-        """The name that a file has now."""
+        """Return the file's current path, following a rename."""
         if os.path.lexists(self._repository.path(path)) or not self._repository.is_git:
             return path
         return self._whereabouts.renamed_to(path) or path
 
     def _text(self, path: str) -> str | None:
-        """Empty if the file is gone, and None if it cannot be told."""
+        """Return the file's text: empty if it is gone, None if it cannot be read."""
         from engram_py.recall.drift import working_text
         from engram_py.store.sparse import is_left_out
 

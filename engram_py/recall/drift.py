@@ -23,7 +23,7 @@ _MOST_CHECKED = 20
 def with_citations(
     repository: Repository, entry: Entry, whereabouts: "Whereabouts | None" = None
 ) -> Entry:
-    """To check many memories, give them one `whereabouts`."""
+    """Return the entry with its citations checked. Share one `whereabouts` across many calls."""
     cited = [c for text in entry.evidence if (c := parse_citation(text))][:_MOST_CHECKED]
     checked = [_checked(repository, c, entry.file_path, whereabouts) for c in cited]
     return entry._replace(citations=tuple(checked))
@@ -42,7 +42,7 @@ def working_text(repository: Repository, path: str) -> str | None:
 
 
 def working_bytes(repository: Repository, path: str) -> bytes | None:
-    """None unless it is a regular file of the working tree; a link may lead anywhere."""
+    """Read a regular file inside the working tree, else None: a symlink may lead anywhere."""
     inside = _inside(repository, path)
     with suppress(UnreadableFile), logged(repository, "reading cited lines", OSError):
         if inside:
@@ -68,14 +68,14 @@ def _checked(
         return Cited(str(citation), "intact", citation.place)
     if cited := _compared(repository, citation, citation.path):
         return cited
-    # Only now, since running git costs as much as a query.
+    # Git is the last resort, since running it costs as much as a query.
     from engram_py.git.file_history import Whereabouts
 
     return _followed(whereabouts or Whereabouts(repository), citation, memory_file)
 
 
 def _compared(repository: Repository, citation: Citation, path: str) -> Cited | None:
-    """None if there is no file to compare with."""
+    """Check the citation against the file at `path`; None if that cannot be read."""
     lines = cited_lines(repository, path)
     if lines is None:
         return None

@@ -81,13 +81,13 @@ def _kinds(given: str | None) -> list[str]:
 
 
 def _is_named(name: str, wanted: str | None) -> bool:
-    """By whole words: `ann` finds Ann Lee, and not Joanna."""
+    """Match by whole words: `ann` finds Ann Lee, and not Joanna."""
     words = re.escape((wanted or "").strip().casefold())
     return not words or bool(re.search(rf"(?<!\w){words}(?!\w)", name.casefold()))
 
 
 def rows_about(index: Index, paths: Sequence[str], *, within: bool = False) -> list[int]:
-    """Memories whose paths or citations cover one of these; with `within`, or lie under one."""
+    """Return rows whose paths or citations cover one of `paths`, or with `within` lie under one."""
     by_key: dict[str, list[str]] = {}
     for path in paths:
         for key in lookup_keys(path):
@@ -101,7 +101,7 @@ def rows_about(index: Index, paths: Sequence[str], *, within: bool = False) -> l
         for path in by_key[anchor.key]
         if covers(anchor.value, path) and not is_left_out(left_out.get(anchor.row, ()), path)
     }
-    if rows:  # a change that cites a file speaks for its target
+    if rows:  # a change's citation counts for its target
         changes = index.entries(Filter(["change"], include_hidden=True, rows=list(rows)))
         targets = [change.memory.target for change in changes]
         rows.update(index.rows_of_files(entry.file_path for entry in index.with_ids(targets)))

@@ -51,7 +51,7 @@ def _reciprocal_ranks(best_first: list[str]) -> dict[str, float]:
 
 
 def _scaled(cosines: dict[str, float]) -> dict[str, float]:
-    """The range is never narrow, so that the best of poor matches does not get full marks."""
+    """Scale cosines over a minimum range, so the best of poor matches gets no full score."""
     low = min([*cosines.values(), _UNRELATED])
     high = max([*cosines.values(), 2 * _UNRELATED])
     return {

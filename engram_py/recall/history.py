@@ -44,7 +44,7 @@ class Event(NamedTuple):
 
 
 def why(index: Index, subject: str, path: str, root: str) -> list[Event]:
-    """Oldest first. `subject` is a REF, or else the `path` from `root`."""
+    """Return the history of the REF `subject`, or else of `path` under `root`, oldest first."""
     path = bare_path(path)
     about_path = rows_about(index, [path], within=True)
     exists = not is_id(subject) and os.path.lexists(os.path.join(root, path))
@@ -92,12 +92,12 @@ def family(index: Index, ids: Iterable[int]) -> list[Entry]:
 
 
 def family_of(index: Index, entry: Entry) -> list[Entry]:
-    """Like `family`, without those that merely share an id with one from another store."""
+    """Like `family`, but personal and repository memories that share an id are kept apart."""
     return [e for e in family(index, [entry.id]) if e.memory.personal == entry.memory.personal]
 
 
 def standing_among(index: Index, memories: list[Memory]) -> dict[str, Entry]:
-    """By path, as they would stand if these were all the files."""
+    """Return entries by path, with statuses computed from `memories` alone."""
     standings = assess(memories).standings
     entries = {}
     for memory in memories:

@@ -94,7 +94,7 @@ def _filter(reader: Reader, index: Index, filters: dict[str, Any]) -> Filter:
 def _by_meaning(
     reader: Reader, on_embedding: OnEmbedding, use: Callable[["Meaning"], T]
 ) -> tuple[T | None, list[Finding]]:
-    """None without an embedder, and with a warning if it failed."""
+    """Return `use`'s result and warnings. The result is None if the embedder is absent or fails."""
     if not reader.config.has_embedder:
         return None, []
     from engram_py.recall.semantic.meaning import Meaning

@@ -13,7 +13,7 @@ from engram_py.text.words import EVERYDAY
 
 
 def portable_index(index: Index, entries: Mapping[int, Entry]) -> dict[str, Any]:
-    """Only these rows are in it, numbered in their order.
+    """Export the index for `entries` alone, numbered in their order.
 
     A stem's postings read `NUMBER:PLACE,PLACE NUMBER:PLACE`, where a place is the word's position
     times the count of columns, plus its column.

@@ -17,11 +17,11 @@ PREFIX_WEIGHT = 0.3
 PART_WEIGHT = 0.5
 PAIR_WEIGHT = 0.3
 SYNONYM_WEIGHT = 0.8
-# How a question about a decision opens. In "why did we choose X", the verb belongs to the asking.
-# The page uses this too.
+# How a question about a decision opens. In "why did we choose X", the verb is part of the opening.
+# The HTML page uses this too.
 ASKING = r"^\W*(?:(?:why|what|how come)\b.{0,40}?\b(?:we|us|you|they|i) [a-z]+|why) "
 ASKING_WEIGHT = 0.3
-# What "why not X" is about was not what was decided.
+# In "why not X", X is not what was decided.
 NEGATED = r"n['o]t\b"
 
 
@@ -46,7 +46,7 @@ def quoted(text: str) -> str:
 
 
 def asking_and_subject(query: str) -> tuple[str, str]:
-    """The words with which a question asks, and what it is about. Other queries have none."""
+    """Split a question into its opening and its subject. Other queries have an empty opening."""
     opening = re.match(ASKING, query, re.IGNORECASE)
     rest = query[opening.end() :].split() if opening else []
     if not opening or STOP_WORDS.issuperset(words_of(" ".join(rest).lower())):

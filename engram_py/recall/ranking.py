@@ -50,7 +50,7 @@ def rank(
     *,
     by_decision: bool = False,
 ) -> list[Entry]:
-    """Each term comes with the number of memories that hold it.
+    """Score `rows`. Each term is paired with the number of memories that contain it.
 
     Best first. Scores are negative, and lower is better.
     """
@@ -95,14 +95,14 @@ def rank(
 
 
 def _respelt(labels: dict[int, str], text: str) -> list[_Match]:
-    """The matches that the index knows only through the terms derived from the text."""
+    """Locate in `text` the matches that the index found only through derived terms."""
     if not labels or not has_other_letters(text):
         return []
     return [_Match(*found) for found in locate(labels, text)]
 
 
 def length_penalty(length: int, mean_length: float) -> float:
-    """What a body's matches are divided by."""
+    """Return BM25's length normalisation, the divisor of a body's match counts."""
     return 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / mean_length
 
 
@@ -111,7 +111,7 @@ def _saturated(count: float) -> float:
 
 
 def recency(memory_id: int, newest_id: int) -> float:
-    """Measured from the newest memory and not from the clock, so that scores are repeatable."""
+    """Return a score multiplier. Age counts from the newest memory, so scores are repeatable."""
     moment, newest = moment_of(memory_id), moment_of(newest_id)
     if not moment or not newest:
         return 1.0
@@ -197,7 +197,7 @@ def locate(labels: Mapping[int, str], text: str) -> Iterator[tuple[int, int, int
 
 
 def merged(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Spans that overlap become one, as the letter pairs of an unspaced word do."""
+    """Merge overlapping spans, such as the bigrams of a word in an unspaced script."""
     whole: list[tuple[int, int]] = []
     for start, end in sorted(spans):
         if whole and start <= whole[-1][1]:

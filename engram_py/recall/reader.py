@@ -23,7 +23,7 @@ Result = TypeVar("Result", bound=_HasWarnings)
 
 
 class Reader:
-    """Lasts for one call, so no other caller can change its warnings."""
+    """Reads the store for one call, so no other caller can change its warnings."""
 
     def __init__(self, repository: Repository, start: str, patience: float) -> None:
         self.repository = repository
@@ -38,7 +38,7 @@ class Reader:
     def read(
         self, ask: Callable[[Index], T], revision: str | None = None, *, personal: bool = True
     ) -> T:
-        """Ask the working tree's memories, or those of `revision`."""
+        """Run `ask` on the index of the working tree, or of `revision`."""
         config_faults = self.config.findings
 
         def ask_and_warn(index: Index) -> T:
@@ -75,7 +75,7 @@ class Reader:
         return result
 
     def from_root(self, path: str) -> str:
-        """A path as it was typed in the starting folder. One outside the repository is kept."""
+        """Make a typed path relative to the root. A path outside the repository is unchanged."""
         inside = self.repository.as_typed(path, self.start)
         return path if inside is None else inside
 

@@ -30,9 +30,9 @@ class AmbiguousRef(EngramError):
 def find_one(
     index: Index, ref: str | int, *, to_read: bool = False, personal: bool | None = None
 ) -> Entry:
-    """Only a read may rest on a piece of a word: `log` must not delete "Product catalog".
+    """Resolve a REF. Only reads match part of a word: `log` must not delete "Product catalog".
 
-    `personal` says which is meant where it fits both personal memories and the repository's.
+    `personal` picks the store when the REF matches both personal and repository memories.
     """
     # A pull request comment puts a zero-width space in each id, to keep it from being a link.
     text = str(ref).replace("\u200b", "").strip()
@@ -76,7 +76,7 @@ def _ambiguous(text: str, found: list[Entry]) -> AmbiguousRef:
 
 
 def find_all(index: Index, refs: Sequence[str | int]) -> list[Entry]:
-    """For a write. A memory that is named twice comes once."""
+    """Resolve the REFs for a write, without duplicates."""
     found = (find_one(index, ref) for ref in refs)
     return list({entry.file_path: entry for entry in found}.values())
 

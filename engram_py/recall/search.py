@@ -53,7 +53,7 @@ def search(
     rows = []
     if terms:
         rows = index.best_matches(expression, COLUMN_WEIGHTS, only, max(limit, _CANDIDATES))
-    # They bring no memory in, and only break ties.
+    # The question's opening words add no candidates, and only break ties.
     for word in dict.fromkeys(w for w in words_of(asking.lower()) if w not in STOP_WORDS):
         terms.append((Term(word, quoted(word), ASKING_WEIGHT), index.match_count(quoted(word))))
     by_decision = bool(asking) and not re.search(NEGATED, asking.lower())
@@ -76,7 +76,7 @@ def _with_phrases(index: Index, query: str, only: Filter) -> Filter:
 
 
 def _matching_terms(index: Index, terms: list[Term]) -> list[tuple[Term, int]]:
-    """The terms that match, and corrections of misspelt ones, each with how many memories."""
+    """Return matching terms and corrections of misspelt ones, each with its count of memories."""
     holders = {term.label: index.match_count(term.expression) for term in terms}
     matching = [(term, holders[term.label]) for term in terms if holders[term.label]]
     # Alone, a short word is more likely absent than misspelt.

@@ -140,7 +140,7 @@ def try_new(repository: Repository, memories: Sequence[Memory]) -> list[list[str
 
 
 def try_edited(repository: Repository, before: Memory, after: Memory) -> list[str]:
-    """Warnings. A trigger that stays as it was is not tried on the tree again."""
+    """Return warnings about an edit. An unchanged trigger is not tested on the tree again."""
     from engram_py.guard.backtest.reach import reaches
 
     known = before.triggers if before.paths == after.paths else ()
@@ -172,7 +172,10 @@ def _example_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
 
 
 def safe_way_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
-    """Only commands are tried: as a line of code, "use X, not Y" would fire a rule against Y."""
+    """Warn of command triggers that fire on the memory's own safe way.
+
+    Only commands are tried: as a line of code, "use X, not Y" would fire a rule against Y.
+    """
     from engram_py.guard.backtest.examples import Examples
 
     commands = tuple(

@@ -52,7 +52,7 @@ def _stored_path(repository: Repository, start: str, path: str) -> str:
 
 
 def anchored(repository: Repository, start: str, draft: Memory) -> Memory:
-    """With every path from the root, and every citation fingerprinted."""
+    """Return the draft with paths relative to the root and citations fingerprinted."""
     evidence = typed_evidence(draft.evidence)
     if draft.personal and any(cited.startswith(("file:", "commit:")) for cited in evidence):
         raise EngramError(
@@ -104,7 +104,7 @@ def _pinned(repository: Repository, start: str, evidence: str) -> str:
 
 
 def fingerprinted(repository: Repository, evidence: str) -> str:
-    """Unchanged if it cites no lines that can be read."""
+    """Return the evidence with a fingerprint, or unchanged if it cites no readable lines."""
     citation = parse_citation(evidence)
     lines = cited_lines(repository, citation.path) if citation else None
     fresh = citation.taken_from(lines) if citation and lines is not None else None
@@ -120,7 +120,7 @@ def unreadable_citations(repository: Repository, evidence: Sequence[str]) -> lis
 
 
 def renewed(repository: Repository, entry: Entry) -> tuple[tuple[str, ...], list[str]]:
-    """The memory's evidence with each citation as its lines now are; and what was guessed."""
+    """Return the evidence with citations updated to the current lines, and warnings of guesses."""
     now = {cited.evidence: cited for cited in with_citations(repository, entry).citations}
     evidence = []
     guesses: list[str] = []
@@ -146,7 +146,7 @@ def renewed(repository: Repository, entry: Entry) -> tuple[tuple[str, ...], list
 def _successor(
     repository: Repository, citation: Citation, path: str, guesses: list[str]
 ) -> Citation | None:
-    """The lines that stand in place of the cited ones. Their old numbers may mean anything now."""
+    """Find the lines that replaced the cited ones, whose old line numbers may now be wrong."""
     lines = cited_lines(repository, path) or []
     for old in map(lines_of, versions_of(repository, citation.path)):
         if was := citation.found_in(old):
@@ -166,5 +166,5 @@ def _words(citation: Citation, lines: Sequence[str]) -> set[str]:
 
 
 def _resembles(before: set[str], after: set[str]) -> bool:
-    """What took the place of the cited lines may be about something else altogether."""
+    """Whether a third of the old words remain; if not, the new lines are about something else."""
     return len(before & after) * 3 >= len(before)

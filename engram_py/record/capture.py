@@ -45,7 +45,7 @@ class _Reconciled(NamedTuple):
 
 
 def capture(recorder: Recorder, items: Sequence[Mapping[str, Any]]) -> Captured:
-    """An item may name an earlier one of the batch by its exact title."""
+    """Record a batch, skipping duplicates. An item may name an earlier one by its exact title."""
     if not isinstance(items, list | tuple):
         raise EngramError("a batch must be an array", hint=_SHAPE)
     outcome = _Reconciled([], [], [])
@@ -102,7 +102,7 @@ def _reconcile(
 
 
 def _content(memory: Memory) -> Memory:
-    """Without what differs each time that the same thing is recorded."""
+    """Return the memory without the fields that differ between recordings of the same fact."""
     return memory._replace(
         title=memory.title.casefold(),
         body=" ".join(memory.body.split()),

@@ -67,7 +67,7 @@ def simulate(index: Index, changes: Sequence[Memory]) -> dict[str, Entry]:
 
 
 def carry_out(recorder: Recorder, refs: Sequence[str | int], plan: Plan) -> list[Changed]:
-    """All are planned before any is written, so one refusal leaves every memory as it was."""
+    """Plan every change and then write them, so one refusal leaves every memory as it was."""
     named = recorder.read(lambda index: find_all(index, refs))
     plans: list[tuple[Entry, list[Memory], list[str]]] = []
 
@@ -112,7 +112,7 @@ def _subject(change: Memory) -> tuple[int, bool]:
 
 
 def _one_for_each(changes: Sequence[Memory]) -> list[Memory]:
-    """Two memories that are accepted may share a rival, or be each other's."""
+    """Keep one change for each target: accepted memories may share a rival, or be rivals."""
     kept: dict[tuple[int, bool], Memory] = {}
     for change in changes:
         if kept.setdefault(_subject(change), change).status != change.status:

@@ -29,7 +29,7 @@ _NEED_EVIDENCE = ("decision", "attempt", "verification")
 def make_draft(
     index: Index | None, given: Mapping[str, Any], batch: Sequence[Memory] = ()
 ) -> Memory:
-    """Other memories may be named by any REF, and those of `batch` by title.
+    """Build a checked draft. It may name other memories by any REF, and those of `batch` by title.
 
     Without an index, only ids are understood.
     """

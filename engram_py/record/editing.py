@@ -60,7 +60,7 @@ def _require_nothing_parked(index: Index, frozen: Entry) -> None:
 def _unfreeze_and_freeze(
     recorder: Recorder, writer: Writer, entry: Entry, edited: Memory
 ) -> dict[str, bytes]:
-    """`check` refuses an edit of a frozen memory unless an unfreeze comes with it."""
+    """Return the change files for editing a frozen memory, since `check` requires an unfreeze."""
     if not entry.is_frozen or entry.memory.private:
         return {}
     first, second = writer.issue_ids(2)
@@ -79,7 +79,7 @@ def _check_citations(index: Index, memory: Memory) -> None:
 
 
 def save_edit(recorder: Recorder, opened: Editable, text: str) -> list[str]:
-    """Returns warnings. Text that would not read back whole is refused, and the file is kept."""
+    """Save the edit and return warnings. Text with errors is refused, and the file is kept."""
     path = opened.entry.file_path
     refuse_secrets(text, recorder.config.secrets_allow)
     try:

@@ -54,7 +54,7 @@ def _holding_commit(recorder: Recorder, entry: Entry) -> str | None:
 
 
 def _consequences(index: Index, refs: Sequence[str | int], unfreeze: bool) -> list[Forgotten]:
-    """Worked out with all of them gone, so that none is said to revive another."""
+    """Plan the deletions together, so that no deleted memory is reported as revived."""
     families = [(entry, family_of(index, entry)) for entry in find_all(index, refs)]
     files = [_files_of(entry, related) for entry, related in families]
     gone = {path for removed in files for path in removed}

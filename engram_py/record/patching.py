@@ -16,7 +16,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
 
 
 def patched(data: bytes, before: Memory, after: Memory) -> bytes | None:
-    """None if the file is laid out in a way that needs an editor."""
+    """Return the file with `after`'s fields, or None if its layout needs an editor."""
     text = decode(data)[0]
     for name in FIELDS:
         if (value := getattr(after, name)) == getattr(before, name):
@@ -35,7 +35,7 @@ def patched(data: bytes, before: Memory, after: Memory) -> bytes | None:
 
 
 def _with_items_swapped(text: str, name: str, old: object, new: object) -> str:
-    """This keeps a list's layout, quotes and comments."""
+    """Replace a list's items in place, keeping its layout, quotes and comments."""
     header = split_frontmatter(text)[0]
     if not (header and name in header.lines and isinstance(old, tuple) and isinstance(new, tuple)):
         return text

@@ -17,7 +17,7 @@ class Recorded(NamedTuple):
     warnings: Sequence[str] = ()
     committed: bool = False
     replaced: Sequence[Entry] = ()
-    # For the writer to judge whether it goes against one of them.
+    # The closest memories in force, so that the writer can judge whether it contradicts one.
     nearest: Sequence[Entry] = ()
 
     @property
@@ -48,7 +48,7 @@ class Recorded(NamedTuple):
 
 
 def hints(written: Sequence[Recorded]) -> list[str]:
-    """A large batch is not asked once for each memory."""
+    """Return the hints of the first few memories, and a count of the rest."""
     asked = [one.hint for one in written if one.hint]
     if more := len(asked[_MOST_HINTS:]):
         return [*asked[:_MOST_HINTS], f"and likewise for {more} more."]
@@ -56,7 +56,7 @@ def hints(written: Sequence[Recorded]) -> list[str]:
 
 
 def nearest_lines(written: Sequence[Recorded]) -> list[str]:
-    """Of a large batch, only for the first few."""
+    """Return a line on the nearest memories for each of the first few written."""
     return [
         f"nearest to #{one.id}: {listed}. If it goes against one, set conflicts_with or supersedes."
         for one in written[:_MOST_HINTS]

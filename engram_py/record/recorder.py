@@ -60,7 +60,7 @@ class Recorder:
             draft = self.draft(index, given)
             return draft, neighbours_of(index, draft)
 
-        # The files are the truth, so a broken SQLite must not lose a note.
+        # The files are the source of truth, so a broken SQLite must not stop a write.
         if sqlite_shortfall():
             return self.draft(None, given), Neighbours([], [])
         return self.read(look)
@@ -82,7 +82,7 @@ class Recorder:
         return draft
 
     def numbered(self, writer: Writer, drafts: Sequence[Memory]) -> list[Memory]:
-        """Ready to write: signed, with ids, and following on from the files as they are now."""
+        """Return the drafts with provenance, ids, and links to the files that they follow."""
         ids = writer.issue_ids(len(drafts))
         signed = [self.signed(d)._replace(id=id_) for d, id_ in zip(drafts, ids, strict=True)]
         if not any(map(may_follow_on, signed)) or sqlite_shortfall():
@@ -107,7 +107,7 @@ class Recorder:
     ) -> list[Recorded]:
         """Write what `make` returns. It runs under the lock, so what it read still holds.
 
-        `personal` says that some of it may be.
+        Set `personal` if any of the memories may be personal.
         """
         with writing(self.repository, personal=personal) as writer:
             written = writer.add(make(writer))
@@ -158,7 +158,7 @@ class Recorder:
 
 
 def detected_agent() -> str:
-    """Never `human`: that has to be claimed."""
+    """Return the running agent's name, or `unknown`. `human` is only ever given explicitly."""
     return running_agent() or "unknown"
 
 
@@ -171,7 +171,7 @@ def provenance(repository: Repository, agent: str = "") -> dict[str, str]:
 
 
 def assess(repository: Repository, written: Sequence[Memory], *, backtest: bool) -> list[Recorded]:
-    """The files are saved by now, so a cache that cannot be read only costs some warnings."""
+    """Return each saved memory's status and warnings. An unreadable cache only loses warnings."""
     linked, findings = _linked(repository, written)
     findings += _contradictions(repository, written)
     # A personal memory may share its id with one of the repository's.
@@ -195,13 +195,13 @@ def assess(repository: Repository, written: Sequence[Memory], *, backtest: bool)
 
 
 def _on_its_own(memory: Memory) -> Entry:
-    """As it stands if no other memory bears on it."""
+    """Return the memory's entry as if no other memory affected its status."""
     standing = Standing(memory.status or "active")
     return Entry(memory, standing, status_on(utc_today(), memory, standing))
 
 
 def _linked(repository: Repository, written: Sequence[Memory]) -> tuple[list[Entry], list[Finding]]:
-    """They and what they link to, and the store's findings. Without links, nothing is read."""
+    """Return entries for `written` and their links, and the store's findings; empty if no links."""
     if links := [other for memory in written for other in memory.links]:
         ids = [*(memory.id for memory in written), *links]
         with logged(repository, "assessing a new memory", EngramError):

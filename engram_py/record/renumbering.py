@@ -58,9 +58,9 @@ class _Move(NamedTuple):
 
 
 def renumber(repository: Repository, start: str, file: str, refs: Sequence[str]) -> Renumbered:
-    """`refs` are the files whose mentions of the old id mean this file.
+    """Give `file` a new id, and update the mentions of its old id in the files `refs`.
 
-    Without them, those are taken that can be told to mean it.
+    Without `refs`, update the mentions that can be shown to mean this file.
     """
     folder = Folder(repository)
     with writing(repository) as writer:
@@ -208,7 +208,7 @@ class Twins:
         ]
 
     def keeper(self, holders: Sequence[Memory]) -> Memory:
-        """The one that others are likeliest to have cited already."""
+        """Return the file that keeps the id: the one likeliest to have been cited already."""
 
         def seniority(memory: Memory) -> tuple[bool, list[int], str]:
             places = [order.get(memory.file_path, len(order)) for order in self._arrivals]
@@ -217,7 +217,7 @@ class Twins:
         return min(holders, key=seniority)
 
     def meant_by(self, referrer: Memory, holders: Sequence[Memory]) -> str | None:
-        """The path of the one that it means; None if that cannot be told."""
+        """Return the path of the holder that `referrer` cites; None if that is ambiguous."""
         possible = [holder for holder in holders if _can_cite(referrer, holder)]
         return next(
             (paths[0] for paths in self._clues(referrer, possible) if len(paths) == 1), None
@@ -236,7 +236,7 @@ class Twins:
         seen = there_at(repository, referrer.commit, paths)
         if len(seen) > 1:
             return  # its writer could see both
-        # After a rebase both were there. It was written unaware of the other, beside its own.
+        # After a rebase both files are present, so look for the one written with the referrer.
         yield [m.file_path for m in holders if m.branch and m.branch == referrer.branch]
         yield [m.file_path for m in holders if m.author and m.author == referrer.author]
         beside = [path for path in added_with(repository, referrer.file_path) if path in paths]

@@ -33,7 +33,7 @@ _EXAMPLE_FORMS = "Write a proposal, `$ command`, `+ added line` or `- removed li
 
 
 def check_rules(repository: Repository, memory: Memory, before: Memory | None = None) -> None:
-    """What was wrong `before` does not stand in the way of another change."""
+    """Raise for an invalid rule, ignoring errors that the memory already had in `before`."""
     known = {error.message for _, error in rule_errors(repository, before)} if before else set()
     for _, error in rule_errors(repository, memory):
         if error.message not in known:
@@ -55,7 +55,7 @@ def _refuse_needs_for_a_command(memory: Memory, trigger: Trigger) -> None:
 
 
 def rule_errors(repository: Repository, memory: Memory) -> Iterator[tuple[str, EngramError]]:
-    """Each with its field."""
+    """Yield (field, error) for each invalid trigger, retry condition or example."""
     for written in memory.triggers:
         if error := _trigger_error(repository, memory, written):
             yield "triggers", error
@@ -138,7 +138,7 @@ def _regex_fault(trigger: Trigger) -> str:
 
 
 def _code_fault(repository: Repository, memory: Memory, trigger: Trigger) -> str:
-    """A fault only if it is one in every language of the memory's files."""
+    """Return a `code:` pattern's fault, if it fails in every language of the memory's files."""
     if trigger.type != "code":
         return ""
     if _has_open_bracket(trigger.code_pattern):

@@ -19,7 +19,7 @@ _FEWEST_TEXT_WORDS = 8
 
 class Neighbours(NamedTuple):
     similar: list[Entry]
-    # In force. Whether they agree is for a reader to judge.
+    # The closest memories in force. Whether they agree is for a reader to judge.
     nearest: list[Entry]
 
 
@@ -51,7 +51,7 @@ def _by_words(index: Index, draft: Memory) -> list[int]:
 
 
 def _by_triggers(index: Index, draft: Memory) -> list[int]:
-    """One whose trigger names what the draft speaks of, and one the other way round."""
+    """Return up to two rows: one whose trigger matches the draft, one that its triggers match."""
     said = set(words_of(f"{draft.title} {draft.instead} {draft.body[:2000]}".lower()))
     held = index.with_triggers(TRIGGER_TYPES, " ".join(said))
     named = [anchor for anchor in held if anchor.key and said.issuperset(anchor.key.split())]

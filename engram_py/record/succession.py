@@ -1,4 +1,4 @@
-"""What a new file follows on from. Ask under the writers' lock, so that the answer still holds."""
+"""Linking a new file to earlier ones. Call under the writers' lock, so the answer still holds."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
 from engram_py.model.status import is_release
 
-# A new one of these follows on from the last, and supersedes it unasked.
+# A new memory of these kinds automatically supersedes the previous one of its series.
 RECURRING = ("handoff", "verification")
 
 
@@ -23,7 +23,7 @@ def may_follow_on(draft: Memory) -> bool:
 
 
 def following_on(index: Index, draft: Memory, batch: Sequence[Memory] = ()) -> Memory:
-    """With `supersedes` and `written_after` filled in. `batch` is about to be written before it."""
+    """Fill in the draft's `supersedes` and `written_after`. `batch` will be written before it."""
     if draft.kind in RECURRING:
         earlier = _last_of_series(index, draft, batch)
         draft = draft._replace(supersedes=tuple(sorted({*draft.supersedes, *earlier})))
@@ -51,7 +51,7 @@ def _opposed(memory: Memory) -> tuple[int, ...]:
 
 
 def _successors_seen(index: Index, release: Memory) -> set[int]:
-    """Those already on top of a parked memory, which its release does not approve."""
+    """Return the ids that already replace or oppose a parked memory; its release approves none."""
     if not any(e.status == "needs_review" for e in index.named_by(release, [release.target])):
         return set()
     return {
@@ -62,7 +62,7 @@ def _successors_seen(index: Index, release: Memory) -> set[int]:
 
 
 def _parking_seen(index: Index, draft: Memory) -> set[int]:
-    """Its predecessors that are still parked, and the releases of those that once were."""
+    """Return the ids of the draft's parked predecessors, and of changes that released any."""
     older = [entry for entry in index.named_by(draft, _opposed(draft)) if _opposed(entry.memory)]
     ids = {entry.id for entry in older}
     parked = {entry.id for entry in older if entry.status == "needs_review"}

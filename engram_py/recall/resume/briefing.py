@@ -54,7 +54,7 @@ class Briefing(NamedTuple):
     commit: str | None
     # One line about the working tree; empty in a briefing written to a file.
     place: str
-    # As they are printed. What comes early has a heading of its own, but keeps its section's name.
+    # In print order. A part that is moved up has its own heading, but keeps its section's name.
     parts: list[Section]
     warnings: list[str]
     # All the faults in the store that this call worked around.
@@ -62,7 +62,7 @@ class Briefing(NamedTuple):
 
     @property
     def sections(self) -> list[Section]:
-        """One for each name, where its first part stands."""
+        """The parts merged by name, in order of first appearance."""
         joined: dict[str, Section] = {}
         for part in self.parts:
             if first := joined.get(part.name):

@@ -1,4 +1,4 @@
-"""Spending a budget: on as many memories as matter first, and then on saying more of each."""
+"""Filling a token budget: first with the memories that matter, then with more detail on each."""
 
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
@@ -82,7 +82,7 @@ class _Line:
 class _Page:
     def __init__(self, offers: list[Offer], room: int) -> None:
         self.room = room
-        # Those whose next item may yet fit.
+        # The offers whose next item may still fit.
         self._open = list(offers)
         self._lines: list[_Line] = []
 
@@ -90,7 +90,7 @@ class _Page:
         return sum(_wanted(offer, turn) for offer in self._open)
 
     def admit(self, turn: Turn, detail: int) -> None:
-        """In rounds, so that no section starves the others of the same turn."""
+        """Add this turn's items round-robin, so that no section starves the others."""
         while claimants := [offer for offer in self._open if _wanted(offer, turn)]:
             for offer in claimants:
                 count = min(offer.share, _wanted(offer, turn))
@@ -114,7 +114,7 @@ class _Page:
         return False
 
     def grow(self, most: int, only: tuple[Turn, ...] = tuple(Turn)) -> None:
-        """A step at a time for all lines, so that one long text does not take all the room."""
+        """Add detail to all lines a level at a time, so one long text cannot take all the room."""
         for detail in range(TITLE + 1, most + 1):
             for line in self._lines:
                 if line.turn in only and line.detail == detail - 1:
@@ -131,7 +131,7 @@ def _wanted(offer: Offer, turn: Turn) -> int:
 
 
 def _frame_cost(section: Section, shown: int) -> int:
-    """Of its heading and its count of the rest."""
+    """Return the cost of the section's heading and its "N more" line."""
     if not shown:
         return 0
     left = section.omitted - shown

@@ -37,9 +37,9 @@ class Request(NamedTuple):
     budget: int | None = None
     fast: bool = False
     stale_days: int = 21
-    # The file or folder in hand, from the root; empty for the whole repository.
+    # The file or folder being worked on, from the root; empty for the whole repository.
     place: str = ""
-    # The task's real matches. The gate that picks them is guard's, which is a layer above.
+    # The memories that match the task. Guard picks them, and is a layer above this one.
     matches: Sequence[Entry] = ()
     # The agent host that will read it, if that is known.
     host: str = ""
@@ -82,7 +82,7 @@ def local_briefing(
 
 
 def portable_briefing(index: Index, budget: int | None) -> Briefing:
-    """The same on every clone: nothing private, nothing from git, nothing from the clock."""
+    """Build a briefing that is the same on every clone: no private memories, git state or clock."""
     index.today = None
     focus = Focus()
     parts = choose(index, focus, shared_only=True, loaded=loaded_rows(index, None, ""))
@@ -131,7 +131,7 @@ def _offer(index: Index, repository: Repository | None, focus: Focus, part: Part
 
 
 def _items(index: Index, repository: Repository | None, focus: Focus, part: Part) -> Iterator[Item]:
-    """Lazily: a store may hold thousands, and a briefing shows a few dozen."""
+    """Yield items lazily: a store may hold thousands, and a briefing shows a few dozen."""
     checks = Checks(repository) if repository else None
     for start in range(0, len(part.rows), _BATCH):
         batch = part.rows[start : start + _BATCH]

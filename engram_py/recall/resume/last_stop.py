@@ -33,14 +33,14 @@ def progress_at(commit: str, newest_id: int) -> Progress:
 
 
 def newest_memory_id(repository: Repository) -> int:
-    """By the files' names, since the end of a turn seldom needs the cache."""
+    """Read the newest id from file names, since the end of a turn seldom needs the cache."""
     folders = (repository.path(MEMORIES_DIR), repository.clone_state("private"), personal_dir())
     names = [name for one in folders if one and os.path.isdir(one) for name in os.listdir(one)]
     return int(next(filter(is_id, (name[:DIGITS] for name in sorted(names, reverse=True))), 0))
 
 
 def save_stop(repository: Repository, now: TreeState, since: Progress | None) -> None:
-    """It counts the commits made since then, without those that a pull or a switch brought."""
+    """Save where the work stopped. Commits that a pull or a switch brought are not counted."""
     from engram_py.store.atomic import write_atomically
 
     commits = _own_commits(repository, since) if since and since.commit != now.head else 0

@@ -26,7 +26,7 @@ _PREFIXES = {
 def line(
     index: Index, entry: Entry, section: str, branch: str | None, lead: str, detail: int
 ) -> str:
-    """The heading gives its kind and the id its date, so the line repeats neither."""
+    """Return a memory's line. It omits the kind and date, which the heading and id give."""
     writer = _conflict if section == "conflicts" else _WRITERS.get(entry.kind, _plain)
     text = writer(index, entry, detail)
     if section in _MIXED_SECTIONS:

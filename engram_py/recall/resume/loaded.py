@@ -19,7 +19,7 @@ _MAIN_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")
 
 
 def loaded_rows(index: Index, repository: Repository | None, host: str) -> set[int]:
-    """A rule that was frozen or pinned since says more than its file does, so it is not one.
+    """Return rows of rules the host loads itself, except frozen or pinned ones, which say more.
 
     Without a repository, only the names of the files are looked at.
     """

@@ -29,7 +29,7 @@ _LIST_FAILED = "engram list --kind attempt,rejection`, `engram list --status rej
 
 
 def nearness(index: Index, root: str, path: str) -> dict[int, int]:
-    """By row: 1 for elsewhere in the same package, and more the more closely it names `path`."""
+    """Score rows by closeness to `path`: 1 for the same package, more for a closer match."""
     is_folder = os.path.isdir(os.path.join(root, path))
     depth = path.count("/") + 1
     scores = []
@@ -53,7 +53,7 @@ def _package(root: str, folder: str) -> str:
 
 
 def _over(index: Index, path: str, is_folder: bool) -> Iterator[Anchor]:
-    """Those that name the path or a folder above it, short of the whole repository."""
+    """Yield the anchors that cover `path` or a folder above it, but not the whole repository."""
     for anchor in index.anchors(_ANCHORS, lookup_keys(path)):
         if covers(anchor.value, "any"):
             continue
@@ -62,7 +62,7 @@ def _over(index: Index, path: str, is_folder: bool) -> Iterator[Anchor]:
 
 
 def _reaches_into(anchor: Anchor, folder: str) -> bool:
-    """As `services/*/tests/*.py` and `services/**/*.py` do into `services/api`."""
+    """Whether the glob can match inside `folder`, as `services/**/*.py` does in `services/api`."""
     if not anchor.key:
         return False
     leading = anchor.value.split("/")[: folder.count("/") + 1]
@@ -75,12 +75,12 @@ class Focus(NamedTuple):
     """What the work in hand is about. The mappings are by row, and more is closer."""
 
     branch: str | None = None
-    # By the task, or else by what this branch changes.
+    # Relevance to the task, or else to what this branch changes.
     relevance: Mapping[int, int] = {}
-    # The real matches of the task.
+    # The rows that match the task.
     on_task: Collection[int] = ()
     nearness: Mapping[int, int] = {}
-    # Those about the files that are being changed.
+    # The rows about the files that are being changed.
     in_hand: Collection[int] = ()
     # False for a saved briefing, whose reader gets no notes.
     has_hooks: bool = False
@@ -92,7 +92,7 @@ class Part(NamedTuple):
     # The command that lists all of it.
     command: str
     rows: list[int]
-    # The turn in which all of it asks for room.
+    # The turn in which all its rows ask for room.
     turn: Turn = Turn.REST
     share: int = 1
 
@@ -112,9 +112,9 @@ class Part(NamedTuple):
 def choose(
     index: Index, focus: Focus, *, shared_only: bool = False, loaded: Collection[int] = ()
 ) -> list[Part]:
-    """In the order in which they are printed. Apart from conflicts, a memory is in one part.
+    """Return the parts in print order. Apart from conflicts, a memory is in one part.
 
-    The agent has the rows of `loaded` already.
+    The rows in `loaded` are left out, since the agent has them already.
     """
 
     def rows(*filters: Filter) -> list[int]:
@@ -153,7 +153,7 @@ def choose(
         of_kinds("questions", "Open questions and risks", "question,risk"),
         Part("verifications", _UNSETTLED, "engram list --kind verification", unsettled),
     ]
-    # These come when their files are opened. A handful crowd nothing out.
+    # Hooks show these when their files are opened. A handful stay in, as they crowd nothing out.
     waiting = confined.intersection(row for part in general[:3] for row in part.rows)
     waiting.difference_update(focus.on_task, focus.nearness, focus.in_hand)
     if focus.has_hooks and len(waiting) > _HANDFUL:
@@ -175,7 +175,7 @@ def choose(
 
 
 def handoff_rows(index: Index, branch: str | None, *, shared_only: bool = False) -> list[int]:
-    """This branch's own handoff leads, whatever was merged in since."""
+    """Return the open handoffs' rows, this branch's first, whatever was merged in since."""
     rows = index.rows(Filter(["handoff"], _OPEN, shared_only=shared_only))
     if not (branch and rows[1:]):
         return rows

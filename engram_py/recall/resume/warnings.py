@@ -33,7 +33,7 @@ def fault_warnings(index: Index) -> Iterator[str]:
 
 
 def handoff_warnings(index: Index, repository: Repository, branch: str | None) -> Iterator[str]:
-    """Of the handoff that leads the briefing."""
+    """Warn if the briefing's first handoff is old, behind HEAD or from another branch."""
     if not (leading := handoff_rows(index, branch)[:1]):
         return
     [handoff] = index.at(leading).values()
@@ -66,7 +66,7 @@ def store_warnings(index: Index, work: WorkState, stale_days: int) -> Iterator[s
 
 
 def lost_file_warnings(index: Index, repository: Repository, commit: str | None) -> Iterator[str]:
-    """Git is asked only if a rule names a place that is not on disk. `commit` is HEAD's."""
+    """Warn of rules whose files are gone. Git runs only if a path is missing; `commit` is HEAD."""
     absent = _rules_by_absent_place(index, repository)
     emptied = _emptied(repository, commit, list(absent)) if absent and commit else []
     if not emptied:
@@ -98,7 +98,7 @@ def _rules_by_absent_place(index: Index, repository: Repository) -> dict[str, se
 
 
 def _emptied(repository: Repository, commit: str, places: list[str]) -> list[str]:
-    """Those that git had until lately. Kept until the history or what is staged changes."""
+    """Return the `places` that git tracked until lately. Cached until git's HEAD or index moves."""
     key = "\0".join([commit, *places])
     emptied: list[str] | None = recall(repository, _EMPTIED_FILE, key)
     if emptied is None:
@@ -112,6 +112,9 @@ def _emptied(repository: Repository, commit: str, places: list[str]) -> list[str
 
 
 def _needs(entry: Entry, place: str) -> bool:
-    """What was dropped may rightly name deleted files, and so may a ban on editing one."""
+    """Whether the memory needs `place` to exist.
+
+    Attempts, rejections, ideas and bans on editing a file may rightly name deleted files.
+    """
     is_dropped = entry.kind in ("attempt", "rejection", "idea")
     return not is_dropped and place in map(fixed_part, entry.memory.places)

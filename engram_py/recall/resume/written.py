@@ -26,7 +26,7 @@ def stamp_line(index: Index) -> str:
 
 
 def without_quoted_memories(path: str, text: str) -> str:
-    """The lines of a saved briefing quote the rules, and so would fire them."""
+    """Strip the memory lines from a saved briefing, since they quote rules and would fire them."""
     if not (path.endswith(".md") and text.startswith(STAMP_OPENING)):
         return text
     lines = text.split("\n")[1:]

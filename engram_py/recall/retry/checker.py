@@ -21,7 +21,7 @@ _MOST_NAMED = 2
 
 
 def checkable(written: str) -> Condition:
-    """Raises for a condition that could never mean what it says."""
+    """Parse and normalise a condition. Raises if it could never be checked."""
     condition = Condition.parse(written)
     if condition.type == "package":
         if not all(is_comparable(*comparison) for comparison in condition.comparisons):
@@ -41,7 +41,7 @@ class Checker:
         self._locked = cache(self._read_lockfile)
 
     def reason(self, memory: Memory) -> str:
-        """Why all its conditions hold; empty if one does not."""
+        """Return why all the memory's retry conditions hold; empty if one does not."""
         reasons = []
         for written in memory.retry_when:
             try:
@@ -97,9 +97,9 @@ class Checker:
         return list(groups.values())
 
     def _deciding(self, name: str, places: Sequence[str]) -> list[Lockfile]:
-        """Those that lock the package and serve the memory's places.
+        """Return the lockfiles that lock the package and cover the memory's paths.
 
-        Where none serves them in a language that has the package, they say nothing of which.
+        Failing that, use every lockfile with the package in ecosystems where none covers them.
         """
         serving, elsewhere = [], []
         for lockfiles in self._by_ecosystem:
@@ -117,7 +117,7 @@ class Checker:
         return set(self._locked(lockfile).get(lockfile.format.ecosystem.normalised(name), ()))
 
     def _read_lockfile(self, lockfile: Lockfile) -> dict[str, list[str]]:
-        """A large one takes longer to parse than a whole hook, so it is parsed once per edit."""
+        """Parse a lockfile, cached until it changes: a large one takes longer than a whole hook."""
         text = self._text(lockfile.path)
         if not self._remember_in:
             return lockfile.locked(text)
@@ -131,7 +131,7 @@ class Checker:
 
 
 def _serving(lockfiles: list[Lockfile], place: str) -> Iterator[Lockfile]:
-    """Those in the nearest folder that holds the place, and those beneath it."""
+    """Yield the lockfiles in the nearest folder above `place`, and those beneath `place`."""
     inside = f"{fixed_part(place)}/".lstrip("/")
     above = [found.folder for found in lockfiles if inside.startswith(found.folder)]
     nearest = max(above, key=len, default=None)

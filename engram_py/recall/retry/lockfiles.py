@@ -77,7 +77,7 @@ GO = Ecosystem("Go", str.lower, _by_semver)
 
 
 def is_comparable(comparison: str, version: str) -> bool:
-    """By the rules of any ecosystem."""
+    """Whether the comparison is valid under PEP 440 or semver."""
     for compare in (_by_pep_440, _by_semver):
         try:
             compare(version, comparison, version)
@@ -110,7 +110,7 @@ def _pipfile(text: str) -> Locked:
 
 
 def _requirements(text: str) -> Locked:
-    """Only a pin locks anything."""
+    """Yield the pinned (`==`) requirements; a range locks nothing."""
     pin = r"(?m)^[ \t]*(\w[\w.-]*)[ \t]*(?:\[[^]\n]*\])?[ \t]*===?[ \t]*([\w.+!-]+)(?![^\s;\\#])"
     yield from re.findall(pin, text)
 
@@ -144,7 +144,7 @@ def _yarn(text: str) -> Locked:
 
 
 def _pnpm(text: str) -> Locked:
-    """The keys under `packages` say it all, and reading the rest as YAML can take seconds.
+    """Read only the keys under `packages`, since parsing the whole file as YAML can take seconds.
 
     They are `/name/1.0.0_peers` in version 5, `/name@1.0.0(peers)` in 6 and `name@1.0.0` in 9.
     """

@@ -1,4 +1,4 @@
-"""Letting whoever asked stop waiting for an embedder.
+"""Letting a caller cancel its wait for an embedder.
 
 A request or a download cannot be interrupted from another thread, so it is left behind.
 """
@@ -37,7 +37,7 @@ def stop_if_cancelled() -> None:
 
 
 def abandonable(job: Callable[[], T]) -> T:
-    """The job must not touch the store or the cache, since it may outlive its caller."""
+    """Run `job` cancellably. It may outlive its caller, so it must not touch the store or cache."""
     if _cancelled.get() is None:
         return job()
     stop_if_cancelled()

@@ -32,18 +32,18 @@ _TOO_LONG = r"too (large|long)|context length"
 
 
 class _Refused(EmbedderFailed):
-    """The fault may lie in what was sent."""
+    """The server refused a request, possibly because of its input."""
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """Trust was given to one address."""
+    """Refuses redirects, since only the configured address is trusted."""
 
     def redirect_request(self, *_: Any, **__: Any) -> None:
         return None
 
 
 def embeddings_url(configured: str) -> str:
-    """From a base URL or a whole one."""
+    """Return the embeddings URL, given a base URL or the full one."""
     try:
         parts = urlsplit(configured)
     except ValueError as error:
@@ -70,7 +70,7 @@ class Endpoint:
     def embed(self, texts: Sequence[str], prefix: str) -> list[list[float]]:
         """Servers do not publish their limits, so what one refuses is sent again in halves.
 
-        A text of which it takes no part gets a vector of zeros.
+        A text whose every part is refused gets a vector of zeros.
         """
         try:
             return self._request([prefix + text for text in texts])

@@ -59,7 +59,7 @@ class Meaning:
         return LocalModel(self.settings.model, self._repository.root)
 
     def probe(self) -> int:
-        """The number of dimensions that it answers with, to a batch such as `sync` sends."""
+        """Embed a test batch like those of `sync`, and return the number of dimensions."""
         texts = [passages("a test " * 1000)[0], *(f"test {n}" for n in range(1, _BATCH))]
         made = self._embed(texts, self._document_prefix)
         if not all(map(any, made)):
@@ -82,7 +82,7 @@ class Meaning:
             self._embed_missing(vectors, None)
 
     def likenesses(self, query: str) -> dict[str, Likeness]:
-        """By file path: how like the query each memory is."""
+        """Return each memory's similarity to the query, by file path."""
         wanted = _unit(self._embed([query], self._query_prefix)[0])
         if not any(wanted):
             raise EmbedderFailed("the embedder refused the query", hint="Word it differently.")
@@ -152,7 +152,7 @@ class Meaning:
 
 
 def _likeness(cosines: list[float]) -> Likeness:
-    """The opening says what a memory is about, and keeps a long one from winning by chance."""
+    """Average the first and best passages' cosines, so a long memory cannot win by chance."""
     closest = max(cosines)
     opening = cosines[0] or closest  # zero if the embedder refused it
     return Likeness((opening + closest) / 2, cosines.index(closest))

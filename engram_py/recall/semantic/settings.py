@@ -23,7 +23,7 @@ _TRUST_FILE = "trusted-embedder.json"
 
 
 class EmbedderFailed(EngramError):
-    """Search carries on by keywords."""
+    """The embedder cannot be used, so search falls back to keywords."""
 
 
 class Settings(NamedTuple):
