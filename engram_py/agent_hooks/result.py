@@ -75,7 +75,7 @@ def untold(call: Call, found: Sequence[Violation]) -> list[Violation]:
 
 
 def mark_told(call: Call, found: Sequence[Violation]) -> bool:
-    """False if that cannot be remembered, and so the telling would never end."""
+    """Record the violations as reported. False if that fails, so reports would repeat for ever."""
     call.session.note("told", *(one.memory_file for one in found if one.is_reminder))
     return call.conversation.note("violation", *(one.key for one in found))
 

@@ -32,7 +32,7 @@ class Session:
                     self._notes.append(json.loads(line))
 
     def note(self, name: str, *values: Any) -> bool:
-        """Whether it was kept; a sandbox may forbid that."""
+        """Append values to the log. Return whether they were saved; a sandbox may forbid that."""
         notes = [[name, value] for value in values]
         self._notes += notes
         if not self._keeps_state or not notes:
@@ -46,7 +46,7 @@ class Session:
         return True
 
     def claim(self, occasion: str) -> bool:
-        """False if another hook has claimed it, even one that is running now."""
+        """Claim the occasion. False if another hook has, even one that is running now."""
         if self._keeps_state:
             with suppress(OSError):
                 os.makedirs(os.path.dirname(self.path), exist_ok=True)

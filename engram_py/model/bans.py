@@ -61,7 +61,7 @@ def _literal(written: str, side: int, in_title: bool) -> Iterator[Literal]:
 
 
 def telling(literals: Iterable[Literal]) -> list[Literal]:
-    """What both sides quote, such as the class whose method is banned, counts for neither."""
+    """Drop bans and mentions of what is also prescribed, such as a banned method's class."""
     found = list(literals)
     prescribed = {literal.pieces for literal in found if literal.side == PRESCRIBED}
     return [one for one in found if one.side == PRESCRIBED or one.pieces not in prescribed]

@@ -27,7 +27,7 @@ class Citation(NamedTuple):
         return f"file:{self.place}{suffix}"
 
     def taken_from(self, lines: Sequence[str]) -> "Citation | None":
-        """With the fingerprint of these lines; None if there are too few."""
+        """Return the citation fingerprinted from a file's `lines`; None if there are too few."""
         if not self.first <= self.last <= len(lines):
             return None
         cited = lines[self.first - 1 : self.last] if self.first else lines

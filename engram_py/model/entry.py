@@ -118,7 +118,7 @@ class Entry(NamedTuple):
 
     @property
     def cites_files(self) -> bool:
-        """A personal memory belongs to no repository, so it has no files to check."""
+        """Whether it has `file:` evidence to check. A personal memory has no repository's files."""
         return not self.memory.personal and any(c.startswith("file:") for c in self.evidence)
 
     @property

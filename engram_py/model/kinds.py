@@ -16,7 +16,7 @@ _FAILED = r"(?i)\b(?:failed|did not work|didn't work|reverted|abandoned|rolled b
 
 
 def is_failed_experiment(type_: str, status: str, text: str) -> bool:
-    """Such a one is an attempt, and no verification."""
+    """Whether it is a failed experiment, which counts as an attempt and not a verification."""
     if type_ != "experiment":
         return False
     return status in ("rejected", "invalidated") or bool(re.search(_FAILED, text))

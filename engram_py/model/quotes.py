@@ -22,7 +22,7 @@ def follows_a_file(memory: Memory) -> bool:
 
 
 def quote_of(memory: Memory) -> str:
-    """A rule that engram 0.2 learned has no `quote`: its text is the passage."""
+    """Return the quoted passage, or the text of a rule from engram 0.2, which has no `quote`."""
     return memory.quote or memory.body or memory.title
 
 

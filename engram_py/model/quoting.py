@@ -56,7 +56,7 @@ def fact(entry: Entry, width: int = 160, more: Sequence[str] = ()) -> str:
 
 
 def in_full(entry: Entry, width: int, more: Sequence[str] = ()) -> str:
-    """As a hook tells it. A failed attempt persuades only with its reason, and where to look."""
+    """Return a memory's line for a hook. To persuade, an attempt adds its reason and commits."""
     if entry.kind == "attempt":
         commits = [c[7:] for c in entry.evidence if re.fullmatch("commit:[0-9a-f]{7,64}", c)]
         more = [*more, f"See `git show {' '.join(commits[:3])}`"] if commits else more

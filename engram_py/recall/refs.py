@@ -99,7 +99,7 @@ def short_ids(index: Index) -> dict[int, str]:
 
 
 def _candidates(index: Index, text: str) -> Iterator[tuple[list[Entry], bool]]:
-    """From the surest reading to the loosest, each with whether a write may rest on it."""
+    """Yield matches for each reading of a REF, strictest first, and whether writes accept it."""
     digits = text.removeprefix("#")
     if is_id(digits):
         yield index.with_ids([int(digits)]), True

@@ -121,7 +121,7 @@ def _escaped_unless_a_set(brackets: re.Match[str]) -> str:
 
 
 def try_new(repository: Repository, memories: Sequence[Memory]) -> list[list[str]]:
-    """Warnings for each."""
+    """Return each memory's warnings from testing its triggers on examples, tree and history."""
     if not (with_triggers := [memory for memory in memories if memory.triggers]):
         return [[] for _ in memories]
     from engram_py.guard.backtest.reach import reaches

@@ -50,7 +50,7 @@ def open_for_edit(recorder: Recorder, ref: str | int, unfreeze: bool) -> Editabl
 
 
 def _require_nothing_parked(index: Index, frozen: Entry) -> None:
-    """Lifting the freeze, even for a moment, would let a parked memory replace it."""
+    """Raise if a memory is parked against `frozen`, which it would replace on any unfreeze."""
     for other in index.linking_to([frozen.id]):
         if other.status == "needs_review" and frozen.id in other.standing.opposes:
             hint = f"Settle that first, as with {engram('resolve', other.id, '--reject', *WHY)}."

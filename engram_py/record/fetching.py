@@ -33,7 +33,7 @@ class Fetched(NamedTuple):
 def fetch(
     recorder: Recorder, objects: Objects, revision: str, refs: Sequence[str], dry_run: bool
 ) -> Fetched:
-    """Byte for byte and under the same names, so that the branch can still merge cleanly."""
+    """Copy memories from `revision` with the same bytes and names, so it still merges cleanly."""
     snapshot = objects.memories_at(commit_of(recorder.repository, revision))
 
     def choose(index: Index) -> list[Entry]:

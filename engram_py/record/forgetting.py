@@ -38,7 +38,7 @@ class Forgotten(NamedTuple):
 def forget(recorder: Recorder, refs: Sequence[str | int], unfreeze: bool) -> list[Forgotten]:
     with writing(recorder.repository) as writer:
         planned = recorder.read(lambda index: _consequences(index, refs, unfreeze))
-        # A memory goes first: without its changes it would stand as if never changed.
+        # Delete a memory before its changes, or it could be left with its original status.
         removed = dict.fromkeys(path for one in planned for path in one.removed)
         writer.put_all(removed)
     subject = planned[0].entry.id if len(planned) == 1 else f"{len(planned)} memories"
@@ -73,7 +73,7 @@ def _files_of(entry: Entry, related: list[Entry]) -> list[str]:
 
 
 def _revived(index: Index, related: list[Entry], gone: set[str], unfreeze: bool) -> list[Entry]:
-    """Raises if a freeze would be lost."""
+    """Return the memories that the deletion puts back in force. Raises if it loses a freeze."""
     after = standing_among(index, [e.memory for e in related if e.file_path not in gone])
     revived = []
     for before in (e for e in related if e.kind != "change"):

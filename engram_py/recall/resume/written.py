@@ -17,7 +17,7 @@ _ELSEWHERE = "Choose another file, such as .agents/BRIEFING.md."
 
 
 def stamp_line(index: Index) -> str:
-    """From the memories and not the text, so that an upgrade of engram is no drift."""
+    """Return a stamp that hashes the memories, not the text, so an upgrade is not seen as drift."""
     digest = hashlib.sha256()
     for entry in index.entries(EVERYTHING._replace(shared_only=True)):
         stated = {name: value for name, value in entry.memory._asdict().items() if value}

@@ -76,7 +76,7 @@ class Checker:
         return f"{condition.subject} is missing" if condition.type == "missing" else ""
 
     def _why_locked(self, condition: Condition, places: Sequence[str]) -> str:
-        """Every locked version must do, since an old copy may be the one that matters."""
+        """Return why all locked versions meet the condition, or ''. An old copy may matter too."""
         found = []
         for lockfile in self._deciding(condition.subject, places):
             compare = lockfile.format.ecosystem.compare

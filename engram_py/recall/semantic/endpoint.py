@@ -68,7 +68,7 @@ class Endpoint:
         self._opener = urllib.request.build_opener(_NoRedirects, proxies)
 
     def embed(self, texts: Sequence[str], prefix: str) -> list[list[float]]:
-        """Servers do not publish their limits, so what one refuses is sent again in halves.
+        """Embed the texts. Servers publish no limits, so refused input is retried in halves.
 
         A text whose every part is refused gets a vector of zeros.
         """

@@ -74,7 +74,7 @@ class LocalModel:
         return tokenizer, onnxruntime.InferenceSession(self._weights, options, providers=cpu)
 
     def embed(self, texts: Sequence[str], prefix: str) -> list[list[float]]:
-        """One at a time: on a CPU, padding a batch costs more than batching saves."""
+        """Embed one text at a time: on a CPU, padding a batch costs more than batching saves."""
         import numpy
 
         vectors = []
