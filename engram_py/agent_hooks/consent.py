@@ -28,7 +28,7 @@ def ask_person(call: Call, action: "Action", warning: Callable[[str], str]) -> R
     return call.host.deny(refusal)
 
 
-def hear(conversation: Session, message: str) -> None:
+def note_reply(conversation: Session, message: str) -> None:
     """Record the person's message: a yes allows the refused actions, anything else ends consent."""
     # A host that runs two sets of hooks delivers each message twice.
     refused = conversation.values("awaiting", since="heard")

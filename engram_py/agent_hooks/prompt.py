@@ -28,7 +28,7 @@ def on_prompt(calls: list[Call]) -> Reply:
     for call in calls:
         _keep_task(call, prompt)
         if not call.host.subagent_id():
-            consent.hear(call.conversation, prompt)
+            consent.note_reply(call.conversation, prompt)
             # No event marks the end of a subagent that the person interrupted.
             if call.conversation.latest("subagents"):
                 call.conversation.note("subagents", [])

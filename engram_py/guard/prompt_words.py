@@ -105,6 +105,6 @@ def has_meaning(word: str) -> bool:
     return word not in CHAT and not is_everyday(word)
 
 
-def is_telling(word: str) -> bool:
+def is_distinctive(word: str) -> bool:
     """Whether the word is specific to a project: not chat, everyday or a routine coding term."""
     return has_meaning(word) and stem(word) not in _CHORE_STEMS

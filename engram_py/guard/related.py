@@ -18,7 +18,7 @@ from engram_py.guard.prompt_words import (
     CHAT,
     essentials,
     has_meaning,
-    is_telling,
+    is_distinctive,
     plain_words,
     root_of,
     subject_words,
@@ -127,18 +127,18 @@ class _Overlap:
         )
         held = self._heading | _roots(_other_text(entry), synonyms)
         self._shared = [word for root, word in self._asked.items() if root in held]
-        self._telling = [word for word in self._shared if is_telling(word) and rarity(word)]
+        self._distinctive = [word for word in self._shared if is_distinctive(word) and rarity(word)]
         self._length = sum(map(has_meaning, self._asked.values()))
         self.score = -entry.score
 
     def is_enough(self, is_foreign: bool) -> bool:
-        if self._telling and len(self._shared) > 1 and self._weight() >= _ENOUGH:
+        if self._distinctive and len(self._shared) > 1 and self._weight() >= _ENOUGH:
             return True
         # Two heading words suffice even if common, as they are in a store about one subject.
-        in_heading = [w for w in self._shared if is_telling(w) and root_of(w) in self._heading]
+        in_heading = [w for w in self._shared if is_distinctive(w) and root_of(w) in self._heading]
         if len(in_heading) > 1 and len(in_heading) * 2 >= self._length:
             return True
-        rare = [word for word in self._telling if self._rarity(word) >= _RARE]
+        rare = [word for word in self._distinctive if self._rarity(word) >= _RARE]
         naming = [word for word in rare if root_of(word) in self._heading]
         # Across languages, a name is all that a prompt can share with a memory.
         if is_foreign and any(not unspaced_runs(word) for word in naming):
@@ -147,19 +147,19 @@ class _Overlap:
         if naming and self._length <= _FEW_WORDS:
             return True
         is_rare_in_many = rare and self._rarity.store_size >= _MANY
-        if (naming or is_rare_in_many) and 1 < self._length <= len(self._telling) * 2:
+        if (naming or is_rare_in_many) and 1 < self._length <= len(self._distinctive) * 2:
             return True
         return self._quotes_the_title()
 
     def follows(self, best: "_Overlap") -> bool:
         """Whether to show this as a runner-up to `best`, which takes a lower threshold."""
         is_settled = self._entry.status == "resolved" or self._entry.memory.outcome in _SETTLED
-        if is_settled or not self._telling or self.score < best.score * _CLOSE_BEHIND:
+        if is_settled or not self._distinctive or self.score < best.score * _CLOSE_BEHIND:
             return False
         return self._weight() >= _ENOUGH_TO_FOLLOW
 
     def match(self) -> Match:
-        reason = f"both concern {', '.join((self._telling or self._shared)[:3])}"
+        reason = f"both concern {', '.join((self._distinctive or self._shared)[:3])}"
         return Match(self._entry, Verdict.READ_FIRST, reason, self.score)
 
     def _weight(self) -> float:
@@ -169,7 +169,7 @@ class _Overlap:
 
     def _worth(self, word: str) -> float:
         is_in_heading = root_of(word) in self._heading
-        if word not in self._telling:
+        if word not in self._distinctive:
             return _EVERYDAY_IN_THE_TITLE if is_in_heading else _EVERYDAY_IN_THE_BODY
         return max(self._rarity(word), _LEAST_TELLING) * (1 if is_in_heading else _IN_THE_BODY)
 

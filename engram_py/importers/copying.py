@@ -37,7 +37,7 @@ def plan_copies(originals: Iterable[Original], existing: Sequence[Memory], write
     report = ImportReport([], [], [], [], [])
     here = {memory.file_path: memory for memory in existing}
     fresh: dict[str, tuple[Memory, bytes]] = {}
-    clashes, differing = set(), {}
+    clashes, planned, differing = set(), set(), {}
     for source, read in originals:
         try:
             memory, data = read(writer)
@@ -46,6 +46,9 @@ def plan_copies(originals: Iterable[Original], existing: Sequence[Memory], write
             continue
         if here.get(memory.file_path) == memory:
             report.unchanged.append(memory)
+        elif memory.file_path in planned:
+            reason = f"an earlier record is #{memory.id} too, and differs"
+            report.skipped.append(Skipped(source, reason, "Give one of them another id."))
         elif memory.file_path in here:
             differing[source] = memory, data
         elif memory.id in writer.taken_ids:
@@ -53,6 +56,7 @@ def plan_copies(originals: Iterable[Original], existing: Sequence[Memory], write
             report.skipped.append(Skipped(source, f"another memory here is #{memory.id}", _CLASH))
         else:
             here[memory.file_path], fresh[source] = memory, (memory, data)
+            planned.add(memory.file_path)
     # Here, a reference to such an id would mean the other memory.
     while citing := [s for s, (memory, _) in fresh.items() if clashes & set(memory.cited_ids)]:
         for source in citing:

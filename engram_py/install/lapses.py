@@ -7,11 +7,8 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from engram_py.git.repository import Repository, bare_container_problem, is_bare_container
-from engram_py.install.json_text import parse
-from engram_py.install.project_files import peek
 from engram_py.model.errors import EngramError
 from engram_py.model.finding import WARNING, Finding
 from engram_py.model.ids import DIGITS, id_at, is_id, moment_of
@@ -34,12 +31,6 @@ _FAR_AHEAD = timedelta(days=1)
 # These choose which of git's configuration files apply.
 _GIT_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "GIT_CONFIG")
 
-# The later file overrides the earlier.
-SETTINGS = ("rulesync.jsonc", "rulesync.local.jsonc")
-# As of rulesync 17.
-_DEFAULTS = {"targets": ["agentsmd"], "features": ["rules"], "outputRoots": ["."]}
-_TARGETS = ("agentsmd", "amp", "*")  # those whose rules go in our folder
-
 
 def find_lapses(repository: Repository) -> list[Finding]:
     if is_bare_container(repository):
@@ -53,17 +44,17 @@ def _settings_lapses(repository: Repository) -> list[Finding]:
     with suppress(TypeError):
         if (kept := recall(repository, "lapses.json", key)) is not None:
             return [Finding(code, WARNING, message, hint) for code, message, hint in kept]
-    from engram_py.install import ignored
+    from engram_py.install import ignored, rulesync
     from engram_py.install.hosts import HOOKED_HOSTS, wired_hosts
 
     hook_files = [host.settings.hooks_file for host in HOOKED_HOSTS]
-    deciding = [MEMORIES_DIR, CONFIG_PATH, *SETTINGS, *hook_files]
+    deciding = [MEMORIES_DIR, CONFIG_PATH, *rulesync.SETTINGS, *hook_files]
     stamps = stamps_of(map(repository.path, deciding))
     wired = wired_hosts(repository)
     found = []
     # A project that does not use engram has nothing to lose.
     if wired or any(os.path.lexists(repository.path(n)) for n in (MEMORIES_DIR, CONFIG_PATH)):
-        found += [Finding(RULESYNC, WARNING, *said) for said in threats(repository)]
+        found += [Finding(RULESYNC, WARNING, *said) for said in rulesync.threats(repository)]
         try:
             config = load_config(repository)
             if repository.is_git and config.share_memories:
@@ -121,42 +112,3 @@ def _newest_among(names: list[str]) -> str:
 def _is_dated(name: str) -> bool:
     prefix = name[:DIGITS]
     return name.endswith(".md") and is_id(prefix) and moment_of(int(prefix)) is not None
-
-
-def threats(repository: Repository) -> Iterator[tuple[str, str]]:
-    """A message and its remedy, if `rulesync generate` would empty the store."""
-    settings: dict[str, Any] = dict(_DEFAULTS)
-    deleting_file = ""
-    for name in SETTINGS:
-        with suppress(EngramError):  # rulesync does not run on settings that it cannot parse
-            own = parse(peek(repository, name)).value
-            settings |= own
-            if "delete" in own:
-                deleting_file = name if own["delete"] is True else ""
-    if deleting_file and any(_writes_rules_here(repository, settings, t) for t in _TARGETS):
-        yield (
-            f"`rulesync generate` will delete the files in {MEMORIES_DIR}",
-            f'Set "delete": false in {deleting_file}.',
-        )
-
-
-def _writes_rules_here(repository: Repository, settings: dict[str, Any], target: str) -> bool:
-    targets = settings["targets"]
-    if target not in _names(targets) or settings.get("global") is True:
-        return False
-    features = _for_target(targets if isinstance(targets, dict) else settings["features"], target)
-    roots = _names(_for_target(settings["outputRoots"], target) or ["."])
-    is_here = any(os.path.normpath(repository.path(root)) == repository.root for root in roots)
-    return is_here and not {"rules", "*"}.isdisjoint(_names(features))
-
-
-def _for_target(setting: object, target: str) -> object:
-    """A setting is one value for all targets, or an object with a value for each."""
-    return setting.get(target) if isinstance(setting, dict) else setting
-
-
-def _names(setting: object) -> list[str]:
-    if isinstance(setting, dict):
-        return [name for name, value in setting.items() if value is not False]
-    values = setting if isinstance(setting, list) else [setting]
-    return [value for value in values if isinstance(value, str)]

@@ -60,7 +60,7 @@ def _literal(written: str, side: int, in_title: bool) -> Iterator[Literal]:
         yield Literal(written, tuple(map(spelling, pieces)), side, in_title)
 
 
-def telling(literals: Iterable[Literal]) -> list[Literal]:
+def distinctive(literals: Iterable[Literal]) -> list[Literal]:
     """Drop bans and mentions of what is also prescribed, such as a banned method's class."""
     found = list(literals)
     prescribed = {literal.pieces for literal in found if literal.side == PRESCRIBED}
@@ -87,7 +87,7 @@ class Bans:
     def code(self) -> list[Literal]:
         if all(span.side != BANNED or is_plain("".join(span.text.split())) for span in self.spans):
             return []
-        quoted = telling(literal for span in self.spans for literal in literals_in(span))
+        quoted = distinctive(literal for span in self.spans for literal in literals_in(span))
         # "GitHub" or `null` may be a mere word of the sentence, unless the title quotes it.
         return [
             one

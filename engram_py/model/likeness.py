@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from engram_py.model.triggers import Example
-from engram_py.text.words import telling_stems, tokens
+from engram_py.text.words import content_stems, tokens
 
 _LEAST_NAMES_HELD = 4
 
@@ -30,8 +30,8 @@ def _overlap(line: str, example: str) -> float:
 
 def _share_held(line: str, example: str) -> float:
     """Return the share of the example's names in the line, since real code is often longer."""
-    names = set(telling_stems(example))
-    held = names.intersection(telling_stems(line))
+    names = set(content_stems(example))
+    held = names.intersection(content_stems(line))
     return len(held) / len(names) if len(held) >= _LEAST_NAMES_HELD else 0.0
 
 

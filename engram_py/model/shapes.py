@@ -77,7 +77,7 @@ def _trigger(value: object) -> str:
     # Two spaces before the arrow: the first of them is part of the pattern.
     arrow = f"  {NEEDS}" if type_ == "needs" else "\0"
     first, *rest = pattern.split(arrow, 1)
-    first = _indented(first) if first.startswith("  ") else _text(f":{first}")[1:]
+    first = _code_line(first) if first.startswith("  ") else _text(f":{first}")[1:]
     return f"{type_}:{first}" + "".join(f"{arrow} {_text(part)}" for part in rest)
 
 
@@ -141,7 +141,7 @@ def _example(value: object) -> str:
 
 def _code_line(line: str) -> str:
     """Keeps its spacing, which a pattern may depend on."""
-    return "".join(" " if c.isspace() or c == "\\0" else c for c in line.expandtabs(4)).rstrip()
+    return "".join(" " if c.isspace() or c == "\0" else c for c in line.expandtabs(4)).rstrip()
 
 
 def _split_commas(text: str) -> list[str]:

@@ -230,15 +230,17 @@ class _Rules:
                     self._update(path, status="superseded")
             elif status in LIVE_STATUSES and memory.kind != "handoff":
                 tips[path].add(path)
-            heir = successor.get(path) if status in NEVER_SUPERSEDE else memory.id
+            newest = successor.get(path) if status in NEVER_SUPERSEDE else memory.id
             for older in replaces[path]:
                 tips[older] |= tips[path]
-                if heir is not None:
-                    successor[older] = max(heir, successor.get(older, 0))
+                if newest is not None:
+                    successor[older] = max(newest, successor.get(older, 0))
         return tips
 
     def _mark_conflicts(self, tips: dict[str, set[str]]) -> None:
-        contested = {frozenset(heirs): path for path, heirs in tips.items() if len(heirs) > 1}
+        contested = {
+            frozenset(successors): path for path, successors in tips.items() if len(successors) > 1
+        }
         declared = {
             frozenset((path, other.file_path))
             for path in tips

@@ -10,6 +10,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
 from engram_py.model.prose import safe_ways
 from engram_py.model.remedy import engram
+from engram_py.model.sides import BANNED, spans
 from engram_py.model.triggers import SCOPED_TYPES, Trigger, readable
 from engram_py.store.sparse import is_left_out
 from engram_py.text.globs import fixed_part
@@ -184,9 +185,11 @@ def safe_way_warnings(repository: Repository, memory: Memory) -> Iterator[str]:
         if Trigger.parse(t).type == "command" and not Trigger.parse(t).after
     )
     examples = Examples(repository, memory._replace(triggers=commands))
-    for trigger in dict.fromkeys(
-        t for way in safe_ways(memory) if way[0] == "$" for t in examples.triggers_fired(way)
-    ):
+    # A safe way may also name what to avoid, as in "never run `cargo update`".
+    said = spans(memory._replace(title="", body=memory.instead, instead=""), "active")
+    avoided = " ".join(span.text for span in said if span.side == BANNED)
+    ways = [w for w in safe_ways(memory) if w[0] == "$" and f"`{w[2:]}`" not in avoided]
+    for trigger in dict.fromkeys(t for way in ways for t in examples.triggers_fired(way)):
         yield (
             f"{readable(trigger)} fires on the safe way too, so guard would stop that. Narrow it, "
             "as with {command: COMMAND, unless: REGEX}."

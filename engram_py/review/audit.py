@@ -162,7 +162,7 @@ def path_findings(at: Locator, entry: Entry, follower: Follower) -> Iterator[Fin
     # What was tried and dropped, or handed off long ago, may rightly name files that are gone.
     expected = entry.kind not in ("handoff", "attempt", "rejection", "idea")
     for place in follower.lost_places(entry.memory):
-        state, now = place.fate
+        state, now = place.location
         message = f"{named(entry.memory)} concerns {place.prefix}{bare_path(place.pattern)}"
         if state == "renamed":
             message += f", which was renamed to {', '.join(map(bare_path, now))}"
@@ -183,7 +183,7 @@ def path_findings(at: Locator, entry: Entry, follower: Follower) -> Iterator[Fin
 
 def _new_place(entry: Entry, place: Place) -> tuple[str, *tuple[Remedy, ...]]:
     """Return a hint for a path that has moved or gone, followed by its remedies."""
-    memory, now, stale = entry.memory, place.fate.now, mark_stale(entry)
+    memory, now, stale = entry.memory, place.location.now, mark_stale(entry)
     choose = engram("edit", entry.id, "--paths", "A,B", *unfreezing(entry))
     if place.field == "triggers":
         choose = edit_command(

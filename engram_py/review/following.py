@@ -11,7 +11,7 @@ from engram_py.model.entry import Entry
 from engram_py.model.memory import Memory
 from engram_py.model.triggers import Trigger
 from engram_py.recall.drift import with_citations
-from engram_py.review.moved_paths import Fate, MovedPaths
+from engram_py.review.moved_paths import Location, MovedPaths
 from engram_py.text.globs import bare_path, covers
 
 
@@ -23,7 +23,7 @@ class Place(NamedTuple):
     # What stands before the pattern: `!`, `edit:` or nothing.
     prefix: str
     pattern: str
-    fate: Fate
+    location: Location
 
     def moved_to(self, path: str) -> str:
         if self.field == "triggers":
@@ -55,17 +55,17 @@ class Follower:
         ]
         for field, prefix, patterns in groups:
             for written, pattern in patterns.items():
-                fate = self._paths.fate(pattern, memory)
-                is_named = all(_names(list(patterns.values()), new) for new in fate.now)
-                is_halfway = bare_path(pattern) in map(bare_path, fate.now)
-                if fate.state != "intact" and not (is_halfway and is_named):
-                    yield Place(field, written, prefix, pattern, fate)
+                location = self._paths.locate(pattern, memory)
+                is_named = all(_names(list(patterns.values()), new) for new in location.now)
+                is_halfway = bare_path(pattern) in map(bare_path, location.now)
+                if location.state != "intact" and not (is_halfway and is_named):
+                    yield Place(field, written, prefix, pattern, location)
 
     def place_moves(self, memory: Memory) -> list[Move]:
         return [
-            Move(place.field, place.written, tuple(map(place.moved_to, place.fate.now)))
+            Move(place.field, place.written, tuple(map(place.moved_to, place.location.now)))
             for place in self.lost_places(memory)
-            if place.fate.state == "renamed"
+            if place.location.state == "renamed"
         ]
 
     def citation_moves(self, entry: Entry) -> Iterator[Move]:
@@ -74,11 +74,11 @@ class Follower:
             citation = parse_citation(text)
             if not citation or os.path.lexists(self._repository.path(citation.path)):
                 continue
-            fate = self._paths.fate(citation.path, entry.memory)
-            if fate.state == "intact":
+            location = self._paths.locate(citation.path, entry.memory)
+            if location.state == "intact":
                 continue
-            if fate.state == "renamed":
-                citation = citation._replace(path=fate.now[0])
+            if location.state == "renamed":
+                citation = citation._replace(path=location.now[0])
             alone = entry._replace(standing=entry.standing._replace(evidence=(str(citation),)))
             [cited] = with_citations(self._repository, alone, self.whereabouts).citations
             if cited.state == "moved" and (found := parse_citation(f"file:{cited.now}")):

@@ -20,7 +20,7 @@ _SURVIVING = 1 / 3
 _FEW = 4
 
 
-class Fate(NamedTuple):
+class Location(NamedTuple):
     """What became of a path: `intact`, `renamed`, `scattered` or `missing`."""
 
     state: str
@@ -28,7 +28,7 @@ class Fate(NamedTuple):
     now: tuple[str, ...] = ()
 
 
-_INTACT = Fate("intact")
+_INTACT = Location("intact")
 
 
 class MovedPaths:
@@ -37,9 +37,9 @@ class MovedPaths:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self._renames = Renames(repository)
-        self._fates: dict[tuple[str, int | None], Fate] = {}
+        self._locations: dict[tuple[str, int | None], Location] = {}
 
-    def fate(self, written: str, memory: Memory) -> Fate:
+    def locate(self, written: str, memory: Memory) -> Location:
         """Return what became of one of the memory's paths (without `!`) or `edit:` patterns."""
         pattern = bare_path(written)
         if not pattern or self._repository.relative(fixed_part(pattern)) is None:
@@ -47,32 +47,38 @@ class MovedPaths:
         if pattern in self._renames.files:
             return _INTACT
         since = self._renames.age_of_memory(memory.file_path, memory.commit)
-        if (pattern, since) not in self._fates:
-            self._fates[pattern, since] = self._fate_of_alternatives(pattern, since)
-        fate = self._fates[pattern, since]
-        if fate.state != "renamed":
-            return fate
+        if (pattern, since) not in self._locations:
+            self._locations[pattern, since] = self._locate_alternatives(pattern, since)
+        location = self._locations[pattern, since]
+        if location.state != "renamed":
+            return location
         # Line numbers and a folder's closing slash stay.
         ending = written.partition(pattern)[2]
         files = self._renames.files
-        now = (new if ending == "/" and new in files else new + ending for new in fate.now)
-        return fate._replace(now=tuple(now))
+        now = (new if ending == "/" and new in files else new + ending for new in location.now)
+        return location._replace(now=tuple(now))
 
-    def _fate_of_alternatives(self, pattern: str, since: int | None) -> Fate:
-        whole = self._fate(pattern, since)
+    def _locate_alternatives(self, pattern: str, since: int | None) -> Location:
+        whole = self._locate(pattern, since)
         choices = alternatives(pattern)
         if len(choices) == 1 or (whole.state == "renamed" and pattern not in whole.now):
             return whole
-        fates = {choice: self._fate(choice, since) for choice in choices}
+        locations = {choice: self._locate(choice, since) for choice in choices}
         if scattered := [
-            p for fate in fates.values() if fate.state == "scattered" for p in fate.now
+            p
+            for location in locations.values()
+            if location.state == "scattered"
+            for p in location.now
         ]:
-            return Fate("scattered", tuple(scattered))
-        if all(fate.state != "renamed" for fate in fates.values()):
+            return Location("scattered", tuple(scattered))
+        if all(location.state != "renamed" for location in locations.values()):
             return whole
-        return Fate("renamed", tuple(p for old, fate in fates.items() for p in fate.now or [old]))
+        return Location(
+            "renamed",
+            tuple(p for old, location in locations.items() for p in location.now or [old]),
+        )
 
-    def _fate(self, pattern: str, since: int | None) -> Fate:
+    def _locate(self, pattern: str, since: int | None) -> Location:
         staying = self._covered(pattern)
         # Of a place that still has files, only what left after the memory was written counts.
         trails = self._trails(pattern, since) if since else {}
@@ -82,17 +88,19 @@ class MovedPaths:
         moves = [(old, new) for old, new in moves if not covers(pattern, new)]
         if staying:
             is_halfway = len(moves) > len(staying)
-            heirs = self._heirs(pattern, moves) if is_halfway else ()
-            return Fate("renamed", (pattern, *heirs)) if heirs else _INTACT
+            new_patterns = self._new_patterns(pattern, moves) if is_halfway else ()
+            return Location("renamed", (pattern, *new_patterns)) if new_patterns else _INTACT
         if not moves:
-            return self._fate_of_folder_above(pattern, since, had_files=bool(trails))
+            return self._locate_folder_above(pattern, since, had_files=bool(trails))
         if pattern in trails and len(trails[pattern]) == 1:
-            return Fate("renamed", tuple(trails[pattern]))
-        if len(moves) >= _SURVIVING * len(trails) and (heirs := self._heirs(pattern, moves)):
-            return Fate("renamed", heirs)
-        return Fate("scattered", _homes({new for _, new in moves}))
+            return Location("renamed", tuple(trails[pattern]))
+        if len(moves) >= _SURVIVING * len(trails) and (
+            new_patterns := self._new_patterns(pattern, moves)
+        ):
+            return Location("renamed", new_patterns)
+        return Location("scattered", _homes({new for _, new in moves}))
 
-    def _fate_of_folder_above(self, pattern: str, since: int | None, had_files: bool) -> Fate:
+    def _locate_folder_above(self, pattern: str, since: int | None, had_files: bool) -> Location:
         """A pattern for ignored files, or for files to come, goes where its folder went."""
         fixed = fixed_part(pattern)
         if fixed in self._files_under:
@@ -104,10 +112,10 @@ class MovedPaths:
             and folder not in self._files_under
             and (is_glob(pattern) or not had_files)
         ):
-            above = self._fate(folder, since)
+            above = self._locate(folder, since)
             if above.state == "renamed":
-                return Fate("renamed", (above.now[0] + pattern.removeprefix(folder),))
-        return _INTACT if os.path.lexists(self._repository.path(fixed)) else Fate("missing")
+                return Location("renamed", (above.now[0] + pattern.removeprefix(folder),))
+        return _INTACT if os.path.lexists(self._repository.path(fixed)) else Location("missing")
 
     def _trails(self, pattern: str, since: int | None) -> dict[str, list[str]]:
         """The present names of each file that the pattern covered and that has left."""
@@ -120,7 +128,7 @@ class MovedPaths:
                 trails[path] = self._renames.follow(departure)
         return trails
 
-    def _heirs(self, pattern: str, moves: list[tuple[str, str]]) -> tuple[str, ...]:
+    def _new_patterns(self, pattern: str, moves: list[tuple[str, str]]) -> tuple[str, ...]:
         """Patterns that cover every moved file and little else; none if that needs a judgement."""
         moved = {new for _, new in moves}
         guesses = {guess for old, new in moves for guess in _rewritten(pattern, old, new)}

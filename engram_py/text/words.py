@@ -90,7 +90,7 @@ def split_words(text: str) -> list[str]:
     return [word for word in found if len(word) > 1 and word not in STOP_WORDS]
 
 
-def telling_stems(text: str) -> list[str]:
+def content_stems(text: str) -> list[str]:
     return [stem(word) for word in split_words(text) if not is_everyday(word)]
 
 

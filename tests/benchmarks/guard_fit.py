@@ -29,7 +29,7 @@ READINESS = (0.5, 0.8)
 SHRINKAGE = 0.2
 
 
-class Meeting(NamedTuple):
+class Candidate(NamedTuple):
     column: int
     memory: int
     strengths: dict
@@ -41,7 +41,7 @@ class Observed(NamedTuple):
     case: guard_cases.Case
     # Memories that speak whatever the weights, and what is left to weigh.
     certain: set
-    meetings: list
+    candidates: list
 
 
 def observe(group, source, project, cases):
@@ -52,7 +52,7 @@ def observe(group, source, project, cases):
                 continue
             facts = facts_of(case.action, project.repository)
             certain = {m.entry.id for m in verdict.rule_matches(index, facts)[0] if m.verdict}
-            meetings = []
+            candidates = []
             for intent, profile in weighing.pairs(index, facts):
                 entry = profile.entry
                 found = weighing.evidence(intent, profile, rarity)
@@ -62,14 +62,16 @@ def observe(group, source, project, cases):
                     certain.add(entry.id)
                 if any(each.reason for each in found.values()):
                     strengths = {k: float(e.strength) for k, e in found.items() if k != OUTRIGHT}
-                    meetings.append(Meeting(weighing.column_of(entry), entry.id, strengths))
-            yield Observed(group, source, case, certain, meetings)
+                    candidates.append(Candidate(weighing.column_of(entry), entry.id, strengths))
+            yield Observed(group, source, case, certain, candidates)
 
     return project._reader().read(lambda index: list(read(index)))
 
 
 def fit(observed, left_out=()):
-    kinds = {kind for each in observed for meeting in each.meetings for kind in meeting.strengths}
+    kinds = {
+        kind for each in observed for candidate in each.candidates for kind in candidate.strengths
+    }
     kinds = sorted(kinds.difference(left_out))
     columns = [_fit_column(observed, column, kinds) for column in range(len(READINESS))]
     return {kind: tuple(column[n] for column in columns) for n, kind in enumerate(kinds)}
@@ -80,12 +82,14 @@ def _fit_column(observed, column, kinds):
     rows, owners, labels = [], [], []
     for each in observed:
         should_warn = each.case.expect != "silent"
-        meetings = [m for m in each.meetings if m.column == column]
+        candidates = [m for m in each.candidates if m.column == column]
         if should_warn:
-            meetings = [m for m in meetings if m.memory in each.case.records]
-        if meetings:
-            rows += [[meeting.strengths.get(kind, 0.0) for kind in kinds] for meeting in meetings]
-            owners += [len(labels)] * len(meetings)
+            candidates = [m for m in candidates if m.memory in each.case.records]
+        if candidates:
+            rows += [
+                [candidate.strengths.get(kind, 0.0) for kind in kinds] for candidate in candidates
+            ]
+            owners += [len(labels)] * len(candidates)
             labels.append(should_warn)
     rows, owners, labels = map(numpy.array, (rows, owners, labels))
     shrunk = numpy.array([SHRINKAGE * (kind != "start") for kind in kinds])
@@ -106,13 +110,15 @@ def _fit_column(observed, column, kinds):
 
 
 def speaking(each, table):
-    def score(meeting):
-        column = meeting.column
+    def score(candidate):
+        column = candidate.column
         return sum(
-            v * table[kind][column] for kind, v in meeting.strengths.items() if kind in table
+            v * table[kind][column] for kind, v in candidate.strengths.items() if kind in table
         )
 
-    return each.certain | {meeting.memory for meeting in each.meetings if score(meeting) > 0}
+    return each.certain | {
+        candidate.memory for candidate in each.candidates if score(candidate) > 0
+    }
 
 
 def rates(observed, tables):

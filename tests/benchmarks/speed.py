@@ -63,19 +63,19 @@ class Job(NamedTuple):
 JOBS = {
     "rebuild": Job(4, ("sync", "--quiet"), crumb_arguments=("reindex",)),
     "pre-tool hook": Job(
-        1.6, ("agent-hook", "pre-tool"), payload=BEFORE_COMMAND, crumb_arguments=("hook", "guard")
+        1.5, ("agent-hook", "pre-tool"), payload=BEFORE_COMMAND, crumb_arguments=("hook", "guard")
     ),
     "hook after a read": Job(1.3, ("agent-hook", "post-tool"), payload=AFTER_READ),
     "hook after a command": Job(1.3, ("agent-hook", "post-tool"), payload=AFTER_COMMAND),
-    "search": Job(2.2, ("search", QUERY), crumb_arguments=("search", QUERY)),
-    "guard": Job(2.3, ("guard", PLAN), crumb_arguments=("guard", PLAN)),
-    "resume": Job(2.4, ("resume",), crumb_arguments=("resume",)),
+    "search": Job(2.1, ("search", QUERY), crumb_arguments=("search", QUERY)),
+    "guard": Job(2.1, ("guard", PLAN), crumb_arguments=("guard", PLAN)),
+    "resume": Job(2.3, ("resume",), crumb_arguments=("resume",)),
     "search by MCP": Job(0.5, tool={"name": "search_memories", "arguments": {"query": QUERY}}),
     "guard by MCP": Job(0.5, tool={"name": "guard", "arguments": {"text": PLAN}}),
     "diff of 10 files": Job(None, ("diff", "main...feature")),
-    "sync of 10 files": Job(4, ("sync", "--quiet")),
+    "sync of 10 files": Job(3, ("sync", "--quiet")),
     "new": Job(
-        5,
+        4,
         ("new", "Pin the compiler", "--body=A release broke the build."),
         crumb_arguments=(
             *("remember", "decision", "--title=Pin it"),

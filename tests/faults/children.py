@@ -14,9 +14,9 @@ needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and 
 needs_caps = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces RLIMIT_AS")
 KILLED = 137
 _PACKAGES = (
-    "answers",
     "cache",
     "git",
+    "guard",
     "importers",
     "install",
     "model",
@@ -24,6 +24,7 @@ _PACKAGES = (
     "record",
     "review",
     "store",
+    "text",
 )
 
 

@@ -22,9 +22,9 @@ ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(
 )
 YAML_PAST_A_LIMIT = {
     "long": (f"note: {'x' * limits.FRONTMATTER_BYTES}\n", "64 KB"),
-    "nine levels": (f"note: {'[' * 8}{']' * 8}\n", "8 levels"),
-    "endless levels": (f"note: {'[' * 30_000}{']' * 30_000}\n", "8 levels"),
-    "indented levels": ("".join(f"{' ' * n}note:\n" for n in range(300)), "8 levels"),
+    "one level too many": (f"note: {'[' * 16}{']' * 16}\n", "16 levels"),
+    "endless levels": (f"note: {'[' * 30_000}{']' * 30_000}\n", "16 levels"),
+    "indented levels": ("".join(f"{' ' * n}note:\n" for n in range(300)), "16 levels"),
     "aliases": (ALIAS_BOMB, "alias"),
 }
 

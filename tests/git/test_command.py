@@ -18,7 +18,7 @@ def test_one_module_starts_git_and_one_uses_pygit2():
 
     starters = modules_with(r"(import|from) subprocess|os\.(system|popen|spawn)")
     assert starters & modules_with(r"""["']git["' ]""") == {"git/command.py"}
-    assert modules_with(r"(import|from) pygit2") == {"git/trees.py"}
+    assert modules_with(r"(import|from) pygit2") == {"git/objects.py"}
 
 
 def test_a_program_named_git_in_the_working_tree_is_not_run(repo, monkeypatch):

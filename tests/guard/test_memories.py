@@ -216,7 +216,7 @@ def test_any_action_gets_a_verdict(project, text):
         (
             ("trap", "alembic stamp skips work"),
             {"command": "alembic stamp head"},
-            Verdict.READ_FIRST,
+            Verdict.PROCEED,
         ),
         (
             ("constraint", "The ledger is append-only", "Rows are never deleted."),

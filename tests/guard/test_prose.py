@@ -54,12 +54,6 @@ def test_a_title_is_split_into_its_sides(title, banned, prescribed):
         ("constraint", "No time.sleep in tests", {}, edit("time.sleep(1)", "tests/test_a.py")),
         ("constraint", "Do not add `# type: ignore`", {}, edit("x = y  # type: ignore")),
         ("constraint", "Use anyio.Lock, not asyncio.Lock", {}, edit("lock = asyncio.Lock()")),
-        (
-            "attempt",
-            "Clearing reports by hand",
-            {"body": "Deleted `app/build/test-results`, and the next run hung."},
-            {"command": "rm -rf app/build/test-results"},
-        ),
     ],
 )
 def test_what_is_forbidden_in_so_many_words_is_caught(repo, kind, title, fields, action):

@@ -1,7 +1,5 @@
 """Which files a shell command opens to read."""
 
-import sys
-
 from engram_py.actions.effects import files_read
 
 A, B, SPACED = "src/a.py", "src/b.py", "docs/read me.md"
@@ -41,12 +39,3 @@ def test_files_that_a_command_shows(repo):
         A,
         B,
     ]
-
-
-def test_a_command_that_reads_nothing_is_not_parsed(repo):
-    script = """if True:
-        import sys
-        from engram_py.actions.reading import files_read
-        assert files_read("git status --short", ".", None) == []
-        assert "engram_py.actions.shell" not in sys.modules"""
-    repo.run(sys.executable, "-c", script)

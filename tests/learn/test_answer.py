@@ -27,7 +27,7 @@ def rules(repo):
         (item(quote="on"), "too short"),
         (item(source="STYLE.md"), "no source"),
         (item(source="../outside.md"), "no source"),
-        (item(source="commit:0123456789ab"), "no revert"),
+        (item(source="commit:0123456789ab"), "no commit of this branch"),
         (item(title=""), "title"),
         (item(trigers=[]), "trigers"),
         (item(triggers=[{"regex": "pickle("}]), "regex"),

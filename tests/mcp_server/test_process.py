@@ -14,7 +14,7 @@ OLD = 20240101000000
 
 
 def test_the_command_loads_without_the_sdk(repo):
-    script = "import sys, engram_py.cli.mcp; print('mcp' in sys.modules)"
+    script = "import sys, engram_py.cli.plumbing; print('mcp' in sys.modules)"
     assert repo.run(sys.executable, "-c", script).stdout.strip() == "False"
 
 

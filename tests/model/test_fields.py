@@ -16,7 +16,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.schema import json_schema
 
 REMEMBER = """
-from engram_py.mcp.home import Home
+from engram_py.mcp.call import Home
 from engram_py.mcp.tools import offered_tools
 remember = offered_tools(read_only=False)["remember"]
 remember.run(Home("."), {"title": "From an agent", "body": "Because.", "ticket": "heron"})

@@ -18,7 +18,7 @@ def test_a_trigger_that_matches_much_of_the_tree_is_told_with_the_count(repo, mo
     made = str(repo.new("Another", "--trigger=text:log.info(", "--paths=app/m1.py"))
     assert "12 lines" in repo.engram("edit", made, "--paths=app").stderr
 
-    monkeypatch.setattr(reach, "_TREE_SECONDS", -1)
+    monkeypatch.setattr(reach, "_SHARE_FOR_THE_TREE", -1)
     monkeypatch.setattr(reach, "_LEAST_FILES", 5)
     assert "at least 10 lines" in repo.project.new("Slow", triggers=["text:log.info("]).warnings[0]
 
@@ -39,3 +39,8 @@ def test_a_command_trigger_that_would_stop_the_safe_way_is_pointed_out(repo):
     assert told("cargo update -p CRATE").count(warning) == 1
     assert told("Run `cargo update -p CRATE` for one crate").count(warning) == 1
     assert warning not in told("Leave it to the bot, and never run `cargo update`")
+
+
+def test_an_example_keeps_the_spacing_that_its_trigger_needs(repo):
+    rule = [r"--trigger=regex:--system\s{2,}[A-Z]", "--against=+   --system    The prompt"]
+    assert warnings(repo, *rule, "--fine=+   --system The prompt") == ""

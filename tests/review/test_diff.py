@@ -123,11 +123,11 @@ def test_a_trigger_that_the_branch_fires_is_named(repo):
 def test_advice_names_the_ids_and_asks_for_a_merge_only_while_one_is_needed(branch):
     branch.git("switch", "-q", "main")
     branch.memory(F + 1, "Theirs", supersedes=[A])
-    branch.memory(F + 2, "Use pnpm")
+    branch.memory(F + 2, "Use pnpm", instead="`pnpm install`")
     branch.commit()
     branch.git("switch", "-q", "work")
     branch.memory(F, "Ours", supersedes=[A])
-    branch.memory(F + 3, "Never use pnpm")
+    branch.memory(F + 3, "Never use pnpm", triggers=["command:pnpm"])
     branch.commit()
     rivals, opposites = (found.hint for found in branch.project.diff("main").conflicts)
     assert rivals.startswith("First merge main into this branch. Pick one")

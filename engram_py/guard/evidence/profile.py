@@ -8,10 +8,10 @@ from typing import NamedTuple
 from engram_py.actions import programs
 from engram_py.actions.sentences import Proposal, main_part
 from engram_py.guard.evidence.rarity import Rarity
-from engram_py.model.bans import Literal, is_plain, literals_in, telling
+from engram_py.model.bans import Literal, distinctive, is_plain, literals_in
 from engram_py.model.entry import Entry
 from engram_py.model.sides import BANNED, SUBJECT, Span, spans
-from engram_py.text.words import spelling, split_words, stem, telling_stems
+from engram_py.text.words import content_stems, spelling, split_words, stem
 
 # What a proposal works on, other than the product's behaviour.
 TEST, PROSE, LOOKS = "test", "prose", "looks"
@@ -51,7 +51,7 @@ def profile_of(entry: Entry) -> Profile:
         literals=[],
         words={},
         pairs={},
-        title=set(telling_stems(memory.title)),
+        title=set(content_stems(memory.title)),
         bans=[],
     )
     # The most forbidding side comes last, and so overwrites the others.
@@ -71,12 +71,12 @@ def profile_of(entry: Entry) -> Profile:
             profile.literals.extend(literals_in(span._replace(text=text)))
         if span.side == BANNED:
             profile.bans.extend(_bans(text))
-    return profile._replace(literals=telling(profile.literals))
+    return profile._replace(literals=distinctive(profile.literals))
 
 
 def _bans(text: str) -> list[set[str]]:
     items = text.replace(" or ", ",").replace(" and ", ",").split(",")
-    return [set(stems) for item in items if (stems := telling_stems(item))]
+    return [set(stems) for item in items if (stems := content_stems(item))]
 
 
 def _unqualified(word: str) -> str:

@@ -29,14 +29,14 @@ class Rarity:
 
     def __call__(self, *words: str) -> float:
         if all(map(is_everyday, words)):
-            return _EVERYDAY * self.room(*words)
+            return _EVERYDAY * self.specificity(*words)
         total = max(self.store_size, _SMALLEST_STORE)
         by_count = math.log(1 + total / max(1, self._held(words))) / math.log(1 + total)
-        return by_count * self.room(*words)
+        return by_count * self.specificity(*words)
 
-    def room(self, *words: str) -> float:
+    def specificity(self, *words: str) -> float:
         """Return 1 for a rare phrase, falling to 0 once a third of all memories contain it."""
-        return _room(self._held(words), self.store_size)
+        return _specificity(self._held(words), self.store_size)
 
     def _held(self, words: tuple[str, ...]) -> int:
         phrase = " ".join(words)
@@ -52,10 +52,10 @@ class RarityInRepository(Rarity):
         super().__init__(index)
         self._repository = repository
 
-    def room(self, *words: str) -> float:
+    def specificity(self, *words: str) -> float:
         needle = "".join(words[:-1]) + stem(words[-1]).removesuffix("y") if words else ""
         holders = sum(needle in text for text in self._texts)
-        return min(super().room(*words), _room(holders, len(self._texts)))
+        return min(super().specificity(*words), _specificity(holders, len(self._texts)))
 
     @cached_property
     def _texts(self) -> list[str]:
@@ -72,5 +72,5 @@ class RarityInRepository(Rarity):
         return ""
 
 
-def _room(holders: int, total: int) -> float:
+def _specificity(holders: int, total: int) -> float:
     return 1.0 if holders <= _FEW else max(0.0, 1 - (holders / total / _FULL) ** 2)

@@ -12,7 +12,7 @@ from engram_py.model.memory import Memory
 from engram_py.model.rule_places import REVERT_LABEL, UNNAMED_CHANGE
 from engram_py.model.sides import BANNED, PRESCRIBED, SUBJECT, SUSPECT, has_failed
 from engram_py.model.triggers import PROPOSAL, Example, Trigger
-from engram_py.text.words import is_everyday, split_words, stem, telling_stems
+from engram_py.text.words import content_stems, is_everyday, split_words, stem
 
 _USUAL_WORDS = 45
 _MOST_OF = 0.75
@@ -28,7 +28,7 @@ _FEWEST_WORDS, _MOST_OF_SUBJECT = 2, 0.75
 def shared_words(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Evidence]:
     passage = intent.words
     shared = _shared(passage, profile, rarity)
-    if not _is_telling(shared, profile):
+    if not _is_distinctive(shared, profile):
         return
     as_said = {stem(word): word for word in passage}
     ranked = sorted(shared, key=lambda root: -shared[root])
@@ -72,11 +72,11 @@ def quoted_code(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Ev
     for literal in profile.literals:
         if literal.side not in idle and all(piece.lower() in said for piece in literal.pieces):
             words = split_words(literal.written) or [literal.pieces[0].strip()]
-            room, reason = rarity.room(*words), f"it uses {literal.written}"
+            specificity, reason = rarity.specificity(*words), f"it uses {literal.written}"
             is_one_word = literal.written.isalpha() and len(words) == 1
             kind = "code in the title" if literal.in_title else "code in the body"
-            yield Evidence(kind, rarity(*words) if is_one_word else room, reason)
-            if room and literal.side == BANNED and not is_one_word:
+            yield Evidence(kind, rarity(*words) if is_one_word else specificity, reason)
+            if specificity and literal.side == BANNED and not is_one_word:
                 yield Evidence(OUTRIGHT, reason=reason)
 
 
@@ -86,14 +86,14 @@ def removal(intent: Intent, profile: Profile, rarity: Rarity) -> Iterator[Eviden
         return
     triggers = map(Trigger.parse, profile.entry.memory.triggers)
     triggered = [trigger.pattern for trigger in triggers if trigger.type in ("text", "package")]
-    banned = set(telling_stems(" ".join(triggered))).union(*profile.bans)
+    banned = set(content_stems(" ".join(triggered))).union(*profile.bans)
     leaving = {stem(word) for word in intent.leaving}
     staying = {stem(word) for word in intent.words if word not in intent.leaving}
     if banned & leaving and not banned & staying and not (banned | profile.title) & _REMOVAL:
         yield Evidence(EXCUSED)
 
 
-def _is_telling(shared: dict[str, float], profile: Profile) -> bool:
+def _is_distinctive(shared: dict[str, float], profile: Profile) -> bool:
     sides = [profile.words[root] for root in shared]
     # Sharing only a failure's context (the cache, in "X for the cache") does not repeat it.
     if has_failed(profile.entry.memory, profile.entry.status) and set(sides) == {SUBJECT}:
@@ -105,8 +105,8 @@ def _is_telling(shared: dict[str, float], profile: Profile) -> bool:
 def _proposes_just_that(intent: Intent, ban: set[str]) -> bool:
     if intent.medium:
         return False
-    proposed = set(telling_stems(" ".join(w for w in intent.words if w not in intent.leaving)))
-    is_named = ban <= set(telling_stems(" ".join(intent.names)))
+    proposed = set(content_stems(" ".join(w for w in intent.words if w not in intent.leaving)))
+    is_named = ban <= set(content_stems(" ".join(intent.names)))
     return ban <= proposed and (is_named or len(ban) * 2 >= len(proposed))
 
 
@@ -167,9 +167,9 @@ def _by_words(
     if best:
         reason = f"it is like the example {best.text}"
         yield Evidence("worded like an example", likeness(best), reason, "example")
-        telling = frozenset().union(*(_stems(example.text) for example in against))
-        telling = telling.difference(*(_stems(example.text) for example in fine))
-        weight = sum(rarity(said[root]) ** 2 for root in telling & said.keys())
+        only_against = frozenset().union(*(_stems(example.text) for example in against))
+        only_against = only_against.difference(*(_stems(example.text) for example in fine))
+        weight = sum(rarity(said[root]) ** 2 for root in only_against & said.keys())
         yield Evidence("words of the examples", weight**0.5, reason, "example")
 
 
@@ -199,7 +199,7 @@ def restated_subject(intent: Intent, profile: Profile, rarity: Rarity) -> Iterat
     is_tests_or_docs = intent.medium and proposed - tried
     if undone == shared:  # taking the change out agrees with the revert
         yield Evidence(EXCUSED)
-    elif not (undone or is_tests_or_docs) and shared.intersection(telling_stems(subject)):
+    elif not (undone or is_tests_or_docs) and shared.intersection(content_stems(subject)):
         yield Evidence(OUTRIGHT, reason="it restates the change that was reverted")
 
 

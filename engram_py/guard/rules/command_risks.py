@@ -148,11 +148,11 @@ class Row(NamedTuple):
     stake: str
     effect: str
     # The command's words that the row names.
-    telling: list[str]
+    matched_words: list[str]
 
     def risks(self) -> Iterator[Risk]:
         if self.stake:
-            command = clip(" ".join(self.telling), 60)
+            command = clip(" ".join(self.matched_words), 60)
             yield needs_a_person(self.category, self.stake, f"`{command}` {self.effect}")
         elif self.effect:
             yield Risk(self.category, f"it {self.effect}")
@@ -166,15 +166,15 @@ def row_for(step: Step) -> Row | None:
     for start, word in enumerate(said[:8] if may_launch else said[:1]):
         name = word.lower().rpartition("/")[2].partition(".")[0]
         for heading, terms in _rows_about(name):
-            if (telling := _matched(terms, said[start + 1 :], step)) is not None:
+            if (matched_words := _matched(terms, said[start + 1 :], step)) is not None:
                 kind, _, effect = heading.partition("]")
                 category, _, stake = kind.removeprefix("[").partition(", ")
-                return Row(category, stake, effect.strip(), [name, *telling])
+                return Row(category, stake, effect.strip(), [name, *matched_words])
     return None
 
 
 def _matched(terms: list[str], operands: list[str], step: Step) -> list[str] | None:
-    telling = []
+    matched_words = []
     remaining = iter(operands)  # each word is sought after the one before it
     for term in terms:
         choices = term.lstrip("!^")
@@ -186,8 +186,8 @@ def _matched(terms: list[str], operands: list[str], step: Step) -> list[str] | N
             found = list(islice((word for word in among if _is_one_of(word.lower(), choices)), 1))
         if bool(found) == term.startswith("!"):
             return None
-        telling += found[:1]
-    return telling
+        matched_words += found[:1]
+    return matched_words
 
 
 def _is_one_of(word: str, choices: str) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.backtest.helpers import only
+from tests.guard.backtest.helpers import only
 from tests.support.repo import Repo
 
 ID = 20260101000000

@@ -1,4 +1,4 @@
-from tests.backtest.helpers import only
+from tests.guard.backtest.helpers import only
 
 ID = 20260101000000
 

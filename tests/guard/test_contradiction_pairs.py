@@ -13,12 +13,12 @@ PUSH = "Run `git push --force` after a rebase."
 OPPOSED = [
     (memory("A package", instead="`import requests`"), NO_REQUESTS),
     (memory("A command in backticks", instead=PUSH), NO_PUSH),
+    (memory("A command that its body prescribes", body=PUSH), NO_PUSH),
     (memory("A bare command", instead="git push --force origin"), NO_PUSH),
     (memory("Paths that overlap", instead=PUSH, paths=["a/b/"]), NO_PUSH | {"paths": ["a/"]}),
 ]
 LEFT_ALONE = [
     (memory("Tests use WAL mode"), memory("Tests must not use WAL mode")),
-    (memory("Only its body says so", body=PUSH), NO_PUSH),
     (memory("Another option", instead="`git push --force-with-lease`"), NO_PUSH),
     (memory("Retry failed requests"), NO_REQUESTS),
     (memory("Paths apart", instead=PUSH, paths=["unit/"]), NO_PUSH | {"paths": ["e2e/"]}),

@@ -75,7 +75,7 @@ def test_a_command_prints_each_warning_once(repo, project, words, code):
 def test_results_are_still_plain_lists_and_tuples(project):
     found, shown = project.list(), project.show(ID)
     assert isinstance(found, list) and isinstance(shown, Entry)
-    assert found == [shown]
+    assert found == [shown._replace(warnings=())]
     active, _superseded, _embedder_enabled, _db_path, _last_sync_at = project.status()
     assert active == 1
     assert files(pickle.loads(pickle.dumps(shown)).warnings) == [BROKEN]
