@@ -37,18 +37,19 @@ def plan_copies(originals: Iterable[Original], existing: Sequence[Memory], write
     report = ImportReport([], [], [], [], [])
     here = {memory.file_path: memory for memory in existing}
     fresh: dict[str, tuple[Memory, bytes]] = {}
-    clashes, planned, differing = set(), set(), {}
+    first_of: dict[str, Memory] = {}
+    clashes, differing = set(), {}
     for source, read in originals:
         try:
             memory, data = read(writer)
         except EngramError as error:
             report.skipped.append(Skipped(source, error.message, error.hint))
             continue
-        if here.get(memory.file_path) == memory:
-            report.unchanged.append(memory)
-        elif memory.file_path in planned:
+        if first_of.setdefault(memory.file_path, memory) != memory:
             reason = f"an earlier record is #{memory.id} too, and differs"
             report.skipped.append(Skipped(source, reason, "Give one of them another id."))
+        elif here.get(memory.file_path) == memory:
+            report.unchanged.append(memory)
         elif memory.file_path in here:
             differing[source] = memory, data
         elif memory.id in writer.taken_ids:
@@ -56,7 +57,6 @@ def plan_copies(originals: Iterable[Original], existing: Sequence[Memory], write
             report.skipped.append(Skipped(source, f"another memory here is #{memory.id}", _CLASH))
         else:
             here[memory.file_path], fresh[source] = memory, (memory, data)
-            planned.add(memory.file_path)
     # Here, a reference to such an id would mean the other memory.
     while citing := [s for s, (memory, _) in fresh.items() if clashes & set(memory.cited_ids)]:
         for source in citing:

@@ -76,8 +76,7 @@ def test_results_are_still_plain_lists_and_tuples(project):
     found, shown = project.list(), project.show(ID)
     assert isinstance(found, list) and isinstance(shown, Entry)
     assert found == [shown._replace(warnings=())]
-    active, _superseded, _embedder_enabled, _db_path, _last_sync_at = project.status()
-    assert active == 1
+    assert project.status()[0] == 1
     assert files(pickle.loads(pickle.dumps(shown)).warnings) == [BROKEN]
 
 

@@ -39,15 +39,17 @@ def quiet(repo):
 def test_each_way_of_giving_a_memory_is_counted_and_no_prompt_is_kept(repo):
     repo.write("shop/a.py", "")
     triggers = ["output:EADDRINUSE", "package:left-pad"]
-    repo.memory(A, "The port lingers", kind="trap", paths=["shop/"], triggers=triggers)
+    repo.memory(A, "The port lingers", kind="trap", triggers=triggers)
     hook(repo, "start")
+    repo.memory(B + 1, "The shop is cached", kind="trap", paths=["shop/"])
     repo.memory(B, "Invoices are numbered by year")
     hook(repo, "prompt", prompt="Please add left-pad for the zebra report")
     hook(repo, "pre-tool", tool_name="Read", tool_input={"file_path": "shop/a.py"})
     failed = {"hook_event_name": "PostToolUseFailure", "error": "listen EADDRINUSE :3000"}
     hook(repo, "post-tool", tool_input={"command": "npm start"}, **failed)
     hook(repo, "post-tool", tool_input={"command": "ls"}, hook_event_name="PostToolUse")
-    assert counts(repo, A) == {"briefed": 1, "recalled": 3}
+    assert counts(repo, A) == {"briefed": 1, "recalled": 2}
+    assert counts(repo, B + 1) == {"recalled": 1}
     report = repo.json("stats")
     assert [memory["id"] for memory in report["never_used"]] == [B]
     assert report["tokens"] > 100 and report["hooks"]["runs"] == 5
