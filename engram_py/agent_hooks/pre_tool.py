@@ -8,16 +8,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engram_py.actions.action import Action
-from engram_py.actions.steps import steps_of
-from engram_py.agent_hooks import result
 from engram_py.agent_hooks.call import MOST_CHARACTERS, Call
-from engram_py.agent_hooks.consent import ask_person
 from engram_py.agent_hooks.session import key_of
 from engram_py.git.failure_log import logged
 from engram_py.git.repository import worktree_holding
-from engram_py.git.tree_state import tree_state
-from engram_py.guard.rules.exceptions import allowances_in_message
 from engram_py.hosts import tool_call
 from engram_py.hosts.base import READ, Reply, ToolCall
 from engram_py.model.entry import Entry
@@ -317,6 +311,12 @@ def is_second_delivery(call: Call, key: str) -> bool:
 
 def before_commit(call: Call, action: Action, key: str) -> tuple[Reply, str]:
     """Return the reply that stops the commit, if any, and the reminders to give otherwise."""
+    from engram_py.actions.steps import steps_of
+    from engram_py.agent_hooks import result
+    from engram_py.agent_hooks.consent import ask_person
+    from engram_py.git.tree_state import tree_state
+    from engram_py.guard.rules.exceptions import allowances_in_message
+
     steps = steps_of(action.command, action.cwd, powershell=action.powershell)
     commits = [step for step in steps if step.program == "git" and step.operands[:1] == ["commit"]]
     if not commits or not call.repository.is_git:
