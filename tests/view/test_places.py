@@ -1,9 +1,10 @@
 """Scrolling, returning and printing."""
 
 import base64
-import re
+import io
 
 import pytest
+from pypdf import PdfReader
 
 from tests.view.page import DESKTOP, PAGE_DOWN, UPRIGHT
 from tests.view.shop import CENTS, REDIS
@@ -81,4 +82,4 @@ def test_keys_work_on_arrival_and_in_a_filter(long, view):
 def test_a_long_memory_prints_whole(long, view):
     page = view(long, at=f"#{REDIS}")
     printed = base64.b64decode(page.browser.print_page())
-    assert len(re.findall(rb"/Type\s*/Page\b", printed)) > 3
+    assert len(PdfReader(io.BytesIO(printed)).pages) > 3
