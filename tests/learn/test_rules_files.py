@@ -212,3 +212,34 @@ def test_what_comes_from_a_private_file_stays_in_the_clone(repo, name):
     repo.project.accept_drafts([kept.id])
     repo.project.dismiss_drafts([dropped.id])
     assert repo.is_clean() and verdict(repo) == "PAUSE"
+
+
+@pytest.mark.parametrize(
+    ("path", "header", "inside", "outside"),
+    [
+        (".cursor/rules/a.mdc", "globs: src/*.ts, *.{js,jsx}", ["src/a.ts", "a.jsx"], ["a.ts"]),
+        (".cursor/rules/a.mdc", "globs: src/*.ts\nalwaysApply: true", ["a.py"], []),
+        ("web/.cursor/rules/a.mdc", "globs: src/*.ts", ["web/src/a.ts"], ["src/a.ts"]),
+        (".claude/rules/a.md", 'paths: ["api/**", "!api/old/**"]', ["api/a.py"], ["api/old/a.py"]),
+        (".github/instructions/a.instructions.md", 'applyTo: "**/*.go"', ["a/b.go"], ["b.py"]),
+    ],
+)
+def test_a_rule_applies_where_its_files_header_says(repo, path, header, inside, outside):
+    repo.write(path, f"---\n{header}\n---\n{RULE}")
+    teach(repo, item(source=path))
+    assert [file for file in inside + outside if verdict(repo, path=file) == "PAUSE"] == inside
+
+
+def test_a_rule_that_was_learned_without_a_quote_is_not_said_twice(repo):
+    repo.write("AGENTS.md", "- Never use floats for money. They lose cents.\n")
+    repo.memory(
+        20250101120000,
+        "Never use floats for money",
+        "Never use floats for money. They lose cents.",
+        kind="constraint",
+        source="AGENTS.md",
+        source_id="rules-761fa2ff",
+        triggers=["text:float("],
+    )
+    said = repo.engram("guard", "--files=a.py", "--edit=float(x)", code=15).stdout
+    assert "- Never use floats for money. They lose cents. (#" in said
