@@ -241,5 +241,5 @@ def test_a_rule_that_was_learned_without_a_quote_is_not_said_twice(repo):
         source_id="rules-761fa2ff",
         triggers=["text:float("],
     )
-    said = repo.engram("guard", "--files=a.py", "--edit=float(x)", code=15).stdout
+    said = repo.engram("guard", "--files=a.py", "--edit=float(x)").stdout
     assert "- Never use floats for money. They lose cents. (#" in said
