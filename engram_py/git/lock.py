@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 
 _PATIENCE_SECONDS = 60
 
@@ -17,7 +17,8 @@ def locked(path: str) -> Iterator[None]:
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with ExitStack() as held:
         try:
-            connection = held.enter_context(closing(sqlite3.connect(path, _PATIENCE_SECONDS)))
+            connection = sqlite3.connect(path, timeout=_PATIENCE_SECONDS)
+            held.callback(connection.close)
             connection.execute("pragma journal_mode = memory")
             connection.execute("begin exclusive")
         except sqlite3.Error as error:
