@@ -25,7 +25,7 @@ from engram_py.model.verdict import Verdict
 from engram_py.recall.checks import checked
 from engram_py.store.config import Config
 from engram_py.text.lines import clip
-from engram_py.text.words import split_words
+from engram_py.text.words import name_key, split_words
 
 _MOST_MATCHES, _MOST_HISTORY, _MOST_NOTES, _MOST_RISKS = 5, 3, 5, 10
 _MOST_READ, _MOST_PLACES = 20_000, 20
@@ -259,20 +259,16 @@ def may_be_repeated(index: Index, facts: Facts) -> list[Entry]:
 
 def _keys(facts: Facts) -> Iterator[str]:
     for step in facts.steps:
-        yield from (f"command {step.program}", f"name {_joined(step.program)}")
+        yield from (f"command {step.program}", f"name {name_key(step.program)}")
         yield from (f"{kind} {run}" for run in runs_in(step.spellings[0]) for kind in ("$", "code"))
     for name in facts.packages:
-        yield f"name {_joined(name)}"
+        yield f"name {name_key(name)}"
         yield from (f"{kind} {run}" for run in runs_in(name) for kind in ("name", "+"))
     for edit in facts.edits:
         added = edit.added
         yield from (f"{kind} {run}" for run in runs_in(added) for kind in ("+", "code", "name"))
         yield from (
-            f"name {_joined(name)}"
+            f"name {name_key(name)}"
             for name in set(re.findall(r"\b[^\W_]++(?:[-_.][^\W_]++)++", added))
         )
         yield from (f"- {run}" for run in runs_in(edit.removed))
-
-
-def _joined(name: str) -> str:
-    return name.lower().replace("-", "").replace("_", "")

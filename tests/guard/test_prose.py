@@ -128,3 +128,8 @@ def test_the_file_to_edit_instead_is_not_off_limits(repo):
     repo.memory(A, "The stubs are generated", kind="constraint", body=body, paths=["api/"])
     assert repo.project.guard(**edit("x = 1", "api/stubs.py")).verdict == Verdict.READ_FIRST
     assert repo.project.guard(**edit("int32 x = 1;", "api/schema.proto")).verdict == Verdict.PROCEED
+
+
+def test_a_name_with_a_dash_after_its_first_letter_is_found(repo):
+    repo.new("x-ray", "--kind", "rejection")
+    assert repo.project.guard(command="npm install x-ray").verdict.name == "PAUSE"
