@@ -102,7 +102,7 @@ def test_a_large_file_is_read_to_its_end_and_never_held(repo, packed):
     changed(repo, "text:Real(", {"a.py": text}, after).commit()
     if packed:
         repo.git("repack", "-adq")
-    repo.project.check()  # so that imports are not measured
+    repo.project.check(base="main")  # so that imports are not measured
     tracemalloc.start()
     findings = repo.project.check(base="main").findings
     peak = tracemalloc.get_traced_memory()[1]
