@@ -97,8 +97,6 @@ PACKAGE_MANAGERS = words(
     cargo go gem bundle composer dotnet nuget apt apt-get apk dnf yum brew choco winget snap helm
     flutter dart pod vcpkg conan mix swift ansible-galaxy"""
 )
-# Tools that do one job, so that choosing one is choosing against the others.
-RIVALS = (words("npm pnpm yarn bun"), words("pip poetry uv pipenv pdm conda pixi"))
 RUNNING = words("run exec x dlx")
 ADDING = words("install add add-dependency i get require upgrade update up")
 REMOVING = words("uninstall remove rm un purge autoremove")

@@ -38,10 +38,6 @@ class WorkState(NamedTuple):
     unpushed_memories: int = 0
 
 
-def work_state(repository: Repository) -> WorkState:
-    return start_work_state(repository)()
-
-
 def start_work_state(repository: Repository) -> Callable[[], WorkState]:
     """Start git, and return a function that waits for the result, so the caller can work on."""
     if not repository.is_git:

@@ -24,7 +24,6 @@ IGNORED_STORE = "ignored-store"
 IGNORED_SETUP = "ignored-setup"
 RULESYNC = "rulesync"
 CLOCK = "clock"
-CODES = (BARE_CONTAINER, IGNORED_STORE, IGNORED_SETUP, RULESYNC, CLOCK)
 
 # More than any wrong time zone, or the seconds that a batch of ids borrows from the future.
 _FAR_AHEAD = timedelta(days=1)

@@ -36,10 +36,7 @@ _LARGEST_FILE = 500_000
 _MOST_COMMITS = 30
 # A few old offenders are why a rule gets written. More suggest that it matches ordinary work.
 _MANY_LINES, _MANY_COMMITS = 10, 3
-
 _LINE_WIDTH, _MOST_LINES = 200, 20_000
-
-_COMMIT_LINE_WIDTH = 200
 _MOST_FILES, _MOST_BYTES = 50, 2_000_000
 
 
@@ -241,17 +238,6 @@ def small_commits(repository: Repository, most: int) -> list[Commit]:
     return [commit for commit in commits if commit.hash in small]
 
 
-def changed_paths(repository: Repository, most: int) -> list[list[str]]:
-    """For each of the last commits, the files that it altered. No file is read."""
-    options = ("--no-merges", "--no-renames", "--diff-filter=M", "--name-only", "--format=%x00")
-    commits = "".join(f"{commit.hash}\n" for commit in recent_commits(repository, most))
-    if not commits:
-        return []
-    log = GitProcess(repository, "log", "--no-walk", "--stdin", *options)
-    listed = log.output(commits.encode()).decode(errors="replace")
-    return [names.strip().split("\n") for names in listed.split("\0")[1:]]
-
-
 def _sizes(repository: Repository, blobs: set[str]) -> dict[str, int]:
     git = GitProcess(repository, "cat-file", "--batch-check=%(objectname) %(objectsize)")
     answers = map(str.split, git.output("\n".join(blobs).encode()).decode().splitlines())
@@ -277,5 +263,5 @@ def _stopped_by(
     for memory in memories:
         if fired := [one for one in firings if one.memory is memory and not one.allowance]:
             triggers = list(dict.fromkeys(firing.trigger for firing in fired))
-            path, text = fired[0].path, one_line(fired[0].text, _COMMIT_LINE_WIDTH)
+            path, text = fired[0].path, one_line(fired[0].text, _LINE_WIDTH)
             yield memory, StoppedCommit(commit.hash, commit.subject, triggers, path, text)
